@@ -1,0 +1,39 @@
+PYTHON ?= python3
+UV := .uv/bin/uv
+BIN := .venv/bin
+
+.PHONY: install demo test lint stubs bench
+
+install: .venv/.installed
+
+# uv gets an environment of its own, so that nothing but Python and make need be installed.
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet 'uv>=0.13,<0.14'
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --quiet --frozen
+	@touch $@
+
+demo: install
+	@printf '\n=== Six fictional towns. Two examples say what a visitor would want to know. ===\n\n'
+	$(BIN)/likewise summarize samples/towns --examples samples/visiting
+	@printf '\n=== The same towns. Two examples say how people make a living. ===\n\n'
+	$(BIN)/likewise summarize samples/towns --examples samples/economy
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint protos
+	$(BIN)/buf format --diff --exit-code protos
+
+stubs: install
+	$(BIN)/python protos/generate.py client
+
+bench: install
+	$(UV) run --frozen --group benchmarks python -m benchmarks.latency $(DATA)

@@ -1,0 +1,1 @@
+"""Likewise: extractive summarization by example. `likewise.v1` holds the gRPC stubs."""
