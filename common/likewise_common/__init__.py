@@ -1,0 +1,1 @@
+"""Settings, errors, and the database and gRPC plumbing that every service shares."""

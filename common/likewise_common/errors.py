@@ -1,0 +1,55 @@
+"""The one table of errors, with each one's gRPC and HTTP status.
+
+A message names the cause and, where there is one, the remedy. Callers see it as it is.
+"""
+
+import grpc
+
+
+class LikewiseError(Exception):
+    grpc_status = grpc.StatusCode.INTERNAL
+    http_status = 500
+
+
+class InvalidError(LikewiseError):
+    grpc_status = grpc.StatusCode.INVALID_ARGUMENT
+    http_status = 422
+
+
+class UnauthenticatedError(LikewiseError):
+    grpc_status = grpc.StatusCode.UNAUTHENTICATED
+    http_status = 401
+
+
+class NotFoundError(LikewiseError):
+    grpc_status = grpc.StatusCode.NOT_FOUND
+    http_status = 404
+
+
+class ConflictError(LikewiseError):
+    """The request is sound, but what is stored does not allow it."""
+
+    grpc_status = grpc.StatusCode.FAILED_PRECONDITION
+    http_status = 409
+
+
+class TooLargeError(LikewiseError):
+    grpc_status = grpc.StatusCode.OUT_OF_RANGE
+    http_status = 413
+
+
+class UnavailableError(LikewiseError):
+    grpc_status = grpc.StatusCode.UNAVAILABLE
+    http_status = 503
+
+
+_ERRORS: tuple[type[LikewiseError], ...] = (LikewiseError, *LikewiseError.__subclasses__())
+BY_GRPC_STATUS = {error.grpc_status: error for error in _ERRORS}
+BY_HTTP_STATUS = {error.http_status: error for error in _ERRORS}
+
+INTERNAL_MESSAGE = "Likewise failed unexpectedly. The server's log says where."
+
+
+def quoted(text: str, limit: int = 80) -> str:
+    """A user's value for a message: on one line, free of control characters, and short enough for gRPC metadata."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")

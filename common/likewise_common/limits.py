@@ -1,0 +1,9 @@
+"""Limits that more than one service must agree on. docs/api.md lists them all."""
+
+MAX_REQUEST_BYTES = 20 * 2**20
+MAX_SUMMARY_DOCUMENTS = 10_000
+MAX_EXAMPLES = 100
+MAX_TOPICS = 100
+MAX_TIME_BUDGET_MS = 240_000
+# A request may have to wait for analysis, so this is far above the time of a summary.
+DEADLINE_S = 280.0

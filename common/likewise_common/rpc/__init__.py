@@ -1,0 +1,1 @@
+"""gRPC between the services: the token, deadlines, errors and large messages."""

@@ -1,0 +1,47 @@
+"""The caller's side of sending a table to the solver."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from likewise.v1.solver_pb2 import CheckResponse, Column, Problem, ProblemPart, RelaxResponse, SolveResponse
+from likewise_common.rpc import chunks
+
+Response = TypeVar("Response", SolveResponse, RelaxResponse, CheckResponse)
+
+# Below this, sending a table again is quicker than asking whether the solver still has it.
+EAGER_BYTES = 2**18
+
+
+def content_hash(column: bytes) -> str:
+    return hashlib.sha256(column).hexdigest()
+
+
+class PackedTable:
+    """Columns, serialized once for any number of calls."""
+
+    def __init__(self, name: str, columns: Mapping[str, Column]) -> None:
+        self._columns: dict[str, bytes] = {}
+        self._table = Problem(table=name)
+        for column_name, column in columns.items():
+            data = column.SerializeToString()
+            reference = self._table.columns.add(name=column_name, content_hash=content_hash(data))
+            self._columns[reference.content_hash] = data
+
+    def send(self, call: Callable[[Iterator[ProblemPart]], Response], problem: Problem) -> Response:
+        """Make a solver call about this table, sending the columns that the solver lacks."""
+        first = ProblemPart(problem=problem)
+        first.problem.MergeFrom(self._table)
+        if sum(map(len, self._columns.values())) > EAGER_BYTES:
+            response = call(self._parts(first, ()))
+            if response.missing and len(response.missing) < len(self._columns):
+                response = call(self._parts(first, response.missing))
+            if not response.missing:
+                return response
+        return call(self._parts(first, self._columns))
+
+    def _parts(self, first: ProblemPart, hashes: Iterable[str]) -> Iterator[ProblemPart]:
+        yield first
+        for key in hashes:
+            for chunk in chunks.split(self._columns[key]):
+                yield ProblemPart(column=chunk)
