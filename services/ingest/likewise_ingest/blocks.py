@@ -1,0 +1,95 @@
+"""The stretches of a text that no sentence may cross: paragraphs, list items and headings."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Block(NamedTuple):
+    start: int
+    end: int
+    is_heading: bool = False
+
+
+_LINE = re.compile(r"[^\n\r\f\u2028\u2029]+")
+_BLANK_LINE = re.compile(r"\u2029|(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]")
+_BULLET = re.compile(r"[-*+•◦▪‣]\s")
+_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)]\s")
+_MARKED_HEADING = re.compile(r"#{1,6}\s|={2,6}[^=]+={2,6}$")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_STOP = re.compile(r"""[.!?…:。！？]["'”’»«“)\]*_]{0,3}(?:\[\d{1,4}\]){0,9}$""")
+_HEADING_WORDS = 10
+_HEADING_CHARACTERS = 80
+
+
+def text_blocks(text: str) -> list[Block]:
+    """Find the blocks of plain text, where a line end is either a wrap or a break."""
+    blocks = [block for lines in _paragraphs(text) for block in _unwrap(text, lines)]
+    # A bare short line is a heading only above prose. Otherwise a page of unpunctuated notes would have no sentences.
+    headings_below = None
+    for position, block in reversed(list(enumerate(blocks))):
+        line = text[block.start : block.end]
+        if block.is_heading or (headings_below is not None and headings_below < 2 and _is_title(line)):
+            blocks[position] = block._replace(is_heading=True)
+            headings_below = (headings_below or 0) + 1
+        else:
+            headings_below = 0 if _is_closed(line) or _BULLET.match(line) else None
+    return blocks
+
+
+def trimmed(text: str, start: int, end: int) -> Block | None:
+    """The range without the white space around it, or None if that is all it holds."""
+    piece = text[start:end]
+    kept = len(piece.strip())
+    start += len(piece) - len(piece.lstrip())
+    return Block(start, start + kept) if kept else None
+
+
+def _paragraphs(text: str) -> Iterator[list[Block]]:
+    lines: list[Block] = []
+    for match in _LINE.finditer(text):
+        if line := trimmed(text, *match.span()):
+            if lines and _BLANK_LINE.search(text, lines[-1].end, line.start):
+                yield lines
+                lines = []
+            lines.append(line)
+    if lines:
+        yield lines
+
+
+def _unwrap(text: str, lines: list[Block]) -> Iterator[Block]:
+    width = min(100, max(line.end - line.start for line in lines))
+    start, previous, in_list = lines[0].start, "", False
+    for line, following in zip(lines, [*lines[1:], None], strict=True):
+        this = text[line.start : line.end]
+        below = text[following.start : following.end] if following else ""
+        in_list = in_list or bool(_NUMBER.match(this))
+        marked = bool(_MARKED_HEADING.match(this) or _UNDERLINE.fullmatch(this))
+        opens = start == line.start or _is_closed(previous)
+        if marked or not below or _breaks(this, below, width, opens, in_list):
+            yield Block(start, line.end, marked and line.end - start <= 2 * _HEADING_CHARACTERS)
+            start = following.start if following else line.end
+        previous = this
+
+
+def _breaks(line: str, below: str, width: int, opens: bool, in_list: bool) -> bool:
+    if _BULLET.match(below) or _MARKED_HEADING.match(below):
+        return True
+    # A wrapped line may begin with a number and a full stop too.
+    if _NUMBER.match(below) and (in_list or _is_closed(line) or (opens and _is_title(line) and below[0] == "1")):
+        return True
+    # Wrapping fills a line. One that stops well short, with room for the next word, was ended on purpose.
+    short = len(line) + len(below.split(maxsplit=1)[0]) < 0.6 * width
+    if _is_closed(line):
+        return _is_title(below) and len(below) < 0.5 * width and line[-1] != ":"
+    return opens and short and not below[0].islower() and _is_title(line)
+
+
+def _is_closed(line: str) -> bool:
+    return bool(_STOP.search(line[-64:]))
+
+
+def _is_title(line: str) -> bool:
+    if len(line) > _HEADING_CHARACTERS or len(line.split()) > _HEADING_WORDS or len(line.splitlines()) > 1:
+        return False
+    return line[0].isalnum() and not (line[0].islower() or line[-1] in ",;" or _is_closed(line) or _NUMBER.match(line))

@@ -1,0 +1,78 @@
+"""The readable text of an HTML page, block by block."""
+
+import warnings
+from collections.abc import Iterator
+
+from bs4 import BeautifulSoup, Tag, UnusualUsageWarning
+from bs4.element import NavigableString, PageElement
+
+from likewise_ingest.blocks import Block
+
+# It warns of markup that looks like XML or a file name, which is the user's choice to send.
+warnings.filterwarnings("ignore", category=UnusualUsageWarning)
+
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+_BLOCKS = _HEADINGS | {
+    *("address", "article", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt"),
+    *("fieldset", "figcaption", "figure", "form", "header", "hr", "li", "main", "ol", "p", "pre", "section"),
+    *("summary", "table", "tr", "ul"),
+}
+_SPACED = {"br", "td", "th"}
+_FURNITURE = {
+    *("aside", "button", "dialog", "footer", "head", "iframe", "nav", "noscript", "script", "select", "style"),
+    *("svg", "template", "textarea", "title"),
+}
+_FURNITURE_ROLES = {"banner", "complementary", "contentinfo", "navigation", "search"}
+# MediaWiki's citation marks, edit links, side boxes and reference lists.
+_FURNITURE_CLASSES = {"hatnote", "infobox", "mw-editsection", "navbox", "noprint", "reference", "references", "toc"}
+
+
+def html_blocks(html: str) -> tuple[str, list[Block]]:
+    """The page's text, with a blank line between blocks, and where each block lies in it."""
+    page = BeautifulSoup(html, "lxml")
+    texts, blocks, start = [], [], 0
+    for pieces, is_heading in _walk(page.find("main") or page):
+        if text := " ".join("".join(pieces).split()):
+            texts.append(text)
+            blocks.append(Block(start, start + len(text), is_heading))
+            start += len(text) + 2
+    return "\n\n".join(texts), blocks
+
+
+def _walk(root: Tag) -> Iterator[tuple[list[str], bool]]:
+    # A stack, not recursion: unclosed tags nest deeper than Python's limit. None marks the end of a block.
+    stack: list[tuple[PageElement | None, bool]] = [(None, False), (root, False)]
+    pieces: list[str] = []
+    while stack:
+        node, in_heading = stack.pop()
+        if node is None:
+            yield pieces, in_heading
+            pieces = []
+        elif type(node) is NavigableString:  # its subclasses are comments and the like
+            pieces.append(node)
+        elif isinstance(node, Tag) and not _is_furniture(node):
+            if node.name in _SPACED:
+                pieces.append(" ")
+            inside = in_heading or node.name in _HEADINGS
+            children = [(child, inside) for child in reversed(node.contents)]
+            is_block = node.name in _BLOCKS or _is_second_break(node)
+            stack += [(None, inside), *children, (None, in_heading)] if is_block else children
+
+
+def _is_second_break(tag: Tag) -> bool:
+    before = tag.previous_sibling
+    if isinstance(before, NavigableString) and before.isspace():
+        before = before.previous_sibling
+    return tag.name == "br" and isinstance(before, Tag) and before.name == "br"
+
+
+def _is_furniture(tag: Tag) -> bool:
+    if tag.name in ("html", "body", "main"):
+        return False
+    return (
+        tag.name in _FURNITURE
+        or tag.has_attr("hidden")
+        or tag.get("role") in _FURNITURE_ROLES
+        or "display:none" in str(tag.get("style", "")).replace(" ", "")
+        or not _FURNITURE_CLASSES.isdisjoint(tag.get_attribute_list("class"))
+    )

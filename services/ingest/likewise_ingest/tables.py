@@ -1,0 +1,31 @@
+"""The tables that ingest owns."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+collections = sa.Table(
+    "ingest_collections",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("name", sa.String, nullable=False),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("created_at", sa.String, nullable=False),
+)
+
+documents = sa.Table(
+    "ingest_documents",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("name", sa.String, nullable=False),
+    sa.Column("content_hash", sa.String, nullable=False),
+    sa.Column("sentence_count", sa.Integer, nullable=False),
+    sa.Column("created_at", sa.String, nullable=False),
+    # A serialized likewise.v1.Content. Last, so that listing documents does not read past it.
+    sa.Column("content", sa.LargeBinary, nullable=False),
+    sa.ForeignKeyConstraint(["tenant", "collection"], [collections.c.tenant, collections.c.id], ondelete="CASCADE"),
+    sa.UniqueConstraint("tenant", "collection", "name", "content_hash", name="ingest_documents_once"),
+)
