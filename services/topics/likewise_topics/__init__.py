@@ -1,0 +1,1 @@
+"""Sentences to numbers: topics, embeddings and terms."""

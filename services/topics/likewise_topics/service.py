@@ -1,0 +1,83 @@
+"""The topics service over gRPC."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+import grpc
+from google.protobuf.empty_pb2 import Empty
+from grpc import ServicerContext
+
+from likewise.v1 import topics_pb2 as pb
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.topics_pb2_grpc import TopicsServiceServicer, add_TopicsServiceServicer_to_server
+from likewise.v1.types_pb2 import Chunk, CollectionRef
+from likewise_common.background import repeating
+from likewise_common.database import open_database
+from likewise_common.rpc import chunks
+from likewise_common.rpc.server import serve
+from likewise_common.settings import Settings
+from likewise_topics.analyst import Analyst
+from likewise_topics.encoder import ENCODER, Encoder
+from likewise_topics.features import analyze, features
+from likewise_topics.store import Store
+from likewise_topics.training import DEFAULT_TOPICS, train
+from likewise_topics.workers import Workers
+
+SWEEP_EVERY_S = 30
+
+
+@contextmanager
+def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
+    """Serve until the block ends, and yield the address."""
+    # At least two, so that one long document cannot hold up everything else.
+    with (
+        open_database(settings, "topics") as database,
+        closing(Workers(min(8, max(2, os.cpu_count() or 2)))) as workers,
+    ):
+        store, encoder = Store(database), Encoder()
+        analyst = Analyst(store, IngestServiceStub(ingest), encoder, workers)
+        with (
+            repeating(analyst.sweep, SWEEP_EVERY_S),
+            serve(settings, add_TopicsServiceServicer_to_server, Servicer(analyst, store, encoder, workers)) as address,
+        ):
+            yield address
+
+
+class Servicer(TopicsServiceServicer):
+    def __init__(self, analyst: Analyst, store: Store, encoder: Encoder, workers: Workers) -> None:
+        self._analyst = analyst
+        self._store = store
+        self._encoder = encoder
+        self._workers = workers
+
+    def CatchUp(self, request: CollectionRef, context: ServicerContext) -> Empty:
+        self._analyst.catch_up(request)
+        return Empty()
+
+    def GetProgress(self, request: CollectionRef, context: ServicerContext) -> pb.Progress:
+        return self._analyst.progress(request)
+
+    def GetTopicModel(self, request: pb.TopicModelRef, context: ServicerContext) -> pb.TopicModel:
+        return self._describe(request.collection, request.version or self._analyst.current_version(request.collection))
+
+    def TrainTopicModel(self, request: pb.TrainTopicModelRequest, context: ServicerContext) -> pb.TopicModel:
+        return self._describe(request.collection, self._analyst.retrain(request.collection, request.topic_count))
+
+    def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
+        collection = request.topic_model.collection
+        model = self._store.model(collection, request.topic_model.version)
+        for analysis in self._analyst.analyses(collection, request.documents):
+            yield from chunks.split(features(analysis, model).SerializeToString())
+
+    def Analyze(self, request: pb.AnalyzeRequest, context: ServicerContext) -> Iterator[Chunk]:
+        sentences = list(request.sentences)
+        analysis = analyze(sentences, self._encoder, lambda _done: self._workers.check_running())
+        model = train([sentences], DEFAULT_TOPICS)
+        topic_model = pb.TopicModel(topics=model.topics, encoder=ENCODER)
+        response = pb.AnalyzeResponse(topic_model=topic_model, features=features(analysis, model))
+        return chunks.split(response.SerializeToString())
+
+    def _describe(self, collection: CollectionRef, version: int) -> pb.TopicModel:
+        topics = self._store.model(collection, version).topics if version else []
+        return pb.TopicModel(version=version, topics=topics, encoder=ENCODER)

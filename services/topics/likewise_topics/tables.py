@@ -1,0 +1,27 @@
+"""The tables that topics owns."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData()
+
+analyses = sa.Table(
+    "topics_analyses",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("content_hash", sa.String, primary_key=True),
+    sa.Column("encoder", sa.String, primary_key=True),
+    sa.Column("analysis", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Analysis
+    sa.Index("topics_analyses_by_content", "tenant", "content_hash"),
+)
+
+models = sa.Table(
+    "topics_models",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("version", sa.Integer, primary_key=True),
+    sa.Column("topic_count", sa.Integer, nullable=False),
+    sa.Column("trained_on", sa.JSON, nullable=False),  # the documents' content hashes
+    sa.Column("model", sa.LargeBinary, nullable=False),  # Model.to_bytes
+)
