@@ -1,0 +1,1 @@
+"""PaQL and columns to a package."""

@@ -1,0 +1,125 @@
+"""A program as the matrices of a mixed-integer linear program."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from likewise_common.arrays import Floats, Integers, Mask
+from likewise_solver.linear import Bound, Linear
+from likewise_solver.program import Program, finite
+
+
+@dataclass
+class Milp:
+    """Maximize objective · v, with 0 ≤ v ≤ most and lower ≤ matrix · v ≤ upper."""
+
+    most: Floats
+    objective: Floats
+    integral: Mask
+    lower: Floats = field(default_factory=lambda: np.empty(0))
+    upper: Floats = field(default_factory=lambda: np.empty(0))
+    _entries: list[tuple[Integers, Integers, Floats]] = field(default_factory=list)
+
+    def add_variables(self, most: ArrayLike, objective: ArrayLike = 0, integral: ArrayLike = True) -> Integers:
+        most, objective, integral = np.broadcast_arrays(most, objective, integral)
+        variables = len(self.most) + np.arange(len(most))
+        self.most = np.append(self.most, most)
+        self.objective = np.append(self.objective, objective)
+        self.integral = np.append(self.integral, integral)
+        return variables
+
+    def add_constraints(self, count: int, lower: float = -np.inf, upper: float = np.inf) -> Integers:
+        constraints = len(self.lower) + np.arange(count)
+        self.lower = np.append(self.lower, np.full(count, lower))
+        self.upper = np.append(self.upper, np.full(count, upper))
+        return constraints
+
+    def put(self, constraints: ArrayLike, variables: ArrayLike, coefficients: ArrayLike) -> None:
+        constraints, variables, coefficients = np.broadcast_arrays(constraints, variables, coefficients)
+        kept = coefficients != 0
+        self._entries.append((constraints[kept], variables[kept], coefficients[kept].astype(float)))
+
+    def matrix(self) -> sparse.csr_matrix:
+        shape = (len(self.lower), len(self.most))
+        if not self._entries:
+            return sparse.csr_matrix(shape)
+        constraints, variables, coefficients = map(np.concatenate, zip(*self._entries, strict=True))
+        return sparse.csr_matrix((coefficients, (constraints, variables)), shape)
+
+
+class Formulation:
+    """The first variables of `milp` are the program's rows, and its first constraints the program's bounds."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self.milp = Milp(program.most, np.array(program.objective.per_row), np.ones(program.size, bool))
+        self._rows = np.arange(program.size)
+        self._weights, self._covered = np.empty(0), np.empty(0, int)
+        bounds = [self.milp.add_constraints(1, bound.lower, bound.upper) for bound in program.bounds]
+        if program.sets:
+            self._add_coverage()
+        for constraint, bound in zip(bounds, program.bounds, strict=True):
+            self._put(constraint, bound)
+        self._add_switches()
+        for numbers in program.groups:
+            self._add_groups(numbers)
+        for targets in program.requirements:
+            self._add_requirements(targets)
+
+    def _put(self, constraint: Integers, bound: Bound, sign: int = 1) -> None:
+        self.milp.put(constraint, self._rows, sign * bound.per_row)
+        self.milp.put(constraint, self._covered, sign * bound.coverage * self._weights)
+
+    def _add_coverage(self) -> None:
+        """A variable per item, which may be 1 only if a taken row holds the item."""
+        program, milp = self._program, self.milp
+        assert program.sets
+        members = program.sets.values.tocoo()
+        items, places = np.unique(members.col, return_inverse=True)
+        self._weights = program.sets.weights[items]
+        # Where leaving an item uncounted could pay, it must also be 1 whenever such a row is taken.
+        forms: list[Linear | Bound] = [program.objective, *program.bounds, *(bound for _, bound in program.switched)]
+        forced = np.zeros(len(items), bool)
+        for form in forms:
+            effect = form.coverage * self._weights
+            forced |= (effect < 0) & (isinstance(form, Linear) or form.lower > -np.inf)
+            forced |= (effect > 0) & (isinstance(form, Bound) and form.upper < np.inf)
+        self._covered = milp.add_variables(np.ones(len(items)), program.objective.coverage * self._weights, forced)
+        only_if = milp.add_constraints(len(items), upper=0)
+        milp.put(only_if, self._covered, 1)
+        milp.put(only_if[places], members.row, -1)
+        rows, places = members.row[forced[places]], places[forced[places]]
+        whenever = milp.add_constraints(len(rows), upper=0)
+        milp.put(whenever, rows, 1)
+        milp.put(whenever, self._covered[places], -finite(program.most[rows], "A limit on COVERAGE"))
+
+    def _add_switches(self) -> None:
+        program, milp = self._program, self.milp
+        switches = milp.add_variables(np.ones(program.switch_count))
+        for switch, options in program.choices:
+            constraint = milp.add_constraints(1, lower=1 if switch is None else 0)
+            milp.put(constraint, switches[options], 1)
+            if switch is not None:
+                milp.put(constraint, switches[switch], -1)
+        for switch, bound in program.switched:
+            for sign, limit in ((1, bound.upper), (-1, -bound.lower)):
+                if limit < np.inf:
+                    # Switched off, the bound gives way by as much as the sum could ever need.
+                    reach = program.reach(sign * bound.per_row) + (sign * bound.coverage * self._weights).clip(0).sum()
+                    give = max(0, float(finite(reach, "OR, NOT or <>")) - limit)
+                    constraint = milp.add_constraints(1, upper=limit + give)
+                    self._put(constraint, bound, sign)
+                    milp.put(constraint, switches[switch], give)
+
+    def _add_groups(self, numbers: Integers) -> None:
+        shared = np.flatnonzero(np.bincount(numbers)[numbers] > 1)
+        groups, places = np.unique(numbers[shared], return_inverse=True)
+        self.milp.put(self.milp.add_constraints(len(groups), upper=1)[places], shared, 1)
+
+    def _add_requirements(self, targets: Integers) -> None:
+        rows = np.flatnonzero((targets >= 0) & (targets != self._rows))
+        constraints = self.milp.add_constraints(len(rows), upper=0)
+        self.milp.put(constraints, rows, 1)
+        self.milp.put(constraints, targets[rows], -finite(self._program.most[rows], "EACH ROW BRINGS"))

@@ -1,0 +1,1 @@
+"""The PaQL language: text to a syntax tree, and back."""

@@ -1,0 +1,109 @@
+"""A package problem, flattened for solving: every strategy works on this, or on a part of it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from likewise_common.arrays import Floats, Integers
+from likewise_common.errors import InvalidError
+from likewise_solver import linear
+from likewise_solver.linear import Bound, Constraint, Every, Linear, LinearQuery
+from likewise_solver.table import Sets
+
+
+@dataclass(frozen=True)
+class Package:
+    rows: Integers  # ascending
+    counts: Integers
+
+    @classmethod
+    def of(cls, rows: Iterable[int] | Integers) -> "Package":
+        """From rows listed once for each time that they are taken."""
+        return cls(*np.unique(np.fromiter(rows, int), return_counts=True))
+
+    @classmethod
+    def rounded(cls, x: Floats) -> "Package":
+        rows = np.flatnonzero(x > 0.5)
+        return cls(rows, x[rows].round().astype(int))
+
+
+@dataclass(frozen=True)
+class Program:
+    """OR becomes switches: a bound under a switch holds only if that switch is on."""
+
+    most: Floats  # times that each row may be taken
+    objective: Linear
+    sets: Sets | None = None
+    bounds: list[Bound] = field(default_factory=list)
+    switched: list[tuple[int, Bound]] = field(default_factory=list)
+    # If the first switch is on (None always is), one of the others must be.
+    choices: list[tuple[int | None, range]] = field(default_factory=list)
+    groups: list[Integers] = field(default_factory=list)
+    requirements: list[Integers] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.most)
+
+    @property
+    def switch_count(self) -> int:
+        return max((options.stop for _, options in self.choices), default=0)
+
+    def value(self, form: Linear | Bound, package: Package) -> float:
+        total = form.per_row[package.rows] @ package.counts
+        if self.sets and form.coverage:
+            total += form.coverage * self.sets.weights[np.unique(self.sets.values[package.rows].indices)].sum()
+        return float(total + (form.constant if isinstance(form, Linear) else 0))
+
+    def reach(self, per_row: Floats) -> float:
+        """A value that per_row · x cannot exceed."""
+        gains = np.flatnonzero(per_row > 0)
+        reach = float(per_row[gains] @ self.most[gains])
+        for costs, budget in self._budgets():
+            if len(gains) and costs[gains].min() > 0:
+                reach = min(reach, max(0, budget) * float((per_row[gains] / costs[gains]).max()))
+        return reach
+
+    def _budgets(self) -> Iterable[tuple[Floats, float]]:
+        """The bounds that every row only uses up."""
+        for bound in self.bounds:
+            if bound.coverage == 0 and bound.upper < np.inf and bound.per_row.min(initial=0) >= 0:
+                yield bound.per_row, bound.upper
+            elif bound.coverage == 0 and bound.lower > -np.inf and bound.per_row.max(initial=0) <= 0:
+                yield -bound.per_row, -bound.lower
+
+    def _add(self, constraint: Constraint, switch: int | None) -> None:
+        if isinstance(constraint, linear.Groups):
+            self.groups.append(constraint.numbers)
+            self.most.clip(max=1, out=self.most)
+        elif isinstance(constraint, linear.Requirements):
+            self.requirements.append(constraint.targets)
+            self.most[constraint.targets == linear.ABSENT] = 0
+        elif isinstance(constraint, Bound):
+            self.bounds.append(constraint) if switch is None else self.switched.append((switch, constraint))
+        elif isinstance(constraint, Every) or len(constraint.parts) == 1:
+            for part in constraint.parts:
+                self._add(part, switch)
+        else:
+            options = range(self.switch_count, self.switch_count + len(constraint.parts))
+            self.choices.append((switch, options))
+            for option, part in zip(options, constraint.parts, strict=True):
+                self._add(part, option)
+
+
+def flatten(query: LinearQuery) -> Program:
+    program = Program(np.full(len(query.ids), float(query.most)), query.objective, query.sets)
+    for constraint in query.constraints:
+        program._add(constraint, None)
+    most = program.most
+    for costs, budget in program._budgets():
+        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+            most = np.fmin(most, np.where(costs > 0, np.floor(max(0, budget) / costs * (1 + 1e-9)), np.inf))
+    return replace(program, most=most)
+
+
+def finite(values: Floats | float, needed_by: str) -> Floats:
+    if not np.isfinite(values).all():
+        raise InvalidError(f"{needed_by} needs a limit on how often a row is taken. Add REPEAT, or bound COUNT(P.*).")
+    return np.asarray(values)

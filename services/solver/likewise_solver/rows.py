@@ -1,0 +1,95 @@
+"""Expressions about single rows, evaluated for many rows at once."""
+
+import operator
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from likewise_common.arrays import Floats, Integers, Mask
+from likewise_common.errors import quoted
+from likewise_solver.paql import syntax
+from likewise_solver.paql.syntax import Node, PaqlError
+from likewise_solver.table import Labels, Numbers, Table
+
+OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.truediv,
+    "=": operator.eq,
+    "<>": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Rows:
+    """Some rows of a table, under the name that a clause knows them by."""
+
+    def __init__(self, table: Table, name: str, ids: Integers | None = None) -> None:
+        self.table = table
+        self.name = name
+        self.size = table.size if ids is None else len(ids)
+        # A slice takes the whole of a column without copying it.
+        self.ids: Integers | slice = slice(None) if ids is None else ids
+
+    def check_name(self, node: Node, name: str | None) -> None:
+        if name and name.lower() != self.name.lower():
+            raise PaqlError(node.place, f"this clause knows the rows as {quoted(self.name)}, not as {quoted(name)}.")
+
+    def checked(self, node: syntax.Column) -> syntax.Column:
+        self.check_name(node, node.qualifier)
+        return node
+
+    def numbers(self, node: Node) -> Floats:
+        """A division by zero gives NaN, which no comparison accepts."""
+        match node:
+            case syntax.Number(_, value):
+                return np.broadcast_to(float(value), self.size)
+            case syntax.Column():
+                return self.table.column_of(self.checked(node), Numbers).values[self.ids]
+            case syntax.Arithmetic(_, sign, left, right):
+                with np.errstate(all="ignore"):
+                    values = OPERATORS[sign](self.numbers(left), self.numbers(right))
+                return np.where(np.isfinite(values), values, np.nan)
+            case syntax.Aggregate():
+                raise PaqlError(node.place, f"{node.function} belongs in SUCH THAT or the objective, and cannot nest.")
+        raise PaqlError(node.place, "a number is needed here.")
+
+    def matching(self, node: Node | None) -> Mask:
+        match node:
+            case None:
+                return np.broadcast_to(True, self.size)
+            case syntax.AllOf(_, parts):
+                return reduce(operator.and_, map(self.matching, parts))
+            case syntax.AnyOf(_, parts):
+                return reduce(operator.or_, map(self.matching, parts))
+            case syntax.Not(_, part):
+                return ~self.matching(part)
+            case syntax.Between(_, value, lower, upper):
+                return self._compare(">=", value, lower) & self._compare("<=", value, upper)
+            case syntax.Compare(_, sign, left, right):
+                return self._compare(sign, left, right)
+        raise PaqlError(node.place, "a condition on a row is needed here, such as a comparison of a column.")
+
+    def _compare(self, sign: str, left: Node, right: Node) -> Mask:
+        texts = self._texts(left), self._texts(right)
+        if texts[0] is None and texts[1] is None:
+            sides = self.numbers(left), self.numbers(right)
+            return np.asarray(OPERATORS[sign](*sides) & ~np.isnan(sides[0] - sides[1]))
+        if texts[0] is None or texts[1] is None:
+            raise PaqlError(left.place, "text cannot be compared with a number. Write a text in single quotes.")
+        ranks = {label: rank for rank, label in enumerate(sorted({*texts[0].labels, *texts[1].labels}))}
+        ranked = [np.array([ranks[label] for label in side.labels])[side.values] for side in (texts[0], texts[1])]
+        return np.asarray(OPERATORS[sign](*ranked))
+
+    def _texts(self, node: Node) -> Labels | None:
+        if isinstance(node, syntax.Text):
+            return Labels(np.broadcast_to(0, self.size), [node.value])
+        if isinstance(node, syntax.Column) and isinstance(column := self.table.column(self.checked(node)), Labels):
+            return Labels(column.values[self.ids], column.labels)
+        return None

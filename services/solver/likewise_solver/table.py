@@ -1,0 +1,95 @@
+"""The table that a query ranges over."""
+
+import difflib
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from likewise.v1 import solver_pb2
+from likewise_common.arrays import Floats, Integers, unpack, unpack_sparse
+from likewise_common.errors import InvalidError, quoted
+from likewise_solver.paql import syntax
+from likewise_solver.paql.syntax import PaqlError
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats
+
+
+@dataclass(frozen=True)
+class Labels:
+    values: Integers
+    labels: list[str]
+
+
+@dataclass(frozen=True)
+class Sets:
+    values: csr_array
+    weights: Floats
+
+
+@dataclass(frozen=True)
+class Links:
+    values: Integers
+
+
+Column = Numbers | Labels | Sets | Links
+Kind = TypeVar("Kind", Numbers, Labels, Sets, Links)
+
+_KINDS = {Numbers: "numbers", Labels: "text", Sets: "sets, for COVERAGE", Links: "links, for EACH ROW BRINGS"}
+
+
+def decode(message: solver_pb2.Column) -> Column:
+    column: Column
+    match message.WhichOneof("kind"):
+        case "labels":
+            column = Labels(unpack(message.labels.codes), list(message.labels.labels))
+            sound = ((column.values >= 0) & (column.values < len(column.labels))).all()
+        case "sets":
+            column = Sets(unpack_sparse(message.sets.members), unpack(message.sets.weights).astype(float))
+            column.values.check_format()
+            column.values.sum_duplicates()
+            column.values.data = np.ones(column.values.nnz, np.int8)
+            sound = np.isfinite(column.weights).all() & (len(column.weights) == column.values.shape[1])
+        case "links":
+            column = Links(unpack(message.links))
+            sound = ((column.values >= -1) & (column.values < len(column.values))).all()
+        case _:
+            column = Numbers(unpack(message.numbers).astype(float, copy=False))
+            sound = np.isfinite(column.values).all()
+    if not sound:
+        raise InvalidError(f"A column of {_KINDS[type(column)]} holds a value that is out of range or not finite.")
+    return column
+
+
+class Table:
+    def __init__(self, name: str, columns: dict[str, Column]) -> None:
+        sizes = {column.values.shape[0] for column in columns.values()}
+        if len(sizes) != 1:
+            raise InvalidError(f"A table needs columns of one length, but these have lengths {sorted(sizes)}.")
+        self.name = name
+        self.columns = columns
+        self.size: int = sizes.pop()
+
+    def column(self, node: syntax.Column) -> Column:
+        if node.name not in self.columns:
+            close = difflib.get_close_matches(node.name[:80], self.columns, n=1)
+            hint = f"Did you mean {close[0]}? " if close else ""
+            known = ", ".join(self.columns)[:2000]
+            raise PaqlError(node.place, f"there is no column {quoted(node.name)}. {hint}The columns are {known}.")
+        return self.columns[node.name]
+
+    def column_of(self, node: syntax.Column, kind: type[Kind]) -> Kind:
+        column = self.column(node)
+        if not isinstance(column, kind):
+            raise PaqlError(node.place, f"{node.name} holds {_KINDS[type(column)]}, but this needs {_KINDS[kind]}.")
+        return column
+
+    def groups(self, node: syntax.Column) -> Integers:
+        """Numbers from 0 on, equal where the column is."""
+        column = self.column(node)
+        values = column.values if isinstance(column, Labels) else self.column_of(node, Numbers).values
+        return np.unique(values, return_inverse=True)[1]
