@@ -1,0 +1,1 @@
+"""What a user wants to merit and PaQL, and a package to a summary."""

@@ -1,0 +1,83 @@
+"""The intent service over gRPC."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import grpc
+from google.protobuf.empty_pb2 import Empty
+from grpc import ServicerContext
+
+from likewise.v1 import intent_pb2 as pb
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.intent_pb2_grpc import IntentServiceServicer, add_IntentServiceServicer_to_server
+from likewise.v1.solver_pb2_grpc import SolverServiceStub
+from likewise.v1.topics_pb2_grpc import TopicsServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.background import repeating
+from likewise_common.database import open_database
+from likewise_common.rpc.server import serve
+from likewise_common.settings import Settings
+from likewise_intent.intents import Intents
+from likewise_intent.library import Library
+from likewise_intent.store import Store
+
+SWEEP_EVERY_S = 30
+
+
+@contextmanager
+def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: grpc.Channel) -> Iterator[str]:
+    """Serve until the block ends, and yield the address."""
+    with open_database(settings, "intent") as database:
+        store, library = Store(database), Library(IngestServiceStub(ingest), TopicsServiceStub(topics))
+        servicer = Servicer(store, library, Intents(store, library, SolverServiceStub(solver)))
+        with (
+            repeating(lambda: _sweep(store, IngestServiceStub(ingest)), SWEEP_EVERY_S),
+            serve(settings, add_IntentServiceServicer_to_server, servicer) as address,
+        ):
+            yield address
+
+
+def _sweep(store: Store, ingest: IngestServiceStub) -> None:
+    stored = store.collections()  # first, or a collection made in between would look deleted
+    existing = {(entry.collection.tenant, entry.collection.id) for entry in ingest.ListRevisions(Empty()).entries}
+    for tenant, id_ in stored - existing:
+        store.delete_intents(CollectionRef(tenant=tenant, id=id_))
+
+
+class Servicer(IntentServiceServicer):
+    def __init__(self, store: Store, library: Library, intents: Intents) -> None:
+        self._store = store
+        self._library = library
+        self._intents = intents
+
+    def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
+        return self._intents.create(request.collection, request.examples)
+
+    def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
+        self._library.check_collection(request.collection)
+        return self._store.intent(request)
+
+    def ListIntents(self, request: CollectionRef, context: ServicerContext) -> pb.ListIntentsResponse:
+        self._library.check_collection(request)
+        return pb.ListIntentsResponse(intents=self._store.intents(request))
+
+    def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
+        self._library.check_collection(request.intent.collection)
+        return self._intents.update(request)
+
+    def DeleteIntent(self, request: pb.IntentRef, context: ServicerContext) -> Empty:
+        self._library.check_collection(request.collection)
+        self._store.delete_intent(request)
+        return Empty()
+
+    def DeleteIntents(self, request: CollectionRef, context: ServicerContext) -> Empty:
+        self._store.delete_intents(request)
+        return Empty()
+
+    def Summarize(self, request: pb.SummarizeRequest, context: ServicerContext) -> pb.Summary:
+        edited = request.paql if request.HasField("paql") else None
+        return self._intents.summarize(request.collection, request.inputs, edited)
+
+    def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:
+        edited = request.paql if request.HasField("paql") else None
+        return self._intents.summarize_text(request.tenant, request.text, request.inputs, edited)
