@@ -1,0 +1,1 @@
+"""The public REST API: keys, validation and routing, and no algorithm."""

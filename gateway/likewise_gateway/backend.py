@@ -1,0 +1,57 @@
+"""The services behind the gateway, as routes reach them."""
+
+from typing import Annotated, Any
+
+import grpc
+from fastapi import Depends, Path, Request
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
+
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.intent_pb2_grpc import IntentServiceStub
+from likewise.v1.topics_pb2_grpc import TopicsServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.errors import LikewiseError
+
+
+class Backend:
+    def __init__(self, channels: dict[str, grpc.Channel]) -> None:
+        self._channels = channels
+        self.ingest = IngestServiceStub(channels["ingest"])
+        self.topics = TopicsServiceStub(channels["topics"])
+        self.intent = IntentServiceStub(channels["intent"])
+
+    def not_serving(self) -> list[str]:
+        return [name for name, channel in self._channels.items() if not _is_serving(channel)]
+
+
+def _is_serving(channel: grpc.Channel) -> bool:
+    try:
+        return bool(HealthStub(channel).Check(HealthCheckRequest(), timeout=2).status == HealthCheckResponse.SERVING)
+    except LikewiseError:
+        return False
+
+
+def fields(message: Message) -> dict[str, Any]:
+    return MessageToDict(message, always_print_fields_with_no_presence=True, preserving_proto_field_name=True)
+
+
+# These are async only to spare each request a turn through the thread pool.
+async def _backend(request: Request) -> Backend:
+    backend: Backend = request.app.state.backend
+    return backend
+
+
+async def _tenant(request: Request) -> str:
+    return str(request.state.tenant)
+
+
+async def _collection(request: Request, collection: Annotated[str, Path(description="Its id.")]) -> CollectionRef:
+    return CollectionRef(tenant=request.state.tenant, id=collection)
+
+
+Services = Annotated[Backend, Depends(_backend)]
+Tenant = Annotated[str, Depends(_tenant)]
+InCollection = Annotated[CollectionRef, Depends(_collection)]

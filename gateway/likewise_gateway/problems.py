@@ -1,0 +1,72 @@
+"""Errors as RFC 9457 problem details."""
+
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, Field
+from starlette.exceptions import HTTPException
+
+from likewise_common.errors import LikewiseError
+
+MEDIA_TYPE = "application/problem+json"
+_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "10"}}
+
+
+class Problem(BaseModel):
+    """An error, as RFC 9457 lays it out."""
+
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str = Field(description="The cause, and the remedy where there is one.")
+
+
+RESPONSES: dict[int | str, dict[str, Any]] = {
+    status: {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
+    for status, description in {
+        "4XX": "The request is at fault: its key, an id, its size or its content.",
+        "503": "The model or a service is unavailable. Try again.",
+    }.items()
+}
+
+
+def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail.encode(errors="replace").decode())
+    return JSONResponse(body.model_dump(), status, headers or _HEADERS.get(status), MEDIA_TYPE)
+
+
+def answer_errors_as_problems(app: FastAPI) -> None:
+    @app.exception_handler(LikewiseError)
+    async def ours(_: Request, error: LikewiseError) -> JSONResponse:
+        return problem(error.http_status, str(error))
+
+    @app.exception_handler(HTTPException)
+    async def http(request: Request, error: HTTPException) -> JSONResponse:
+        unrouted = error.status_code in (404, 405)
+        detail = f"The API has no {request.method} at this path. See /docs." if unrouted else error.detail
+        return problem(error.status_code, detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def validation(_: Request, error: RequestValidationError) -> JSONResponse:
+        return _invalid(error.errors())
+
+
+def _invalid(errors: Sequence[Mapping[str, Any]]) -> JSONResponse:
+    first = errors[0]
+    if first["type"] == "json_invalid":
+        place = f" at character {first['loc'][1]}" if len(first["loc"]) > 1 else ""
+        return problem(400, f"The body is not valid JSON: {first['ctx']['error']}{place}. Mend it and send it again.")
+    if isinstance(first.get("input"), bytes):
+        return problem(415, "The body must be JSON. Send it with the header Content-Type: application/json.")
+    return problem(422, " ".join(map(_describe, errors[:5])))
+
+
+def _describe(error: Mapping[str, Any]) -> str:
+    place = ".".join(str(part)[:60] for part in error["loc"] if part != "body") or "body"
+    if error["type"] == "extra_forbidden":
+        return f"{place}: There is no such field. See /docs for those there are."
+    return f"{place}: {error['msg'].removeprefix('Value error, ')}."

@@ -1,0 +1,68 @@
+"""Collections."""
+
+from contextlib import suppress
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+
+from likewise.v1.ingest_pb2 import CreateCollectionRequest, ListCollectionsRequest
+from likewise_common.errors import UnavailableError
+from likewise_gateway.backend import InCollection, Services, Tenant, fields
+from likewise_gateway.schemas import Body, Name, Reply
+
+router = APIRouter(prefix="/collections", tags=["collections"])
+
+
+class NewCollection(Body):
+    name: Name = Field(examples=["US states"])
+
+
+class Collection(Reply):
+    id: str
+    name: str
+    revision: int
+    """Rises whenever a document is added or deleted."""
+    created_at: str
+
+
+class CollectionWithState(Collection):
+    state: Literal["analyzing", "ready", "failed"]
+    progress: float
+    """The share of analysis that is done, from 0 to 1."""
+    reason: str | None = None
+    """Why analysis failed, and the remedy."""
+
+
+class Collections(Reply):
+    collections: list[Collection]
+
+
+@router.post("", status_code=201)
+def create_collection(body: NewCollection, tenant: Tenant, services: Services) -> Collection:
+    """A collection holds similar documents, which share a topic model."""
+    return Collection(
+        **fields(services.ingest.CreateCollection(CreateCollectionRequest(tenant=tenant, name=body.name)))
+    )
+
+
+@router.get("")
+def list_collections(tenant: Tenant, services: Services) -> Collections:
+    """Oldest first."""
+    return Collections(**fields(services.ingest.ListCollections(ListCollectionsRequest(tenant=tenant))))
+
+
+@router.get("/{collection}")
+def get_collection(collection: InCollection, services: Services) -> CollectionWithState:
+    """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll after."""
+    found = services.ingest.GetCollection(collection)
+    return CollectionWithState(**fields(found), **fields(services.topics.GetProgress(collection)))
+
+
+@router.delete("/{collection}", status_code=204)
+def delete_collection(collection: InCollection, services: Services) -> None:
+    """Deletes its documents, analysis, topic models and intents too."""
+    services.ingest.DeleteCollection(collection)
+    with suppress(UnavailableError):  # both services also notice by themselves
+        services.topics.CatchUp(collection)
+        services.intent.DeleteIntents(collection)

@@ -1,0 +1,152 @@
+"""Documents."""
+
+from contextlib import suppress
+from typing import Annotated, Self
+
+from fastapi import APIRouter, Depends, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field, ValidationError, model_validator
+from starlette.datastructures import UploadFile
+
+from likewise.v1 import ingest_pb2 as pb
+from likewise_common.content import sentence_texts
+from likewise_common.errors import InvalidError, UnavailableError
+from likewise_gateway.backend import InCollection, Services, fields
+from likewise_gateway.schemas import Body, Name, Reply
+
+router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
+
+
+class _Named(Body):
+    name: Name = Field(examples=["Harbour report"])
+
+
+class NewDocument(_Named):
+    """A name, and exactly one of `text`, `html` and `sentences`."""
+
+    text: str | None = None
+    """Plain text, kept exactly."""
+    html: str | None = None
+    sentences: list[str] | None = None
+    """Never split again or filtered."""
+
+    @model_validator(mode="after")
+    def _has_one_form(self) -> Self:
+        if [self.text, self.html, self.sentences].count(None) != 2:
+            raise ValueError("Give exactly one of text, html and sentences")
+        return self
+
+
+class Document(Reply):
+    id: str
+    name: str
+    sentence_count: int
+    created_at: str
+
+
+class Span(Reply):
+    start: int
+    """In Unicode code points of the document's text."""
+    end: int
+    text: str
+
+
+class Sentence(Span):
+    index: int
+
+
+class DocumentWithContent(Document):
+    text: str
+    sentences: list[Sentence]
+    headings: list[Span]
+
+
+class Documents(Reply):
+    documents: list[Document]
+
+
+_UPLOAD = {
+    "type": "object",
+    "required": ["file"],
+    "properties": {
+        "file": {"type": "string", "format": "binary", "description": "Plain text or HTML."},
+        "name": {"type": "string", "description": "The file's name by default."},
+    },
+}
+_EITHER_BODY = {
+    "required": True,
+    "content": {
+        "application/json": {
+            "schema": NewDocument.model_json_schema(),
+            "example": {"name": "Harbour report", "text": "The ferry is cancelled. Buses leave hourly."},
+        },
+        "multipart/form-data": {"schema": _UPLOAD},
+    },
+}
+
+
+async def _source(request: Request) -> pb.Source:
+    """FastAPI cannot declare a body that is either JSON or a form."""
+    try:
+        if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+            async with request.form(max_files=1, max_fields=10) as form:
+                file = form.get("file")
+                if not isinstance(file, UploadFile):
+                    raise InvalidError("The form has no file. Attach one under the field name `file`.")
+                named = _Named.model_validate({"name": form.get("name") or file.filename})
+                return pb.Source(name=named.name, file=await file.read())
+        body = NewDocument.model_validate_json(await request.body())
+    except ValidationError as error:
+        raise RequestValidationError(error.errors()) from None
+    if body.sentences is not None:
+        return pb.Source(name=body.name, sentences=pb.Source.Sentences(texts=body.sentences))
+    return pb.Source(**body.model_dump(exclude_none=True))
+
+
+@router.post("", status_code=201, openapi_extra={"requestBody": _EITHER_BODY})
+def create_document(
+    collection: InCollection, source: Annotated[pb.Source, Depends(_source)], services: Services
+) -> Document:
+    """Answers once the document is durable, and analyzes it in the background.
+
+    The same name and content again returns the document that is already there.
+    """
+    document = services.ingest.CreateDocument(pb.CreateDocumentRequest(collection=collection, source=source))
+    _announce_change(collection, services)
+    return Document(**fields(document))
+
+
+@router.get("")
+def list_documents(collection: InCollection, services: Services) -> Documents:
+    """Oldest first."""
+    return Documents(**fields(services.ingest.ListDocuments(pb.ListDocumentsRequest(collection=collection))))
+
+
+@router.get("/{document}")
+def get_document(collection: InCollection, document: str, services: Services) -> DocumentWithContent:
+    """The text and its sentences, whose indexes make up an example."""
+    found = services.ingest.GetDocument(pb.DocumentRef(collection=collection, id=document))
+    content, text = found.content, found.content.text
+    sentences = zip(content.sentences.starts, content.sentences.ends, sentence_texts(content), strict=True)
+    headings = zip(content.headings.starts, content.headings.ends, strict=True)
+    return DocumentWithContent(
+        id=found.id,
+        name=found.name,
+        sentence_count=found.sentence_count,
+        created_at=found.created_at,
+        text=text,
+        sentences=[Sentence(index=n, start=start, end=end, text=t) for n, (start, end, t) in enumerate(sentences)],
+        headings=[Span(start=start, end=end, text=text[start:end]) for start, end in headings],
+    )
+
+
+@router.delete("/{document}", status_code=204)
+def delete_document(collection: InCollection, document: str, services: Services) -> None:
+    """Deletes its analysis too. An intent that has it as an example must be updated before its next use."""
+    services.ingest.DeleteDocument(pb.DocumentRef(collection=collection, id=document))
+    _announce_change(collection, services)
+
+
+def _announce_change(collection: InCollection, services: Services) -> None:
+    with suppress(UnavailableError):  # the change is made, and topics also notices by itself
+        services.topics.CatchUp(collection)

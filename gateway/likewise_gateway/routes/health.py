@@ -1,0 +1,27 @@
+"""Probes, which need no key."""
+
+from fastapi import APIRouter
+
+from likewise_common.errors import UnavailableError
+from likewise_gateway.backend import Services
+from likewise_gateway.schemas import Reply
+
+router = APIRouter(tags=["health"])
+
+
+class Health(Reply):
+    status: str = "ok"
+
+
+@router.get("/healthz")
+async def check_liveness() -> Health:
+    """The gateway is running."""
+    return Health()
+
+
+@router.get("/readyz")
+def check_readiness(services: Services) -> Health:
+    """Every service answers its gRPC health check."""
+    if down := services.not_serving():
+        raise UnavailableError(f"These services are not serving: {', '.join(down)}.")
+    return Health()

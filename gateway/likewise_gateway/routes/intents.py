@@ -1,0 +1,99 @@
+"""Intents."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from likewise.v1 import intent_pb2 as pb
+from likewise_common.limits import MAX_EXAMPLES
+from likewise_gateway.backend import InCollection, Services, fields
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Positive, Reply
+
+router = APIRouter(prefix="/collections/{collection}/intents", tags=["intents"])
+
+
+class Example(Body):
+    document: Id
+    sentences: list[Index]
+    """Indexes of the sentences that belong in the document's summary."""
+
+
+class NewIntent(Body):
+    examples: list[Example] | None = Field(None, max_length=MAX_EXAMPLES)
+    """One per document. With none, summaries are generic."""
+
+
+class IntentChange(NewIntent):
+    """What is left out stays as it is."""
+
+    paql: str | None = Field(None, min_length=1)
+    """Your own query, for every document. null goes back to the generated one."""
+    topic_model: Positive | None = None
+    """Moves the intent to this version of the topic model."""
+
+
+class Intent(Reply):
+    id: str
+    revision: int
+    examples: list[Example]
+    paql: str
+    """The query for every document."""
+    edited: bool
+    """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
+    topic_model: int
+    """The version that gives the topic columns their meaning."""
+    created_at: str
+    """When this revision was made."""
+
+
+class Intents(Reply):
+    intents: list[Intent]
+
+
+@router.post("", status_code=201)
+def create_intent(collection: InCollection, services: Services, body: NewIntent | None = None) -> Intent:
+    """Learns what the examples have in common. Waits for their documents' analysis and for the topic model."""
+    request = pb.CreateIntentRequest(collection=collection, examples=_examples(body or NewIntent()))
+    return Intent(**fields(services.intent.CreateIntent(request)))
+
+
+@router.get("")
+def list_intents(collection: InCollection, services: Services) -> Intents:
+    """Each at its latest revision, oldest first."""
+    return Intents(**fields(services.intent.ListIntents(collection)))
+
+
+@router.get("/{intent}")
+def get_intent(
+    collection: InCollection,
+    intent: str,
+    services: Services,
+    revision: Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The latest by default.")] = None,
+) -> Intent:
+    """A revision never changes."""
+    return Intent(
+        **fields(services.intent.GetIntent(pb.IntentRef(collection=collection, id=intent, revision=revision or 0)))
+    )
+
+
+@router.patch("/{intent}")
+def update_intent(collection: InCollection, intent: str, body: IntentChange, services: Services) -> Intent:
+    """Makes a new revision."""
+    request = pb.UpdateIntentRequest(
+        intent=pb.IntentRef(collection=collection, id=intent),
+        examples=None if body.examples is None else pb.UpdateIntentRequest.Examples(examples=_examples(body)),
+        paql=(body.paql or "") if "paql" in body.model_fields_set else None,
+        topic_model=body.topic_model,
+    )
+    return Intent(**fields(services.intent.UpdateIntent(request)))
+
+
+@router.delete("/{intent}", status_code=204)
+def delete_intent(collection: InCollection, intent: str, services: Services) -> None:
+    """Deletes all its revisions."""
+    services.intent.DeleteIntent(pb.IntentRef(collection=collection, id=intent))
+
+
+def _examples(body: NewIntent) -> list[pb.Example]:
+    return [pb.Example(**example.model_dump()) for example in body.examples or []]

@@ -1,0 +1,126 @@
+"""Summaries, which are computed on request and not stored."""
+
+from typing import Any, Literal
+
+from fastapi import APIRouter
+from pydantic import ConfigDict, Field
+
+from likewise.v1 import intent_pb2 as pb
+from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
+from likewise_gateway.backend import InCollection, Services, Tenant, fields
+from likewise_gateway.routes.documents import Sentence
+from likewise_gateway.schemas import Body, Id, Index, Positive, Reply
+
+router = APIRouter(tags=["summaries"])
+
+
+class Options(Body):
+    method: Id | None = None
+    """`auto` (the default), `sudocu`, `centroid` or `lead`."""
+    strategy: Id | None = None
+    """`auto` (the default) or `direct`."""
+    max_words: Positive | None = None
+    max_sentences: Positive | None = None
+    ratio: float | None = Field(None, gt=0, le=1)
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: Positive | None = Field(None, le=MAX_TIME_BUDGET_MS)
+    """Let the solver search this long, instead of for its fixed number of steps."""
+
+
+class Inputs(Options):
+    """With its `paql`, all that decides a summary. Send both back to get it again."""
+
+    documents: list[Id] = Field([], max_length=MAX_SUMMARY_DOCUMENTS)
+    intent: Id | None = None
+    revision: Positive | None = None
+    topic_model: Positive | None = None
+    encoder: Id | None = None
+    warm_start: list[Index] = Field([])
+    """Where the search started, if bounds were relaxed."""
+
+
+class _Request(Options):
+    paql: str | None = None
+    """A query to run instead of the generated or saved one. It is never relaxed."""
+    inputs: Inputs | None = None
+    """An earlier summary's. The request's other fields override it."""
+
+    def merged_inputs(self) -> pb.Inputs:
+        merged = self.inputs.model_dump(exclude_none=True) if self.inputs else {}
+        own = self.model_dump(include=set(Inputs.model_fields), exclude_none=True)
+        if own.get("intent", merged.get("intent")) != merged.get("intent"):
+            merged |= {"revision": None, "topic_model": None}  # they belong to the other intent
+        return pb.Inputs(**merged | own)
+
+
+class SummaryRequest(_Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"documents": ["doc_…"], "intent": "int_…"}]})
+
+    documents: list[Id] | None = Field(None, max_length=MAX_SUMMARY_DOCUMENTS)
+    """Ids. The reply is one summary of them all."""
+    intent: Id | None = None
+
+
+class TextSummaryRequest(_Request):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"text": "The ferry is cancelled. Buses leave hourly.", "max_sentences": 1}]}
+    )
+
+    text: str
+
+
+class ChosenSentence(Sentence):
+    document: str
+    """Its id."""
+    score: float
+    """The sentence's `merit`."""
+    topics: list[float]
+    """Its `topic_1`, `topic_2` and so on."""
+
+
+class Relaxation(Reply):
+    column: str
+    side: Literal["lower", "upper"]
+    original: float
+    widened: float
+    amount: float
+
+
+class Solve(Reply):
+    strategy: str
+    status: Literal["optimal", "feasible", "infeasible", "timeout"]
+    """`optimal` and `infeasible` are proven. A search cut short is `feasible` with a package, and else `timeout`."""
+    objective: float | None = None
+    bound: float | None = None
+    """A value that no package can beat."""
+
+
+class Summary(Reply):
+    sentences: list[ChosenSentence]
+    """In reading order."""
+    concepts: list[dict[str, Any]] = Field([])
+    """Concepts to rate. No current method offers any."""
+    paql: str
+    """The query that ran."""
+    inputs: Inputs
+    relaxed: list[Relaxation]
+    """The bounds that had to be widened."""
+    confidence: float
+    """From 0 to 1, that the documents hold what was asked for at all. It ranks documents, but is not calibrated."""
+    solve: Solve
+    reason: str | None = None
+    """Why the summary is empty, if it is."""
+
+
+@router.post("/collections/{collection}/summaries")
+def summarize_documents(collection: InCollection, body: SummaryRequest, services: Services) -> Summary:
+    """While the collection is analyzing, this waits for the documents that it needs, and no others."""
+    request = pb.SummarizeRequest(collection=collection, inputs=body.merged_inputs(), paql=body.paql)
+    return Summary(**fields(services.intent.Summarize(request)))
+
+
+@router.post("/summarize")
+def summarize_text(body: TextSummaryRequest, tenant: Tenant, services: Services) -> Summary:
+    """A generic summary of one text, in one call. Nothing is kept."""
+    request = pb.SummarizeTextRequest(tenant=tenant, text=body.text, inputs=body.merged_inputs(), paql=body.paql)
+    return Summary(**fields(services.intent.SummarizeText(request)))

@@ -1,0 +1,58 @@
+"""A collection's topic model."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from likewise.v1.topics_pb2 import TopicModelRef, TrainTopicModelRequest
+from likewise_common.limits import MAX_TOPICS
+from likewise_gateway.backend import InCollection, Services, fields
+from likewise_gateway.schemas import MAX_INT32, Body, Positive, Reply
+
+router = APIRouter(prefix="/collections/{collection}/topics", tags=["topics"])
+
+
+class Training(Body):
+    topic_count: Positive | None = Field(None, le=MAX_TOPICS, examples=[10])
+    """As many as before by default, which at first is 10."""
+
+
+class Word(Reply):
+    word: str
+    weight: float
+    """The word's probability within the topic."""
+
+
+class Topic(Reply):
+    column: str
+    """The topic's name in PaQL."""
+    label: str
+    words: list[Word]
+    """The most telling first."""
+
+
+class TopicModel(Reply):
+    version: int
+    """0 while the collection has had no documents."""
+    topics: list[Topic]
+
+
+@router.get("")
+def get_topics(
+    collection: InCollection,
+    services: Services,
+    version: Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The current one by default.")] = None,
+) -> TopicModel:
+    """Trains the model first if that is due."""
+    services.ingest.GetCollection(collection)
+    return TopicModel(
+        **fields(services.topics.GetTopicModel(TopicModelRef(collection=collection, version=version or 0)))
+    )
+
+
+@router.post("", status_code=201)
+def train_topics(collection: InCollection, services: Services, body: Training | None = None) -> TopicModel:
+    """Trains a new version. Existing intents keep the version that they have."""
+    request = TrainTopicModelRequest(collection=collection, topic_count=(body and body.topic_count) or 0)
+    return TopicModel(**fields(services.topics.TrainTopicModel(request)))
