@@ -1,0 +1,1 @@
+"""The `likewise` command, and the only place that wires the services together."""

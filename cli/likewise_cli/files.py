@@ -1,0 +1,98 @@
+"""Finding the documents and examples that the command line names."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from likewise_cli.console import warn
+from likewise_common.errors import InvalidError, TooLargeError, quoted
+from likewise_common.limits import MAX_REQUEST_BYTES
+from likewise_ingest.reading import decode
+
+# In a folder, anything else is taken to be there for another reason. A file that is named outright is always tried.
+SUFFIXES = {"", ".htm", ".html", ".markdown", ".md", ".rst", ".text", ".txt", ".xhtml"}
+
+
+@dataclass(frozen=True)
+class Job:
+    documents: dict[str, Path]  # by name
+    examples: dict[str, Path]  # by their document's name
+    paql: str | None
+
+
+def find_job(paths: Sequence[Path], examples: Path | None, paql: Path | None) -> Job:
+    if examples and not examples.is_dir():
+        raise InvalidError(f"There is no folder {examples}. --examples takes a folder with a file per example.")
+    documents = _find_documents(paths, examples)
+    return Job(documents, _pair(examples, documents) if examples else {}, read_text(paql) if paql else None)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_REQUEST_BYTES + 1)
+    except OSError as error:
+        raise InvalidError(f"Cannot read {path}: {error.strerror}.") from error
+    if len(data) > MAX_REQUEST_BYTES:
+        raise TooLargeError(f"{path} is over the limit of {MAX_REQUEST_BYTES // 2**20} MB. Split it.")
+    return data
+
+
+def read_text(path: Path) -> str:
+    return decode(str(path), read_bytes(path))
+
+
+def _find_documents(paths: Sequence[Path], examples: Path | None) -> dict[str, Path]:
+    """A document is named by its path below the folder that holds them all."""
+    files: dict[Path, None] = {}
+    for path in paths:
+        if not path.exists():
+            raise InvalidError(f"There is no file or folder {path}. Check the path.")
+        for file in _files_in(path, examples) if path.is_dir() else [path]:
+            files[file.parent.resolve() / file.name] = None
+    if not files:
+        raise InvalidError(
+            f"There is no text or HTML file in {', '.join(map(str, paths))}. Name a folder that has some."
+        )
+    root = os.path.commonpath([file.parent for file in files])
+    return {_name(file.relative_to(root)): file for file in files}
+
+
+def _files_in(folder: Path, without: Path | None = None) -> list[Path]:
+    files = []
+    for file in sorted(folder.rglob("*")):
+        hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        if hidden or not file.is_file() or (without and without.resolve() in file.resolve().parents):
+            continue
+        if file.suffix.lower() in SUFFIXES:
+            files.append(file)
+        else:
+            warn(f"{file} is left out: only plain text and HTML are read.")
+    return files
+
+
+def _name(path: Path) -> str:
+    return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+
+
+def _pair(folder: Path, documents: dict[str, Path]) -> dict[str, Path]:
+    """An example belongs to the document of its name, or else to the only one that differs just in suffix or case."""
+    examples: dict[str, Path] = {}
+    for file in _files_in(folder):
+        name = _name(file.relative_to(folder))
+        matches = [name] if name in documents else [other for other in documents if _is_like(name, other)]
+        if len(matches) != 1:
+            found = f"fits {len(matches)} documents" if matches else "is named like none of the documents"
+            raise InvalidError(f"The example {file} {found}. Give it its document's name, and include that document.")
+        if matches[0] in examples:
+            raise InvalidError(f"{file} and {examples[matches[0]]} are examples of {quoted(matches[0])}. Keep one.")
+        examples[matches[0]] = file
+    if not examples:
+        raise InvalidError(f"There is no example in {folder}. Add a text file, named like the document it is from.")
+    return examples
+
+
+def _is_like(example: str, document: str) -> bool:
+    wanted, name = PurePosixPath(example.casefold()), PurePosixPath(document.casefold())
+    return any(f"/{form}".endswith(f"/{wanted.with_suffix('')}") for form in (name, name.with_suffix("")))

@@ -1,0 +1,100 @@
+"""Finding the sentences of a document that an example's pasted text stands for."""
+
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from likewise_ingest.blocks import Block
+from likewise_ingest.sentences import sentence_spans
+
+# A word, or one character of a script that is written without spaces.
+_UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_CITATION = re.compile(r"\[\d{1,4}\]")
+
+
+class Miss(NamedTuple):
+    line: int
+    text: str
+    places: int
+
+
+class _Piece(NamedTuple):
+    """A stretch of pasted text with no line end or sentence end in it."""
+
+    line: int
+    text: str
+    letters: str
+
+
+def match(pasted: str, parts: Sequence[tuple[str, int | None]]) -> tuple[list[int], list[Miss]]:
+    """The chosen sentences' indexes, and what could not be placed.
+
+    `parts` holds the document's sentences with their indexes and its headings with None, in reading order.
+    """
+    document = _Letters([text for text, _ in parts])
+    pieces = _pieces(pasted)
+    chosen: set[int | None] = set()
+    misses = []
+    first = 0
+    while first < len(pieces):
+        count, places = document.longest_run(pieces, first)
+        if len(places) == 1:
+            chosen.update(parts[part][1] for part in places[0])
+        elif not (places and all(parts[part][1] is None for place in places for part in place)):
+            text = " ".join(piece.text for piece in pieces[first : first + count])
+            misses.append(Miss(pieces[first].line, text, len(places)))
+        first += count
+    return sorted(index for index in chosen if index is not None), misses
+
+
+class _Letters:
+    """A document as one run of letters and digits, so that spacing, quotes and other punctuation cannot matter."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        tokens = [_tokens(text) for text in texts]
+        self._letters = "".join(token for part in tokens for token in part)
+        self._word_edges = {0, *accumulate(len(token) for part in tokens for token in part)}
+        self._ends = list(accumulate(sum(map(len, part)) for part in tokens))
+        self._part_edges = {0, *self._ends}
+
+    def longest_run(self, pieces: Sequence[_Piece], first: int) -> tuple[int, list[range]]:
+        """How many pieces from `first` on follow one another in the document, and the parts of each place they do."""
+        starts = [at.start() for at in re.finditer(f"(?={pieces[first].letters})", self._letters)]
+        starts = [start for start in starts if start in self._word_edges]
+        best: tuple[int, list[tuple[int, int]]] = (1, [])
+        length, reached_an_end = 0, False
+        for last in range(first, len(pieces)):
+            starts = [start for start in starts if self._letters.startswith(pieces[last].letters, start + length)]
+            if not starts:
+                break
+            length += len(pieces[last].letters)
+            spans = [(start, start + length) for start in starts if start + length in self._word_edges]
+            ending = [span for span in spans if span[1] in self._part_edges]
+            # Past a sentence's end, a run counts only where it reaches another: the next line may be from
+            # elsewhere, and merely begin as the next sentence does.
+            if ending or (spans and not reached_an_end):
+                whole = [span for span in ending if span[0] in self._part_edges]
+                best = (last - first + 1, whole or (ending if reached_an_end else spans))
+            reached_an_end = reached_an_end or bool(ending)
+        count, spans = best
+        places = {range(bisect_right(self._ends, start), bisect_left(self._ends, end) + 1) for start, end in spans}
+        return count, list(places)
+
+
+def _pieces(pasted: str) -> list[_Piece]:
+    pieces = []
+    for number, line in enumerate(pasted.split("\n"), 1):
+        for span in sentence_spans(line, Block(0, len(line))):
+            text = line[span.start : span.end]
+            if letters := "".join(_tokens(text)):
+                pieces.append(_Piece(number, text, letters))
+    return pieces
+
+
+def _tokens(text: str) -> list[str]:
+    # Citation marks come along when text is copied from a browser, but are not in the document as it was read.
+    return _TOKEN.findall(_CITATION.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
