@@ -135,6 +135,10 @@ def main() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:
-        app()
+        sys.exit(app(standalone_mode=False))
+    except typer.TyperException as error:
+        message = error.format_message()  # the help itself, if no command was given
+        print(message if message.startswith("Usage:") else f"error: {message} See --help.", file=sys.stderr)
+        sys.exit(error.exit_code)
     except LikewiseError as error:
         sys.exit(f"error: {printable(str(error))}")

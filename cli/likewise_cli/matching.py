@@ -14,6 +14,7 @@ from likewise_ingest.sentences import sentence_spans
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CITATION = re.compile(r"\[\d{1,4}\]")
+_ITEM_NUMBER = re.compile(r"\d{1,3}[.)]\s+(?=\W*[^\W\d_])")
 
 
 class Miss(NamedTuple):
@@ -42,6 +43,10 @@ def match(pasted: str, parts: Sequence[tuple[str, int | None]]) -> tuple[list[in
     first = 0
     while first < len(pieces):
         count, places = document.longest_run(pieces, first)
+        if not places and (number := _ITEM_NUMBER.match(pieces[first].text)):
+            # The user numbered their examples.
+            pieces[first] = pieces[first]._replace(letters="".join(_tokens(pieces[first].text[number.end() :])))
+            count, places = document.longest_run(pieces, first)
         if len(places) == 1:
             chosen.update(parts[part][1] for part in places[0])
         elif not (places and all(parts[part][1] is None for place in places for part in place)):
@@ -76,7 +81,8 @@ class _Letters:
             ending = [span for span in spans if span[1] in self._part_edges]
             # Past a sentence's end, a run counts only where it reaches another: the next line may be from
             # elsewhere, and merely begin as the next sentence does.
-            if ending or (spans and not reached_an_end):
+            runs_on = last + 1 < len(pieces) and pieces[last + 1].text[0].islower()
+            if spans and (not reached_an_end or (ending and not runs_on)):
                 whole = [span for span in ending if span[0] in self._part_edges]
                 best = (last - first + 1, whole or (ending if reached_an_end else spans))
             reached_an_end = reached_an_end or bool(ending)

@@ -58,6 +58,9 @@ def _paragraphs(text: str) -> Iterator[list[Block]]:
 
 
 def _unwrap(text: str, lines: list[Block]) -> Iterator[Block]:
+    if all(_is_title(text[line.start : line.end]) for line in lines):
+        yield from lines  # a list without bullets
+        return
     width = min(100, max(line.end - line.start for line in lines))
     start, previous, in_list = lines[0].start, "", False
     for line, following in zip(lines, [*lines[1:], None], strict=True):

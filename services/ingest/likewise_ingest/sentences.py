@@ -13,6 +13,7 @@ WINDOW = 3_000
 _SUSPECT = 600
 
 _SPACE = re.compile(r"\s")
+_LETTER = re.compile(r"[^\W\d_]")
 _ENCLOSERS = re.compile(r"""["'“”‘’„«»()\[\]{}`]""")
 
 
@@ -42,7 +43,13 @@ def _cuts(window: str) -> list[int]:
             # Split as if it had no quotes or brackets, so that neither a stray one nor a long speech hides sentences.
             cuts += [start + _after_closers(piece, cut) for cut in _ends(_ENCLOSERS.sub("\u200b", piece))[:-1]]
         cuts.append(end)
-    return sorted(set(cuts[1:]))
+    return _without_wordless(window, sorted(set(cuts[1:])))
+
+
+def _without_wordless(window: str, cuts: list[int]) -> list[int]:
+    """A piece with no letter, such as an item's number, joins the sentence after it, or else the last."""
+    kept = [cut for start, cut in zip([0, *cuts], cuts, strict=False) if _LETTER.search(window, start, cut)]
+    return [*kept[:-1], len(window)]
 
 
 def _ends(text: str) -> list[int]:

@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 from scipy.sparse import csr_array
 from sklearn.decomposition import NMF
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from likewise_common.arrays import Floats
@@ -24,8 +23,8 @@ PASSES = 2
 
 Passage = list[list[str]]  # the stems of a few sentences in a row
 
-# NMF only gives LDA its start, and need not converge.
-warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.decomposition")
+# NMF only gives LDA its start, so neither its convergence nor its estimate of its error matters.
+warnings.filterwarnings("ignore", module="sklearn.decomposition._nmf")
 
 
 def train(documents: Iterable[Sequence[str]], topic_count: int) -> Model:

@@ -1,0 +1,110 @@
+"""A summary over REST against sumy's LexRank on the same page, and the server's memory.
+
+python -m benchmarks.latency DATA, where DATA holds subsume/.
+"""
+
+import json
+import os
+import re
+import secrets
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx
+from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
+from sumy.nlp.stemmers import Stemmer
+from sumy.summarizers.lex_rank import LexRankSummarizer
+from sumy.utils import get_stop_words
+
+from benchmarks.measuring import peak_megabytes, read_lines
+
+PAGE_SENTENCES = 450
+INTENTS = 30
+
+
+class Words:
+    """sumy's own tokenizer needs NLTK data from the internet. This one is faster, which favours LexRank."""
+
+    def to_words(self, sentence: str) -> list[str]:
+        return re.findall(r"[^\W\d_]+", sentence)
+
+
+def lexrank(sentences: list[str]) -> None:
+    summarizer = LexRankSummarizer(Stemmer("english"))
+    summarizer.stop_words = get_stop_words("english")
+    summarizer(ObjectDocumentModel([Paragraph([Sentence(text, Words()) for text in sentences])]), 10)
+
+
+def milliseconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return 1000 * (time.perf_counter() - start)
+
+
+@contextmanager
+def server() -> Iterator[tuple[int, httpx.Client]]:
+    key = secrets.token_hex()
+    with tempfile.TemporaryDirectory() as folder:
+        command = [Path(sys.executable).parent / "likewise", "serve", "--port", "0", "--data-dir", folder]
+        environment = os.environ | {"LIKEWISE_API_KEY": key}
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
+            try:
+                url = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
+                headers = {"Authorization": f"Bearer {key}"}
+                yield process.pid, httpx.Client(base_url=url, headers=headers, timeout=300, trust_env=False)
+            finally:
+                process.terminate()
+
+
+def main(data: Path) -> None:
+    pages = {page["id"]: page["sentences"] for page in read_lines(data / "subsume/documents.jsonl")}
+    page = min(pages, key=lambda name: abs(len(pages[name]) - PAGE_SENTENCES))
+    tasks = [task for task in read_lines(data / "subsume/tasks.jsonl") if page not in task["examples"]]
+    with server() as (pid, http):
+
+        def post(path: str, **body: Any) -> Any:
+            return http.post(path, json=body).raise_for_status().json()
+
+        start = time.perf_counter()
+        collection = "/v1/collections/" + post("/v1/collections", name="states")["id"]
+        ids = {name: post(f"{collection}/documents", name=name, sentences=pages[name])["id"] for name in pages}
+        while (state := http.get(collection).json())["state"] == "analyzing":
+            time.sleep(0.5)
+        if state["state"] != "ready":
+            sys.exit(state["reason"])
+        ready_s = time.perf_counter() - start
+
+        # Every timed summary has an intent of its own, so none repeats an earlier one.
+        learning, summarizing = [], []
+        for task in tasks[:: len(tasks) // INTENTS]:
+            examples = [{"document": ids[name], "sentences": chosen} for name, chosen in task["examples"].items()]
+            start = time.perf_counter()
+            intent = post(f"{collection}/intents", examples=examples)["id"]
+            learning.append(1000 * (time.perf_counter() - start))
+            summarizing.append(milliseconds(post, f"{collection}/summaries", documents=[ids[page]], intent=intent))
+        for id_ in ids.values():
+            post(f"{collection}/summaries", documents=[id_], intent=intent)
+        megabytes = peak_megabytes(pid)
+
+    baseline = statistics.median(milliseconds(lexrank, pages[page]) for _ in range(5))
+    figures = {
+        "page_sentences": len(pages[page]),
+        "summary_ms": round(statistics.median(summarizing), 1),
+        "lexrank_ms": round(baseline),
+        "times_faster": round(baseline / statistics.median(summarizing), 1),
+        "new_intent_ms": round(statistics.median(learning)),
+        "ready_s": round(ready_s),
+        "peak_mb": round(megabytes),
+    }
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,41 @@
+import csv
+import io
+
+from markdown_it import MarkdownIt
+
+from likewise_cli.formats import Format, write
+
+TEXTS = ["=1+1", "<img src=x> *not bold* [a](b) `c` &amp;", "1. Not a list", "# Not a heading", "Red \x1b[31m\nline"]
+SUMMARY = {
+    "documents": ["@name_<b>.txt"],
+    "sentences": [
+        {"document": "id", "index": n, "start": 0, "end": 1, "score": 0.5, "text": text} for n, text in enumerate(TEXTS)
+    ],
+    "inputs": {"documents": ["id"]},
+    "paql": "SELECT -- ```\n<script>",
+    "relaxed": [{"column": "topic_2", "side": "lower", "original": 1.5, "widened": 0.25}],
+    "confidence": 1,
+    "reason": None,
+}
+
+
+def written(format_):
+    write([SUMMARY], format_, out := io.StringIO())
+    return out.getvalue()
+
+
+def test_text_shows_what_was_relaxed_and_sends_the_terminal_no_commands():
+    assert "topic_2 lower bound 1.5 to 0.25" in written(Format.TEXT)
+    assert "\x1b" not in written(Format.TEXT)
+
+
+def test_markdown_keeps_text_as_text():
+    blocks = MarkdownIt().parse(written(Format.MARKDOWN))
+    inlines = [[(token.type, token.content) for token in block.children] for block in blocks if block.children]
+    assert inlines[:5] == [[("text", text)] for text in [*SUMMARY["documents"], *TEXTS[:4]]]
+    assert (blocks[-1].type, blocks[-1].content) == ("code_block", SUMMARY["paql"] + "\n")
+
+
+def test_csv_cells_are_not_formulas():
+    rows = list(csv.DictReader(io.StringIO(written(Format.CSV))))
+    assert (rows[0]["document"], rows[0]["text"], rows[1]["text"]) == ("'@name_<b>.txt", "'=1+1", TEXTS[1])

@@ -1,0 +1,72 @@
+import signal
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+from tests.support import KEY, Collection, client, eventually, likewise, ok, problem, server_process
+
+LONG = [f"Sensor {n} logged a steady reading in the north field before dawn." for n in range(30_000)]
+
+
+def test_a_summary_and_a_saved_query_outlive_a_restart(tmp_path):
+    with server_process(tmp_path) as (process, url):
+        key = (tmp_path / "api-key").read_text().strip()
+        assert (tmp_path / "api-key").stat().st_mode & 0o777 == 0o600
+        towns = Collection(client(url, key)).add_towns()
+        intent = towns.intent("visiting")
+        summaries = [towns.summarize("eskerby", intent=intent["id"], method=method) for method in ("auto", "sudocu")]
+        ok(towns.patch(intent, paql=intent["paql"].replace("<= 4", "<= 1")))
+        process.send_signal(signal.SIGINT)
+        assert process.wait(30) == 0
+        assert process.stderr.read() == f"The API key is in {tmp_path / 'api-key'}\n"
+    with server_process(tmp_path) as (_, url):
+        towns = Collection(client(url, key), towns.id)
+        for summary in summaries:
+            again = towns.summarize("eskerby", paql=summary["paql"], inputs=summary["inputs"])
+            assert again["sentences"] == summary["sentences"] != []
+        assert len(towns.summarize("dunwillow", intent=intent["id"])["sentences"]) == 1
+
+
+def test_sigterm_during_analysis_stops_cleanly_and_answers_a_waiting_request(tmp_path):
+    with server_process(tmp_path, LIKEWISE_API_KEY=KEY) as (process, url), ThreadPoolExecutor() as threads:
+        collection = Collection(client(url))
+        long = collection.add("long", sentences=LONG)
+        waiting = threads.submit(collection.post, "/summaries", documents=[long])
+        collection.add("short", text="It rains. It pours.")
+        assert collection.summarize("short")["sentences"]
+        assert eventually(lambda: (state := collection.get())["progress"] > 0.05 and state)["state"] == "analyzing"
+        process.terminate()
+        problem(waiting.result(), 503)
+        assert process.wait(30) == 0
+        assert process.stderr.read() == "The API key is in LIKEWISE_API_KEY\n"
+
+
+def test_without_the_model_nothing_is_lost_and_analysis_resumes_after_a_kill(tmp_path):
+    offline = {"HF_HUB_CACHE": str(tmp_path / "no-models"), "HF_HUB_OFFLINE": "1"}
+    with server_process(tmp_path, LIKEWISE_API_KEY=KEY, **offline) as (_, url):
+        collection = Collection(client(url))
+        note = collection.add("note", text="It rains. It pours.")
+        assert "could not be downloaded" in problem(collection.post("/summaries", documents=[note]), 503)
+        state = collection.wait()
+        assert (state["state"], "huggingface.co" in state["reason"]) == ("failed", True)
+    with server_process(tmp_path, LIKEWISE_API_KEY=KEY) as (_, url):
+        collection = Collection(client(url), collection.id)
+        assert collection.wait()["state"] == "ready"
+        assert len(collection.summarize("note")["sentences"]) == 2
+
+
+def test_a_key_made_on_the_command_line_works_until_it_is_revoked(url, settings):
+    data = ["--data-dir", settings.data_dir]
+    (key,) = likewise("keys", "create", "--tenant", "acme", *data).stdout.splitlines()
+    assert ok(client(url, key).get("/v1/collections")) == {"collections": []}
+    listing = likewise("keys", "list", *data).stdout
+    assert key not in listing
+    (id_,) = [line.split("\t")[0] for line in listing.splitlines() if "\tacme\t" in line]
+    assert likewise("keys", "revoke", id_, *data).returncode == 0
+    problem(client(url, key).get("/v1/collections"), 401)
+
+
+def test_a_port_in_use_gets_one_line(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        run = likewise("serve", "--port", taken.getsockname()[1], "--data-dir", tmp_path)
+    (line,) = run.stderr.splitlines()
+    assert (run.returncode, "Choose another --port" in line) == (1, True)

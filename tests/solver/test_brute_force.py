@@ -1,0 +1,105 @@
+"""Random queries on small tables, against trying every package with exact fractions."""
+
+import itertools
+import operator
+import random
+from fractions import Fraction
+
+import pytest
+
+from tests.solver.tables import ask, links, sets, table, taken
+
+SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq, "<>": operator.ne}
+
+
+class Case:
+    """Each part of the query is drawn as its text and a function of a package, which is a list of rows."""
+
+    def __init__(self, seed):
+        self.draw = draw = random.Random(seed)
+        self.size, self.repeat = draw.choice([(8, 0), (7, 0), (5, 1), (4, 2)])
+        rows = range(self.size)
+        self.numbers = {
+            "a": [draw.randint(0, 9) for _ in rows],
+            "b": [Fraction(draw.randint(-10, 20), 4) for _ in rows],
+            "g": [draw.randint(0, 4) for _ in rows],
+        }
+        self.items = [set(draw.sample(range(6), draw.randint(0, 3))) for _ in rows]
+        self.weights = [draw.randint(-1, 5) for _ in range(6)]
+        self.requires = [draw.choice([-1, -1, draw.randrange(self.size)]) for _ in rows]
+        self.table = table(**self.numbers, items=sets(self.items, self.weights), requires=links(self.requires))
+
+        least = draw.choice([0, 0, 2])
+        self.rows = [row for row in rows if self.numbers["a"][row] >= least]
+        self.constraints = [self._condition(2) for _ in range(draw.randint(1, 3))]
+        if draw.random() < 0.25:
+            one_per = "AT MOST ONE PER P.g", lambda p: len({self.numbers["g"][row] for row in p}) == len(p)
+            self.constraints.append(one_per)
+        if draw.random() < 0.25:
+            brings = "EACH ROW BRINGS P.requires", lambda p: all(self.requires[row] in (-1, *p) for row in p)
+            self.constraints.append(brings)
+        goal, self.objective = self._linear()
+        self.sense = draw.choice(["MAXIMIZE", "MAXIMIZE", "MINIMIZE"])
+        self.paql = (
+            f"SELECT PACKAGE(*) AS P FROM t R REPEAT {self.repeat} WHERE R.a >= {least} "
+            f"SUCH THAT {' AND '.join(text for text, _ in self.constraints)} {self.sense} {goal}"
+        )
+
+    def packages(self):
+        for counts in itertools.product(range(self.repeat + 2), repeat=len(self.rows)):
+            yield [row for row, count in zip(self.rows, counts, strict=True) for _ in range(count)]
+
+    def _aggregate(self, function):
+        name = self.draw.choice("ab")
+        most = self.draw.choice([None, None, 2])
+        argument = "*" if function == "COUNT" else f"P.{name}"
+        text = f"(SELECT {function}({argument}) FROM P WHERE P.g <= 2)" if most else f"{function}({argument})"
+        combine = {"SUM": sum, "COUNT": len, "MIN": min, "MAX": max, "AVG": lambda v: Fraction(sum(v)) / len(v)}
+
+        def value(package):
+            values = [self.numbers[name][row] for row in package if not most or self.numbers["g"][row] <= most]
+            return combine[function](values) if values or function in ("SUM", "COUNT") else None
+
+        return text, value
+
+    def _linear(self):
+        kind = self.draw.choice(["SUM", "SUM", "SUM", "COUNT", "COVERAGE", "difference"])
+        if kind == "COVERAGE":
+            return "COVERAGE(P.items)", lambda p: sum(self.weights[i] for i in {i for r in p for i in self.items[r]})
+        if kind == "difference":
+            (left, f), (right, g) = self._linear(), self._linear()
+            return f"({left} - 2 * {right} + 1)", lambda p: f(p) - 2 * g(p) + 1
+        return self._aggregate(kind)
+
+    def _condition(self, depth):
+        """Its function gives True, False, or None for unknown."""
+        kind = self.draw.choice(["atom"] * 4 + ["OR", "AND", "NOT"] * bool(depth))
+        if kind == "NOT":
+            text, f = self._condition(depth - 1)
+            return f"NOT {text}", lambda p: None if f(p) is None else not f(p)
+        if kind != "atom":
+            (left, f), (right, g) = self._condition(depth - 1), self._condition(depth - 1)
+            combine = max if kind == "OR" else min
+            return f"({left} {kind} {right})", lambda p: combine(f(p), g(p), key=[False, None, True].index)
+        statistic = self.draw.random() < 0.35
+        text, f = self._aggregate(self.draw.choice(["AVG", "MIN", "MAX"])) if statistic else self._linear()
+        limit = self.draw.randint(0, 6 if statistic else 14)
+        sign = self.draw.choice([*SIGNS, "<=", ">=", "BETWEEN", "BETWEEN"])
+        if sign == "BETWEEN":
+            text = f"{text} BETWEEN {limit - 3} AND {limit}"
+            return text, lambda p: None if f(p) is None else limit - 3 <= f(p) <= limit
+        return f"{text} {sign} {limit}", lambda p: None if f(p) is None else SIGNS[sign](f(p), limit)
+
+
+@pytest.mark.parametrize("seeds", [range(start, start + 100) for start in range(0, 400, 100)], ids=str)
+def test_direct_equals_brute_force(solver, seeds):
+    for seed in seeds:
+        case = Case(seed)
+        valid = [package for package in case.packages() if all(holds(package) for _, holds in case.constraints)]
+        response = ask(solver.Solve, case.table, case.paql, strategy="direct")
+        assert response.solve.status == ("optimal" if valid else "infeasible"), (seed, case.paql)
+        if valid:
+            best = (max if case.sense == "MAXIMIZE" else min)(map(case.objective, valid))
+            package = [row for row, count in taken(response).items() for _ in range(count)]
+            assert package in valid, (seed, case.paql)
+            assert case.objective(package) == best == pytest.approx(response.solve.objective), (seed, case.paql)

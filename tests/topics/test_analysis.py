@@ -1,0 +1,81 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from likewise_common.settings import Settings
+from likewise_gateway.keys import open_keys
+from likewise_topics.encoder import Encoder
+from tests.support import SAMPLES, Collection, client, eventually, ok, problem
+
+
+@pytest.fixture
+def encoded(monkeypatch):
+    """The sentences that reach the real encoder."""
+    seen, encode = [], Encoder.encode
+    monkeypatch.setattr(Encoder, "encode", lambda self, s, on_batch: seen.extend(s) or encode(self, s, on_batch))
+    return seen
+
+
+def stored(settings: Settings, service, table, collection):
+    with closing(sqlite3.connect(settings.data_dir / f"{service}.sqlite")) as database:
+        return database.execute(f"SELECT count(*) FROM {table} WHERE collection = ?", [collection.id]).fetchone()[0]
+
+
+def test_a_collection_becomes_ready_with_ten_topics_from_one_document(collection):
+    collection.add("ashmere", text=(SAMPLES / "towns/ashmere.txt").read_text())
+    state = collection.wait()
+    assert (state["state"], state["progress"], state["revision"]) == ("ready", 1, 1)
+    topics = collection.get("/topics")["topics"]
+    assert len(topics) == 10
+    assert all(topic["label"] and topic["words"][0]["weight"] > 0 for topic in topics)
+
+
+def test_an_empty_collection_is_ready_and_has_no_topics(collection):
+    assert collection.get()["state"] == "ready"
+    assert collection.get("/topics") == {"version": 0, "topics": []}
+    assert "Add some" in problem(collection.post("/topics"), 409)
+
+
+def test_upload_order_does_not_change_the_topics(towns, collection):
+    assert collection.add_towns(reverse=True).get("/topics") == towns.get("/topics")
+
+
+def test_unchanged_text_is_analyzed_once_for_each_tenant(http, url, settings, encoded):
+    sentence = "Only this test mentions the zeppelin."
+    with open_keys(settings) as keys, client(url, keys.create("second")) as other:
+        for caller, times in ((http, 1), (http, 1), (other, 2)):
+            collection = Collection(caller)
+            collection.add("note", text=sentence)
+            assert collection.wait()["state"] == "ready"
+            assert encoded.count(sentence) == times
+
+
+def test_the_model_is_retrained_when_the_collection_has_doubled(collection):
+    collection.add("a", sentences=["Rain fell.", "Snow fell.", "Wind blew."])
+    first = collection.get("/topics")
+    collection.add("b", sentences=["Goals came.", "Crowds sang."])
+    assert collection.get("/topics") == first
+    collection.add("c", sentences=["Judges ruled."])
+    assert collection.get("/topics")["version"] == 2
+    assert collection.get("/topics", version=1) == first
+    assert "no topic model 3" in problem(collection.http.get(f"{collection.path}/topics?version=3"), 404)
+
+
+def test_an_intent_keeps_its_topic_model_until_it_is_moved(collection):
+    intent = collection.add_towns().intent("visiting")
+    before = collection.summarize("eskerby", intent=intent["id"])
+    assert len(ok(collection.post("/topics", topic_count=4))["topics"]) == 4
+    assert collection.summarize("eskerby", intent=intent["id"]) == before
+    assert "topic_5" not in ok(collection.patch(intent, topic_model=2))["paql"]
+    assert len(collection.summarize("eskerby", intent=intent["id"])["sentences"][0]["topics"]) == 4
+
+
+def test_deleting_removes_what_was_derived(collection, settings):
+    collection.add_towns().intent("economy")
+    collection.wait()
+    ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['eskerby']}"))
+    eventually(lambda: stored(settings, "topics", "topics_analyses", collection) == 5)
+    ok(collection.http.delete(collection.path))
+    for table in ("ingest_documents", "topics_analyses", "topics_models", "intent_revisions"):
+        eventually(lambda table=table: stored(settings, table.split("_")[0], table, collection) == 0)

@@ -1,0 +1,27 @@
+import threading
+from contextlib import closing
+
+import pytest
+
+from likewise_common.errors import LikewiseError
+from likewise_topics.workers import Priority, Workers
+
+
+def test_an_awaited_task_goes_first_and_runs_once():
+    ran, gate = [], threading.Event()
+    with closing(Workers(1)) as workers:
+        workers.submit("busy", lambda _: gate.wait(), Priority.AWAITED)
+        tasks = [workers.submit(key, lambda _, key=key: ran.append(key), Priority.BACKGROUND) for key in "abcd"]
+        assert workers.submit("c", lambda _: ran.append("again"), Priority.AWAITED) is tasks[2]
+        gate.set()
+        for task in tasks:
+            workers.wait(task)
+    assert ran == ["c", "a", "b", "d"]
+
+
+def test_an_unexpected_failure_reaches_neither_caller_nor_log_with_its_text(caplog):
+    text = "private " + "sentence"
+    with closing(Workers(1)) as workers, pytest.raises(LikewiseError) as raised:
+        workers.wait(workers.submit("key", lambda _: int(text), Priority.AWAITED))
+    assert "ValueError" in caplog.text
+    assert text not in caplog.text + str(raised.value)
