@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-from likewise_ingest.blocks import Block
-from likewise_ingest.sentences import sentence_spans
+import sentencex
 
 # A word, or one character of a script that is written without spaces.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CITATION = re.compile(r"\[\d{1,4}\]")
-_ITEM_NUMBER = re.compile(r"\d{1,3}[.)]\s+(?=\W*[^\W\d_])")
+_ITEM_NUMBER = re.compile(r"\d{1,3}[.)](?!\S)")
 
 
 class Miss(NamedTuple):
@@ -42,11 +41,13 @@ def match(pasted: str, parts: Sequence[tuple[str, int | None]]) -> tuple[list[in
     misses = []
     first = 0
     while first < len(pieces):
-        count, places = document.longest_run(pieces, first)
-        if not places and (number := _ITEM_NUMBER.match(pieces[first].text)):
-            # The user numbered their examples.
+        # The user may have numbered their examples. Without its number, a numbered sentence is still found.
+        if number := _ITEM_NUMBER.match(pieces[first].text):
             pieces[first] = pieces[first]._replace(letters="".join(_tokens(pieces[first].text[number.end() :])))
-            count, places = document.longest_run(pieces, first)
+        if not pieces[first].letters:
+            first += 1
+            continue
+        count, places = document.longest_run(pieces, first)
         if len(places) == 1:
             chosen.update(parts[part][1] for part in places[0])
         elif not (places and all(parts[part][1] is None for place in places for part in place)):
@@ -94,8 +95,7 @@ class _Letters:
 def _pieces(pasted: str) -> list[_Piece]:
     pieces = []
     for number, line in enumerate(pasted.split("\n"), 1):
-        for span in sentence_spans(line, Block(0, len(line))):
-            text = line[span.start : span.end]
+        for text in map(str.strip, sentencex.segment("en", line)):
             if letters := "".join(_tokens(text)):
                 pieces.append(_Piece(number, text, letters))
     return pieces
