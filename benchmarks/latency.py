@@ -23,7 +23,7 @@ from sumy.nlp.stemmers import Stemmer
 from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
-from benchmarks.measuring import peak_megabytes, read_lines
+from benchmarks.measuring import read_lines, watching_memory
 
 PAGE_SENTENCES = 450
 INTENTS = 30
@@ -67,7 +67,7 @@ def main(data: Path) -> None:
     pages = {page["id"]: page["sentences"] for page in read_lines(data / "subsume/documents.jsonl")}
     page = min(pages, key=lambda name: abs(len(pages[name]) - PAGE_SENTENCES))
     tasks = [task for task in read_lines(data / "subsume/tasks.jsonl") if page not in task["examples"]]
-    with server() as (pid, http):
+    with server() as (pid, http), watching_memory(pid) as peak:
 
         def post(path: str, **body: Any) -> Any:
             return http.post(path, json=body).raise_for_status().json()
@@ -91,7 +91,7 @@ def main(data: Path) -> None:
             summarizing.append(milliseconds(post, f"{collection}/summaries", documents=[ids[page]], intent=intent))
         for id_ in ids.values():
             post(f"{collection}/summaries", documents=[id_], intent=intent)
-        megabytes = peak_megabytes(pid)
+        megabytes = peak()
 
     baseline = statistics.median(milliseconds(lexrank, pages[page]) for _ in range(5))
     figures = {

@@ -1,11 +1,14 @@
 """What benchmarks share."""
 
 import json
-import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
+
+from likewise_common.background import repeating
 
 
 def read_lines(path: Path) -> list[Any]:
@@ -13,8 +16,14 @@ def read_lines(path: Path) -> list[Any]:
         return [json.loads(line) for line in lines]
 
 
-def peak_megabytes(pid: int) -> float:
-    """The highest resident memory of a process and of each of its children, added up. Linux only."""
-    family = [pid, *(child.pid for child in psutil.Process(pid).children(recursive=True))]
-    peaks = (re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{member}/status").read_text()) for member in family)
-    return sum(int(peak[1]) for peak in peaks if peak) / 1024
+@contextmanager
+def watching_memory(pid: int) -> Iterator[Callable[[], float]]:
+    """Yields a function that gives the most megabytes that a process and its children have held at once."""
+    process, samples = psutil.Process(pid), [0]
+
+    def sample() -> None:
+        with suppress(psutil.NoSuchProcess):
+            samples.append(sum(member.memory_info().rss for member in (process, *process.children(recursive=True))))
+
+    with repeating(sample, 0.05):
+        yield lambda: max(samples) / 2**20

@@ -87,6 +87,14 @@ def serve(
                 time.sleep(0.2)  # another thread may catch the signal, which then does not end a longer sleep
 
 
+@app.command()
+def worker() -> None:
+    """Solve SketchRefine's subproblems from the Redis at LIKEWISE_BROKER_URL, one at a time. Run one per core."""
+    from likewise_solver.worker import run
+
+    run(_settings(None))
+
+
 @keys_app.command("create")
 def create_key(
     tenant: Annotated[str, typer.Option(metavar="NAME", help="Whose data the key opens. A new name starts empty.")],

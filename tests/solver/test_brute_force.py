@@ -49,6 +49,9 @@ class Case:
         for counts in itertools.product(range(self.repeat + 2), repeat=len(self.rows)):
             yield [row for row, count in zip(self.rows, counts, strict=True) for _ in range(count)]
 
+    def valid(self, conditions):
+        return [package for package in self.packages() if all(holds(package) for holds in conditions)]
+
     def _aggregate(self, function):
         name = self.draw.choice("ab")
         most = self.draw.choice([None, None, 2])
@@ -91,12 +94,20 @@ class Case:
         return f"{text} {sign} {limit}", lambda p: None if f(p) is None else SIGNS[sign](f(p), limit)
 
 
-@pytest.mark.parametrize("seeds", [range(start, start + 100) for start in range(0, 400, 100)], ids=str)
-def test_direct_equals_brute_force(solver, seeds):
+@pytest.mark.parametrize(
+    ("strategy", "seeds"),
+    [
+        ("direct", range(300)),
+        ("auto", range(300, 400)),
+        ("reduced", range(400, 700)),
+        ("sketchrefine", range(700, 900)),
+    ],
+)
+def test_every_strategy_equals_brute_force(solver, strategy, seeds):
     for seed in seeds:
         case = Case(seed)
-        valid = [package for package in case.packages() if all(holds(package) for _, holds in case.constraints)]
-        response = ask(solver.Solve, case.table, case.paql, strategy="direct")
+        valid = case.valid([holds for _, holds in case.constraints])
+        response = ask(solver.Solve, case.table, case.paql, strategy=strategy, skip_conflict=True)
         assert response.solve.status == ("optimal" if valid else "infeasible"), (seed, case.paql)
         if valid:
             best = (max if case.sense == "MAXIMIZE" else min)(map(case.objective, valid))

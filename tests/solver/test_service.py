@@ -21,7 +21,7 @@ def test_a_search_cut_short_by_steps_is_feasible_bounded_and_repeatable(solver):
     first, second = (ask(solver.Solve, *market_split(slack=400), node_limit=30) for _ in range(2))
     assert first.solve.status == "feasible"
     assert first.solve.objective < first.solve.bound
-    assert first == second
+    assert (first.solve, first.rows) == (second.solve, second.rows)
 
 
 @pytest.mark.parametrize(("warm_start", "expected"), [([0, 1], [2]), ([99], [2]), ([-1], [2]), ([0], [2])])

@@ -159,6 +159,8 @@ class Problem(_message.Message):
     NODE_LIMIT_FIELD_NUMBER: _builtins.int
     WARM_START_FIELD_NUMBER: _builtins.int
     SOFT_COLUMNS_FIELD_NUMBER: _builtins.int
+    GAP_FIELD_NUMBER: _builtins.int
+    SKIP_CONFLICT_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     """Whose columns may be reused."""
     paql: _builtins.str
@@ -166,11 +168,17 @@ class Problem(_message.Message):
     table: _builtins.str
     """The name that the query's FROM must give."""
     strategy: _builtins.str
-    """How to solve; empty for "auto"."""
+    """"auto" (also if empty), "direct", "reduced" or "sketchrefine"."""
     time_budget_ms: _builtins.int
     """When to stop and return the best package so far; 0 for the call's own deadline."""
     node_limit: _builtins.int
-    """Branch-and-bound nodes to spend at most, or 0 for no limit. Unlike time, it gives the same answer on every run."""
+    """Branch-and-bound nodes to spend on an integer program, or 0 for no limit. Unlike time, it ends every run alike."""
+    gap: _builtins.float
+    """Stop once |objective - bound| is at most this share of |bound|. By default 0 for "direct" and for up to 2,000 rows,
+    and otherwise 0.01.
+    """
+    skip_conflict: _builtins.bool
+    """Spare the search for conflicting constraints if the query is infeasible."""
     @_builtins.property
     def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Problem.ColumnRef]:
         """The table's columns, all of one length."""
@@ -200,12 +208,16 @@ class Problem(_message.Message):
         node_limit: _builtins.int = ...,
         warm_start: _abc.Iterable[_builtins.int] | None = ...,
         soft_columns: _abc.Iterable[_builtins.str] | None = ...,
+        gap: _builtins.float | None = ...,
+        skip_conflict: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_gap", b"_gap", "gap", b"gap"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "limits", b"limits", "node_limit", b"node_limit", "paql", b"paql", "soft_columns", b"soft_columns", "strategy", b"strategy", "table", b"table", "tenant", b"tenant", "time_budget_ms", b"time_budget_ms", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_gap", b"_gap", "columns", b"columns", "gap", b"gap", "limits", b"limits", "node_limit", b"node_limit", "paql", b"paql", "skip_conflict", b"skip_conflict", "soft_columns", b"soft_columns", "strategy", b"strategy", "table", b"table", "tenant", b"tenant", "time_budget_ms", b"time_budget_ms", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__gap: _TypeAlias = _typing.Literal["gap"]  # noqa: Y015
+    _WhichOneofArgType__gap: _TypeAlias = _typing.Literal["_gap", b"_gap"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__gap) -> _WhichOneofReturnType__gap | None: ...
 
 Global___Problem: _TypeAlias = Problem  # noqa: Y015
 
@@ -294,6 +306,7 @@ class SolveResponse(_message.Message):
     ROWS_FIELD_NUMBER: _builtins.int
     COUNTS_FIELD_NUMBER: _builtins.int
     CONFLICT_FIELD_NUMBER: _builtins.int
+    WORK_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The query that ran, with the limits written in."""
     @_builtins.property
@@ -316,6 +329,10 @@ class SolveResponse(_message.Message):
     def conflict(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """If infeasible, constraints that cannot hold together, as the query writes them."""
 
+    @_builtins.property
+    def work(self) -> Global___Work:
+        """Where the time went."""
+
     def __init__(
         self,
         *,
@@ -325,14 +342,73 @@ class SolveResponse(_message.Message):
         rows: _abc.Iterable[_builtins.int] | None = ...,
         counts: _abc.Iterable[_builtins.int] | None = ...,
         conflict: _abc.Iterable[_builtins.str] | None = ...,
+        work: Global___Work | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["solve", b"solve"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["solve", b"solve", "work", b"work"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "counts", b"counts", "missing", b"missing", "paql", b"paql", "rows", b"rows", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "counts", b"counts", "missing", b"missing", "paql", b"paql", "rows", b"rows", "solve", b"solve", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SolveResponse: _TypeAlias = SolveResponse  # noqa: Y015
+
+@_typing.final
+class Work(_message.Message):
+    """The integer programs that a solve handed to processes or workers."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Batch(_message.Message):
+        """Subproblems that ran side by side."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        TASKS_FIELD_NUMBER: _builtins.int
+        BYTES_FIELD_NUMBER: _builtins.int
+        DURATION_MS_FIELD_NUMBER: _builtins.int
+        tasks: _builtins.int
+        """How many."""
+        bytes: _builtins.int
+        """Their serialized size in all."""
+        duration_ms: _builtins.float
+        """From sending the first to the last one's answer."""
+        def __init__(
+            self,
+            *,
+            tasks: _builtins.int = ...,
+            bytes: _builtins.int = ...,
+            duration_ms: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["bytes", b"bytes", "duration_ms", b"duration_ms", "tasks", b"tasks"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    BATCHES_FIELD_NUMBER: _builtins.int
+    UNPOLISHED_OBJECTIVE_FIELD_NUMBER: _builtins.int
+    unpolished_objective: _builtins.float
+    """The objective of SketchRefine's package before the polish, if it found one."""
+    @_builtins.property
+    def batches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Work.Batch]:
+        """One after another."""
+
+    def __init__(
+        self,
+        *,
+        batches: _abc.Iterable[Global___Work.Batch] | None = ...,
+        unpolished_objective: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_unpolished_objective", b"_unpolished_objective", "unpolished_objective", b"unpolished_objective"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_unpolished_objective", b"_unpolished_objective", "batches", b"batches", "unpolished_objective", b"unpolished_objective"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__unpolished_objective: _TypeAlias = _typing.Literal["unpolished_objective"]  # noqa: Y015
+    _WhichOneofArgType__unpolished_objective: _TypeAlias = _typing.Literal["_unpolished_objective", b"_unpolished_objective"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__unpolished_objective) -> _WhichOneofReturnType__unpolished_objective | None: ...
+
+Global___Work: _TypeAlias = Work  # noqa: Y015
 
 @_typing.final
 class Relaxation(_message.Message):

@@ -1,92 +1,94 @@
-"""OR-Tools, held to a deadline."""
+"""OR-Tools: SCIP for integer programs, and GLOP for their relaxations."""
 
-import threading
 from dataclasses import dataclass
-from enum import StrEnum
 
 import numpy as np
 from ortools.linear_solver.python.model_builder_helper import ModelBuilderHelper, ModelSolverHelper, SolveStatus
+from scipy import sparse
 
-from likewise_common.arrays import Floats
-from likewise_common.errors import InvalidError
-from likewise_solver.budget import Budget
+from likewise.v1.subproblem_pb2 import Subproblem, SubproblemOutcome
+from likewise_common.arrays import Floats, pack, unpack, unpack_sparse
 from likewise_solver.milp import Milp
 
+_SCIP = {
+    "numerics/feastol": 1e-9,
+    # On a few dense constraints, cutting planes and restarts cost more than they save.
+    "separating/maxrounds": 0,
+    "separating/maxroundsroot": 0,
+    "presolving/maxrestarts": 0,
+}
+# Without its presolve, GLOP tells an infeasible program from an unbounded one.
+_GLOP = "use_dual_simplex: true, use_preprocessing: false"
 
-class Status(StrEnum):
-    OPTIMAL = "optimal"
-    FEASIBLE = "feasible"
-    INFEASIBLE = "infeasible"
-    TIMEOUT = "timeout"
+
+def solve_subproblem(payload: bytes, seconds: float) -> bytes:
+    """The one task that processes and workers run: a serialized Subproblem to a serialized SubproblemOutcome.
+
+    SCIP cannot be interrupted and may overrun `seconds`, so this belongs in a process that can be killed.
+    """
+    problem = Subproblem.FromString(payload)
+    most, objective, lower, upper = map(unpack, (problem.most, problem.objective, problem.lower, problem.upper))
+    if (lower > upper).any():
+        return SubproblemOutcome(bound=-np.inf, proven=True).SerializeToString()
+    model, scale = _model(most, objective, lower, upper, unpack_sparse(problem.matrix))
+    for variable in np.flatnonzero(unpack(problem.integral)).tolist():
+        model.set_var_integrality(variable, True)
+    for variable, value in enumerate(unpack(problem.hint).tolist() if problem.HasField("hint") else []):
+        model.add_hint(variable, value)
+    parameters = _SCIP | {"limits/totalnodes": problem.node_limit or -1, "limits/gap": problem.gap}
+    if problem.HasField("good_enough"):
+        parameters["limits/primal"] = problem.good_enough / scale
+    solver = _solved("scip", model, "\n".join(f"{name} = {value}" for name, value in parameters.items()), seconds)
+
+    outcome = SubproblemOutcome(bound=np.inf)
+    if solver.status() == SolveStatus.INFEASIBLE:
+        outcome.bound, outcome.proven = -np.inf, True
+    elif solver.status() in (SolveStatus.OPTIMAL, SolveStatus.FEASIBLE):
+        # OR-Tools says "optimal" on reaching any gap, so the bound decides.
+        value, bound = solver.objective_value(), solver.best_objective_bound()
+        outcome.values.CopyFrom(pack(solver.variable_values()))
+        outcome.bound = bound * scale if abs(bound) < 1e19 else np.inf
+        outcome.proven = abs(bound - value) <= 1e-9 * max(1, abs(value))
+    return outcome.SerializeToString()
 
 
-class UnboundedError(InvalidError):
-    def __init__(self) -> None:
-        super().__init__("The query is unbounded: its objective improves without end. Add REPEAT, or bound COUNT(P.*).")
+class UnboundedError(Exception):
+    """A relaxation's objective has no limit."""
 
 
 @dataclass(frozen=True)
-class Outcome:
-    status: Status
-    values: Floats | None = None
-    bound: float = np.inf
+class LpSolution:
+    values: Floats
+    duals: Floats  # the objective's gain per unit of each constraint's limit
 
 
-_SCIP = {
-    "misc/catchctrlc": "FALSE",  # or Ctrl-C would end the solve and not the program
-    "numerics/feastol": "1e-9",
-    "limits/gap": "0",
-    # On a few dense constraints, cutting planes and restarts cost more than they save.
-    "separating/maxrounds": "0",
-    "separating/maxroundsroot": "0",
-    "presolving/maxrestarts": "0",
-}
-_OVERRUN_S = 0.1
+def solve_lp(milp: Milp, seconds: float) -> LpSolution | None:
+    """None if there is no solution, or none in time."""
+    model, scale = _model(milp.most, milp.objective, milp.lower, milp.upper, milp.matrix())
+    solver = _solved("glop", model, _GLOP, seconds)
+    if solver.status() == SolveStatus.UNBOUNDED:
+        raise UnboundedError
+    if solver.status() != SolveStatus.OPTIMAL:
+        return None
+    return LpSolution(solver.variable_values(), solver.dual_values() * scale)
 
 
-def solve_ilp(milp: Milp, budget: Budget, hint: Floats | None = None) -> Outcome:
-    """`hint` gives values of the first variables."""
-    if (milp.lower > milp.upper).any():
-        return Outcome(Status.INFEASIBLE)
-    # The solver's tolerances are absolute, and would take a tiny objective for none.
-    scale = 2.0 ** np.ceil(np.log2(np.abs(milp.objective).max(initial=0) or 1))
+def _model(
+    most: Floats, objective: Floats, lower: Floats, upper: Floats, matrix: sparse.csr_array
+) -> tuple[ModelBuilderHelper, float]:
+    # The solvers' tolerances are absolute, and would take a tiny objective for none.
+    scale = min(1.0, float(2 ** np.ceil(np.log2(np.abs(objective).max(initial=0) or 1))))
     model = ModelBuilderHelper()
     model.fill_model_from_sparse_data(
-        np.zeros(len(milp.most)), milp.most, milp.objective / scale, milp.lower, milp.upper, milp.matrix()
+        np.zeros(len(most)), most, objective / scale, lower, upper, sparse.csr_matrix(matrix)
     )
     model.set_maximize(True)
-    for variable in np.flatnonzero(milp.integral).tolist():
-        model.set_var_integrality(variable, True)
-    for variable, value in enumerate([] if hint is None else hint.tolist()):
-        model.add_hint(variable, value)
-    solver = ModelSolverHelper("scip")
-    parameters = _SCIP | {"limits/totalnodes": str(budget.node_limit or -1)}
-    solver.set_solver_specific_parameters("\n".join(f"{name} = {value}" for name, value in parameters.items()))
-    if not _run(solver, model, budget):
-        return Outcome(Status.TIMEOUT)
-    match solver.status():
-        case SolveStatus.OPTIMAL:
-            return Outcome(Status.OPTIMAL, solver.variable_values(), solver.objective_value() * scale)
-        case SolveStatus.FEASIBLE:
-            bound = solver.best_objective_bound()
-            return Outcome(Status.FEASIBLE, solver.variable_values(), bound * scale if abs(bound) < 1e19 else np.inf)
-        case SolveStatus.UNBOUNDED:
-            raise UnboundedError
-        case SolveStatus.INFEASIBLE:
-            return Outcome(Status.INFEASIBLE)
-    return Outcome(Status.TIMEOUT)
+    return model, scale
 
 
-def _run(solver: ModelSolverHelper, model: ModelBuilderHelper, budget: Budget) -> bool:
-    """Whether the solver ended in time. It can overrun its own limit, so its thread may be left behind."""
-    if budget.seconds == 0:
-        return False
-    solver.set_time_limit_in_seconds(budget.seconds)
-    thread = threading.Thread(target=solver.solve, args=[model], daemon=True)
-    thread.start()
-    while thread.is_alive() and budget.seconds > 0:
-        thread.join(min(0.05, budget.seconds))
-    if thread.is_alive():
-        solver.interrupt_solve()
-        thread.join(_OVERRUN_S)
-    return not thread.is_alive()
+def _solved(name: str, model: ModelBuilderHelper, parameters: str, seconds: float) -> ModelSolverHelper:
+    solver = ModelSolverHelper(name)
+    solver.set_solver_specific_parameters(parameters)
+    solver.set_time_limit_in_seconds(max(seconds, 0.001))
+    solver.solve(model)
+    return solver

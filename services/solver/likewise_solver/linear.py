@@ -1,5 +1,6 @@
 """A query in linear terms: row j is taken x_j times, and every condition bounds a sum over x."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,3 +73,22 @@ class LinearQuery:
     constraints: list[Constraint]  # one for each of the query's
     objective: Linear  # to be maximized: negated if the query minimizes
     sets: Sets | None  # what COVERAGE ranges over
+    attributes: list[str]  # the columns that the aggregates use
+
+
+def alternatives(constraints: Sequence[Constraint]) -> Iterator[list[Constraint]]:
+    """Each way to meet the constraints, as a list that has no Either."""
+    stack: list[tuple[list[Constraint], list[Constraint]]] = [([], list(constraints)[::-1])]
+    while stack:
+        met, pending = stack.pop()
+        while pending and not isinstance(pending[-1], Either):
+            if isinstance(constraint := pending.pop(), Every):
+                pending += constraint.parts[::-1]
+            else:
+                met.append(constraint)
+        if pending:
+            either = pending.pop()
+            assert isinstance(either, Either)
+            stack += [(list(met), [*pending, part]) for part in either.parts[::-1]]
+        else:
+            yield met

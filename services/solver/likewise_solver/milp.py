@@ -41,19 +41,25 @@ class Milp:
         kept = coefficients != 0
         self._entries.append((constraints[kept], variables[kept], coefficients[kept].astype(float)))
 
-    def matrix(self) -> sparse.csr_matrix:
+    def matrix(self) -> sparse.csr_array:
         shape = (len(self.lower), len(self.most))
         if not self._entries:
-            return sparse.csr_matrix(shape)
+            return sparse.csr_array(shape)
         constraints, variables, coefficients = map(np.concatenate, zip(*self._entries, strict=True))
-        return sparse.csr_matrix((coefficients, (constraints, variables)), shape)
+        return sparse.csr_array((coefficients, (constraints, variables)), shape)
 
 
 class Formulation:
     """The first variables of `milp` are the program's rows, and its first constraints the program's bounds."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, exact: bool = True) -> None:
+        """Without `exact`, an item need not be counted as covered. That is a relaxation, and enough for a bound."""
         self._program = program
+        self._exact = exact
+        # For pricing: what the other constraints are about, and where they stand.
+        self.items, self.item_constraints = np.empty(0, int), np.empty(0, int)
+        self.group_constraints: list[tuple[Integers, Integers]] = []
+        self.requirement_constraints: list[tuple[Integers, Integers]] = []
         self.milp = Milp(program.most, np.array(program.objective.per_row), np.ones(program.size, bool))
         self._rows = np.arange(program.size)
         self._weights, self._covered = np.empty(0), np.empty(0, int)
@@ -67,6 +73,14 @@ class Formulation:
             self._add_groups(numbers)
         for targets in program.requirements:
             self._add_requirements(targets)
+
+    def elastic(self) -> Milp:
+        """Turn `milp` into the search for the least total by which the bounds must be missed."""
+        milp, bounds = self.milp, np.arange(len(self._program.bounds))
+        milp.objective[:] = 0
+        for sign in (1, -1):
+            milp.put(bounds, milp.add_variables(np.full(len(bounds), np.inf), -1, False), sign)
+        return milp
 
     def _put(self, constraint: Integers, bound: Bound, sign: int = 1) -> None:
         self.milp.put(constraint, self._rows, sign * bound.per_row)
@@ -82,12 +96,13 @@ class Formulation:
         # Where leaving an item uncounted could pay, it must also be 1 whenever such a row is taken.
         forms: list[Linear | Bound] = [program.objective, *program.bounds, *(bound for _, bound in program.switched)]
         forced = np.zeros(len(items), bool)
-        for form in forms:
+        for form in forms if self._exact else ():
             effect = form.coverage * self._weights
             forced |= (effect < 0) & (isinstance(form, Linear) or form.lower > -np.inf)
             forced |= (effect > 0) & (isinstance(form, Bound) and form.upper < np.inf)
         self._covered = milp.add_variables(np.ones(len(items)), program.objective.coverage * self._weights, forced)
         only_if = milp.add_constraints(len(items), upper=0)
+        self.items, self.item_constraints = items, only_if
         milp.put(only_if, self._covered, 1)
         milp.put(only_if[places], members.row, -1)
         rows, places = members.row[forced[places]], places[forced[places]]
@@ -114,12 +129,20 @@ class Formulation:
                     milp.put(constraint, switches[switch], give)
 
     def _add_groups(self, numbers: Integers) -> None:
-        shared = np.flatnonzero(np.bincount(numbers)[numbers] > 1)
+        _, places, sizes = np.unique(numbers, return_inverse=True, return_counts=True)
+        shared = np.flatnonzero(sizes[places] > 1)
         groups, places = np.unique(numbers[shared], return_inverse=True)
-        self.milp.put(self.milp.add_constraints(len(groups), upper=1)[places], shared, 1)
+        constraints = self.milp.add_constraints(len(groups), upper=1)
+        self.milp.put(constraints[places], shared, 1)
+        self.group_constraints.append((groups, constraints))
 
     def _add_requirements(self, targets: Integers) -> None:
         rows = np.flatnonzero((targets >= 0) & (targets != self._rows))
         constraints = self.milp.add_constraints(len(rows), upper=0)
         self.milp.put(constraints, rows, 1)
         self.milp.put(constraints, targets[rows], -finite(self._program.most[rows], "EACH ROW BRINGS"))
+        self.requirement_constraints.append((rows, constraints))
+
+
+def formulate(program: Program) -> Milp:
+    return Formulation(program).milp

@@ -1,7 +1,8 @@
 """A package problem, flattened for solving: every strategy works on this, or on a part of it."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -27,6 +28,17 @@ class Package:
         rows = np.flatnonzero(x > 0.5)
         return cls(rows, x[rows].round().astype(int))
 
+    @classmethod
+    def union(cls, packages: Sequence["Package"]) -> "Package":
+        """Of packages that share no row."""
+        rows = np.concatenate([np.empty(0, int), *(package.rows for package in packages)])
+        counts = np.concatenate([np.empty(0, int), *(package.counts for package in packages)])
+        return cls(np.sort(rows), counts[np.argsort(rows)])
+
+    def within(self, ids: Integers) -> "Package":
+        """The same package in a larger table, in which these rows have the numbers `ids`, ascending."""
+        return Package(ids[self.rows], self.counts)
+
 
 @dataclass(frozen=True)
 class Program:
@@ -49,6 +61,55 @@ class Program:
     @property
     def switch_count(self) -> int:
         return max((options.stop for _, options in self.choices), default=0)
+
+    @cached_property
+    def barred(self) -> Integers:
+        return np.flatnonzero(self.most == 0)
+
+    @cached_property
+    def has_whole_objective(self) -> bool:
+        weights = self.objective.coverage * self.sets.weights if self.sets else np.empty(0)
+        # A look at the first rows nearly always settles it.
+        return all((v == v.round()).all() for v in (self.objective.per_row[:100], weights, self.objective.per_row))
+
+    def with_required(self, rows: Integers) -> Integers:
+        """These rows, ascending, and all that they bring."""
+        new = rows
+        while self.requirements and len(new):
+            needed = np.concatenate([targets[new] for targets in self.requirements])
+            new = np.setdiff1d(needed[needed >= 0], rows)
+            rows = np.union1d(rows, new)
+        return rows
+
+    def only(self, rows: Integers) -> "Program":
+        """The program over some of its rows, ascending."""
+        return self.around(Package.of([]), rows)
+
+    def around(self, fixed: Package, rows: Integers) -> "Program":
+        """The program for what may be added to `fixed` from some other rows, ascending. It must have no ORs."""
+
+        def left(bound: Bound) -> Bound:
+            used = self.value(bound, fixed)
+            return Bound(bound.per_row[rows], bound.lower - used, bound.upper - used, bound.coverage)
+
+        sets = self.sets
+        if sets:
+            weights = sets.weights.copy()
+            weights[sets.values[fixed.rows].indices] = 0
+            sets = Sets(sets.values[rows], weights)
+        objective = Linear(self.objective.per_row[rows], self.objective.coverage, self.value(self.objective, fixed))
+        part = Program(self.most[rows], objective, sets, [left(bound) for bound in self.bounds])
+        for numbers in self.groups:
+            part._add(linear.Groups(numbers[rows]), None)
+            part.most[np.isin(numbers[rows], numbers[fixed.rows])] = 0
+        for targets in self.requirements:
+            own = targets[rows]
+            places = np.where(np.isin(own, rows), np.searchsorted(rows, own), linear.ABSENT)
+            met = (own == linear.NOTHING) | np.isin(own, fixed.rows)
+            part._add(linear.Requirements(np.where(met, linear.NOTHING, places)), None)
+            for needed in np.intersect1d(targets[fixed.rows], rows):
+                part._add(Bound((rows == needed).astype(float), lower=1), None)
+        return part
 
     def value(self, form: Linear | Bound, package: Package) -> float:
         total = form.per_row[package.rows] @ package.counts
@@ -96,11 +157,13 @@ def flatten(query: LinearQuery) -> Program:
     program = Program(np.full(len(query.ids), float(query.most)), query.objective, query.sets)
     for constraint in query.constraints:
         program._add(constraint, None)
-    most = program.most
-    for costs, budget in program._budgets():
-        with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-            most = np.fmin(most, np.where(costs > 0, np.floor(max(0, budget) / costs * (1 + 1e-9)), np.inf))
-    return replace(program, most=most)
+    if np.isinf(query.most) or program.switched:
+        # A budget limits each row too, and OR needs every limit that it can get.
+        for costs, budget in program._budgets():
+            with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
+                affordable = np.where(costs > 0, np.floor(max(0, budget) / costs * (1 + 1e-9)), np.inf)
+            np.fmin(program.most, affordable, out=program.most)
+    return program
 
 
 def finite(values: Floats | float, needed_by: str) -> Floats:

@@ -8,12 +8,12 @@ import numpy as np
 
 from likewise.v1.solver_pb2 import Relaxation
 from likewise_solver.budget import Budget
-from likewise_solver.engine import solve_ilp
 from likewise_solver.linear import Bound, Linear
-from likewise_solver.milp import Formulation
+from likewise_solver.milp import formulate
 from likewise_solver.paql import syntax
 from likewise_solver.paql.syntax import Query
 from likewise_solver.program import Package, finite, flatten
+from likewise_solver.runners.base import Runner, Task
 from likewise_solver.table import Table
 from likewise_solver.translate import translate
 
@@ -22,7 +22,7 @@ DECIMALS = 4
 
 
 def relax(
-    query: Query, table: Table, soft_columns: Collection[str], budget: Budget
+    query: Query, table: Table, soft_columns: Collection[str], runner: Runner, budget: Budget
 ) -> tuple[list[Relaxation], Package] | None:
     """The widenings and a package that meets them, or None if the search finds that none will do.
 
@@ -40,7 +40,7 @@ def relax(
             case _:
                 hard.append(constraint)
     program = flatten(replace(linear, constraints=hard, objective=Linear(np.zeros(len(linear.ids)))))
-    milp = Formulation(program).milp
+    milp = formulate(program)
 
     # Each side of each bound gets an amount by which it gives, and a flag that must be on for it to give at all.
     sides = [
@@ -57,15 +57,15 @@ def relax(
 
     # The amounts weigh less than one flag in all, so they only steer the first search towards close packages.
     milp.objective[flags], milp.objective[amounts] = -1, -1 / (1 + needs.sum())
-    fewest = solve_ilp(milp, budget.share(0.5)).values
+    fewest = runner.run([Task(lambda: milp, None, budget.node_limit)], budget.share(0.5))[0].values
     if fewest is None:
         return None
     milp.put(milp.add_constraints(1, upper=fewest[flags].sum().round()), flags, 1)
     milp.objective[flags], milp.objective[amounts] = 0, -1
-    least = solve_ilp(milp, budget, hint=fewest).values
+    least = runner.run([Task(lambda: milp, fewest, budget.node_limit)], budget)[0].values
     package = Package.rounded((fewest if least is None else least)[: program.size])
     relaxed = [change for name, bound in soft if (change := _widening(name, bound, program.value(bound, package)))]
-    return relaxed, Package(linear.ids[package.rows], package.counts)
+    return relaxed, package.within(linear.ids)
 
 
 def _widening(column: str, bound: Bound, total: float) -> Relaxation | None:

@@ -33,6 +33,7 @@ class Rows:
     def __init__(self, table: Table, name: str, ids: Integers | None = None) -> None:
         self.table = table
         self.name = name
+        self.attributes: set[str] = set()  # the columns of numbers read so far
         self.size = table.size if ids is None else len(ids)
         # A slice takes the whole of a column without copying it.
         self.ids: Integers | slice = slice(None) if ids is None else ids
@@ -51,6 +52,7 @@ class Rows:
             case syntax.Number(_, value):
                 return np.broadcast_to(float(value), self.size)
             case syntax.Column():
+                self.attributes.add(node.name)
                 return self.table.column_of(self.checked(node), Numbers).values[self.ids]
             case syntax.Arithmetic(_, sign, left, right):
                 with np.errstate(all="ignore"):

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import numpy as np
 from grpc import ServicerContext
@@ -17,16 +17,19 @@ from likewise_common.rpc.columns import content_hash
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_solver.budget import Budget
+from likewise_solver.conflict import conflict
 from likewise_solver.paql.limits import with_limits
 from likewise_solver.paql.parser import parse
 from likewise_solver.paql.syntax import Query
 from likewise_solver.program import Package
 from likewise_solver.relax import relax
-from likewise_solver.solving import solve
+from likewise_solver.runners.base import Runner
+from likewise_solver.runners.local import LocalRunner
+from likewise_solver.solving import Solver, Status
 from likewise_solver.table import Column, Table, decode
 from likewise_solver.translate import translate
 
-COLUMN_CACHE_MB = 512
+COLUMN_CACHE_MB = 1024
 # Kept back from the call's deadline, to verify the package and send it.
 _REPLY_S = 0.25
 
@@ -34,12 +37,21 @@ _REPLY_S = 0.25
 @contextmanager
 def run(settings: Settings) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
-    with serve(settings, add_SolverServiceServicer_to_server, Servicer()) as address:
-        yield address
+    with ExitStack() as stack:
+        local = stack.enter_context(closing(LocalRunner()))
+        local.warm_up()
+        workers: Runner = local
+        if settings.broker_url:
+            from likewise_solver.runners.remote import RemoteRunner  # Celery is slow to import
+
+            workers = stack.enter_context(closing(RemoteRunner(settings.broker_url.get_secret_value())))
+        yield stack.enter_context(serve(settings, add_SolverServiceServicer_to_server, Servicer(local, workers)))
 
 
 class Servicer(SolverServiceServicer):
-    def __init__(self) -> None:
+    def __init__(self, local: Runner, workers: Runner) -> None:
+        self._local = local
+        self._solver = Solver(local, workers)
         self._columns = Cache[tuple[Column, int]](COLUMN_CACHE_MB, lambda entry: entry[1] + 1000)
 
     def Solve(self, request_iterator: Iterator[pb.ProblemPart], context: ServicerContext) -> pb.SolveResponse:
@@ -49,7 +61,9 @@ class Servicer(SolverServiceServicer):
         budget = _budget(problem, context)
         query = _query(problem, table)
         warm_start = Package.of(problem.warm_start) if problem.warm_start else None
-        answer = solve(query, table, problem.strategy or "auto", budget, warm_start)
+        gap = problem.gap if problem.HasField("gap") else None
+        answer = self._solver.solve(query, table, budget, problem.strategy or "auto", gap, warm_start)
+        explain = answer.status == Status.INFEASIBLE and not problem.skip_conflict
         package = answer.package or Package.of([])
         return pb.SolveResponse(
             paql=query.text,
@@ -58,13 +72,15 @@ class Servicer(SolverServiceServicer):
             ),
             rows=package.rows.tolist(),
             counts=package.counts.tolist(),
+            conflict=conflict(self._solver, query, table, budget) if explain else [],
+            work=answer.work,
         )
 
     def Relax(self, request_iterator: Iterator[pb.ProblemPart], context: ServicerContext) -> pb.RelaxResponse:
         problem, table = self._receive(request_iterator)
         if not isinstance(table, Table):
             return pb.RelaxResponse(missing=table)
-        result = relax(_query(problem, table), table, set(problem.soft_columns), _budget(problem, context))
+        result = relax(_query(problem, table), table, set(problem.soft_columns), self._local, _budget(problem, context))
         if result is None:
             return pb.RelaxResponse()
         relaxed, package = result
@@ -89,7 +105,8 @@ class Servicer(SolverServiceServicer):
         columns = {key: entry[0] for key, entry in entries.items() if entry}
         if len(columns) < len(entries):
             return problem, sorted(entries.keys() - columns.keys())
-        return problem, Table(problem.table, {ref.name: columns[ref.content_hash] for ref in problem.columns})
+        hashes = {ref.name: ref.content_hash for ref in problem.columns}
+        return problem, Table(problem.tenant, problem.table, {name: columns[hashes[name]] for name in hashes}, hashes)
 
 
 def _query(problem: pb.Problem, table: Table) -> Query:

@@ -1,20 +1,44 @@
-"""A query and a table to a verified package."""
+"""A query and a table to a verified package, by whichever strategy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from itertools import islice
 
 import numpy as np
 
+from likewise.v1.solver_pb2 import Work
+from likewise_common.arrays import Integers
+from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError, quoted
 from likewise_solver.budget import Budget
-from likewise_solver.engine import Status, solve_ilp
-from likewise_solver.milp import Formulation
+from likewise_solver.engine import UnboundedError
+from likewise_solver.linear import Linear, LinearQuery, alternatives
 from likewise_solver.paql.syntax import Query
-from likewise_solver.program import Package, flatten
-from likewise_solver.table import Table
+from likewise_solver.pricing import price
+from likewise_solver.program import Package, Program, flatten
+from likewise_solver.runners.base import Runner
+from likewise_solver.strategies.partition import partition
+from likewise_solver.strategies.reduced import solve_reduced
+from likewise_solver.strategies.search import Search
+from likewise_solver.strategies.sketchrefine import solve_sketchrefine
+from likewise_solver.table import Numbers, Table
 from likewise_solver.translate import translate
 from likewise_solver.verify import Verifier
 
-STRATEGIES = ("auto", "direct")
+STRATEGIES = ("auto", "direct", "reduced", "sketchrefine")
+# Up to this many rows a proof of the optimum is usually within reach. Above, the search ends within DEFAULT_GAP.
+SMALL_TABLE = 2_000
+DEFAULT_GAP = 0.01
+# `reduced` and `sketchrefine` solve each way to meet a query's ORs by itself. With more ways, they become `direct`.
+MAX_ALTERNATIVES = 64
+PARTITION_CACHE_MB = 64
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"
+    FEASIBLE = "feasible"
+    INFEASIBLE = "infeasible"
+    TIMEOUT = "timeout"
 
 
 @dataclass(frozen=True)
@@ -24,34 +48,112 @@ class Answer:
     package: Package | None = None  # rows of the table
     objective: float | None = None
     bound: float | None = None
+    work: Work = field(default_factory=Work)
 
 
-def solve(query: Query, table: Table, strategy: str, budget: Budget, warm_start: Package | None = None) -> Answer:
+class Solver:
+    """`workers` runs SketchRefine's subproblems, and `local` all others."""
+
+    def __init__(self, local: Runner, workers: Runner) -> None:
+        self._local = local
+        self._workers = workers
+        self._partitions = Cache[Integers](PARTITION_CACHE_MB, lambda labels: labels.nbytes + 1000)
+
+    def solve(
+        self,
+        query: Query,
+        table: Table,
+        budget: Budget,
+        strategy: str = "auto",
+        gap: float | None = None,
+        warm_start: Package | None = None,
+    ) -> Answer:
+        linear = translate(query, table)
+        ways = list(islice(alternatives(linear.constraints), MAX_ALTERNATIVES + 1))
+        strategy = _choose(strategy, len(linear.ids), len(ways))
+        if gap is None:
+            gap = 0 if strategy == "direct" or len(linear.ids) <= SMALL_TABLE else DEFAULT_GAP
+        if not 0 <= gap < 1:
+            raise InvalidError(f"The gap is {gap}. Give a share of the bound, from 0 to below 1.")
+
+        def is_valid(package: Package) -> bool:
+            return Verifier(query, table, package.within(linear.ids)).is_valid()
+
+        runner = self._workers if strategy == "sketchrefine" else self._local
+        best = Search(flatten(linear), is_valid, runner, budget, gap)
+        if warm_start and Verifier(query, table, warm_start).is_valid():
+            best.offer(Package(np.searchsorted(linear.ids, warm_start.rows), warm_start.counts))
+        if strategy == "direct" or not best.program.choices:
+            self._search(best, strategy, table, linear)
+        else:
+            # Whatever the deadline leaves of the alternatives, the query without its ORs bounds them all.
+            best.limit(_loose_bound(best.program, budget))
+            bounds = []
+            for place, constraints in enumerate(ways):
+                if budget.seconds == 0:
+                    break
+                program = flatten(replace(linear, constraints=constraints))
+                search = replace(best, program=program, budget=budget.share(1 / (len(ways) - place)))
+                self._search(search, strategy, table, linear)
+                best.package, best.value = search.package, search.value
+                bounds.append(search.bound)
+            else:
+                best.limit(max(bounds))
+        return _answer(strategy, best, linear, 1 if query.maximize else -1)
+
+    def _search(self, search: Search, strategy: str, table: Table, linear: LinearQuery) -> None:
+        try:
+            # Even `direct` is priced first, to have a bound if SCIP overruns, and since SCIP may call an unbounded
+            # program infeasible.
+            prices = price(search.program, search.budget.share(0.5))
+        except UnboundedError:
+            nothing = Linear(np.broadcast_to(0.0, search.program.size))
+            any_package = replace(search, program=replace(search.program, objective=nothing), package=None)
+            any_package.value = -np.inf
+            self._search(any_package, strategy, table, linear)
+            if any_package.package:
+                raise InvalidError(
+                    "The query is unbounded: its objective improves without end. Add REPEAT, or bound COUNT(P.*)."
+                ) from None
+            return search.limit(-np.inf if any_package.is_proven else np.inf)
+        search.limit(prices.bound)
+        if search.is_over:
+            return None
+        if strategy == "direct":
+            return search.limit(search.solve_over(None, search.budget.node_limit).bound)
+        if strategy == "reduced":
+            return solve_reduced(search, prices)
+        return solve_sketchrefine(search, prices, self._partition(table, linear.attributes)[linear.ids])
+
+    def _partition(self, table: Table, names: list[str]) -> Integers:
+        attributes = [column.values for name in names if isinstance(column := table.columns[name], Numbers)]
+        key = (table.tenant, table.size, *(table.content_hashes[name] for name in names))
+        return self._partitions.get_or_make(key, lambda: partition(attributes, table.size))
+
+
+def _choose(strategy: str, rows: int, ways: int) -> str:
+    """docs/benchmarks.md has the measurements: `reduced` is the fastest, except for many ORs over few rows."""
     if strategy not in STRATEGIES:
         raise InvalidError(f"There is no strategy {quoted(strategy)}. Use one of: {', '.join(STRATEGIES)}.")
-    linear = translate(query, table)
-    program = flatten(linear)
-    packages, hint = [], None
-    if warm_start and Verifier(query, table, warm_start).is_valid():
-        packages.append(warm_start)
-        hint = np.zeros(program.size)
-        hint[np.searchsorted(linear.ids, warm_start.rows)] = warm_start.counts
+    if ways > MAX_ALTERNATIVES or (strategy == "auto" and ways > 1 and rows <= 50 * ways):
+        return "direct"
+    return "reduced" if strategy == "auto" else strategy
 
-    outcome = solve_ilp(Formulation(program).milp, budget, hint)
-    proven = False
-    if outcome.values is not None:
-        found = Package.rounded(outcome.values[: program.size])
-        found = Package(linear.ids[found.rows], found.counts)
-        if Verifier(query, table, found).is_valid():
-            packages.insert(0, found)
-            proven = outcome.status == Status.OPTIMAL
-    if not packages:
-        return Answer("direct", Status.INFEASIBLE if outcome.status == Status.INFEASIBLE else Status.TIMEOUT)
 
-    sign = 1 if query.maximize else -1
-    package = max(packages, key=lambda package: sign * Verifier(query, table, package).objective())
-    objective = Verifier(query, table, package).objective()
-    if proven:
-        return Answer("direct", Status.OPTIMAL, package, objective, objective)
-    bound = sign * (outcome.bound + program.objective.constant) if outcome.bound < np.inf else None
-    return Answer("direct", Status.FEASIBLE, package, objective, bound)
+def _loose_bound(program: Program, budget: Budget) -> float:
+    try:
+        return price(program, budget.share(0.25)).bound
+    except UnboundedError:
+        return np.inf
+
+
+def _answer(strategy: str, search: Search, linear: LinearQuery, sign: int) -> Answer:
+    work = search.work
+    if work.HasField("unpolished_objective"):
+        work.unpolished_objective *= sign
+    bound = search.value if search.is_proven else search.bound
+    shown = sign * bound + 0.0 if np.isfinite(bound) else None
+    if search.package is None:
+        return Answer(strategy, Status.INFEASIBLE if search.is_proven else Status.TIMEOUT, bound=shown, work=work)
+    status = Status.OPTIMAL if search.is_proven else Status.FEASIBLE
+    return Answer(strategy, status, search.package.within(linear.ids), sign * search.value + 0.0, shown, work)

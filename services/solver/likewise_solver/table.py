@@ -2,6 +2,7 @@
 
 import difflib
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -11,12 +12,17 @@ from likewise.v1 import solver_pb2
 from likewise_common.arrays import Floats, Integers, unpack, unpack_sparse
 from likewise_common.errors import InvalidError, quoted
 from likewise_solver.paql import syntax
+from likewise_solver.paql.parser import MAX_NUMBER
 from likewise_solver.paql.syntax import PaqlError
 
 
 @dataclass(frozen=True)
 class Numbers:
     values: Floats
+
+    @cached_property
+    def groups(self) -> Integers:
+        return np.unique(self.values, return_inverse=True)[1].astype(np.int32)
 
 
 @dataclass(frozen=True)
@@ -59,18 +65,20 @@ def decode(message: solver_pb2.Column) -> Column:
             sound = ((column.values >= -1) & (column.values < len(column.values))).all()
         case _:
             column = Numbers(unpack(message.numbers).astype(float, copy=False))
-            sound = np.isfinite(column.values).all()
+            sound = np.abs(column.values).max(initial=0) <= MAX_NUMBER
     if not sound:
         raise InvalidError(f"A column of {_KINDS[type(column)]} holds a value that is out of range or not finite.")
     return column
 
 
 class Table:
-    def __init__(self, name: str, columns: dict[str, Column]) -> None:
+    def __init__(self, tenant: str, name: str, columns: dict[str, Column], content_hashes: dict[str, str]) -> None:
         sizes = {column.values.shape[0] for column in columns.values()}
         if len(sizes) != 1:
             raise InvalidError(f"A table needs columns of one length, but these have lengths {sorted(sizes)}.")
+        self.tenant = tenant
         self.name = name
+        self.content_hashes = content_hashes
         self.columns = columns
         self.size: int = sizes.pop()
 
@@ -91,5 +99,4 @@ class Table:
     def groups(self, node: syntax.Column) -> Integers:
         """Numbers from 0 on, equal where the column is."""
         column = self.column(node)
-        values = column.values if isinstance(column, Labels) else self.column_of(node, Numbers).values
-        return np.unique(values, return_inverse=True)[1]
+        return column.values if isinstance(column, Labels) else self.column_of(node, Numbers).groups

@@ -45,13 +45,13 @@ def translate(query: Query, table: Table) -> LinearQuery:
     for column in query.selection:
         if column.name != query.alias.lower():
             table.column(everything.checked(column))
-    ids = np.flatnonzero(everything.matching(query.where))
-    translator = _Translator(Rows(table, query.package, None if len(ids) == table.size else ids), ids)
+    ids = np.flatnonzero(everything.matching(query.where)) if query.where else np.arange(table.size)
+    rows = Rows(table, query.package, None if len(ids) == table.size else ids)
+    translator = _Translator(rows, ids)
     constraints = [translator.constraint(node) for node in query.constraints]
     objective = translator.objective(query.objective).times(1 if query.maximize else -1)
-    return LinearQuery(
-        ids, math.inf if query.repeat is None else query.repeat + 1, constraints, objective, translator.sets
-    )
+    most = math.inf if query.repeat is None else query.repeat + 1
+    return LinearQuery(ids, most, constraints, objective, translator.sets, sorted(rows.attributes))
 
 
 class _Translator:
@@ -61,6 +61,7 @@ class _Translator:
         self._ids = ids
         self._sets_name = ""
         self._cells = 0
+        self._aggregates: dict[syntax.Aggregate, _Value] = {}
 
     def constraint(self, node: Node) -> Constraint:
         table = self._rows.table
@@ -112,7 +113,7 @@ class _Translator:
         def rows_where(relation: str) -> Floats:
             return np.asarray(value.among & OPERATORS[relation](value.values, limit), float)
 
-        some = Bound(value.among.astype(float), lower=1)
+        some = Bound(_ones_where(value.among), lower=1)
         if value.function == "AVG":
             return Every((some, _bound(Linear((value.values - limit) * value.among), sign)))
         inward = ">" if value.function == "MIN" else "<"
@@ -127,7 +128,13 @@ class _Translator:
             case syntax.Number(_, number):
                 return float(number)
             case syntax.Aggregate():
-                return self._aggregate(node)
+                self._rows.check_name(node, node.package)
+                self._cells += self._rows.size
+                if self._cells > MAX_CELLS:
+                    raise PaqlError(node.place, f"aggregates times rows exceed {MAX_CELLS:,}. Use fewer of either.")
+                if node not in self._aggregates:
+                    self._aggregates[node] = self._aggregate(node)
+                return self._aggregates[node]
             case syntax.Arithmetic(_, sign, left, right):
                 return self._arithmetic(node, sign, self._value(left), self._value(right))
             case syntax.Column(_, name):
@@ -148,10 +155,6 @@ class _Translator:
 
     def _aggregate(self, node: syntax.Aggregate) -> _Value:
         rows = self._rows
-        rows.check_name(node, node.package)
-        self._cells += rows.size
-        if self._cells > MAX_CELLS:
-            raise PaqlError(node.place, f"aggregates times rows exceed {MAX_CELLS:,}. Use fewer of either.")
         if node.function == "COVERAGE":
             return self._coverage(node)
         among = rows.matching(node.where)
@@ -160,11 +163,11 @@ class _Translator:
                 rows.table.column(rows.checked(node.argument))
             elif node.argument:
                 rows.numbers(node.argument)
-            return Linear(among.astype(float))
+            return Linear(_ones_where(among))
         assert node.argument
         values = rows.numbers(node.argument)
         values = np.where(among, values, 0) if node.where else values
-        if not np.abs(values).max(initial=0) <= MAX_NUMBER:
+        if not isinstance(node.argument, syntax.Column) and not np.abs(values).max(initial=0) <= MAX_NUMBER:
             raise PaqlError(node.place, f"in some row this divides by zero or exceeds {MAX_NUMBER:g}. Add a WHERE.")
         return Linear(values) if node.function == "SUM" else _Statistic(node.function, values, among)
 
@@ -206,6 +209,10 @@ class _Translator:
         return value
 
 
+def _ones_where(among: Mask) -> Floats:
+    return np.broadcast_to(1.0, len(among)) if among.strides == (0,) else among.astype(float)
+
+
 def _bound(value: Linear, sign: str) -> Bound:
     limit = -value.constant
     if sign in ("<", ">"):
@@ -221,6 +228,6 @@ def _merged(formula: Formula) -> Formula:
     """The two sides of a BETWEEN as one bound, where they are about the same sum."""
     match formula:
         case Every((Bound() as low, Bound() as high)):
-            if low.coverage == high.coverage and np.array_equal(low.per_row, high.per_row):
+            if low.coverage == high.coverage and low.per_row is high.per_row:
                 return Bound(low.per_row, max(low.lower, high.lower), min(low.upper, high.upper), low.coverage)
     return formula

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
 from likewise_solver.paql.parser import parse, parse_constraint
 from likewise_solver.paql.syntax import AnyOf, Compare, Node, Number, OnePer, Query
 from likewise_solver.table import Table
@@ -25,9 +27,11 @@ def with_limits(query: Query, limits: Iterable[str], table: Table) -> Query:
 
 
 def _keeps(query: Query, limit: Node, table: Table) -> bool:
-    if isinstance(limit, OnePer) and query.repeat == 0 and table.groups(limit.column).max(initial=-1) + 1 == table.size:
+    if any(_implies(stated, limit) for stated in query.constraints):
         return True
-    return any(_implies(stated, limit) for stated in query.constraints)
+    return (
+        isinstance(limit, OnePer) and query.repeat == 0 and np.bincount(table.groups(limit.column)).max(initial=0) < 2
+    )
 
 
 def _implies(stated: Node, limit: Node) -> bool:

@@ -1,0 +1,1 @@
+"""Where subproblems run: in local processes, or on Celery workers."""
