@@ -12,10 +12,15 @@ from likewise_solver.milp import Milp
 
 _SCIP = {
     "numerics/feastol": 1e-9,
-    # On a few dense constraints, cutting planes and restarts cost more than they save.
+    # On a few dense constraints, a few rounds of cuts close much of the gap, and more cost more than they save.
     "separating/maxrounds": 0,
-    "separating/maxroundsroot": 0,
+    "separating/maxroundsroot": 10,
+    # These look for logical structure that such constraints lack, and take seconds over a few thousand rows.
+    "presolving/maxrounds": 0,
     "presolving/maxrestarts": 0,
+    "heuristics/locks/freq": -1,
+    "conflict/enable": "FALSE",
+    "branching/relpscost/initcand": 10,
 }
 # Without its presolve, GLOP tells an infeasible program from an unbounded one.
 _GLOP = "use_dual_simplex: true, use_preprocessing: false"

@@ -12,7 +12,7 @@ from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError, quoted
 from likewise_solver.budget import Budget
 from likewise_solver.engine import UnboundedError
-from likewise_solver.linear import Linear, LinearQuery, alternatives
+from likewise_solver.linear import Constraint, Linear, LinearQuery, alternatives
 from likewise_solver.paql.syntax import Query
 from likewise_solver.pricing import price
 from likewise_solver.program import Package, Program, flatten
@@ -86,20 +86,29 @@ class Solver:
         if strategy == "direct" or not best.program.choices:
             self._search(best, strategy, table, linear)
         else:
-            # Whatever the deadline leaves of the alternatives, the query without its ORs bounds them all.
-            best.limit(_loose_bound(best.program, budget))
-            bounds = []
-            for place, constraints in enumerate(ways):
-                if budget.seconds == 0:
-                    break
-                program = flatten(replace(linear, constraints=constraints))
-                search = replace(best, program=program, budget=budget.share(1 / (len(ways) - place)))
-                self._search(search, strategy, table, linear)
-                best.package, best.value = search.package, search.value
-                bounds.append(search.bound)
-            else:
-                best.limit(max(bounds))
+            self._search_each(best, ways, strategy, table, linear)
         return _answer(strategy, best, linear, 1 if query.maximize else -1)
+
+    def _search_each(
+        self, best: Search, ways: list[list[Constraint]], strategy: str, table: Table, linear: LinearQuery
+    ) -> None:
+        """The most promising alternative goes first, since its package usually rules out the others."""
+
+        def program(way: int) -> Program:
+            return flatten(replace(linear, constraints=ways[way]))
+
+        pricing = best.budget.share(0.3)
+        best.limit(_lp_bound(best.program, pricing))  # holds for the alternatives that time does not reach
+        bounds = [
+            min(best.bound, _lp_bound(program(n), pricing) if pricing.seconds else np.inf) for n in range(len(ways))
+        ]
+        for way in sorted(range(len(ways)), key=lambda way: -bounds[way]):
+            search = replace(best, bound=bounds[way], budget=best.budget.share(0.9))
+            if not search.is_over:
+                search.program = program(way)
+                self._search(search, strategy, table, linear)
+                best.package, best.value, bounds[way] = search.package, search.value, search.bound
+        best.limit(max(bounds))
 
     def _search(self, search: Search, strategy: str, table: Table, linear: LinearQuery) -> None:
         try:
@@ -120,7 +129,7 @@ class Solver:
         if search.is_over:
             return None
         if strategy == "direct":
-            return search.limit(search.solve_over(None, search.budget.node_limit).bound)
+            return search.limit(search.solve_over(None, search.budget.node_limit, search.gap).bound)
         if strategy == "reduced":
             return solve_reduced(search, prices)
         return solve_sketchrefine(search, prices, self._partition(table, linear.attributes)[linear.ids])
@@ -140,9 +149,9 @@ def _choose(strategy: str, rows: int, ways: int) -> str:
     return "reduced" if strategy == "auto" else strategy
 
 
-def _loose_bound(program: Program, budget: Budget) -> float:
+def _lp_bound(program: Program, budget: Budget) -> float:
     try:
-        return price(program, budget.share(0.25)).bound
+        return price(program, budget).bound
     except UnboundedError:
         return np.inf
 

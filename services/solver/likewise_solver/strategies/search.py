@@ -36,6 +36,11 @@ class Search:
     def is_over(self) -> bool:
         return self.is_proven or self._is_within(self.gap) or self.budget.seconds == 0
 
+    @property
+    def bound_needed(self) -> float:
+        """A bound this low would put the best package within the gap."""
+        return self.value / (1 - self.gap if self.value > 0 else 1 + self.gap)
+
     def offer(self, package: Package) -> bool:
         """Keep the package if it is valid and the best so far. Returns whether it is valid."""
         if not self.is_valid(package):
@@ -51,7 +56,7 @@ class Search:
             bound = np.floor(bound - constant + 1e-6 + 1e-9 * abs(bound)) + constant
         self.bound = min(self.bound, float(bound))
 
-    def solve_over(self, rows: Integers | None, node_limit: int) -> Outcome:
+    def solve_over(self, rows: Integers | None, node_limit: int, gap: float) -> Outcome:
         """Solve the ILP over some rows, ascending, or all. The outcome's bound holds for packages of those rows."""
         program = self.program if rows is None else self.program.only(rows)
         ids = np.arange(program.size) if rows is None else rows
@@ -61,8 +66,7 @@ class Search:
             hint[np.searchsorted(ids, self.package.rows)] = self.package.counts
         constant = program.objective.constant
         good_enough = self.bound - self.gap * abs(self.bound) - constant if self.gap and self.bound < np.inf else None
-        # Part of the gap is left for the rows that are not here. A constant would make SCIP's gap another than ours.
-        gap = 0 if constant else self.gap if rows is None else self.gap / 2
+        gap = 0 if constant else gap  # SCIP would measure it without the constant
         (outcome,) = self.run([Task(lambda: formulate(program), hint, node_limit, gap, good_enough)])
         bound, proven = outcome.bound + constant, outcome.proven
         if outcome.values is not None:
