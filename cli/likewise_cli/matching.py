@@ -13,7 +13,8 @@ import sentencex
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CITATION = re.compile(r"\[\d{1,4}\]")
-_ITEM_NUMBER = re.compile(r"\d{1,3}[.)](?!\S)")
+_ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)](?!\S)")
+_STOP = re.compile(r"[.!?。]\W{0,3}$")
 
 
 class Miss(NamedTuple):
@@ -37,7 +38,7 @@ def match(pasted: str, parts: Sequence[tuple[str, int | None]]) -> tuple[list[in
     """
     document = _Letters([text for text, _ in parts])
     pieces = _pieces(pasted)
-    chosen: set[int | None] = set()
+    chosen: set[int] = set()
     misses = []
     first = 0
     while first < len(pieces):
@@ -48,13 +49,18 @@ def match(pasted: str, parts: Sequence[tuple[str, int | None]]) -> tuple[list[in
             first += 1
             continue
         count, places = document.longest_run(pieces, first)
-        if len(places) == 1:
-            chosen.update(parts[part][1] for part in places[0])
-        elif not (places and all(parts[part][1] is None for place in places for part in place)):
+        indexes = [[index for part in place if (index := parts[part][1]) is not None] for place in places]
+        found = list(filter(None, indexes))
+        if len(found) == 1:
+            chosen.update(found[0])
+        else:
+            # The rest of a wrapped sentence that is not there must not pass for a fragment of another.
+            while not places and document.is_tail(pieces, first + count):
+                count += 1
             text = " ".join(piece.text for piece in pieces[first : first + count])
-            misses.append(Miss(pieces[first].line, text, len(places)))
+            misses.append(Miss(pieces[first].line, text, len(found)))
         first += count
-    return sorted(index for index in chosen if index is not None), misses
+    return sorted(chosen), misses
 
 
 class _Letters:
@@ -66,6 +72,13 @@ class _Letters:
         self._word_edges = {0, *accumulate(len(token) for part in tokens for token in part)}
         self._ends = list(accumulate(sum(map(len, part)) for part in tokens))
         self._part_edges = {0, *self._ends}
+
+    def is_tail(self, pieces: Sequence[_Piece], place: int) -> bool:
+        """Whether a piece goes on from the line above it, and is no sentence's beginning."""
+        if place == len(pieces) or pieces[place].line != pieces[place - 1].line + 1:
+            return False
+        begins = any(self._letters.startswith(pieces[place].letters, edge) for edge in self._part_edges)
+        return not begins and not _STOP.search(pieces[place - 1].text)
 
     def longest_run(self, pieces: Sequence[_Piece], first: int) -> tuple[int, list[range]]:
         """How many pieces from `first` on follow one another in the document, and the parts of each place they do."""

@@ -32,7 +32,7 @@ PARTS = [("Skaters", None), *zip(SENTENCES, range(len(SENTENCES)), strict=True)]
         ("Skaters come from the town.Mr. Orrel built it in 1794 for $1,200.", [1, 3]),
         ("Skaters come from the town. The\nmill has a café – and a well-known shop.", [3, 6]),
         ("The lake freezes.\nEntry is free.", [4, 5]),  # its neighbour says which of the two
-        ("Skaters\n\nThe lake freezes.", [4]),  # a heading came along
+        ("(1) Skaters come from the town.\nb) The lake freezes.", [3, 4]),
         ("大きい\n都市", [8]),
     ],
 )
@@ -49,6 +49,11 @@ def test_a_line_that_fits_nowhere_or_in_several_places_is_named():
         Miss(6, "kater", 0),
     ]
     assert match(pasted, PARTS) == ([3], misses)
+
+
+def test_neither_a_heading_nor_the_tail_of_a_foreign_sentence_selects_one():
+    misses = [Miss(1, "Skaters", 0), Miss(3, "Our harbour has been shut since 1794.", 0)]
+    assert match("Skaters\n\nOur harbour has been shut since\n1794.\nThe lake freezes.", PARTS) == ([4], misses)
 
 
 @given(st.lists(st.sampled_from([0, 1, 2, 3, 4, 6]), unique=True), st.integers(4, 90))

@@ -48,7 +48,7 @@ def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, cache, 
     (folder / "scan.pdf").write_bytes(b"%PDF-1.4")
     run = likewise("summarize", folder, "--examples", examples, "--data-dir", cache)
     for named in (
-        "line 1: 'Not in it.' matches nothing",
+        "line 1: 'Not in it.' matches no sentence",
         "line 2: 'the town' matches 2 places",
         "'[red]empty.txt' is empty",
         "'photo.txt' is neither",

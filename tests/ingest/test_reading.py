@@ -53,6 +53,34 @@ def test_unpunctuated_notes_are_not_taken_for_headings(gap):
     assert sentences(text=gap.join(notes)) == notes
 
 
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Pump is broken", "Do not drink the water", "\nCall the office for details."],
+        ["Tips:", "Keep the door shut", "Never run the pump dry"],
+        [
+            "The treaty was signed in the great hall on a Monday in the spring of that year.",
+            "It was witnessed by the\nKing.",
+        ],
+    ],
+)
+def test_short_lines_of_content_are_not_lost_to_headings(expected):
+    assert sentences(text="\n".join(expected)) == [sentence.strip() for sentence in expected]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<main hidden>Old.</main><main>New.</main>", ["New."]),
+        ("<main></main><article>Full.</article>", ["Full."]),
+        ("<p>Shut the door<br>Stop the pump<br>\nat night.</p>", ["Shut the door", "Stop the pump at night."]),
+        ('<div id="siteSub">From</div><table class="vertical-navbox"><tr><td>Menu</table>Text.', ["Text."]),
+    ],
+)
+def test_html_reads_as_a_browser_shows_its_content(html, expected):
+    assert sentences(html=html) == expected
+
+
 @pytest.mark.parametrize("opener", ['He said "wait. ', "He left (at once. ", "He said “wait. "])
 def test_an_unbalanced_quote_does_not_swallow_the_rest(opener):
     text = opener + " ".join(f"Sensor {n} logged a steady reading." for n in range(500)) + '" (Done.)'
@@ -139,6 +167,8 @@ def test_a_declared_charset_holds_unless_the_page_is_utf_8(encoding):
         ({"html": "<script>go()</script>"}, "is empty"),
         ({"sentences": Source.Sentences(texts=["", " "])}, "is empty"),
         ({"file": b""}, "is empty"),
+        ({"file": "Hawaiʻi’s café.\nIt".encode() + b"\x92s fine."}, "damaged character on line 2"),
+        ({"file": "It’s the café".encode()[:-1]}, "damaged character on line 1"),
         ({"file": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01"}, "neither plain text nor HTML"),
         ({"file": b"%PDF-1.4\n1 0 obj"}, "neither plain text nor HTML"),
     ],

@@ -18,21 +18,37 @@ _NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)]\s")
 _MARKED_HEADING = re.compile(r"#{1,6}\s|={2,6}[^=]+={2,6}$")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _STOP = re.compile(r"""[.!?…:。！？]["'”’»«“)\]*_]{0,3}(?:\[\d{1,4}\]){0,9}$""")
+# A line that ends so goes on below.
+_DANGLING = re.compile(
+    r"[,;]$|\b(?:a|an|and|are|as|at|by|for|from|her|his|in|is|its|of|on|or|that|the|their|to|was|were|with)$"
+)
 _HEADING_WORDS = 10
 _HEADING_CHARACTERS = 80
 
 
 def text_blocks(text: str) -> list[Block]:
-    """Find the blocks of plain text, where a line end is either a wrap or a break."""
-    blocks = [block for lines in _paragraphs(text) for block in _unwrap(text, lines)]
-    # A bare short line is a heading only above prose. Otherwise a page of unpunctuated notes would have no sentences.
+    """Find the blocks of plain text, where a line end is either a wrap or a break.
+
+    No summary can hold a heading, so a line that might be either is not taken for one.
+    """
+    blocks: list[Block] = []
+    titles = set()
+    for lines in _paragraphs(text):
+        if len(lines) > 1 and all(_is_title(text[line.start : line.end].removesuffix(":") or ":") for line in lines):
+            blocks += lines  # a list without bullets
+            continue
+        for block in _unwrap(text, lines):
+            blocks.append(block)
+            if _is_title(text[block.start : block.end]):
+                titles.add(block)
+    # A bare short line is a heading only if prose follows, at once or after one more heading.
     headings_below = None
     for position, block in reversed(list(enumerate(blocks))):
-        line = text[block.start : block.end]
-        if block.is_heading or (headings_below is not None and headings_below < 2 and _is_title(line)):
+        if block.is_heading or (block in titles and headings_below in (0, 1)):
             blocks[position] = block._replace(is_heading=True)
             headings_below = (headings_below or 0) + 1
         else:
+            line = text[block.start : block.end]
             headings_below = 0 if _is_closed(line) or _BULLET.match(line) else None
     return blocks
 
@@ -58,9 +74,6 @@ def _paragraphs(text: str) -> Iterator[list[Block]]:
 
 
 def _unwrap(text: str, lines: list[Block]) -> Iterator[Block]:
-    if all(_is_title(text[line.start : line.end]) for line in lines):
-        yield from lines  # a list without bullets
-        return
     width = min(100, max(line.end - line.start for line in lines))
     start, previous, in_list = lines[0].start, "", False
     for line, following in zip(lines, [*lines[1:], None], strict=True):
@@ -95,4 +108,5 @@ def _is_closed(line: str) -> bool:
 def _is_title(line: str) -> bool:
     if len(line) > _HEADING_CHARACTERS or len(line.split()) > _HEADING_WORDS or len(line.splitlines()) > 1:
         return False
-    return line[0].isalnum() and not (line[0].islower() or line[-1] in ",;" or _is_closed(line) or _NUMBER.match(line))
+    opens = line[0].isalnum() and not line[0].islower() and not _NUMBER.match(line)
+    return opens and not _is_closed(line) and not _DANGLING.search(line)

@@ -23,15 +23,20 @@ _FURNITURE = {
     *("svg", "template", "textarea", "title"),
 }
 _FURNITURE_ROLES = {"banner", "complementary", "contentinfo", "navigation", "search"}
-# MediaWiki's citation marks, edit links, side boxes and reference lists.
-_FURNITURE_CLASSES = {"hatnote", "infobox", "mw-editsection", "navbox", "noprint", "reference", "references", "toc"}
+# MediaWiki's citation marks, edit and jump links, side boxes, categories and reference lists, by class or id.
+_FURNITURE_NAMES = {
+    *("catlinks", "contentSub", "hatnote", "infobox", "jump-to-nav", "mw-editsection", "mw-jump", "mw-jump-link"),
+    *("mw-navigation", "navbox", "noprint", "printfooter", "reference", "references", "sidebar", "siteSub", "toc"),
+    "vertical-navbox",
+}
 
 
 def html_blocks(html: str) -> tuple[str, list[Block]]:
     """The page's text, with a blank line between blocks, and where each block lies in it."""
     page = BeautifulSoup(html, "lxml")
+    mains = (main for main in page.find_all("main", limit=5) if not main.has_attr("hidden") and main.text.strip())
     texts, blocks, start = [], [], 0
-    for pieces, is_heading in _walk(page.find("main") or page):
+    for pieces, is_heading in _walk(next(mains, page)):
         if text := " ".join("".join(pieces).split()):
             texts.append(text)
             blocks.append(Block(start, start + len(text), is_heading))
@@ -55,15 +60,14 @@ def _walk(root: Tag) -> Iterator[tuple[list[str], bool]]:
                 pieces.append(" ")
             inside = in_heading or node.name in _HEADINGS
             children = [(child, inside) for child in reversed(node.contents)]
-            is_block = node.name in _BLOCKS or _is_second_break(node)
+            is_block = node.name in _BLOCKS or (node.name == "br" and _ends_block(node))
             stack += [(None, inside), *children, (None, in_heading)] if is_block else children
 
 
-def _is_second_break(tag: Tag) -> bool:
-    before = tag.previous_sibling
-    if isinstance(before, NavigableString) and before.isspace():
-        before = before.previous_sibling
-    return tag.name == "br" and isinstance(before, Tag) and before.name == "br"
+def _ends_block(line_break: Tag) -> bool:
+    """Unless the sentence plainly goes on after it."""
+    after = line_break.next_sibling
+    return not (isinstance(after, NavigableString) and after.lstrip()[:1].islower())
 
 
 def _is_furniture(tag: Tag) -> bool:
@@ -74,5 +78,5 @@ def _is_furniture(tag: Tag) -> bool:
         or tag.has_attr("hidden")
         or tag.get("role") in _FURNITURE_ROLES
         or "display:none" in str(tag.get("style", "")).replace(" ", "")
-        or not _FURNITURE_CLASSES.isdisjoint(tag.get_attribute_list("class"))
+        or not _FURNITURE_NAMES.isdisjoint([*tag.get_attribute_list("class"), *tag.get_attribute_list("id")])
     )

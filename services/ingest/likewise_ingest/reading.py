@@ -39,10 +39,22 @@ def read(source: Source) -> Content:
 def decode(name: str, data: bytes, is_html: bool = False) -> str:
     """A file's text, the same whatever its encoding and line ends."""
     # After a byte-order mark this tries UTF-8, then the charset that a page declares, then detection.
-    text = UnicodeDammit(data, user_encodings=["utf-8"], is_html=is_html).unicode_markup or ""
+    decoded = UnicodeDammit(data, user_encodings=["utf-8"], is_html=is_html)
+    text = decoded.unicode_markup or ""
     if _NOT_TEXT.search(text):
-        raise InvalidError(f"{quoted(name)} is neither plain text nor HTML. Save it as one of those.")
+        raise InvalidError(f"{quoted(name)} is neither plain text nor HTML, or holds binary data. Save it as text.")
+    if not (decoded.original_encoding or "").startswith("utf") and (line := _line_of_damage(data)):
+        raise InvalidError(
+            f"{quoted(name)} is UTF-8 with a damaged character on line {line}. Retype that, and save it."
+        )
     return re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else "\n" * len(ends[0]), text)
+
+
+def _line_of_damage(data: bytes) -> int | None:
+    """Where text that is otherwise UTF-8 has a stray byte. Read as anything else, all its accents would be garbled."""
+    text = data.decode(errors="replace")
+    damaged, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    return text.count("\n", 0, text.find("\ufffd")) + 1 if 0 < 2 * damaged <= beyond_ascii else None
 
 
 def _from_blocks(name: str, text: str, blocks: list[Block]) -> Content:

@@ -37,7 +37,7 @@ class Store:
             return [Collection(**row._asdict()) for row in connection.execute(query)]
 
     def delete_collection(self, collection: CollectionRef) -> None:
-        with self._database.writing() as connection:
+        with self._database.deleting() as connection:
             _find_collection(connection, collection)
             connection.execute(collections.delete().where(_is(collection)))
 
@@ -89,7 +89,7 @@ class Store:
             return [Document(**row._asdict()) for row in connection.execute(query)]
 
     def delete_document(self, document: DocumentRef) -> None:
-        with self._database.writing() as connection:
+        with self._database.deleting() as connection:
             _find_collection(connection, document.collection)
             if not connection.execute(documents.delete().where(_is_document(document))).rowcount:
                 raise _no_document(document)
