@@ -33,10 +33,18 @@ class Database:
         return self._transaction("BEGIN IMMEDIATE")
 
     @contextmanager
+    def deleting(self) -> Iterator[sa.Connection]:
+        """Like `writing`, but the write-ahead log, which still holds what was deleted, is emptied afterwards."""
+        with self.writing() as connection:
+            yield connection
+        with self._transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
+            pass
+
+    @contextmanager
     def _transaction(self, begin: str) -> Iterator[sa.Connection]:
         try:
             with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin)
+                connection.exec_driver_sql(begin).close()
                 yield connection
         except sa.exc.DatabaseError as error:
             if type(error) not in (sa.exc.OperationalError, sa.exc.DatabaseError):

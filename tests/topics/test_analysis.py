@@ -1,4 +1,5 @@
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -69,6 +70,18 @@ def test_an_intent_keeps_its_topic_model_until_it_is_moved(collection):
     assert collection.summarize("eskerby", intent=intent["id"]) == before
     assert "topic_5" not in ok(collection.patch(intent, topic_model=2))["paql"]
     assert len(collection.summarize("eskerby", intent=intent["id"])["sentences"][0]["topics"]) == 4
+
+
+def test_deleted_text_leaves_the_disk(collection, settings):
+    def is_on_disk():
+        # Another process reads, because closing a database's file here would drop the server's locks on it.
+        return subprocess.run(["grep", "-rq", "wombat", settings.data_dir], check=False).returncode == 0
+
+    collection.add("note", text="The wombat sleeps.")
+    collection.wait()
+    assert is_on_disk()
+    ok(collection.http.delete(collection.path))
+    eventually(lambda: not is_on_disk())
 
 
 def test_deleting_removes_what_was_derived(collection, settings):

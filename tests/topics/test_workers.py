@@ -7,12 +7,13 @@ from likewise_common.errors import LikewiseError
 from likewise_topics.workers import Priority, Workers
 
 
-def test_an_awaited_task_goes_first_and_runs_once():
-    ran, gate = [], threading.Event()
+def test_an_awaited_task_passes_background_work_and_runs_once():
+    ran, started, gate = [], threading.Event(), threading.Event()
     with closing(Workers(1)) as workers:
-        workers.submit("busy", lambda _: gate.wait(), Priority.AWAITED)
+        workers.submit("busy", lambda _: started.set() or gate.wait(), Priority.BACKGROUND)
+        started.wait()
         tasks = [workers.submit(key, lambda _, key=key: ran.append(key), Priority.BACKGROUND) for key in "abcd"]
-        assert workers.submit("c", lambda _: ran.append("again"), Priority.AWAITED) is tasks[2]
+        workers.wait(workers.submit("c", lambda _: ran.append("again"), Priority.AWAITED))
         gate.set()
         for task in tasks:
             workers.wait(task)

@@ -1,5 +1,7 @@
 """Probes, which need no key."""
 
+import asyncio
+
 from fastapi import APIRouter
 
 from likewise_common.errors import UnavailableError
@@ -20,8 +22,9 @@ async def check_liveness() -> Health:
 
 
 @router.get("/readyz")
-def check_readiness(services: Services) -> Health:
+async def check_readiness(services: Services) -> Health:
     """Every service answers its gRPC health check."""
-    if down := services.not_serving():
+    # Not in the routes' own thread pool, which requests that wait for analysis may fill.
+    if down := await asyncio.to_thread(services.not_serving):
         raise UnavailableError(f"These services are not serving: {', '.join(down)}.")
     return Health()

@@ -122,7 +122,8 @@ class Analyst:
         analyzed = self._store.analyzed(collection)  # first, or a document added in between would look deleted
         documents = self._documents(collection)
         sizes = _sizes(documents)
-        self._store.delete_analyses(collection, analyzed - sizes.keys())
+        if stale := analyzed - sizes.keys():
+            self._store.delete_analyses(collection, stale)
         return sizes, {
             document.content_hash: self._submit_analysis(collection, document, Priority.BACKGROUND)
             for document in documents

@@ -35,7 +35,7 @@ class Store:
             return {(row.tenant, row.collection) for row in connection.execute(query)}
 
     def delete_collection(self, collection: CollectionRef) -> None:
-        with self._database.writing() as connection:
+        with self._database.deleting() as connection:
             for table in (analyses, models):
                 connection.execute(table.delete().where(in_collection(table, collection)))
 
@@ -58,8 +58,8 @@ class Store:
             connection.execute(analyses.insert().values(**key, encoder=ENCODER, analysis=analysis.SerializeToString()))
 
     def delete_analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> None:
-        for content_hash in content_hashes:
-            with self._database.writing() as connection:
+        with self._database.deleting() as connection:
+            for content_hash in content_hashes:
                 connection.execute(
                     analyses.delete().where(in_collection(analyses, collection)).filter_by(content_hash=content_hash)
                 )

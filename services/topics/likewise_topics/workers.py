@@ -19,6 +19,8 @@ from likewise_common.rpc.call import is_cancelled
 # A failure is reported for this long before its task may run again.
 RETRY_AFTER_S = 10
 
+_Queue = queue.PriorityQueue[tuple[int, int, Hashable]]  # priority, order of arrival, and a task's key
+
 
 class Priority(IntEnum):
     AWAITED = 0
@@ -39,17 +41,22 @@ class Task:
 
 
 class Workers:
-    """A task must never wait for another: all the threads might be doing the same."""
+    """A task must never wait for another: all the threads might be doing the same.
+
+    Awaited tasks have threads of their own too, so that they never queue behind long documents in the background.
+    """
 
     def __init__(self, count: int) -> None:
-        self._queue: queue.PriorityQueue[tuple[int, int, Hashable]] = queue.PriorityQueue()
+        self._any, self._awaited = _Queue(), _Queue()
         self._order = itertools.count()
         self._lock = threading.Lock()
         self._tasks: dict[Hashable, Task] = {}
         self._failed: TTLCache[Hashable, Task] = TTLCache(100_000, RETRY_AFTER_S)
         self._stopping = False
         # Daemons, because a stalled download cannot be interrupted and must not keep the process alive.
-        self._threads = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
+        self._threads = [
+            threading.Thread(target=self._work, args=[keys], daemon=True) for keys in [self._any, self._awaited] * count
+        ]
         for thread in self._threads:
             thread.start()
 
@@ -60,7 +67,8 @@ class Workers:
             if task is None or priority < task.priority:
                 task = task or self._tasks.setdefault(key, Task(run, priority))
                 task.priority = priority
-                self._queue.put((priority, next(self._order), key))
+                for keys in (self._any, self._awaited) if priority == Priority.AWAITED else (self._any,):
+                    keys.put((priority, next(self._order), key))
             return task
 
     def wait(self, task: Task) -> Any:
@@ -75,18 +83,18 @@ class Workers:
 
     def close(self) -> None:
         self._stopping = True
-        for _ in self._threads:
-            self._queue.put((-1, next(self._order), None))
+        for keys in [self._any, self._awaited] * len(self._threads):
+            keys.put((-1, next(self._order), None))
         deadline = time.monotonic() + 5
         for thread in self._threads:
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _work(self) -> None:
-        while (key := self._queue.get()[2]) is not None:
+    def _work(self, keys: _Queue) -> None:
+        while (key := keys.get()[2]) is not None:
             with self._lock:
                 task = self._tasks.get(key)
                 if task is None or task.future.running():
-                    continue  # it was queued again at a higher priority
+                    continue  # it was queued more than once
                 task.future.set_running_or_notify_cancel()
             result, failure = None, None
             try:
