@@ -37,3 +37,5 @@ stubs: install
 
 bench: install
 	$(UV) run --frozen --group benchmarks python -m benchmarks.latency $(DATA)
+	$(BIN)/python -m benchmarks.workers $(DATA)
+	$(BIN)/python -m benchmarks.strategies $(DATA)

@@ -150,3 +150,6 @@ def main() -> None:
         sys.exit(error.exit_code)
     except LikewiseError as error:
         sys.exit(f"error: {printable(str(error))}")
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # if the output failed, flushing it at exit would fail again
+        sys.exit(f"error: {printable(str(error.filename or 'Cannot write the output'))}: {error.strerror}.")

@@ -59,6 +59,7 @@ def run(job: Job, options: Mapping[str, Any], together: bool, format_: formats.F
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # a redirected stream may default to one that lacks the text's letters
     formats.write(summaries, format_, sys.stdout)
+    sys.stdout.flush()  # so that a full disk is reported
     return len(ids) == len(job.documents)
 
 
@@ -98,7 +99,7 @@ class _Collection:
             parts = sorted(document["sentences"] + document["headings"], key=lambda part: part["start"])
             sentences, misses = match(read_text(file), [(part["text"], part.get("index")) for part in parts])
             for miss in misses:
-                found = f"matches {miss.places} places in" if miss.places else "matches nothing in"
+                found = f"matches {miss.places} places in" if miss.places else "matches no sentence of"
                 warn(f"{file}, line {miss.line}: {quoted(miss.text)} {found} {name}, and is skipped.")
             if sentences:
                 examples.append({"document": ids[name], "sentences": sentences})

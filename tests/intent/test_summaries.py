@@ -125,6 +125,7 @@ def test_a_saved_query_applies_to_every_document_until_it_is_cleared(towns):
     assert ok(towns.patch(intent, examples=towns.examples("visiting")))["paql"] == edited
     assert ok(towns.patch(intent, paql=None))["paql"] == intent["paql"]
     assert towns.get(f"/intents/{intent['id']}", revision=2) == saved
+    assert towns.summarize("eskerby", intent=intent["id"], inputs={"revision": 2})["paql"] == edited
 
 
 def test_a_bad_query_is_not_saved(towns):
@@ -136,7 +137,7 @@ def test_a_bad_query_is_not_saved(towns):
 def test_an_edited_query_is_never_relaxed(towns, visiting):
     summary = towns.summarize("eskerby", intent=visiting, paql=f"{HEAD} SUCH THAT SUM(P.topic_1) BETWEEN 90 AND 99")
     assert (summary["sentences"], summary["relaxed"], summary["solve"]["status"]) == ([], [], "infeasible")
-    assert "Loosen" in summary["reason"]
+    assert "SUM(P.topic_1) BETWEEN 90 AND 99" in summary["reason"]
 
 
 def test_the_users_limits_and_documents_bind_an_edited_query(towns):
@@ -146,6 +147,27 @@ def test_the_users_limits_and_documents_bind_an_edited_query(towns):
     assert len(" ".join(texts(summary)).split()) == 40
     assert "SUM(P.words) <= 40" in summary["paql"]
     assert "COUNT(P.*) <= 3" in summary["paql"]
+
+
+@pytest.mark.parametrize("strategy", ["direct", "reduced", "sketchrefine"])
+def test_a_query_ranges_over_the_whole_collection_under_each_strategy(towns, strategy):
+    paql = f"{HEAD} SUCH THAT AT MOST ONE PER P.document AND AVG(P.words) <= 12 MAXIMIZE SUM(P.merit)"
+    summary = ok(towns.post("/summaries", paql=paql, strategy=strategy))
+    assert [s["document"] for s in summary["sentences"]] == list(towns.ids.values())
+    assert (summary["solve"]["strategy"], summary["solve"]["status"]) == (strategy, "optimal")
+    assert ok(towns.post("/summaries", paql=summary["paql"], inputs=summary["inputs"])) == summary
+
+
+def test_a_query_can_cover_concepts_and_bring_what_a_sentence_leans_on(collection):
+    collection.add("a", sentences=["It began.", "", "Pump seals leak.", "They drip.", "Pump seals wear."])
+    collection.add("b", sentences=["They say so.", "Pump seals leak badly."])
+    # Of the pairs, "pump seal" and "seal leak" are in both documents, and "leak badly" in one.
+    covering = collection.summarize("a", "b", paql=f"{HEAD} MAXIMIZE coverage(P.concepts)", max_sentences=1)
+    assert (texts(covering), covering["solve"]["objective"]) == (["Pump seals leak badly."], 5)
+    paql = f"{HEAD} SUCH THAT EACH ROW BRINGS P.requires AND SUM(P.words) = 5 AND SUM(P.position) = 5"
+    assert texts(collection.summarize("a", paql=paql)) == ["Pump seals leak.", "They drip."]
+    alone = f"{HEAD} WHERE S.position IN (0, 3) SUCH THAT EACH ROW BRINGS P.requires MAXIMIZE COUNT(*)"
+    assert texts(collection.summarize("a", "b", paql=alone)) == ["It began.", "They say so."]
 
 
 def test_changes_at_the_same_time_lose_none(towns):

@@ -114,3 +114,17 @@ def test_every_strategy_equals_brute_force(solver, strategy, seeds):
             package = [row for row, count in taken(response).items() for _ in range(count)]
             assert package in valid, (seed, case.paql)
             assert case.objective(package) == best == pytest.approx(response.solve.objective), (seed, case.paql)
+
+
+def test_a_conflict_cannot_hold_and_has_no_constraint_to_spare(solver):
+    sizes = set()
+    for case in map(Case, range(900, 1100)):
+        if not case.valid([holds for _, holds in case.constraints]):
+            named = ask(solver.Solve, case.table, case.paql).conflict
+            head = case.paql.split("SUCH THAT")[0]
+            sizes.add(len(named))
+            for spared in [None, *range(len(named))]:
+                rest = " AND ".join(f"({text})" for place, text in enumerate(named) if place != spared) or "1 = 1"
+                status = ask(solver.Solve, case.table, f"{head} SUCH THAT {rest}", strategy="direct").solve.status
+                assert status == ("infeasible" if spared is None else "optimal"), (case.paql, named)
+    assert sizes >= {1, 2}

@@ -89,6 +89,11 @@ def test_limits_are_written_into_the_query_once(solver, paql):
     assert ask(solver.Solve, CRATES, response.paql, limits=limits).paql == response.paql
 
 
+def test_an_error_points_into_the_query_as_it_was_written(solver):
+    with pytest.raises(InvalidError, match=f"line 1, column {len(HEAD) + 15}:"):
+        ask(solver.Solve, CRATES, f"{HEAD} MAXIMIZE SUM(P.cost)", limits=["COUNT(P.*) <= 3"])
+
+
 def test_limits_that_cannot_matter_leave_the_query_alone(solver):
     paql = f"{HEAD} SUCH THAT count(*) <= 2 MAXIMIZE SUM(P.price)"
     assert ask(solver.Solve, CRATES, paql, limits=["COUNT(P.*) <= 3", "AT MOST ONE PER P.kg"]).paql == paql

@@ -1,15 +1,16 @@
+import os
+
 import numpy as np
+import psutil
 import pytest
 
+import likewise_solver.service
+from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import InvalidError
-from tests.solver.tables import ask, table, taken
-
-
-def market_split(slack):
-    """Six sums that must each be nearly half their column: quick to state, and far too hard to finish."""
-    columns = {f"c{n}": values for n, values in enumerate(np.random.default_rng(0).integers(0, 1000, (7, 60)))}
-    sums = [f"SUM({n}) BETWEEN {v.sum() // 2 - slack} AND {v.sum() // 2}" for n, v in list(columns.items())[1:]]
-    return table(**columns), f"SELECT PACKAGE(*) P FROM t REPEAT 0 SUCH THAT {' AND '.join(sums)} MAXIMIZE SUM(c0)"
+from likewise_common.rpc.client import connect
+from likewise_common.settings import Settings
+from tests.solver.tables import ask, cancellable, has_ended, market_split, solving_child, table, taken
+from tests.support import eventually
 
 
 def test_a_search_that_finds_nothing_in_time_does_not_claim_infeasibility(solver):
@@ -53,3 +54,25 @@ def test_columns_are_sent_once_for_each_tenant(solver):
 def test_a_bad_table_is_refused(solver, columns, message):
     with pytest.raises(InvalidError, match=message):
         ask(solver.Solve, table(**columns), "SELECT PACKAGE(*) P FROM t")
+
+
+def test_a_deadline_holds_and_keeps_the_best_package_when_the_engine_overruns():
+    problem, settings, others = market_split(slack=400), Settings(), psutil.Process().children()
+    with likewise_solver.service.run(settings) as address, connect(settings, address) as channel:
+        solve = SolverServiceStub(channel).Solve
+        known = ask(solve, *problem, node_limit=30)
+        (child,) = set(psutil.Process().children()) - set(others)
+        child.suspend()  # it will never answer now
+        response = ask(solve, *problem, strategy="direct", warm_start=known.rows, time_budget_ms=1000)
+        assert (response.solve.status, response.rows) == ("feasible", known.rows)
+        assert response.solve.bound > response.solve.objective
+        eventually(lambda: has_ended(child), timeout_s=30)
+
+
+def test_a_cancelled_call_stops_its_work():
+    settings = Settings()
+    with likewise_solver.service.run(settings) as address, cancellable(settings, address) as start:
+        call = start(*market_split(slack=0))
+        child = eventually(lambda: solving_child(os.getpid()))
+        call.cancel()
+        eventually(lambda: has_ended(child), timeout_s=30)

@@ -289,7 +289,7 @@ class Inputs(_message.Message):
     """The sentence encoder. A request that names another than the one running is refused."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids of the documents to summarize together."""
+        """Ids of the documents to summarize together. With none, a request's own PaQL ranges over the whole collection."""
 
     @_builtins.property
     def warm_start(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:

@@ -18,7 +18,7 @@ class Options(Body):
     method: Id | None = None
     """`auto` (the default), `sudocu`, `centroid` or `lead`."""
     strategy: Id | None = None
-    """`auto` (the default) or `direct`."""
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: Positive | None = None
     max_sentences: Positive | None = None
     ratio: float | None = Field(None, gt=0, le=1)
@@ -48,7 +48,7 @@ class _Request(Options):
     def merged_inputs(self) -> pb.Inputs:
         merged = self.inputs.model_dump(exclude_none=True) if self.inputs else {}
         own = self.model_dump(include=set(Inputs.model_fields), exclude_none=True)
-        if own.get("intent", merged.get("intent")) != merged.get("intent"):
+        if "intent" in own and merged.get("intent", own["intent"]) != own["intent"]:
             merged |= {"revision": None, "topic_model": None}  # they belong to the other intent
         return pb.Inputs(**merged | own)
 
@@ -56,8 +56,8 @@ class _Request(Options):
 class SummaryRequest(_Request):
     model_config = ConfigDict(json_schema_extra={"examples": [{"documents": ["doc_…"], "intent": "int_…"}]})
 
-    documents: list[Id] | None = Field(None, max_length=MAX_SUMMARY_DOCUMENTS)
-    """Ids. The reply is one summary of them all."""
+    documents: list[Id] | None = Field(None, min_length=1, max_length=MAX_SUMMARY_DOCUMENTS)
+    """Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole collection."""
     intent: Id | None = None
 
 

@@ -7,6 +7,7 @@ from likewise.v1.solver_pb2 import Problem, SolveResponse
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.topics_pb2 import TopicModel
 from likewise_common.errors import ConflictError, quoted
+from likewise_common.rpc.columns import PackedTable
 from likewise_intent import paql
 from likewise_intent.bounds import Bounds
 from likewise_intent.document import Document
@@ -42,7 +43,8 @@ def compose(
     method = method_named(inputs.method)
     merit = method.merit(wish, documents)
     sentences = Sentences(documents, merit.values, len(topic_model.topics))
-    search = _Search(solver, tenant, sentences, summary)
+    table = sentences.packed(with_concepts="coverage" in (edited or "").lower())
+    search = _Search(solver, tenant, table, sentence_limit(inputs, sentences), summary)
     if edited is None:
         length = summary_length(wish, inputs, sentences)
         bounds = method.topic_bounds(wish, length)
@@ -62,13 +64,15 @@ def compose(
 class _Search:
     """The solver calls of one summary. It notes in the summary what was relaxed, and where the search started."""
 
-    def __init__(self, solver: SolverServiceStub, tenant: str, sentences: Sentences, summary: Summary) -> None:
+    def __init__(
+        self, solver: SolverServiceStub, tenant: str, table: PackedTable, count: int | None, summary: Summary
+    ) -> None:
         self._solver = solver
-        self._table = sentences.packed()
+        self._table = table
         self._summary = summary
         inputs = summary.inputs
         limits = [paql.NO_REPEATS]
-        if count := sentence_limit(inputs, sentences):
+        if count:
             limits.append(paql.at_most_sentences(count))
         if inputs.max_words:
             limits.append(paql.at_most_words(inputs.max_words))
@@ -90,6 +94,7 @@ class _Search:
 
     def run_generated(self, length: int | None, bounds: Bounds, topic_model: TopicModel) -> SolveResponse:
         del self._summary.inputs.warm_start[:]
+        self._problem.skip_conflict = True  # relaxing says more
         response = self._solve(paql.write(length, bounds, topic_model.topics))
         if response.rows or not bounds:
             return response
@@ -117,8 +122,8 @@ class _Search:
 def _why_empty(response: SolveResponse, inputs: Inputs, sentences: Sentences) -> str:
     if inputs.max_words and inputs.max_words < (shortest := sentences.words.min()):
         return f"No sentence fits in {inputs.max_words} words: the shortest has {shortest}. Raise max_words."
-    if response.solve.status == "infeasible":
-        return "No set of these sentences meets all of the query's constraints. Loosen one."
-    if response.solve.status == "timeout":
+    if response.conflict:
+        return f"No set of these sentences meets all of: {'; '.join(response.conflict)}. Loosen one."
+    if response.solve.status != "optimal":
         return "The search ended before it found a set that meets the query. Loosen it, or raise time_budget_ms."
     return "The query is best met by choosing no sentence. Check its WHERE, its upper bounds and its objective."

@@ -10,12 +10,15 @@ from scipy.sparse import csr_array
 
 from likewise.v1.ingest_pb2 import Content
 from likewise.v1.topics_pb2 import Features
-from likewise_common.arrays import Floats, Integers, unpack, unpack_sparse
+from likewise_common.arrays import Floats, Integers, Mask, unpack, unpack_sparse
 from likewise_common.content import sentence_texts
 
 # Topic scores are rounded so that their sums, and so a query's bounds, can be written exactly.
 DECIMALS = 4
 
+_BACK_REFERENCE = re.compile(
+    r"\W{0,3}(?:Also|But|He|Her|His|However|It|Its|Moreover|She|Such|That|Their|Therefore|These|They|This|Those)\b"
+)
 _QUOTES = re.compile("[\"'‘’‚“”„«»]")
 
 
@@ -27,6 +30,7 @@ class Document:
     starts: Integers
     words: Integers
     fingerprints: Integers  # equal for sentences that differ only in case, spacing or quotation marks
+    leans_back: Mask  # whether it opens with a word that refers to the sentence before
     embeddings: Floats
     terms: list[str]
     term_counts: csr_array
@@ -43,6 +47,7 @@ class Document:
             starts=np.array(content.sentences.starts),
             words=np.array([len(sentence.split()) for sentence in sentences]),
             fingerprints=np.frombuffer(b"".join(map(_fingerprint, sentences)), np.int64),
+            leans_back=np.array([bool(_BACK_REFERENCE.match(sentence)) for sentence in sentences]),
             embeddings=unpack(features.analysis.embeddings),
             terms=list(features.analysis.terms),
             term_counts=unpack_sparse(features.analysis.term_counts),

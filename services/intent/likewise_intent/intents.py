@@ -57,10 +57,13 @@ class Intents:
 
     def summarize(self, collection: CollectionRef, inputs: pb.Inputs, edited: str | None) -> pb.Summary:
         method_named(inputs.method or "auto")  # refuse a mistake before waiting for analysis
-        inputs.documents[:] = dict.fromkeys(inputs.documents)
-        if not inputs.documents:
+        if inputs.documents or edited is None:
+            entries = self._library.find(collection, list(dict.fromkeys(inputs.documents)))
+        else:
+            entries = self._library.everything(collection)
+        if not entries:
             raise InvalidError("There is nothing to summarize. Give the id of at least one document in `documents`.")
-        entries = self._library.find(collection, inputs.documents)
+        inputs.documents[:] = [entry.id for entry in entries]
         intent = pb.Intent()
         if inputs.HasField("intent"):
             intent = self._store.intent(pb.IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision))

@@ -9,6 +9,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
 from likewise_common.errors import NotFoundError, TooLargeError, quoted
+from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from likewise_common.rpc import chunks
 from likewise_intent.document import Document
 
@@ -34,6 +35,14 @@ class Library:
             return {}
         request = ingest_pb2.ListDocumentsRequest(collection=collection, ids=ids)
         return {document.id: document for document in self._ingest.ListDocuments(request).documents}
+
+    def everything(self, collection: CollectionRef) -> list[ingest_pb2.Document]:
+        documents = self._ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
+        if len(documents) > MAX_SUMMARY_DOCUMENTS:
+            raise TooLargeError(
+                f"The collection has over {MAX_SUMMARY_DOCUMENTS:,} documents. Name some in `documents`."
+            )
+        return list(documents)
 
     def find(self, collection: CollectionRef, ids: Sequence[str]) -> list[ingest_pb2.Document]:
         """Asked on every request, because a cached document may have been deleted since."""

@@ -12,6 +12,8 @@ from likewise_intent.classifier import standardized
 from likewise_intent.document import Document
 from likewise_intent.wish import Wish
 
+WHOLE_SENTENCE_WORDS = 10
+
 
 @dataclass(frozen=True)
 class Merit:
@@ -29,7 +31,9 @@ class Method:
 
 def _learned(wish: Wish, documents: Sequence[Document]) -> Merit:
     if wish.classifier is None:
-        return _centroid(wish, documents)
+        # A fragment that merely names the subject lies close to the centroid, and says nothing.
+        centroid, words = _centroid(wish, documents), np.concatenate([document.words for document in documents])
+        return Merit(centroid.values * (words / WHOLE_SENTENCE_WORDS).clip(0.1, 1) ** 2, centroid.confidence)
     scores, confidences = zip(*map(wish.classifier.score, documents), strict=True)
     return Merit(_positive(np.concatenate(scores)), max(confidences))
 

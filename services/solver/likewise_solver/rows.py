@@ -1,7 +1,7 @@
 """Expressions about single rows, evaluated for many rows at once."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Any
 
@@ -69,7 +69,8 @@ class Rows:
             case syntax.AllOf(_, parts):
                 return reduce(operator.and_, map(self.matching, parts))
             case syntax.AnyOf(_, parts):
-                return reduce(operator.or_, map(self.matching, parts))
+                listed = self._listed(parts)
+                return reduce(operator.or_, map(self.matching, parts)) if listed is None else listed
             case syntax.Not(_, part):
                 return ~self.matching(part)
             case syntax.Between(_, value, lower, upper):
@@ -77,6 +78,20 @@ class Rows:
             case syntax.Compare(_, sign, left, right):
                 return self._compare(sign, left, right)
         raise PaqlError(node.place, "a condition on a row is needed here, such as a comparison of a column.")
+
+    def _listed(self, parts: Sequence[Node]) -> Mask | None:
+        """An IN with a list of literals in one pass over the rows, however long the list. None for any other OR."""
+        tests = [part for part in parts if isinstance(part, syntax.Compare) and part.operator == "="]
+        if len(tests) < len(parts) or any(test.left is not tests[0].left for test in tests):
+            return None
+        texts = self._texts(tests[0].left)
+        kind = syntax.Number if texts is None else syntax.Text
+        options = [test.right.value for test in tests if isinstance(test.right, kind)]
+        if len(options) < len(tests):
+            return None
+        if texts is None:
+            return np.isin(self.numbers(tests[0].left), options)
+        return np.isin(np.array(texts.labels, str), options)[texts.values]
 
     def _compare(self, sign: str, left: Node, right: Node) -> Mask:
         texts = self._texts(left), self._texts(right)

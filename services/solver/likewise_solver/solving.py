@@ -132,12 +132,15 @@ class Solver:
             return search.limit(search.solve_over(None, search.budget.node_limit, search.gap).bound)
         if strategy == "reduced":
             return solve_reduced(search, prices)
-        return solve_sketchrefine(search, prices, self._partition(table, linear.attributes)[linear.ids])
+        labels = self._partition(table, linear.attributes, search.budget)
+        return None if labels is None else solve_sketchrefine(search, prices, labels[linear.ids])
 
-    def _partition(self, table: Table, names: list[str]) -> Integers:
+    def _partition(self, table: Table, names: list[str], budget: Budget) -> Integers | None:
         attributes = [column.values for name in names if isinstance(column := table.columns[name], Numbers)]
         key = (table.tenant, table.size, *(table.content_hashes[name] for name in names))
-        return self._partitions.get_or_make(key, lambda: partition(attributes, table.size))
+        if (labels := self._partitions.get(key)) is None:
+            labels = partition(attributes, table.size, budget)
+        return None if labels is None else self._partitions.put(key, labels)
 
 
 def _choose(strategy: str, rows: int, ways: int) -> str:

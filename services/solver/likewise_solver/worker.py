@@ -27,7 +27,11 @@ def run(settings: Settings) -> None:
     with closing(LocalRunner()) as runner:
         runner.warm_up()
         worker = _Worker(connection, runner)
-        app.task(name=broker.TASK)(lambda batch, number, payload: worker.solve(batch, number, payload))
+
+        def solve(batch: str, number: int, payload: str) -> None:  # Celery cannot make a task of a bound method
+            worker.solve(batch, number, payload)
+
+        app.task(solve, name=broker.TASK)
         with repeating(worker.renew, RENEW_EVERY_S):
             app.Worker(pool="solo", concurrency=1, quiet=True, without_heartbeat=True, loglevel="WARNING").start()
 

@@ -1,6 +1,7 @@
 """Writing a caller's limits into a query, so that the text shown is the text that ran."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +24,8 @@ def with_limits(query: Query, limits: Iterable[str], table: Table) -> Query:
     if isinstance(query.such_that, AnyOf):
         stated = f" ({stated.lstrip()})"
     clause = (f"{stated}\n  AND " if stated else "\nSUCH THAT ") + "\n  AND ".join(missing)
-    return parse(query.text[:start] + clause + query.text[end:])
+    # The objective moves, but an error in it must still point into the text that the user wrote.
+    return replace(parse(query.text[:start] + clause + query.text[end:]), objective=query.objective)
 
 
 def _keeps(query: Query, limit: Node, table: Table) -> bool:

@@ -5,19 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from likewise_common.arrays import Floats, Integers
+from likewise_solver.budget import Budget
 
 # The share of the table that a partition may hold: τ in Brucato et al. (2016).
 LARGEST_SHARE = 0.1
 _SAMPLE_ROWS = 2_000
 
 
-def partition(attributes: Sequence[Floats], size: int) -> Integers:
-    """Each row's partition. Splits are binary, since ten attributes at once would leave a thousand slivers."""
+def partition(attributes: Sequence[Floats], size: int, budget: Budget) -> Integers | None:
+    """Each row's partition, or None if time ran out.
+
+    Splits are binary, since ten attributes at once would leave a thousand slivers.
+    """
     largest = max(2, int(LARGEST_SHARE * size))
     labels = np.zeros(size, np.int16)
     spreads = [_sample(values).std() or 1 for values in attributes] if size else []
     pending, count = [np.arange(size)], 0
     while pending:
+        if budget.seconds == 0:
+            return None
         rows = pending.pop()
         if len(rows) <= largest:
             labels[rows] = count

@@ -1,0 +1,135 @@
+"""SketchRefine on real Celery workers and a real Redis."""
+
+import base64
+import json
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+import likewise_solver.service
+from likewise.v1.solver_pb2_grpc import SolverServiceStub
+from likewise.v1.subproblem_pb2 import Subproblem
+from likewise_common.errors import UnavailableError
+from likewise_common.rpc.client import connect
+from likewise_common.settings import Settings
+from likewise_solver.runners import broker
+from tests.cluster import Cluster
+from tests.solver.tables import ask, cancellable, has_ended, market_split, solving_child, taken, topical
+from tests.support import eventually, likewise
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    if not shutil.which("redis-server"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("redis-server is not installed")
+    with closing(Cluster(tmp_path)) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def remote(cluster):
+    """Starts a SketchRefine solve on the cluster, and returns its future."""
+    settings = Settings(broker_url=cluster.url)
+    with (
+        ThreadPoolExecutor() as threads,
+        likewise_solver.service.run(settings) as address,
+        connect(settings, address) as channel,
+    ):
+        solve = SolverServiceStub(channel).Solve
+        yield lambda problem, **options: threads.submit(ask, solve, *problem, strategy="sketchrefine", **options)
+
+
+def test_workers_give_the_same_answer_as_local_processes_and_stop_cleanly(cluster, remote, solver, tmp_path):
+    workers = [cluster.start_worker(), cluster.start_worker()]
+    local = ask(solver.Solve, *topical(), strategy="sketchrefine")
+    for solve in [remote(topical()) for _ in range(3)]:
+        assert (taken(solve.result()), solve.result().solve) == (taken(local), local.solve)
+    assert max(batch.tasks for batch in local.work.batches) > 1
+    for worker in workers:
+        worker.terminate()
+    assert [worker.wait(30) for worker in workers] == [0, 0]
+    assert "Traceback" not in (tmp_path / "workers.log").read_text()
+    assert all(cluster.redis.ttl(key) != -1 for key in cluster.redis.keys("likewise:*:*"))
+
+
+def test_a_task_is_json_and_holds_one_partition_alone(cluster, remote):
+    cluster.start_worker()
+    with cluster.redis.monitor() as monitor:
+        tasks = sum(batch.tasks for batch in remote(topical()).result().work.batches)
+        commands = (command["command"] for command in monitor.listen())
+        pushes = (command.split(" ", 2)[2] for command in commands if command.startswith(f"LPUSH {broker.QUEUE}"))
+        messages = [json.loads(next(pushes)) for _ in range(tasks)]
+    for message in messages:
+        assert message["content-type"] == "application/json"
+        payload = base64.b64decode(json.loads(base64.b64decode(message["body"]))[0][2])
+        assert 0 < Subproblem.FromString(payload).matrix.width <= 500
+
+
+@pytest.mark.parametrize("victim", ["worker", "its child"])
+def test_a_sigkill_in_mid_solve_still_gives_a_valid_package(cluster, remote, solver, victim):
+    problem = market_split(slack=150)
+    first = cluster.start_worker()
+    solve = remote(problem, time_budget_ms=15_000)
+    eventually(lambda: solving_child(first.pid))
+    if victim == "worker":
+        cluster.start_worker()
+    child = eventually(lambda: solving_child(first.pid))
+    sent = int(cluster.redis.get(broker.SENT))
+    (first if victim == "worker" else child).kill()
+    response = solve.result()
+    assert int(cluster.redis.get(broker.SENT)) > sum(batch.tasks for batch in response.work.batches) >= sent
+    assert response.solve.status in ("feasible", "optimal")
+    assert has_ended(child)
+    check = ask(solver.Solve, *problem, warm_start=response.rows, time_budget_ms=1)
+    assert check.solve.objective >= response.solve.objective
+
+
+def test_a_task_that_keeps_crashing_fails_once(cluster, remote):
+    worker = cluster.start_worker()
+    solve = remote(market_split(slack=0))
+    while not solve.done():
+        if child := solving_child(worker.pid):
+            child.kill()
+    with pytest.raises(UnavailableError, match="crashed its process 3 times"):
+        solve.result()
+    assert cluster.redis.llen(broker.QUEUE) == 0
+    assert remote(topical()).result().rows
+
+
+def test_a_cancelled_call_stops_the_workers_solve(cluster):
+    worker = cluster.start_worker()
+    settings = Settings(broker_url=cluster.url)
+    with likewise_solver.service.run(settings) as address, cancellable(settings, address) as start:
+        call = start(*market_split(slack=0), strategy="sketchrefine")
+        child = eventually(lambda: solving_child(worker.pid))
+        call.cancel()
+        eventually(lambda: has_ended(child), timeout_s=30)
+
+
+def test_without_a_worker_or_a_broker_the_caller_is_told_and_then_all_recovers(cluster, remote):
+    with pytest.raises(UnavailableError, match="No solver worker is running"):
+        remote(topical()).result()
+    worker = cluster.start_worker()
+    cluster.server.kill()
+    cluster.server.wait()
+    with pytest.raises(UnavailableError, match="broker cannot be used"):
+        remote(topical()).result()
+    cluster.start_redis()
+    eventually(lambda: cluster.redis.exists(broker.ALIVE))
+    assert remote(topical()).result().rows
+
+    solve = remote(market_split(slack=0))
+    eventually(lambda: solving_child(worker.pid))
+    worker.kill()
+    with pytest.raises(UnavailableError, match="No solver worker is running"):
+        solve.result()
+
+
+@pytest.mark.parametrize("url", ["", "amqp://127.0.0.1"])
+def test_a_worker_without_redis_says_what_to_set(url):
+    run = likewise("worker", LIKEWISE_BROKER_URL=url)
+    (line,) = run.stderr.splitlines()
+    assert (run.returncode, "LIKEWISE_BROKER_URL" in line) == (1, True)
