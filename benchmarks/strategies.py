@@ -78,8 +78,9 @@ def main() -> None:
             _, sketch = measure(table, shape, "sketchrefine", BUDGET_S)
             cells = [f"{size:,}", shape, auto.cell(), sketch.cell()]
             if not arguments.skip_direct:
-                # Long enough to tell whether `auto` is a hundred times faster.
-                _, direct = measure(table, shape, "direct", min(240, max(BUDGET_S, 101 * auto.seconds)))
+                # Long enough to tell whether `auto` is a hundred times faster, if a call may last that long.
+                needed = 102 * auto.seconds
+                _, direct = measure(table, shape, "direct", needed if BUDGET_S < needed < 240 else BUDGET_S)
                 solve = direct.response.solve
                 more = "" if solve.HasField("objective") and abs(solve.objective / solve.bound - 1) <= GAP else "over "
                 cells += [direct.cell(), *(f"{more}{direct.seconds / run.seconds:,.1f}" for run in (auto, sketch))]

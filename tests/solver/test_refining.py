@@ -1,25 +1,16 @@
 """The ways of refining a sketch, each on a draft made by hand."""
 
 import time
-from contextlib import closing
 
 import numpy as np
-import pytest
 
 from likewise_solver.budget import Budget
 from likewise_solver.linear import Bound, Linear
 from likewise_solver.pricing import price
 from likewise_solver.program import Program
-from likewise_solver.runners.local import LocalRunner
 from likewise_solver.strategies.search import Search
 from likewise_solver.strategies.sketch import Draft, Sketcher
 from likewise_solver.strategies.sketchrefine import Refiner
-
-
-@pytest.fixture(scope="module")
-def runner():
-    with closing(LocalRunner()) as runner:
-        yield runner
 
 
 def refiner(runner, weights, values, lower, upper, groups=None):

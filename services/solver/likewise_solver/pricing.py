@@ -38,8 +38,8 @@ class Prices:
         return np.union1d(self.rows, highest(self.gains, len(self.rows) + count))
 
 
-def price(program: Program, budget: Budget) -> Prices:
-    """Bounds under OR are left out, which only loosens the bound."""
+def price(program: Program, budget: Budget, start: Integers | None = None) -> Prices:
+    """Bounds under OR are left out, which only loosens the bound. `start` is the rows of a similar LP's solution."""
     program = replace(program, switched=[], choices=[]) if program.choices else program
     gains = np.where(program.most > 0, program.objective.per_row, -np.inf)
     best = Prices(np.inf, gains, None, np.empty(0, int), np.empty(0))
@@ -47,7 +47,7 @@ def price(program: Program, budget: Budget) -> Prices:
         return replace(best, bound=-np.inf)
     # The even spread is there to meet the constraints, which the best rows alone seldom do.
     spread = np.arange(0, program.size, max(1, program.size // START_ROWS))
-    rows = np.union1d(spread, highest(gains, ADDED_ROWS))
+    rows = np.union1d(spread, highest(gains, ADDED_ROWS)) if start is None else start
     for _ in range(MAX_ROUNDS):
         rows = program.with_required(rows)
         if budget.seconds == 0:
