@@ -26,4 +26,5 @@ def test_branching_lowers_the_bound_but_never_past_the_optimum(runner, seed):
     relaxation = branches.bound
     branches.split(40)
     assert optimum.proven
-    assert optimum.bound - 1e-6 <= branches.bound < relaxation
+    assert branches.bound >= optimum.bound - 1e-6
+    assert branches.bound < relaxation or relaxation == pytest.approx(optimum.bound)

@@ -71,7 +71,7 @@ class Branches:
         """Marks rows of which the LP takes no whole number: a kind, or failing that its most valuable single row."""
         counts = np.array([kind[branch.rows] @ branch.amounts for kind in self._kinds])
         if (off := np.abs(counts - counts.round())).max(initial=0) > _WHOLE:
-            return self._kinds[int(off.argmax())]
+            return np.asarray(self._kinds[off.argmax()])
         if (off := np.abs(branch.amounts - branch.amounts.round())).max(initial=0) <= _WHOLE:
             return None
         stakes = np.where(off > _WHOLE, off * np.abs(self._program.objective.per_row[branch.rows]), -1)
