@@ -4,6 +4,7 @@ python -m benchmarks.workers DATA, where DATA holds subsume/. Needs redis-server
 """
 
 import json
+import statistics
 import sys
 import tempfile
 import time
@@ -20,6 +21,7 @@ from tests.cluster import Cluster
 
 ROWS = 250_000
 CALLERS = 4
+ROUNDS = 5
 # Packages of 400 rows and more give every partition a subproblem of some weight.
 QUERIES = [
     query(
@@ -55,24 +57,31 @@ def main(data: Path) -> None:
         start = time.perf_counter()
         batches = [batch for paql in QUERIES for batch in solve(paql).work.batches]
         alone = time.perf_counter() - start
-        before = cpu_seconds(pid), cpu_seconds(cluster.server.pid)
-        one = seconds_for_all()
-        solver_s, redis_s = cpu_seconds(pid) - before[0], cpu_seconds(cluster.server.pid) - before[1]
-        cluster.start_worker()
-        two = seconds_for_all()
+        ones, twos, solver_s, redis_s = [], [], 0.0, 0.0
+        for _ in range(ROUNDS):  # in turns, so that a slow spell of the machine falls on both
+            before = cpu_seconds(pid), cpu_seconds(cluster.server.pid)
+            ones.append(seconds_for_all())
+            solver_s += cpu_seconds(pid) - before[0]
+            redis_s += cpu_seconds(cluster.server.pid) - before[1]
+            second = cluster.start_worker()
+            twos.append(seconds_for_all())
+            second.terminate()
+            second.wait()
 
+    one, two = statistics.median(ones), statistics.median(twos)
     tasks = sum(batch.tasks for batch in batches)
     figures = {
         "solves_per_s_one_worker": round(len(QUERIES) / one, 2),
         "solves_per_s_two_workers": round(len(QUERIES) / two, 2),
         "speedup": round(one / two, 2),
+        "speedup_each_round": [round(a / b, 2) for a, b in zip(ones, twos, strict=True)],
         # Of one solve on one worker, the time that is not spent in batches of several tasks.
         "serial_fraction": round(1 - sum(batch.duration_ms for batch in batches if batch.tasks > 1) / 1000 / alone, 3),
         "tasks_per_solve": round(tasks / len(QUERIES), 1),
         "widest_batch": max(batch.tasks for batch in batches),
         "bytes_per_task": round(sum(batch.bytes for batch in batches) / tasks),
-        "solver_cpu_per_worker": round(solver_s / one, 3),
-        "redis_cpu_per_worker": round(redis_s / one, 4),
+        "solver_cpu_per_worker": round(solver_s / sum(ones), 3),
+        "redis_cpu_per_worker": round(redis_s / sum(ones), 4),
     }
     print(json.dumps(figures))
 
