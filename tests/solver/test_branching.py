@@ -27,4 +27,4 @@ def test_branching_lowers_the_bound_but_never_past_the_optimum(runner, seed):
     branches.split(40)
     assert optimum.proven
     assert branches.bound >= optimum.bound - 1e-6
-    assert branches.bound < relaxation or relaxation == pytest.approx(optimum.bound)
+    assert branches.bound < relaxation

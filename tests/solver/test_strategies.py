@@ -96,7 +96,7 @@ def test_auto_goes_by_size_and_shape(solver, rows):
         paql = f"{HEAD} REPEAT 0 WHERE {where} SUCH THAT COUNT(*) <= 2 AND {either} MAXIMIZE SUM(v)"
         return ask(solver.Solve, rows, paql).solve.strategy
 
-    assert [strategy("a < 1", 1), strategy("a < 0.01", 1), strategy("a < 0.2", 7)] == ["reduced", "direct", "direct"]
+    assert [strategy("a < 1", 1), strategy("a < 0.01", 1), strategy("a < 0.1", 10)] == ["reduced", "direct", "direct"]
 
 
 @given(st.lists(st.integers(0, 9), min_size=1, max_size=300), st.integers(1, 40))

@@ -4,9 +4,11 @@ import base64
 import json
 import os
 import shutil
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
+import psutil
 import pytest
 
 import likewise_solver.service
@@ -17,7 +19,7 @@ from likewise_common.rpc.client import connect
 from likewise_common.settings import Settings
 from likewise_solver.runners import broker
 from tests.cluster import Cluster
-from tests.solver.tables import ask, cancellable, has_ended, market_split, solving_child, taken, topical
+from tests.solver.tables import ask, cancellable, has_ended, taken, topical
 from tests.support import eventually, likewise
 
 
@@ -58,53 +60,73 @@ def test_workers_give_the_same_answer_as_local_processes_and_stop_cleanly(cluste
 def test_a_task_is_json_and_holds_one_partition_alone(cluster, remote):
     cluster.start_worker()
     with cluster.redis.monitor() as monitor:
-        tasks = sum(batch.tasks for batch in remote(topical()).result().work.batches)
+        remote(topical()).result()
+        tasks = int(cluster.redis.get(broker.SENT))
         commands = (command["command"] for command in monitor.listen())
         pushes = (command.split(" ", 2)[2] for command in commands if command.startswith(f"LPUSH {broker.QUEUE}"))
         messages = [json.loads(next(pushes)) for _ in range(tasks)]
+    assert tasks > 2
     for message in messages:
         assert message["content-type"] == "application/json"
         payload = base64.b64decode(json.loads(base64.b64decode(message["body"]))[0][2])
         assert 0 < Subproblem.FromString(payload).matrix.width <= 500
 
 
+def stall(worker):
+    """Suspend the worker's solving process, so that its next task stays in mid-solve."""
+    (child,) = psutil.Process(worker.pid).children()
+    child.suspend()
+    return child
+
+
+def wait_for_a_running_task(cluster):
+    def is_running():
+        return cluster.redis.exists(broker.lease(int(cluster.redis.get(broker.SENT) or 0)))
+
+    eventually(lambda: cluster.redis.keys(broker.wanted("*")) and is_running())
+
+
 @pytest.mark.parametrize("victim", ["worker", "its child"])
 def test_a_sigkill_in_mid_solve_still_gives_a_valid_package(cluster, remote, solver, victim):
-    problem = market_split(slack=150)
     first = cluster.start_worker()
-    solve = remote(problem, time_budget_ms=15_000)
-    eventually(lambda: solving_child(first.pid))
+    child = stall(first)
+    solve = remote(topical())
+    wait_for_a_running_task(cluster)
     if victim == "worker":
         cluster.start_worker()
-    child = eventually(lambda: solving_child(first.pid))
-    sent = int(cluster.redis.get(broker.SENT))
-    (first if victim == "worker" else child).kill()
-    response = solve.result()
-    assert int(cluster.redis.get(broker.SENT)) > sum(batch.tasks for batch in response.work.batches) >= sent
-    assert response.solve.status in ("feasible", "optimal")
-    assert has_ended(child)
-    check = ask(solver.Solve, *problem, warm_start=response.rows, time_budget_ms=1)
-    assert check.solve.objective >= response.solve.objective
+        first.kill()
+        first.wait()
+        child.resume()
+    else:
+        child.kill()
+    expected = ask(solver.Solve, *topical(), strategy="sketchrefine")
+    assert (taken(solve.result()), solve.result().solve) == (taken(expected), expected.solve)
+    assert solve.result().work.unpolished_objective == expected.work.unpolished_objective > 0
+    eventually(lambda: has_ended(child))
 
 
 def test_a_task_that_keeps_crashing_fails_once(cluster, remote):
     worker = cluster.start_worker()
-    solve = remote(market_split(slack=0))
+    stall(worker)
+    solve = remote(topical())
+    wait_for_a_running_task(cluster)
     while not solve.done():
-        if child := solving_child(worker.pid):
-            child.kill()
+        for child in psutil.Process(worker.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                child.kill()
+        time.sleep(0.01)
     with pytest.raises(UnavailableError, match="crashed its process 3 times"):
         solve.result()
-    assert cluster.redis.llen(broker.QUEUE) == 0
+    assert (int(cluster.redis.get(broker.SENT)), cluster.redis.llen(broker.QUEUE)) == (3, 0)
     assert remote(topical()).result().rows
 
 
 def test_a_cancelled_call_stops_the_workers_solve(cluster):
-    worker = cluster.start_worker()
+    child = stall(cluster.start_worker())
     settings = Settings(broker_url=cluster.url)
     with likewise_solver.service.run(settings) as address, cancellable(settings, address) as start:
-        call = start(*market_split(slack=0), strategy="sketchrefine")
-        child = eventually(lambda: solving_child(worker.pid))
+        call = start(*topical(), strategy="sketchrefine")
+        wait_for_a_running_task(cluster)
         call.cancel()
         eventually(lambda: has_ended(child), timeout_s=30)
 
@@ -121,9 +143,11 @@ def test_without_a_worker_or_a_broker_the_caller_is_told_and_then_all_recovers(c
     eventually(lambda: cluster.redis.exists(broker.ALIVE))
     assert remote(topical()).result().rows
 
-    solve = remote(market_split(slack=0))
-    eventually(lambda: solving_child(worker.pid))
+    child = stall(worker)
+    solve = remote(topical())
+    wait_for_a_running_task(cluster)
     worker.kill()
+    child.kill()
     with pytest.raises(UnavailableError, match="No solver worker is running"):
         solve.result()
 

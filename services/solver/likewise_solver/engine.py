@@ -12,6 +12,7 @@ from likewise_solver.milp import Milp
 
 _SCIP = {
     "numerics/feastol": 1e-9,
+    "heuristics/trivial/freq": -1,  # without REPEAT or an objective, it would take every row millions of times
     # On a few dense constraints, a few rounds of cuts close much of the gap, and more cost more than they save.
     "separating/maxrounds": 0,
     "separating/maxroundsroot": 10,
@@ -35,7 +36,7 @@ def solve_subproblem(payload: bytes, seconds: float) -> bytes:
     most, objective, lower, upper = map(unpack, (problem.most, problem.objective, problem.lower, problem.upper))
     if (lower > upper).any():
         return SubproblemOutcome(bound=-np.inf, proven=True).SerializeToString()
-    model, scale = _model(most, objective, lower, upper, unpack_sparse(problem.matrix))
+    model, scale, _ = _model(most, objective, lower, upper, unpack_sparse(problem.matrix))
     for variable in np.flatnonzero(unpack(problem.integral)).tolist():
         model.set_var_integrality(variable, True)
     for variable, value in enumerate(unpack(problem.hint).tolist() if problem.HasField("hint") else []):
@@ -69,26 +70,42 @@ class LpSolution:
 
 def solve_lp(milp: Milp, seconds: float) -> LpSolution | None:
     """None if there is no solution, or none in time."""
-    model, scale = _model(milp.most, milp.objective, milp.lower, milp.upper, milp.matrix())
+    model, scale, row_scales = _model(milp.most, milp.objective, milp.lower, milp.upper, milp.matrix())
     solver = _solved("glop", model, _GLOP, seconds)
+    if solver.status() == SolveStatus.ABNORMAL:  # a few coefficients near zero mislead its scaling
+        solver = _solved("glop", model, "use_scaling: false, use_preprocessing: false", seconds - solver.wall_time())
     if solver.status() == SolveStatus.UNBOUNDED:
         raise UnboundedError
     if solver.status() != SolveStatus.OPTIMAL:
         return None
-    return LpSolution(solver.variable_values(), solver.dual_values() * scale)
+    return LpSolution(solver.variable_values(), solver.dual_values() * scale / row_scales)
 
 
 def _model(
     most: Floats, objective: Floats, lower: Floats, upper: Floats, matrix: sparse.csr_array
-) -> tuple[ModelBuilderHelper, float]:
-    # The solvers' tolerances are absolute, and would take a tiny objective for none.
-    scale = min(1.0, float(2 ** np.ceil(np.log2(np.abs(objective).max(initial=0) or 1))))
+) -> tuple[ModelBuilderHelper, float, Floats]:
+    """The model, and what its objective and each constraint were divided by.
+
+    The solvers' tolerances are absolute, and would take tiny coefficients for none.
+    """
+    largest = np.zeros(len(lower))
+    filled = np.diff(matrix.indptr) > 0
+    largest[filled] = np.maximum.reduceat(np.abs(matrix.data), matrix.indptr[:-1][filled])
+    scale, row_scales = float(_scale(np.abs(objective).max(initial=0))), _scale(largest)
+    scaled = sparse.csr_matrix(
+        (matrix.data / np.repeat(row_scales, np.diff(matrix.indptr)), matrix.indices, matrix.indptr), matrix.shape
+    )
     model = ModelBuilderHelper()
     model.fill_model_from_sparse_data(
-        np.zeros(len(most)), most, objective / scale, lower, upper, sparse.csr_matrix(matrix)
+        np.zeros(len(most)), most, objective / scale, lower / row_scales, upper / row_scales, scaled
     )
     model.set_maximize(True)
-    return model, scale
+    return model, scale, row_scales
+
+
+def _scale(largest: Floats) -> Floats:
+    """A power of two, so that dividing by it is exact."""
+    return np.asarray(2 ** np.ceil(np.log2(np.where(largest > 0, largest, 1))).clip(-200, 0))
 
 
 def _solved(name: str, model: ModelBuilderHelper, parameters: str, seconds: float) -> ModelSolverHelper:

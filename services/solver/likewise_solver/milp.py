@@ -7,8 +7,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from likewise_common.arrays import Floats, Integers, Mask
+from likewise_common.errors import InvalidError
 from likewise_solver.linear import Bound, Linear
 from likewise_solver.program import Program, finite
+
+# Each holds a copy of its sum, so a short IN list could ask for any amount of memory.
+MAX_SWITCHED_CELLS = 10_000_000
 
 
 @dataclass
@@ -112,6 +116,11 @@ class Formulation:
 
     def _add_switches(self) -> None:
         program, milp = self._program, self.milp
+        if len(program.switched) * program.size > MAX_SWITCHED_CELLS:
+            raise InvalidError(
+                f"In one integer program, comparisons under OR times rows may come to {MAX_SWITCHED_CELLS:,}. "
+                "Use fewer ORs, a WHERE, or the strategy reduced."
+            )
         switches = milp.add_variables(np.ones(program.switch_count))
         for switch, options in program.choices:
             constraint = milp.add_constraints(1, lower=1 if switch is None else 0)

@@ -1,7 +1,7 @@
 """A package problem, flattened for solving: every strategy works on this, or on a part of it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,7 +26,7 @@ class Package:
     @classmethod
     def rounded(cls, x: Floats) -> "Package":
         rows = np.flatnonzero(x > 0.5)
-        return cls(rows, x[rows].round().astype(int))
+        return cls(rows, x[rows].round().clip(max=2**53).astype(int))
 
     @classmethod
     def union(cls, packages: Sequence["Package"]) -> "Package":
@@ -74,12 +74,16 @@ class Program:
 
     def with_required(self, rows: Integers) -> Integers:
         """These rows, ascending, and all that they bring."""
-        new = rows
-        while self.requirements and len(new):
-            needed = np.concatenate([targets[new] for targets in self.requirements])
-            new = np.setdiff1d(needed[needed >= 0], rows)
-            rows = np.union1d(rows, new)
-        return rows
+        if not self.requirements:
+            return rows
+        pending = rows.tolist()
+        reached = set(pending)
+        while pending:
+            row = pending.pop()
+            needed = {int(targets[row]) for targets in self.requirements if targets[row] >= 0} - reached
+            reached |= needed
+            pending += needed
+        return np.array(sorted(reached), int)
 
     def only(self, rows: Integers) -> "Program":
         """The program over some of its rows, ascending."""
@@ -116,6 +120,18 @@ class Program:
         if self.sets and form.coverage:
             total += form.coverage * self.sets.weights[np.unique(self.sets.values[package.rows].indices)].sum()
         return float(total + (form.constant if isinstance(form, Linear) else 0))
+
+    def tightened(self, share: float) -> "Program":
+        """With every range narrowed by this share of its limits."""
+
+        def inner(bound: Bound) -> Bound:
+            lower, upper = (
+                limit + sign * share * abs(limit) if np.isfinite(limit) else limit
+                for sign, limit in ((1, bound.lower), (-1, bound.upper))
+            )
+            return replace(bound, lower=lower, upper=upper) if lower <= upper else bound
+
+        return replace(self, bounds=list(map(inner, self.bounds)), switched=[(s, inner(b)) for s, b in self.switched])
 
     def reach(self, per_row: Floats) -> float:
         """A value that per_row · x cannot exceed."""

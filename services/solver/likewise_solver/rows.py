@@ -6,12 +6,16 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
+from numpy.dtypes import StringDType
 
 from likewise_common.arrays import Floats, Integers, Mask
 from likewise_common.errors import quoted
 from likewise_solver.paql import syntax
 from likewise_solver.paql.syntax import Node, PaqlError
 from likewise_solver.table import Labels, Numbers, Table
+
+# Every aggregate and comparison costs a pass over the rows, which no deadline interrupts.
+MAX_CELLS = 200_000_000
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -33,10 +37,16 @@ class Rows:
     def __init__(self, table: Table, name: str, ids: Integers | None = None) -> None:
         self.table = table
         self.name = name
+        self._cells = 0
         self.attributes: set[str] = set()  # the columns of numbers read so far
         self.size = table.size if ids is None else len(ids)
         # A slice takes the whole of a column without copying it.
         self.ids: Integers | slice = slice(None) if ids is None else ids
+
+    def spend(self, node: Node) -> None:
+        self._cells += self.size
+        if self._cells > MAX_CELLS:
+            raise PaqlError(node.place, f"aggregates and comparisons times rows exceed {MAX_CELLS:,}. Use fewer.")
 
     def check_name(self, node: Node, name: str | None) -> None:
         if name and name.lower() != self.name.lower():
@@ -91,22 +101,25 @@ class Rows:
             return None
         if texts is None:
             return np.isin(self.numbers(tests[0].left), options)
-        return np.isin(np.array(texts.labels, str), options)[texts.values]
+        wanted = set(options)
+        return np.array([label in wanted for label in texts.labels.tolist()], bool)[texts.values]
 
     def _compare(self, sign: str, left: Node, right: Node) -> Mask:
+        self.spend(left)
         texts = self._texts(left), self._texts(right)
         if texts[0] is None and texts[1] is None:
             sides = self.numbers(left), self.numbers(right)
             return np.asarray(OPERATORS[sign](*sides) & ~np.isnan(sides[0] - sides[1]))
         if texts[0] is None or texts[1] is None:
             raise PaqlError(left.place, "text cannot be compared with a number. Write a text in single quotes.")
-        ranks = {label: rank for rank, label in enumerate(sorted({*texts[0].labels, *texts[1].labels}))}
-        ranked = [np.array([ranks[label] for label in side.labels])[side.values] for side in (texts[0], texts[1])]
-        return np.asarray(OPERATORS[sign](*ranked))
+        a, b = texts[0], texts[1]
+        if len(b.labels) == 1:  # each label need be compared only once
+            return np.asarray(OPERATORS[sign](a.labels, b.labels[0])[a.values])
+        return np.asarray(OPERATORS[sign](a.labels[a.values], b.labels[b.values]))
 
     def _texts(self, node: Node) -> Labels | None:
         if isinstance(node, syntax.Text):
-            return Labels(np.broadcast_to(0, self.size), [node.value])
+            return Labels(np.broadcast_to(0, self.size), np.array([node.value], StringDType()))
         if isinstance(node, syntax.Column) and isinstance(column := self.table.column(self.checked(node)), Labels):
             return Labels(column.values[self.ids], column.labels)
         return None

@@ -30,7 +30,9 @@ STRATEGIES = ("auto", "direct", "reduced", "sketchrefine")
 SMALL_TABLE = 2_000
 DEFAULT_GAP = 0.01
 # `reduced` and `sketchrefine` solve each way to meet a query's ORs by itself. With more ways, they become `direct`.
-MAX_ALTERNATIVES = 64
+MAX_ALTERNATIVES = 1_000
+# With ORs, one ILP is up to twice as fast as their alternatives at 450 rows, and up to four times slower at 2,000.
+DIRECT_OR_ROWS = 1_000
 PARTITION_CACHE_MB = 64
 
 
@@ -70,7 +72,7 @@ class Solver:
     ) -> Answer:
         linear = translate(query, table)
         ways = list(islice(alternatives(linear.constraints), MAX_ALTERNATIVES + 1))
-        strategy = _choose(strategy, len(linear.ids), len(ways))
+        strategy = _choose(strategy, linear, len(ways))
         if gap is None:
             gap = 0 if strategy == "direct" or len(linear.ids) <= SMALL_TABLE else DEFAULT_GAP
         if not 0 <= gap < 1:
@@ -79,8 +81,7 @@ class Solver:
         def is_valid(package: Package) -> bool:
             return Verifier(query, table, package.within(linear.ids)).is_valid()
 
-        runner = self._workers if strategy == "sketchrefine" else self._local
-        best = Search(flatten(linear), is_valid, runner, budget, gap)
+        best = Search(flatten(linear), is_valid, self._local, budget, gap)
         if warm_start and Verifier(query, table, warm_start).is_valid():
             best.offer(Package(np.searchsorted(linear.ids, warm_start.rows), warm_start.counts))
         if strategy == "direct" or not best.program.choices:
@@ -133,7 +134,7 @@ class Solver:
         if strategy == "reduced":
             return solve_reduced(search, prices)
         labels = self._partition(table, linear.attributes, search.budget)
-        return None if labels is None else solve_sketchrefine(search, prices, labels[linear.ids])
+        return None if labels is None else solve_sketchrefine(search, prices, labels[linear.ids], self._workers)
 
     def _partition(self, table: Table, names: list[str], budget: Budget) -> Integers | None:
         attributes = [column.values for name in names if isinstance(column := table.columns[name], Numbers)]
@@ -143,11 +144,13 @@ class Solver:
         return None if labels is None else self._partitions.put(key, labels)
 
 
-def _choose(strategy: str, rows: int, ways: int) -> str:
-    """docs/benchmarks.md has the measurements: `reduced` is the fastest, except for many ORs over few rows."""
+def _choose(strategy: str, linear: LinearQuery, ways: int) -> str:
+    """`reduced` measures fastest (docs/benchmarks.md), except for ORs over few rows."""
     if strategy not in STRATEGIES:
         raise InvalidError(f"There is no strategy {quoted(strategy)}. Use one of: {', '.join(STRATEGIES)}.")
-    if ways > MAX_ALTERNATIVES or (strategy == "auto" and ways > 1 and rows <= 50 * ways):
+    # One ILP for all the ORs needs a modest limit on every sum.
+    suits_direct = ways > 1 and len(linear.ids) <= DIRECT_OR_ROWS and linear.most <= 100
+    if ways > MAX_ALTERNATIVES or (strategy == "auto" and suits_direct):
         return "direct"
     return "reduced" if strategy == "auto" else strategy
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from numpy.dtypes import StringDType
 from scipy.sparse import csr_array
 
 from likewise.v1 import solver_pb2
@@ -28,7 +29,7 @@ class Numbers:
 @dataclass(frozen=True)
 class Labels:
     values: Integers
-    labels: list[str]
+    labels: np.ndarray  # of text
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def decode(message: solver_pb2.Column) -> Column:
     column: Column
     match message.WhichOneof("kind"):
         case "labels":
-            column = Labels(unpack(message.labels.codes), list(message.labels.labels))
+            column = Labels(unpack(message.labels.codes), np.array(message.labels.labels[:], StringDType()))
             sound = ((column.values >= 0) & (column.values < len(column.labels))).all()
         case "sets":
             column = Sets(unpack_sparse(message.sets.members), unpack(message.sets.weights).astype(float))

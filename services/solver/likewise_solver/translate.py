@@ -15,8 +15,6 @@ from likewise_solver.paql.syntax import Node, PaqlError, Query
 from likewise_solver.rows import OPERATORS, Rows
 from likewise_solver.table import Links, Sets, Table
 
-# Every aggregate may cost a number per row.
-MAX_CELLS = 200_000_000
 # An ILP has no strict inequality: between fractions, `<` means at least this much less, relative to the bound.
 STRICT_MARGIN = 1e-6
 
@@ -60,8 +58,7 @@ class _Translator:
         self._rows = rows
         self._ids = ids
         self._sets_name = ""
-        self._cells = 0
-        self._aggregates: dict[syntax.Aggregate, _Value] = {}
+        self._aggregates: dict[int, _Value] = {}
 
     def constraint(self, node: Node) -> Constraint:
         table = self._rows.table
@@ -108,7 +105,7 @@ class _Translator:
         if not isinstance(value, _Statistic):
             return _bound(self._linear(value), sign)
         sign = _MIRRORED[sign] if value.factor < 0 else sign
-        limit = -value.constant / value.factor
+        limit = _tidy(-value.constant / value.factor)
 
         def rows_where(relation: str) -> Floats:
             return np.asarray(value.among & OPERATORS[relation](value.values, limit), float)
@@ -129,12 +126,10 @@ class _Translator:
                 return float(number)
             case syntax.Aggregate():
                 self._rows.check_name(node, node.package)
-                self._cells += self._rows.size
-                if self._cells > MAX_CELLS:
-                    raise PaqlError(node.place, f"aggregates times rows exceed {MAX_CELLS:,}. Use fewer of either.")
-                if node not in self._aggregates:
-                    self._aggregates[node] = self._aggregate(node)
-                return self._aggregates[node]
+                self._rows.spend(node)
+                if id(node) not in self._aggregates:  # BETWEEN and IN ask for the same node many times
+                    self._aggregates[id(node)] = self._aggregate(node)
+                return self._aggregates[id(node)]
             case syntax.Arithmetic(_, sign, left, right):
                 return self._arithmetic(node, sign, self._value(left), self._value(right))
             case syntax.Column(_, name):
@@ -209,17 +204,24 @@ class _Translator:
         return value
 
 
+def _tidy(number: float) -> float:
+    """The decimal that was meant, where arithmetic has missed it by rounding: 0.07 * 100 is not quite 7."""
+    short = float(f"{number:.12g}")
+    return short if abs(short - number) <= 8 * math.ulp(number) and not number.is_integer() else number
+
+
 def _ones_where(among: Mask) -> Floats:
     return np.broadcast_to(1.0, len(among)) if among.strides == (0,) else among.astype(float)
 
 
 def _bound(value: Linear, sign: str) -> Bound:
-    limit = -value.constant
+    limit = _tidy(float(-value.constant))
     if sign in ("<", ">"):
         if value.coverage == 0 and (value.per_row == value.per_row.round()).all():
             limit = math.ceil(limit) - 1 if sign == "<" else math.floor(limit) + 1
         else:
-            limit += STRICT_MARGIN * max(1, abs(limit)) * (-1 if sign == "<" else 1)
+            unit = min(1, max(np.abs(value.per_row).max(initial=0), abs(value.coverage)))
+            limit += STRICT_MARGIN * max(unit, abs(limit)) * (-1 if sign == "<" else 1)
     lower, upper = -math.inf if sign[0] == "<" else limit, math.inf if sign[0] == ">" else limit
     return Bound(value.per_row, lower, upper, value.coverage)
 

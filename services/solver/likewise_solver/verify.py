@@ -8,8 +8,8 @@ from likewise_solver.program import Package
 from likewise_solver.rows import OPERATORS, Rows
 from likewise_solver.table import Links, Sets, Table
 
-# Relative. Sums of floating-point numbers are not exact.
-TOLERANCE = 1e-8
+# Sums of fractions are not exact. This is a share of the size of what was summed.
+TOLERANCE = 1e-9
 
 
 class Verifier:
@@ -20,6 +20,7 @@ class Verifier:
         self._table = table
         self._package = package
         self._rows = Rows(table, query.package, package.rows)
+        self._aggregates: dict[int, tuple[float, float]] = {}
 
     def is_valid(self) -> bool:
         query, package = self._query, self._package
@@ -29,9 +30,6 @@ class Verifier:
             and bool(Rows(self._table, query.alias, package.rows).matching(query.where).all())
             and all(self._holds(node, True) for node in query.constraints)
         )
-
-    def objective(self) -> float:
-        return self._value(self._query.objective) if self._query.objective else 0.0
 
     def _holds(self, node: Node, wanted: bool) -> bool:
         """Whether a condition is known to be `wanted`. One about the AVG, MIN or MAX of nothing is neither."""
@@ -46,10 +44,10 @@ class Verifier:
                 sides = (syntax.Compare(place, ">=", value, lower), syntax.Compare(place, "<=", value, upper))
                 return self._holds(syntax.AllOf(place, sides), wanted)
             case syntax.Compare(_, sign, left, right):
-                a, b = self._value(left), self._value(right)
-                if abs(a - b) <= TOLERANCE * max(1, abs(a), abs(b)):
-                    # Too close to call: equal up to rounding, or apart by a whole number that is tiny beside them.
-                    return wanted in (OPERATORS[sign](0, 0), OPERATORS[sign](round(a - b), 0))
+                (a, size_a), (b, size_b) = self._value(left), self._value(right)
+                # Whole numbers are exact, however large.
+                if not (a.is_integer() and b.is_integer()) and abs(a - b) <= TOLERANCE * max(size_a, size_b):
+                    a = b
                 return not np.isnan(a - b) and OPERATORS[sign](a, b) == wanted
             case syntax.OnePer(_, column):
                 return bool(len(np.unique(self._table.column(column).values[rows])) == counts.sum())
@@ -58,26 +56,34 @@ class Verifier:
                 return bool(np.isin(targets[targets >= 0], rows).all())
         raise TypeError(type(node))
 
-    def _value(self, node: Node) -> float:
+    def _value(self, node: Node) -> tuple[float, float]:
+        """The value, and the size of the numbers that went into it."""
         match node:
             case syntax.Number(_, number):
-                return float(number)
+                return float(number), abs(number)
             case syntax.Arithmetic(_, sign, left, right):
-                return float(OPERATORS[sign](self._value(left), self._value(right)))
-            case syntax.Aggregate(_, "COVERAGE", syntax.Column() as column):
-                sets = self._table.column_of(column, Sets)
-                return float(sets.weights[np.unique(sets.values[self._package.rows].indices)].sum())
-            case syntax.Aggregate(_, function, argument, where):
-                among = self._rows.matching(where)
-                counts = self._package.counts[among]
-                if function == "COUNT" or argument is None:
-                    return float(counts.sum())
-                values = self._rows.numbers(argument)[among]
-                if function == "SUM":
-                    return float(values @ counts)
-                if not among.any():
-                    return np.nan
-                return float(
-                    {"AVG": values @ counts / counts.sum(), "MIN": values.min(), "MAX": values.max()}[function]
-                )
+                (a, size_a), (b, size_b) = self._value(left), self._value(right)
+                sizes = {"*": size_a * size_b, "/": size_a / abs(b or 1)}
+                return float(OPERATORS[sign](a, b)), sizes.get(sign, size_a + size_b)
+            case syntax.Aggregate():
+                if id(node) not in self._aggregates:  # BETWEEN and IN ask for the same node many times
+                    self._aggregates[id(node)] = self._aggregate(node)
+                return self._aggregates[id(node)]
         raise TypeError(type(node))
+
+    def _aggregate(self, node: syntax.Aggregate) -> tuple[float, float]:
+        if node.function == "COVERAGE" and isinstance(node.argument, syntax.Column):
+            sets = self._table.column_of(node.argument, Sets)
+            weights = sets.weights[np.unique(sets.values[self._package.rows].indices)]
+            return float(weights.sum()), float(np.abs(weights).sum())
+        among = self._rows.matching(node.where)
+        counts = self._package.counts[among].astype(float)
+        if node.function == "COUNT" or node.argument is None:
+            return float(counts.sum()), float(counts.sum())
+        values = self._rows.numbers(node.argument)[among]
+        if node.function == "SUM":
+            return float(values @ counts), float(np.abs(values) @ counts)
+        if not among.any():
+            return np.nan, 0
+        value = {"AVG": values @ counts / counts.sum(), "MIN": values.min(), "MAX": values.max()}[node.function]
+        return float(value), float(np.abs(values).max() if node.function == "AVG" else abs(value))

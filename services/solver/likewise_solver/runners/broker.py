@@ -53,4 +53,6 @@ def connect(url: str) -> tuple[Celery, redis.Redis]:
         broker_connection_max_retries=None,
         broker_transport_options=timeouts,
     )
-    return app, redis.Redis.from_url(url, retry=Retry(NoBackoff(), 1), socket_timeout=2, socket_connect_timeout=2)
+    # One more try mends a connection that went stale. A Redis that does not answer is not waited for twice.
+    retry = Retry(NoBackoff(), 1, supported_errors=(redis.ConnectionError,))
+    return app, redis.Redis.from_url(url, retry=retry, socket_timeout=1, socket_connect_timeout=1)

@@ -50,6 +50,10 @@ class _Process:
         except (EOFError, OSError):
             return None
 
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def kill(self) -> None:
         self._process.kill()
 
@@ -123,6 +127,8 @@ class LocalRunner(Runner):
             with self._lock:
                 if budget.seconds == 0:
                     return SubproblemOutcome(bound=math.inf)
+                while self._idle and self._idle[-1].has_ended:  # that is no crash of this task's making
+                    self._idle.pop().close()
                 process = self._idle.pop() if self._idle else _Process()
                 busy.add(process)
             reply = process.solve(payload, budget)

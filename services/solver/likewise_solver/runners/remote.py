@@ -5,7 +5,6 @@ import math
 import secrets
 import time
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -40,9 +39,6 @@ class RemoteRunner(Runner):
             raise UnavailableError(
                 f"The broker cannot be used ({type(error).__name__}). Check Redis and LIKEWISE_BROKER_URL."
             ) from None
-        finally:
-            with suppress(redis.RedisError):
-                self._redis.delete(broker.wanted(batch.id), broker.replies(batch.id))
 
 
 @dataclass
@@ -65,6 +61,12 @@ class _Batch:
     def run(self, tasks: Sequence[Task]) -> list[Outcome]:
         self._check_workers()
         self._redis.set(broker.wanted(self.id), 1, px=max(1, math.floor(1000 * self._budget.seconds)))
+        try:
+            return self._collect(tasks)
+        finally:
+            self._redis.delete(broker.wanted(self.id), broker.replies(self.id))
+
+    def _collect(self, tasks: Sequence[Task]) -> list[Outcome]:
         jobs = []
         for task in tasks:
             jobs.append(job := _Job(task.payload() if self._budget.seconds else b""))

@@ -30,7 +30,10 @@ class Search:
 
     @property
     def is_proven(self) -> bool:
-        return self.bound <= self.value or (self.package is not None and self._is_within(1e-9))
+        if self.bound <= self.value:
+            return True
+        size = abs(self.value - self.program.objective.constant)  # or a large constant would pass for a proof
+        return self.package is not None and self.bound - self.value <= 1e-9 * size
 
     @property
     def is_over(self) -> bool:
@@ -71,7 +74,12 @@ class Search:
         bound, proven = outcome.bound + constant, outcome.proven
         if outcome.values is not None:
             package = Package.rounded(outcome.values[: len(ids)])
-            proven = self.offer(package.within(ids)) and proven
+            if not self.offer(package.within(ids)):
+                # SCIP's tolerance let it past a large limit. Inside narrower ones it finds a package, but no proof.
+                proven = False
+                (retry,) = self.run([Task(lambda: formulate(program.tightened(1e-8)), hint, node_limit, gap)])
+                if retry.values is not None:
+                    self.offer(Package.rounded(retry.values[: len(ids)]).within(ids))
             bound = program.value(program.objective, package) if proven else bound
         return Outcome(outcome.values, bound, proven)
 

@@ -10,7 +10,7 @@ from likewise_common.arrays import Integers
 from likewise_solver.milp import Milp, formulate
 from likewise_solver.pricing import Prices
 from likewise_solver.program import Package
-from likewise_solver.runners.base import Task
+from likewise_solver.runners.base import Runner, Task
 from likewise_solver.strategies.reduced import improve
 from likewise_solver.strategies.search import Search
 from likewise_solver.strategies.sketch import Draft, Sketcher
@@ -22,11 +22,12 @@ HYBRIDS_REFINED = 2
 BACKTRACKING_SOLVES = 2
 
 
-def solve_sketchrefine(search: Search, prices: Prices, labels: Integers) -> None:
+def solve_sketchrefine(search: Search, prices: Prices, labels: Integers, workers: Runner) -> None:
+    """The polish takes rows from every partition, so it stays with the search's own runner."""
     sketcher = Sketcher(search.program, prices, labels)
     if sketcher.rows:
         # The rest of the time is for the polish, which is also what finds a package or a proof when all drafts fail.
-        drafting = replace(search, budget=search.budget.share(0.6))
+        drafting = replace(search, runner=workers, budget=search.budget.share(0.6))
         refiner = Refiner(drafting, sketcher)
         if package := next(filter(None, map(refiner.refine, refiner.drafts())), None):
             search.offer(package)
