@@ -36,6 +36,7 @@ stubs: install
 	$(BIN)/python protos/generate.py client
 
 bench: install
+	$(if $(DATA),,$(error Name the folder that holds subsume/, as in: make bench DATA=path))
 	$(UV) run --frozen --group benchmarks python -m benchmarks.latency $(DATA)
 	$(BIN)/python -m benchmarks.workers $(DATA)
 	$(BIN)/python -m benchmarks.strategies $(DATA)

@@ -6,7 +6,7 @@ import grpc
 
 from likewise_common.settings import Settings
 
-# The call that this thread is serving. Calls made on its behalf inherit its deadline and end with it.
+# The call that this thread is serving. Calls made on its behalf inherit its deadline.
 serving: ContextVar[grpc.ServicerContext | None] = ContextVar("serving", default=None)
 
 MAX_MESSAGE_BYTES = 128 * 2**20
