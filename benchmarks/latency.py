@@ -4,26 +4,22 @@ python -m benchmarks.latency DATA, where DATA holds subsume/.
 """
 
 import json
-import os
 import re
-import secrets
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import httpx
 from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
 from sumy.nlp.stemmers import Stemmer
 from sumy.summarizers.lex_rank import LexRankSummarizer
 from sumy.utils import get_stop_words
 
 from benchmarks.measuring import read_lines, watching_memory
+from tests.support import KEY, client, server_process
 
 PAGE_SENTENCES = 450
 INTENTS = 30
@@ -48,26 +44,16 @@ def milliseconds(work: Callable[..., object], *arguments: Any, **options: Any) -
     return 1000 * (time.perf_counter() - start)
 
 
-@contextmanager
-def server() -> Iterator[tuple[int, httpx.Client]]:
-    key = secrets.token_hex()
-    with tempfile.TemporaryDirectory() as folder:
-        command = [Path(sys.executable).parent / "likewise", "serve", "--port", "0", "--data-dir", folder]
-        environment = os.environ | {"LIKEWISE_API_KEY": key}
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as process:
-            try:
-                url = re.search(r"http://[\d.:]+", process.stderr.readline())[0]
-                headers = {"Authorization": f"Bearer {key}"}
-                yield process.pid, httpx.Client(base_url=url, headers=headers, timeout=300, trust_env=False)
-            finally:
-                process.terminate()
-
-
 def main(data: Path) -> None:
     pages = {page["id"]: page["sentences"] for page in read_lines(data / "subsume/documents.jsonl")}
     page = min(pages, key=lambda name: abs(len(pages[name]) - PAGE_SENTENCES))
     tasks = [task for task in read_lines(data / "subsume/tasks.jsonl") if page not in task["examples"]]
-    with server() as (pid, http), watching_memory(pid) as peak:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        server_process(folder, LIKEWISE_API_KEY=KEY) as (process, url),
+        client(url) as http,
+        watching_memory(process.pid) as peak,
+    ):
 
         def post(path: str, **body: Any) -> Any:
             return http.post(path, json=body).raise_for_status().json()
