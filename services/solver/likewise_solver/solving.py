@@ -117,24 +117,29 @@ class Solver:
             # program infeasible.
             prices = price(search.program, search.budget.share(0.5))
         except UnboundedError:
-            nothing = Linear(np.broadcast_to(0.0, search.program.size))
-            any_package = replace(search, program=replace(search.program, objective=nothing), package=None)
-            any_package.value = -np.inf
-            self._search(any_package, strategy, table, linear)
-            if any_package.package:
-                raise InvalidError(
-                    "The query is unbounded: its objective improves without end. Add REPEAT, or bound COUNT(P.*)."
-                ) from None
-            return search.limit(-np.inf if any_package.is_proven else np.inf)
+            self._refuse_if_feasible(search, strategy, table, linear)
+            return
         search.limit(prices.bound)
         if search.is_over:
-            return None
+            return
         if strategy == "direct":
-            return search.limit(search.solve_over(None, search.budget.node_limit, search.gap).bound)
-        if strategy == "reduced":
-            return solve_reduced(search, prices)
-        labels = self._partition(table, linear.attributes, search.budget)
-        return None if labels is None else solve_sketchrefine(search, prices, labels[linear.ids], self._workers)
+            search.limit(search.solve_over(None, search.budget.node_limit, search.gap).bound)
+        elif strategy == "reduced":
+            solve_reduced(search, prices)
+        elif (labels := self._partition(table, linear.attributes, search.budget)) is not None:
+            solve_sketchrefine(search, prices, labels[linear.ids], self._workers)
+
+    def _refuse_if_feasible(self, search: Search, strategy: str, table: Table, linear: LinearQuery) -> None:
+        """A query whose relaxation is unbounded is unbounded too, unless it has no package at all."""
+        aimless = replace(search.program, objective=Linear(np.broadcast_to(0.0, search.program.size)))
+        any_package = replace(search, program=aimless, package=None, value=-np.inf)
+        self._search(any_package, strategy, table, linear)
+        if any_package.package:
+            raise InvalidError(
+                "The query is unbounded: its objective improves without end. Add REPEAT, or bound COUNT(P.*)."
+            )
+        if any_package.is_proven:
+            search.limit(-np.inf)
 
     def _partition(self, table: Table, names: list[str], budget: Budget) -> Integers | None:
         attributes = [column.values for name in names if isinstance(column := table.columns[name], Numbers)]
