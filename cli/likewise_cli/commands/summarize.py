@@ -1,0 +1,36 @@
+"""`likewise summarize`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from likewise_cli.formats import Format
+
+
+def summarize(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Text or HTML files, or folders of them.")],
+    examples: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A file per example, named like its document, of sentences pasted from it."),
+    ] = None,
+    together: Annotated[bool, typer.Option("--together", help="Write one summary of all the documents.")] = False,
+    max_words: Annotated[int | None, typer.Option(metavar="N", min=1, help="Most words in a summary.")] = None,
+    max_sentences: Annotated[int | None, typer.Option(metavar="N", min=1, help="Most sentences in a summary.")] = None,
+    method: Annotated[str, typer.Option(metavar="NAME", help="auto, sudocu, centroid or lead.")] = "auto",
+    paql: Annotated[Path | None, typer.Option(metavar="FILE", help="Run this query, not the generated one.")] = None,
+    format_: Annotated[Format, typer.Option("--format", help="How to write the summaries.")] = Format.TEXT,
+    data_dir: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where analysis is kept for the next run. [default: the user's cache folder]"),
+    ] = None,
+) -> None:
+    """Summarize documents. Needs no running server."""
+    from likewise_cli.files import find_job
+    from likewise_cli.summarize import run
+
+    job = find_job(paths, examples, paql)
+    options = {"method": method, "max_words": max_words, "max_sentences": max_sentences}
+    if not run(job, options, together, format_, data_dir or platformdirs.user_cache_path("likewise")):
+        raise typer.Exit(1)
