@@ -26,7 +26,7 @@ from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/ingest.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"L\n\nCollection\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12\x12\n\ncreated_at\x18\x04 \x01(\t\"\x9e\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x0e\n\x04html\x18\x03 \x01(\tH\x00\x12\x32\n\tsentences\x18\x04 \x01(\x0b\x32\x1d.likewise.v1.Source.SentencesH\x00\x12\x0e\n\x04\x66ile\x18\x05 \x01(\x0cH\x00\x1a\x1a\n\tSentences\x12\r\n\x05texts\x18\x01 \x03(\tB\x06\n\x04\x66orm\"%\n\x05Spans\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\x0c\n\x04\x65nds\x18\x02 \x03(\x05\"d\n\x07\x43ontent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12%\n\tsentences\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Spans\x12$\n\x08headings\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Spans\"\x8d\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x03 \x01(\t\x12\x16\n\x0esentence_count\x18\x04 \x01(\x05\x12\x12\n\ncreated_at\x18\x05 \x01(\t\x12%\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.Content\"I\n\x0b\x44ocumentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"7\n\x17\x43reateCollectionRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"(\n\x16ListCollectionsRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"G\n\x17ListCollectionsResponse\x12,\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Collection\"\x9d\x01\n\x15ListRevisionsResponse\x12\x39\n\x07\x65ntries\x18\x01 \x03(\x0b\x32(.likewise.v1.ListRevisionsResponse.Entry\x1aI\n\x05\x45ntry\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x10\n\x08revision\x18\x02 \x01(\x05\"l\n\x15\x43reateDocumentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Source\"S\n\x14ListDocumentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0b\n\x03ids\x18\x02 \x03(\t\"A\n\x15ListDocumentsResponse\x12(\n\tdocuments\x18\x01 \x03(\x0b\x32\x15.likewise.v1.Document2\xf7\x05\n\rIngestService\x12Q\n\x10\x43reateCollection\x12$.likewise.v1.CreateCollectionRequest\x1a\x17.likewise.v1.Collection\x12\x44\n\rGetCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x17.likewise.v1.Collection\x12\\\n\x0fListCollections\x12#.likewise.v1.ListCollectionsRequest\x1a$.likewise.v1.ListCollectionsResponse\x12\x46\n\x10\x44\x65leteCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12K\n\rListRevisions\x12\x16.google.protobuf.Empty\x1a\".likewise.v1.ListRevisionsResponse\x12K\n\x0e\x43reateDocument\x12\".likewise.v1.CreateDocumentRequest\x1a\x15.likewise.v1.Document\x12>\n\x0bGetDocument\x12\x18.likewise.v1.DocumentRef\x1a\x15.likewise.v1.Document\x12V\n\rListDocuments\x12!.likewise.v1.ListDocumentsRequest\x1a\".likewise.v1.ListDocumentsResponse\x12\x42\n\x0e\x44\x65leteDocument\x12\x18.likewise.v1.DocumentRef\x1a\x16.google.protobuf.Empty\x12\x31\n\x04Read\x12\x13.likewise.v1.Source\x1a\x14.likewise.v1.Contentb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/ingest.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"L\n\nCollection\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12\x12\n\ncreated_at\x18\x04 \x01(\t\"\x9e\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x0e\n\x04html\x18\x03 \x01(\tH\x00\x12\x32\n\tsentences\x18\x04 \x01(\x0b\x32\x1d.likewise.v1.Source.SentencesH\x00\x12\x0e\n\x04\x66ile\x18\x05 \x01(\x0cH\x00\x1a\x1a\n\tSentences\x12\r\n\x05texts\x18\x01 \x03(\tB\x06\n\x04\x66orm\"%\n\x05Spans\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\x0c\n\x04\x65nds\x18\x02 \x03(\x05\"v\n\x07\x43ontent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12%\n\tsentences\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Spans\x12$\n\x08headings\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Spans\x12\x10\n\x08language\x18\x04 \x01(\t\"\x8d\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x03 \x01(\t\x12\x16\n\x0esentence_count\x18\x04 \x01(\x05\x12\x12\n\ncreated_at\x18\x05 \x01(\t\x12%\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.Content\"I\n\x0b\x44ocumentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"7\n\x17\x43reateCollectionRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"(\n\x16ListCollectionsRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"G\n\x17ListCollectionsResponse\x12,\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Collection\"\x9d\x01\n\x15ListRevisionsResponse\x12\x39\n\x07\x65ntries\x18\x01 \x03(\x0b\x32(.likewise.v1.ListRevisionsResponse.Entry\x1aI\n\x05\x45ntry\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x10\n\x08revision\x18\x02 \x01(\x05\"l\n\x15\x43reateDocumentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Source\"S\n\x14ListDocumentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0b\n\x03ids\x18\x02 \x03(\t\"A\n\x15ListDocumentsResponse\x12(\n\tdocuments\x18\x01 \x03(\x0b\x32\x15.likewise.v1.Document2\xf7\x05\n\rIngestService\x12Q\n\x10\x43reateCollection\x12$.likewise.v1.CreateCollectionRequest\x1a\x17.likewise.v1.Collection\x12\x44\n\rGetCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x17.likewise.v1.Collection\x12\\\n\x0fListCollections\x12#.likewise.v1.ListCollectionsRequest\x1a$.likewise.v1.ListCollectionsResponse\x12\x46\n\x10\x44\x65leteCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12K\n\rListRevisions\x12\x16.google.protobuf.Empty\x1a\".likewise.v1.ListRevisionsResponse\x12K\n\x0e\x43reateDocument\x12\".likewise.v1.CreateDocumentRequest\x1a\x15.likewise.v1.Document\x12>\n\x0bGetDocument\x12\x18.likewise.v1.DocumentRef\x1a\x15.likewise.v1.Document\x12V\n\rListDocuments\x12!.likewise.v1.ListDocumentsRequest\x1a\".likewise.v1.ListDocumentsResponse\x12\x42\n\x0e\x44\x65leteDocument\x12\x18.likewise.v1.DocumentRef\x1a\x16.google.protobuf.Empty\x12\x31\n\x04Read\x12\x13.likewise.v1.Source\x1a\x14.likewise.v1.Contentb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,27 +42,27 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SPANS']._serialized_start=334
   _globals['_SPANS']._serialized_end=371
   _globals['_CONTENT']._serialized_start=373
-  _globals['_CONTENT']._serialized_end=473
-  _globals['_DOCUMENT']._serialized_start=476
-  _globals['_DOCUMENT']._serialized_end=617
-  _globals['_DOCUMENTREF']._serialized_start=619
-  _globals['_DOCUMENTREF']._serialized_end=692
-  _globals['_CREATECOLLECTIONREQUEST']._serialized_start=694
-  _globals['_CREATECOLLECTIONREQUEST']._serialized_end=749
-  _globals['_LISTCOLLECTIONSREQUEST']._serialized_start=751
-  _globals['_LISTCOLLECTIONSREQUEST']._serialized_end=791
-  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_start=793
-  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_end=864
-  _globals['_LISTREVISIONSRESPONSE']._serialized_start=867
-  _globals['_LISTREVISIONSRESPONSE']._serialized_end=1024
-  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_start=951
-  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_end=1024
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1026
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1134
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1136
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=1219
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=1221
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=1286
-  _globals['_INGESTSERVICE']._serialized_start=1289
-  _globals['_INGESTSERVICE']._serialized_end=2048
+  _globals['_CONTENT']._serialized_end=491
+  _globals['_DOCUMENT']._serialized_start=494
+  _globals['_DOCUMENT']._serialized_end=635
+  _globals['_DOCUMENTREF']._serialized_start=637
+  _globals['_DOCUMENTREF']._serialized_end=710
+  _globals['_CREATECOLLECTIONREQUEST']._serialized_start=712
+  _globals['_CREATECOLLECTIONREQUEST']._serialized_end=767
+  _globals['_LISTCOLLECTIONSREQUEST']._serialized_start=769
+  _globals['_LISTCOLLECTIONSREQUEST']._serialized_end=809
+  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_start=811
+  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_end=882
+  _globals['_LISTREVISIONSRESPONSE']._serialized_start=885
+  _globals['_LISTREVISIONSRESPONSE']._serialized_end=1042
+  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_start=969
+  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_end=1042
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1044
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1152
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1154
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=1237
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=1239
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=1304
+  _globals['_INGESTSERVICE']._serialized_start=1307
+  _globals['_INGESTSERVICE']._serialized_end=2066
 # @@protoc_insertion_point(module_scope)

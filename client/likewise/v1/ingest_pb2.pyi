@@ -156,8 +156,11 @@ class Content(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
     HEADINGS_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The text that every offset refers to."""
+    language: _builtins.str
+    """The ISO 639-1 code of its language. Empty stands for English."""
     @_builtins.property
     def sentences(self) -> Global___Spans:
         """The sentences, in reading order."""
@@ -172,10 +175,11 @@ class Content(_message.Message):
         text: _builtins.str = ...,
         sentences: Global___Spans | None = ...,
         headings: Global___Spans | None = ...,
+        language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "sentences", b"sentences"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "language", b"language", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

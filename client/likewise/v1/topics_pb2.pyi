@@ -322,6 +322,102 @@ class AnalyzeRequest(_message.Message):
 Global___AnalyzeRequest: _TypeAlias = AnalyzeRequest  # noqa: Y015
 
 @_typing.final
+class ParseRequest(_message.Message):
+    """Asks for the words of some texts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TEXTS_FIELD_NUMBER: _builtins.int
+    EMBED_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    embed: _builtins.bool
+    """Whether to embed them too."""
+    language: _builtins.str
+    """Their language, as Content gives it."""
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The texts."""
+
+    def __init__(
+        self,
+        *,
+        texts: _abc.Iterable[_builtins.str] | None = ...,
+        embed: _builtins.bool = ...,
+        language: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["embed", b"embed", "language", b"language", "texts", b"texts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ParseRequest: _TypeAlias = ParseRequest  # noqa: Y015
+
+@_typing.final
+class ParseResponse(_message.Message):
+    """The words of some texts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Words(_message.Message):
+        """One text's words, in order."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STEMS_FIELD_NUMBER: _builtins.int
+        STARTS_FIELD_NUMBER: _builtins.int
+        ENDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def stems(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Spelt as in Analysis.terms."""
+
+        @_builtins.property
+        def starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Where each begins in the text, in Unicode code points."""
+
+        @_builtins.property
+        def ends(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Where each ends, exclusive."""
+
+        def __init__(
+            self,
+            *,
+            stems: _abc.Iterable[_builtins.str] | None = ...,
+            starts: _abc.Iterable[_builtins.int] | None = ...,
+            ends: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["ends", b"ends", "starts", b"starts", "stems", b"stems"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    WORDS_FIELD_NUMBER: _builtins.int
+    EMBEDDINGS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def words(self) -> _containers.RepeatedCompositeFieldContainer[Global___ParseResponse.Words]:
+        """One for each text."""
+
+    @_builtins.property
+    def embeddings(self) -> _types_pb2.Array:
+        """A unit vector per text, if asked for."""
+
+    def __init__(
+        self,
+        *,
+        words: _abc.Iterable[Global___ParseResponse.Words] | None = ...,
+        embeddings: _types_pb2.Array | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ParseResponse: _TypeAlias = ParseResponse  # noqa: Y015
+
+@_typing.final
 class AnalyzeResponse(_message.Message):
     """A text's features under a model of that text alone."""
 

@@ -67,6 +67,11 @@ class TopicsServiceStub:
                 request_serializer=likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_types__pb2.Chunk.FromString,
                 _registered_method=True)
+        self.Parse = channel.unary_unary(
+                '/likewise.v1.TopicsService/Parse',
+                request_serializer=likewise_dot_v1_dot_topics__pb2.ParseRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_topics__pb2.ParseResponse.FromString,
+                _registered_method=True)
 
 
 class TopicsServiceServicer:
@@ -115,6 +120,13 @@ class TopicsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Parse(self, request, context):
+        """Finds the words of a few short texts, such as a query or a summary's sentences, and can embed them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_TopicsServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -147,6 +159,11 @@ def add_TopicsServiceServicer_to_server(servicer, server):
                     servicer.Analyze,
                     request_deserializer=likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
+            ),
+            'Parse': grpc.unary_unary_rpc_method_handler(
+                    servicer.Parse,
+                    request_deserializer=likewise_dot_v1_dot_topics__pb2.ParseRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_topics__pb2.ParseResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -312,6 +329,33 @@ class TopicsService:
             '/likewise.v1.TopicsService/Analyze',
             likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.SerializeToString,
             likewise_dot_v1_dot_types__pb2.Chunk.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Parse(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.TopicsService/Parse',
+            likewise_dot_v1_dot_topics__pb2.ParseRequest.SerializeToString,
+            likewise_dot_v1_dot_topics__pb2.ParseResponse.FromString,
             options,
             channel_credentials,
             insecure,

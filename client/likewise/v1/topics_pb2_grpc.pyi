@@ -30,6 +30,8 @@ class TopicsServiceStub:
     """Streams a serialized Features for each document, in the order asked, analyzing these documents first."""
     Analyze: _grpc.UnaryStreamMultiCallable[_topics_pb2.AnalyzeRequest, _types_pb2.Chunk]
     """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing."""
+    Parse: _grpc.UnaryUnaryMultiCallable[_topics_pb2.ParseRequest, _topics_pb2.ParseResponse]
+    """Finds the words of a few short texts, such as a query or a summary's sentences, and can embed them."""
 
 class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns sentences into numbers. Owns topic models and each document's analysis."""
@@ -81,5 +83,13 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_types_pb2.Chunk]:
         """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing."""
+
+    @_abc_1.abstractmethod
+    def Parse(
+        self,
+        request: _topics_pb2.ParseRequest,
+        context: _grpc.ServicerContext,
+    ) -> _topics_pb2.ParseResponse:
+        """Finds the words of a few short texts, such as a query or a summary's sentences, and can embed them."""
 
 def add_TopicsServiceServicer_to_server(servicer: TopicsServiceServicer, server: _grpc.Server) -> None: ...

@@ -12,6 +12,7 @@ from likewise.v1 import topics_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceServicer, add_TopicsServiceServicer_to_server
 from likewise.v1.types_pb2 import Chunk, CollectionRef
+from likewise_common.arrays import pack
 from likewise_common.background import repeating
 from likewise_common.database import open_database
 from likewise_common.rpc import chunks
@@ -21,6 +22,7 @@ from likewise_topics.analyst import Analyst
 from likewise_topics.encoder import ENCODER, Encoder
 from likewise_topics.features import analyze, features
 from likewise_topics.store import Store
+from likewise_topics.terms import located_words, stems
 from likewise_topics.training import DEFAULT_TOPICS, train
 from likewise_topics.workers import Workers
 
@@ -77,6 +79,15 @@ class Servicer(TopicsServiceServicer):
         topic_model = pb.TopicModel(topics=model.topics, encoder=ENCODER)
         response = pb.AnalyzeResponse(topic_model=topic_model, features=features(analysis, model))
         return chunks.split(response.SerializeToString())
+
+    def Parse(self, request: pb.ParseRequest, context: ServicerContext) -> pb.ParseResponse:
+        response = pb.ParseResponse()
+        for located in map(located_words, request.texts):
+            words, starts, ends = zip(*located, strict=True) if located else ((), (), ())
+            response.words.add(stems=stems(words), starts=starts, ends=ends)
+        if request.embed:
+            response.embeddings.CopyFrom(pack(self._encoder.encode(request.texts, lambda _done: None)))
+        return response
 
     def _describe(self, collection: CollectionRef, version: int) -> pb.TopicModel:
         topics = self._store.model(collection, version).topics if version else []

@@ -18,11 +18,17 @@ STOP_WORDS = (ENGLISH_STOP_WORDS | {"did", "didn", "does", "doesn", "don", "isn"
 }
 
 _WORD = re.compile(r"\w{2,40}")
+_WRITTEN_WORD = re.compile(r"[\w\xad\u0300-\u036f]+")
 _per_thread = threading.local()
 
 
 def words(sentence: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFKC", sentence).replace("\xad", "").lower())
+
+
+def located_words(sentence: str) -> list[tuple[str, int, int]]:
+    """The words, each with its start and end in the sentence as it is written."""
+    return [(word, *match.span()) for match in _WRITTEN_WORD.finditer(sentence) for word in words(match[0])]
 
 
 def stems(sentence_words: Iterable[str]) -> list[str]:
