@@ -26,7 +26,7 @@ from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/ingest.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"L\n\nCollection\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12\x12\n\ncreated_at\x18\x04 \x01(\t\"\x9e\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x0e\n\x04html\x18\x03 \x01(\tH\x00\x12\x32\n\tsentences\x18\x04 \x01(\x0b\x32\x1d.likewise.v1.Source.SentencesH\x00\x12\x0e\n\x04\x66ile\x18\x05 \x01(\x0cH\x00\x1a\x1a\n\tSentences\x12\r\n\x05texts\x18\x01 \x03(\tB\x06\n\x04\x66orm\"%\n\x05Spans\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\x0c\n\x04\x65nds\x18\x02 \x03(\x05\"v\n\x07\x43ontent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12%\n\tsentences\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Spans\x12$\n\x08headings\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Spans\x12\x10\n\x08language\x18\x04 \x01(\t\"\x8d\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x03 \x01(\t\x12\x16\n\x0esentence_count\x18\x04 \x01(\x05\x12\x12\n\ncreated_at\x18\x05 \x01(\t\x12%\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.Content\"I\n\x0b\x44ocumentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"7\n\x17\x43reateCollectionRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"(\n\x16ListCollectionsRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"G\n\x17ListCollectionsResponse\x12,\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Collection\"\x9d\x01\n\x15ListRevisionsResponse\x12\x39\n\x07\x65ntries\x18\x01 \x03(\x0b\x32(.likewise.v1.ListRevisionsResponse.Entry\x1aI\n\x05\x45ntry\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x10\n\x08revision\x18\x02 \x01(\x05\"l\n\x15\x43reateDocumentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Source\"S\n\x14ListDocumentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0b\n\x03ids\x18\x02 \x03(\t\"A\n\x15ListDocumentsResponse\x12(\n\tdocuments\x18\x01 \x03(\x0b\x32\x15.likewise.v1.Document2\xf7\x05\n\rIngestService\x12Q\n\x10\x43reateCollection\x12$.likewise.v1.CreateCollectionRequest\x1a\x17.likewise.v1.Collection\x12\x44\n\rGetCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x17.likewise.v1.Collection\x12\\\n\x0fListCollections\x12#.likewise.v1.ListCollectionsRequest\x1a$.likewise.v1.ListCollectionsResponse\x12\x46\n\x10\x44\x65leteCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12K\n\rListRevisions\x12\x16.google.protobuf.Empty\x1a\".likewise.v1.ListRevisionsResponse\x12K\n\x0e\x43reateDocument\x12\".likewise.v1.CreateDocumentRequest\x1a\x15.likewise.v1.Document\x12>\n\x0bGetDocument\x12\x18.likewise.v1.DocumentRef\x1a\x15.likewise.v1.Document\x12V\n\rListDocuments\x12!.likewise.v1.ListDocumentsRequest\x1a\".likewise.v1.ListDocumentsResponse\x12\x42\n\x0e\x44\x65leteDocument\x12\x18.likewise.v1.DocumentRef\x1a\x16.google.protobuf.Empty\x12\x31\n\x04Read\x12\x13.likewise.v1.Source\x1a\x14.likewise.v1.Contentb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/ingest.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"r\n\nCollection\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12\x12\n\ncreated_at\x18\x04 \x01(\t\x12\x0c\n\x04size\x18\x05 \x01(\x03\x12\x16\n\x0e\x64ocument_count\x18\x06 \x01(\x05\"\x9e\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x0e\n\x04html\x18\x03 \x01(\tH\x00\x12\x32\n\tsentences\x18\x04 \x01(\x0b\x32\x1d.likewise.v1.Source.SentencesH\x00\x12\x0e\n\x04\x66ile\x18\x05 \x01(\x0cH\x00\x1a\x1a\n\tSentences\x12\r\n\x05texts\x18\x01 \x03(\tB\x06\n\x04\x66orm\"%\n\x05Spans\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\x0c\n\x04\x65nds\x18\x02 \x03(\x05\"v\n\x07\x43ontent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12%\n\tsentences\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Spans\x12$\n\x08headings\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Spans\x12\x10\n\x08language\x18\x04 \x01(\t\"\x9b\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x03 \x01(\t\x12\x16\n\x0esentence_count\x18\x04 \x01(\x05\x12\x12\n\ncreated_at\x18\x05 \x01(\t\x12%\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.Content\x12\x0c\n\x04size\x18\x07 \x01(\x05\"I\n\x0b\x44ocumentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"7\n\x17\x43reateCollectionRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\"F\n\x16ListCollectionsRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"c\n\x17ListCollectionsResponse\x12,\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Collection\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next\"\x9d\x01\n\x15ListRevisionsResponse\x12\x39\n\x07\x65ntries\x18\x01 \x03(\x0b\x32(.likewise.v1.ListRevisionsResponse.Entry\x1aI\n\x05\x45ntry\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x10\n\x08revision\x18\x02 \x01(\x05\"\x90\x01\n\x15\x43reateDocumentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Source\x12\x15\n\x08replaces\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x0b\n\t_replaces\"q\n\x14ListDocumentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\t\"]\n\x15ListDocumentsResponse\x12(\n\tdocuments\x18\x01 \x03(\x0b\x32\x15.likewise.v1.Document\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next2\xf7\x05\n\rIngestService\x12Q\n\x10\x43reateCollection\x12$.likewise.v1.CreateCollectionRequest\x1a\x17.likewise.v1.Collection\x12\x44\n\rGetCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x17.likewise.v1.Collection\x12\\\n\x0fListCollections\x12#.likewise.v1.ListCollectionsRequest\x1a$.likewise.v1.ListCollectionsResponse\x12\x46\n\x10\x44\x65leteCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12K\n\rListRevisions\x12\x16.google.protobuf.Empty\x1a\".likewise.v1.ListRevisionsResponse\x12K\n\x0e\x43reateDocument\x12\".likewise.v1.CreateDocumentRequest\x1a\x15.likewise.v1.Document\x12>\n\x0bGetDocument\x12\x18.likewise.v1.DocumentRef\x1a\x15.likewise.v1.Document\x12V\n\rListDocuments\x12!.likewise.v1.ListDocumentsRequest\x1a\".likewise.v1.ListDocumentsResponse\x12\x42\n\x0e\x44\x65leteDocument\x12\x18.likewise.v1.DocumentRef\x1a\x16.google.protobuf.Empty\x12\x31\n\x04Read\x12\x13.likewise.v1.Source\x1a\x14.likewise.v1.Contentb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,35 +34,35 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'likewise.v1.ingest_pb2', _g
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_COLLECTION']._serialized_start=95
-  _globals['_COLLECTION']._serialized_end=171
-  _globals['_SOURCE']._serialized_start=174
-  _globals['_SOURCE']._serialized_end=332
-  _globals['_SOURCE_SENTENCES']._serialized_start=298
-  _globals['_SOURCE_SENTENCES']._serialized_end=324
-  _globals['_SPANS']._serialized_start=334
-  _globals['_SPANS']._serialized_end=371
-  _globals['_CONTENT']._serialized_start=373
-  _globals['_CONTENT']._serialized_end=491
-  _globals['_DOCUMENT']._serialized_start=494
-  _globals['_DOCUMENT']._serialized_end=635
-  _globals['_DOCUMENTREF']._serialized_start=637
-  _globals['_DOCUMENTREF']._serialized_end=710
-  _globals['_CREATECOLLECTIONREQUEST']._serialized_start=712
-  _globals['_CREATECOLLECTIONREQUEST']._serialized_end=767
-  _globals['_LISTCOLLECTIONSREQUEST']._serialized_start=769
-  _globals['_LISTCOLLECTIONSREQUEST']._serialized_end=809
-  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_start=811
-  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_end=882
-  _globals['_LISTREVISIONSRESPONSE']._serialized_start=885
-  _globals['_LISTREVISIONSRESPONSE']._serialized_end=1042
-  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_start=969
-  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_end=1042
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1044
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1152
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1154
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=1237
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=1239
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=1304
-  _globals['_INGESTSERVICE']._serialized_start=1307
-  _globals['_INGESTSERVICE']._serialized_end=2066
+  _globals['_COLLECTION']._serialized_end=209
+  _globals['_SOURCE']._serialized_start=212
+  _globals['_SOURCE']._serialized_end=370
+  _globals['_SOURCE_SENTENCES']._serialized_start=336
+  _globals['_SOURCE_SENTENCES']._serialized_end=362
+  _globals['_SPANS']._serialized_start=372
+  _globals['_SPANS']._serialized_end=409
+  _globals['_CONTENT']._serialized_start=411
+  _globals['_CONTENT']._serialized_end=529
+  _globals['_DOCUMENT']._serialized_start=532
+  _globals['_DOCUMENT']._serialized_end=687
+  _globals['_DOCUMENTREF']._serialized_start=689
+  _globals['_DOCUMENTREF']._serialized_end=762
+  _globals['_CREATECOLLECTIONREQUEST']._serialized_start=764
+  _globals['_CREATECOLLECTIONREQUEST']._serialized_end=819
+  _globals['_LISTCOLLECTIONSREQUEST']._serialized_start=821
+  _globals['_LISTCOLLECTIONSREQUEST']._serialized_end=891
+  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_start=893
+  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_end=992
+  _globals['_LISTREVISIONSRESPONSE']._serialized_start=995
+  _globals['_LISTREVISIONSRESPONSE']._serialized_end=1152
+  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_start=1079
+  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_end=1152
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1155
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1299
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1301
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=1414
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=1416
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=1509
+  _globals['_INGESTSERVICE']._serialized_start=1512
+  _globals['_INGESTSERVICE']._serialized_end=2271
 # @@protoc_insertion_point(module_scope)

@@ -29,6 +29,8 @@ class Collection(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     name: _builtins.str
@@ -37,6 +39,10 @@ class Collection(_message.Message):
     """Rises whenever a document is added or deleted."""
     created_at: _builtins.str
     """RFC 3339, in UTC."""
+    size: _builtins.int
+    """The summed size of its documents, in bytes."""
+    document_count: _builtins.int
+    """Number of documents."""
     def __init__(
         self,
         *,
@@ -44,10 +50,12 @@ class Collection(_message.Message):
         name: _builtins.str = ...,
         revision: _builtins.int = ...,
         created_at: _builtins.str = ...,
+        size: _builtins.int = ...,
+        document_count: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "id", b"id", "name", b"name", "revision", b"revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "document_count", b"document_count", "id", b"id", "name", b"name", "revision", b"revision", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -87,13 +95,13 @@ class Source(_message.Message):
     SENTENCES_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """The document's name. A file's extension tells HTML from plain text."""
+    """The document's name. A file's suffix tells HTML and Markdown from plain text."""
     text: _builtins.str
     """Plain text, kept exactly."""
     html: _builtins.str
     """An HTML page."""
     file: _builtins.bytes
-    """A text or HTML file in any common encoding."""
+    """A PDF or DOCX file, or a text, Markdown or HTML file in any common encoding."""
     @_builtins.property
     def sentences(self) -> Global___Source.Sentences:
         """Pre-split sentences."""
@@ -197,16 +205,19 @@ class Document(_message.Message):
     SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     name: _builtins.str
     """Chosen by the user."""
     content_hash: _builtins.str
-    """SHA-256 of the content, by which analysis is reused."""
+    """SHA-256 of the content, its language included, by which analysis is reused."""
     sentence_count: _builtins.int
     """Number of sentences."""
     created_at: _builtins.str
     """RFC 3339, in UTC."""
+    size: _builtins.int
+    """The bytes that its content takes in storage."""
     @_builtins.property
     def content(self) -> Global___Content:
         """Set by GetDocument alone."""
@@ -220,10 +231,11 @@ class Document(_message.Message):
         sentence_count: _builtins.int = ...,
         created_at: _builtins.str = ...,
         content: Global___Content | None = ...,
+        size: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "id", b"id", "name", b"name", "sentence_count", b"sentence_count"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "id", b"id", "name", b"name", "sentence_count", b"sentence_count", "size", b"size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -290,16 +302,24 @@ class ListCollectionsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     TENANT_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     """Their owner."""
+    limit: _builtins.int
+    """The most to return, or 0 for all."""
+    after: _builtins.str
+    """An earlier reply's `next`, to go on from there."""
     def __init__(
         self,
         *,
         tenant: _builtins.str = ...,
+        limit: _builtins.int = ...,
+        after: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["tenant", b"tenant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "limit", b"limit", "tenant", b"tenant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -312,6 +332,9 @@ class ListCollectionsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTIONS_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """Set if the limit left some out: the `after` that returns them."""
     @_builtins.property
     def collections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Collection]:
         """Oldest first."""
@@ -320,12 +343,15 @@ class ListCollectionsResponse(_message.Message):
         self,
         *,
         collections: _abc.Iterable[Global___Collection] | None = ...,
+        next: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collections", b"collections"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "collections", b"collections", "next", b"next"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
+    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
 
 Global___ListCollectionsResponse: _TypeAlias = ListCollectionsResponse  # noqa: Y015
 
@@ -387,6 +413,9 @@ class CreateDocumentRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     SOURCE_FIELD_NUMBER: _builtins.int
+    REPLACES_FIELD_NUMBER: _builtins.int
+    replaces: _builtins.str
+    """The id of a document that is deleted in the same step, unless it is the very one to store."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Where to store it."""
@@ -400,12 +429,15 @@ class CreateDocumentRequest(_message.Message):
         *,
         collection: _types_pb2.CollectionRef | None = ...,
         source: Global___Source | None = ...,
+        replaces: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__replaces: _TypeAlias = _typing.Literal["replaces"]  # noqa: Y015
+    _WhichOneofArgType__replaces: _TypeAlias = _typing.Literal["_replaces", b"_replaces"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__replaces) -> _WhichOneofReturnType__replaces | None: ...
 
 Global___CreateDocumentRequest: _TypeAlias = CreateDocumentRequest  # noqa: Y015
 
@@ -417,6 +449,12 @@ class ListDocumentsRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     IDS_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    limit: _builtins.int
+    """The most to return, or 0 for all."""
+    after: _builtins.str
+    """An earlier reply's `next`, to go on from there."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """The collection."""
@@ -430,10 +468,12 @@ class ListDocumentsRequest(_message.Message):
         *,
         collection: _types_pb2.CollectionRef | None = ...,
         ids: _abc.Iterable[_builtins.str] | None = ...,
+        limit: _builtins.int = ...,
+        after: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "ids", b"ids"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "ids", b"ids", "limit", b"limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -446,6 +486,9 @@ class ListDocumentsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENTS_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """Set if the limit left some out: the `after` that returns them."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]:
         """Oldest first, without content."""
@@ -454,11 +497,14 @@ class ListDocumentsResponse(_message.Message):
         self,
         *,
         documents: _abc.Iterable[Global___Document] | None = ...,
+        next: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "documents", b"documents", "next", b"next"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
+    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
 
 Global___ListDocumentsResponse: _TypeAlias = ListDocumentsResponse  # noqa: Y015

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError, model_validator
 from starlette.datastructures import UploadFile
@@ -12,7 +12,7 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise_common.content import sentence_texts
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_gateway.backend import InCollection, Services, fields
-from likewise_gateway.schemas import Body, Name, Reply
+from likewise_gateway.schemas import MAX_INT32, Body, Name, Reply
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
 
@@ -41,6 +41,8 @@ class Document(Reply):
     id: str
     name: str
     sentence_count: int
+    size: int
+    """The bytes that it takes in storage."""
     created_at: str
 
 
@@ -56,6 +58,8 @@ class Sentence(Span):
 
 
 class DocumentWithContent(Document):
+    language: str
+    """Its ISO 639-1 code, as detected."""
     text: str
     sentences: list[Sentence]
     headings: list[Span]
@@ -63,13 +67,15 @@ class DocumentWithContent(Document):
 
 class Documents(Reply):
     documents: list[Document]
+    next: str | None = None
+    """If `limit` left some out, the `after` that returns them."""
 
 
 _UPLOAD = {
     "type": "object",
     "required": ["file"],
     "properties": {
-        "file": {"type": "string", "format": "binary", "description": "Plain text or HTML."},
+        "file": {"type": "string", "format": "binary", "description": "PDF, DOCX, HTML, Markdown or plain text."},
         "name": {"type": "string", "description": "The file's name by default."},
     },
 }
@@ -117,9 +123,15 @@ def create_document(
 
 
 @router.get("")
-def list_documents(collection: InCollection, services: Services) -> Documents:
+def list_documents(
+    collection: InCollection,
+    services: Services,
+    limit: Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The most to return. All by default.")] = None,
+    after: Annotated[str, Query(description="An earlier reply's `next`.")] = "",
+) -> Documents:
     """Oldest first."""
-    return Documents(**fields(services.ingest.ListDocuments(pb.ListDocumentsRequest(collection=collection))))
+    request = pb.ListDocumentsRequest(collection=collection, limit=limit or 0, after=after)
+    return Documents(**fields(services.ingest.ListDocuments(request)))
 
 
 @router.get("/{document}")
@@ -133,16 +145,33 @@ def get_document(collection: InCollection, document: str, services: Services) ->
         id=found.id,
         name=found.name,
         sentence_count=found.sentence_count,
+        size=found.size,
         created_at=found.created_at,
+        language=content.language or "en",
         text=text,
         sentences=[Sentence(index=n, start=start, end=end, text=t) for n, (start, end, t) in enumerate(sentences)],
         headings=[Span(start=start, end=end, text=text[start:end]) for start, end in headings],
     )
 
 
+@router.put("/{document}", openapi_extra={"requestBody": _EITHER_BODY})
+def replace_document(
+    collection: InCollection, document: str, source: Annotated[pb.Source, Depends(_source)], services: Services
+) -> Document:
+    """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
+
+    Sentence indexes may have moved, so the new document has a new id, unless name and content are unchanged.
+    """
+    stored = services.ingest.CreateDocument(
+        pb.CreateDocumentRequest(collection=collection, source=source, replaces=document)
+    )
+    _announce_change(collection, services)
+    return Document(**fields(stored))
+
+
 @router.delete("/{document}", status_code=204)
 def delete_document(collection: InCollection, document: str, services: Services) -> None:
-    """Deletes its analysis too. An intent that has it as an example must be updated before its next use."""
+    """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
     services.ingest.DeleteDocument(pb.DocumentRef(collection=collection, id=document))
     _announce_change(collection, services)
 

@@ -39,7 +39,7 @@ class Servicer(IngestServiceServicer):
     def ListCollections(
         self, request: pb.ListCollectionsRequest, context: ServicerContext
     ) -> pb.ListCollectionsResponse:
-        return pb.ListCollectionsResponse(collections=self._store.collections(request.tenant))
+        return self._store.collections(request)
 
     def DeleteCollection(self, request: CollectionRef, context: ServicerContext) -> Empty:
         self._store.delete_collection(request)
@@ -49,13 +49,14 @@ class Servicer(IngestServiceServicer):
         return self._store.revisions()
 
     def CreateDocument(self, request: pb.CreateDocumentRequest, context: ServicerContext) -> pb.Document:
-        return self._store.create_document(request.collection, request.source.name, read(request.source))
+        replaces = request.replaces if request.HasField("replaces") else None
+        return self._store.create_document(request.collection, request.source.name, read(request.source), replaces)
 
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
         return self._store.document(request)
 
     def ListDocuments(self, request: pb.ListDocumentsRequest, context: ServicerContext) -> pb.ListDocumentsResponse:
-        return pb.ListDocumentsResponse(documents=self._store.documents(request.collection, request.ids))
+        return self._store.documents(request)
 
     def DeleteDocument(self, request: pb.DocumentRef, context: ServicerContext) -> Empty:
         self._store.delete_document(request)

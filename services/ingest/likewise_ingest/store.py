@@ -1,18 +1,21 @@
 """Collections and documents in the database."""
 
 import hashlib
-from collections.abc import Sequence
+import re
+from typing import Any
 
 import sqlalchemy as sa
 
-from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef, ListRevisionsResponse
+from likewise.v1 import ingest_pb2 as pb
+from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, new_id, now
-from likewise_common.errors import NotFoundError, quoted
+from likewise_common.errors import InvalidError, NotFoundError, quoted
 from likewise_ingest.tables import collections, documents
 
-_COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "created_at"])
-_DOCUMENTS = sa.select(*documents.c["id", "name", "content_hash", "sentence_count", "created_at"])
+_COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
+_DOCUMENTS = sa.select(*documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"])
+_CURSOR = re.compile(r"([0-9T:.-]{26}Z)_(\w{1,40})")
 
 
 class Store:
@@ -20,10 +23,13 @@ class Store:
         self._database = database
 
     def create_collection(self, tenant: str, name: str) -> Collection:
+        _check_name(name)
         collection = CollectionRef(tenant=tenant, id=new_id("col"))
         with self._database.writing() as connection:
             connection.execute(
-                collections.insert().values(tenant=tenant, id=collection.id, name=name, revision=0, created_at=now())
+                collections.insert().values(
+                    tenant=tenant, id=collection.id, name=name, revision=0, size=0, document_count=0, created_at=now()
+                )
             )
             return _find_collection(connection, collection)
 
@@ -31,30 +37,35 @@ class Store:
         with self._database.reading() as connection:
             return _find_collection(connection, collection)
 
-    def collections(self, tenant: str) -> list[Collection]:
-        query = _COLLECTIONS.where(collections.c.tenant == tenant).order_by(collections.c.created_at)
+    def collections(self, request: pb.ListCollectionsRequest) -> pb.ListCollectionsResponse:
+        query = _COLLECTIONS.where(collections.c.tenant == request.tenant)
         with self._database.reading() as connection:
-            return [Collection(**row._asdict()) for row in connection.execute(query)]
+            rows, next_ = _page(connection, query, request.limit, request.after)
+        return pb.ListCollectionsResponse(collections=[Collection(**row) for row in rows], next=next_)
 
     def delete_collection(self, collection: CollectionRef) -> None:
         with self._database.deleting() as connection:
             _find_collection(connection, collection)
             connection.execute(collections.delete().where(_is(collection)))
 
-    def revisions(self) -> ListRevisionsResponse:
-        response = ListRevisionsResponse()
+    def revisions(self) -> pb.ListRevisionsResponse:
+        response = pb.ListRevisionsResponse()
         with self._database.reading() as connection:
             for row in connection.execute(sa.select(collections)):
                 response.entries.add(collection=CollectionRef(tenant=row.tenant, id=row.id), revision=row.revision)
         return response
 
-    def create_document(self, collection: CollectionRef, name: str, content: Content) -> Document:
+    def create_document(self, collection: CollectionRef, name: str, content: Content, replaces: str | None) -> Document:
+        _check_name(name)
         data = content.SerializeToString(deterministic=True)
         content_hash = hashlib.sha256(data).hexdigest()
         same = _DOCUMENTS.where(in_collection(documents, collection)).filter_by(name=name, content_hash=content_hash)
-        with self._database.writing() as connection:
+        with self._database.writing() if replaces is None else self._database.deleting() as connection:
             _find_collection(connection, collection)
-            if connection.execute(same).first() is None:
+            stored = connection.execute(same).first()
+            if replaces is not None and (stored is None or stored.id != replaces):
+                _delete_document(connection, DocumentRef(collection=collection, id=replaces))
+            if stored is None:
                 connection.execute(
                     documents.insert().values(
                         tenant=collection.tenant,
@@ -63,45 +74,72 @@ class Store:
                         name=name,
                         content_hash=content_hash,
                         sentence_count=len(content.sentences.starts),
+                        size=len(data),
                         created_at=now(),
                         content=data,
                     )
                 )
-                _advance(connection, collection)
+                _advance(connection, collection, len(data), 1)
             return Document(**connection.execute(same).one()._asdict())
 
     def document(self, document: DocumentRef) -> Document:
         query = _DOCUMENTS.add_columns(documents.c.content).where(_is_document(document))
         with self._database.reading() as connection:
+            _find_collection(connection, document.collection)
             row = connection.execute(query).first()
-            if row is None:
-                _find_collection(connection, document.collection)
-                raise _no_document(document)
+        if row is None:
+            raise _no_document(document)
         fields = row._asdict()
         return Document(content=Content.FromString(fields.pop("content")), **fields)
 
-    def documents(self, collection: CollectionRef, ids: Sequence[str]) -> list[Document]:
-        query = _DOCUMENTS.where(in_collection(documents, collection)).order_by(documents.c.created_at)
-        if ids:
-            query = query.where(documents.c.id.in_(list(ids)))
+    def documents(self, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
+        query = _DOCUMENTS.where(in_collection(documents, request.collection))
+        if request.ids:
+            query = query.where(documents.c.id.in_(list(map(_comparable, request.ids))))
         with self._database.reading() as connection:
-            _find_collection(connection, collection)
-            return [Document(**row._asdict()) for row in connection.execute(query)]
+            _find_collection(connection, request.collection)
+            rows, next_ = _page(connection, query, request.limit, request.after)
+        return pb.ListDocumentsResponse(documents=[Document(**row) for row in rows], next=next_)
 
     def delete_document(self, document: DocumentRef) -> None:
         with self._database.deleting() as connection:
             _find_collection(connection, document.collection)
-            if not connection.execute(documents.delete().where(_is_document(document))).rowcount:
-                raise _no_document(document)
-            _advance(connection, document.collection)
+            _delete_document(connection, document)
+
+
+def _page(
+    connection: sa.Connection, query: sa.Select[Any], limit: int, after: str
+) -> tuple[list[dict[str, Any]], str | None]:
+    """The oldest rows past a cursor, and the next cursor. It holds the sort key, so it outlives the row it names."""
+    key = (query.selected_columns.created_at, query.selected_columns.id)
+    if after:
+        if not (cursor := _CURSOR.fullmatch(after)):
+            raise InvalidError(f"{quoted(after)} is no cursor. Give `after` the `next` of an earlier reply.")
+        query = query.where(sa.tuple_(*key) > cursor.groups())
+    if limit > 0:
+        query = query.limit(sa.literal(limit + 1, sa.BigInteger))
+    rows = [row._asdict() for row in connection.execute(query.order_by(*key))]
+    if 0 < limit < len(rows):
+        return rows[:limit], "{created_at}_{id}".format(**rows[limit - 1])
+    return rows, None
+
+
+def _check_name(name: str) -> None:
+    if "\0" in name:
+        raise InvalidError(f"The name {quoted(name)} holds a NUL character. Remove it.")
+
+
+def _comparable(id_: str) -> str:
+    """PostgreSQL refuses NUL even in a comparison. No id holds either character."""
+    return id_.replace("\0", "\ufffd")
 
 
 def _is(collection: CollectionRef) -> sa.ColumnElement[bool]:
-    return sa.and_(collections.c.tenant == collection.tenant, collections.c.id == collection.id)
+    return sa.and_(collections.c.tenant == collection.tenant, collections.c.id == _comparable(collection.id))
 
 
 def _is_document(document: DocumentRef) -> sa.ColumnElement[bool]:
-    return sa.and_(in_collection(documents, document.collection), documents.c.id == document.id)
+    return sa.and_(in_collection(documents, document.collection), documents.c.id == _comparable(document.id))
 
 
 def _find_collection(connection: sa.Connection, collection: CollectionRef) -> Collection:
@@ -115,5 +153,14 @@ def _no_document(document: DocumentRef) -> NotFoundError:
     return NotFoundError(f"The collection has no document {quoted(document.id)}. List its documents to see their ids.")
 
 
-def _advance(connection: sa.Connection, collection: CollectionRef) -> None:
-    connection.execute(collections.update().where(_is(collection)).values(revision=collections.c.revision + 1))
+def _delete_document(connection: sa.Connection, document: DocumentRef) -> None:
+    size = connection.scalar(documents.delete().where(_is_document(document)).returning(documents.c.size))
+    if size is None:
+        raise _no_document(document)
+    _advance(connection, document.collection, -size, -1)
+
+
+def _advance(connection: sa.Connection, collection: CollectionRef, size: int, document_count: int) -> None:
+    changes = {"revision": 1, "size": size, "document_count": document_count}
+    values = {column: collections.c[column] + change for column, change in changes.items()}
+    connection.execute(collections.update().where(_is(collection)).values(values))

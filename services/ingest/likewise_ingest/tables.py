@@ -11,6 +11,8 @@ collections = sa.Table(
     sa.Column("id", sa.String, primary_key=True),
     sa.Column("name", sa.String, nullable=False),
     sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("document_count", sa.Integer, nullable=False),
     sa.Column("created_at", sa.String, nullable=False),
 )
 
@@ -23,9 +25,12 @@ documents = sa.Table(
     sa.Column("name", sa.String, nullable=False),
     sa.Column("content_hash", sa.String, nullable=False),
     sa.Column("sentence_count", sa.Integer, nullable=False),
+    sa.Column("size", sa.Integer, nullable=False),
     sa.Column("created_at", sa.String, nullable=False),
     # A serialized likewise.v1.Content. Last, so that listing documents does not read past it.
     sa.Column("content", sa.LargeBinary, nullable=False),
     sa.ForeignKeyConstraint(["tenant", "collection"], [collections.c.tenant, collections.c.id], ondelete="CASCADE"),
-    sa.UniqueConstraint("tenant", "collection", "name", "content_hash", name="ingest_documents_once"),
+    # Without the name, which may be longer than PostgreSQL can index.
+    sa.Index("ingest_documents_by_content", "tenant", "collection", "content_hash"),
+    sa.Index("ingest_documents_by_age", "tenant", "collection", "created_at", "id"),
 )

@@ -14,6 +14,8 @@ def upgrade() -> None:
         sa.Column("id", sa.String, primary_key=True),
         sa.Column("name", sa.String, nullable=False),
         sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("size", sa.BigInteger, nullable=False),
+        sa.Column("document_count", sa.Integer, nullable=False),
         sa.Column("created_at", sa.String, nullable=False),
     )
     op.create_table(
@@ -24,10 +26,12 @@ def upgrade() -> None:
         sa.Column("name", sa.String, nullable=False),
         sa.Column("content_hash", sa.String, nullable=False),
         sa.Column("sentence_count", sa.Integer, nullable=False),
+        sa.Column("size", sa.Integer, nullable=False),
         sa.Column("created_at", sa.String, nullable=False),
         sa.Column("content", sa.LargeBinary, nullable=False),
         sa.ForeignKeyConstraint(
             ["tenant", "collection"], ["ingest_collections.tenant", "ingest_collections.id"], ondelete="CASCADE"
         ),
-        sa.UniqueConstraint("tenant", "collection", "name", "content_hash", name="ingest_documents_once"),
+        sa.Index("ingest_documents_by_content", "tenant", "collection", "content_hash"),
+        sa.Index("ingest_documents_by_age", "tenant", "collection", "created_at", "id"),
     )
