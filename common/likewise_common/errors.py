@@ -38,6 +38,18 @@ class TooLargeError(LikewiseError):
     http_status = 413
 
 
+class StorageFullError(LikewiseError):
+    grpc_status = grpc.StatusCode.PERMISSION_DENIED
+    http_status = 403
+
+
+class TooManyRequestsError(LikewiseError):
+    """The tenant is over one of its limits for now."""
+
+    grpc_status = grpc.StatusCode.RESOURCE_EXHAUSTED
+    http_status = 429
+
+
 class UnavailableError(LikewiseError):
     grpc_status = grpc.StatusCode.UNAVAILABLE
     http_status = 503

@@ -1,11 +1,16 @@
 """The REST application."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 
+import grpc
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
+from likewise_common.database import open_database
+from likewise_common.settings import Settings
 from likewise_gateway.backend import Backend
 from likewise_gateway.gate import Gate
 from likewise_gateway.keys import Keys
@@ -20,6 +25,13 @@ Show it a few summaries, and it summarizes the rest likewise.
 3. Get a few documents, and create an **intent** from the indexes of the sentences that matter in them.
 4. Ask for a **summary** of any other document with that intent.
 """
+
+
+@contextmanager
+def open_app(settings: Settings, channels: dict[str, grpc.Channel], first_key: str | None) -> Iterator[FastAPI]:
+    """The application, with all that it keeps, until the block ends."""
+    with open_database(settings, "gateway") as database:
+        yield create_app(Backend(channels), Keys(database, first_key))
 
 
 def create_app(backend: Backend, keys: Keys) -> FastAPI:

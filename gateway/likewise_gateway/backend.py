@@ -1,5 +1,6 @@
 """The services behind the gateway, as routes reach them."""
 
+import secrets
 from typing import Annotated, Any
 
 import grpc
@@ -52,6 +53,12 @@ async def _collection(request: Request, collection: Annotated[str, Path(descript
     return CollectionRef(tenant=request.state.tenant, id=collection)
 
 
+async def _token(request: Request) -> str:
+    return getattr(request.state, "token", None) or secrets.token_hex(10)
+
+
 Services = Annotated[Backend, Depends(_backend)]
 Tenant = Annotated[str, Depends(_tenant)]
 InCollection = Annotated[CollectionRef, Depends(_collection)]
+# For the id of what a call creates. Attempts with one Idempotency-Key share it, so a crash cannot double their work.
+Token = Annotated[str, Depends(_token)]

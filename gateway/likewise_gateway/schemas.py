@@ -1,13 +1,17 @@
 """What the routes' JSON bodies have in common."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import Depends, Query
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 MAX_INT32 = 2**31 - 1
+MAX_PAGE = 1000
+_NO_NUL = r"^[^\x00]*$"  # PostgreSQL can neither store nor look for one
 
-Id = Annotated[str, Field(min_length=1, max_length=100)]
-Name = Annotated[str, Field(min_length=1, max_length=1000)]
+Id = Annotated[str, Field(min_length=1, max_length=100, pattern=_NO_NUL)]
+Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=_NO_NUL)]
 Index = Annotated[int, Field(strict=True, ge=0, le=MAX_INT32)]
 Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_INT32)]
 
@@ -19,3 +23,31 @@ class Body(BaseModel):
 
 class Reply(BaseModel):
     model_config = ConfigDict(use_attribute_docstrings=True, json_schema_serialization_defaults_required=True)
+
+
+class Page(Reply):
+    """A reply that holds one list, or a part of it."""
+
+    next: str | None = None
+    """Send it as `after` for the rest. null at the end."""
+
+    @field_validator("next")
+    @classmethod
+    def _none_at_the_end(cls, cursor: str | None) -> str | None:
+        return cursor or None
+
+
+@dataclass(frozen=True)
+class PageRequest:
+    limit: int
+    after: str
+
+
+async def _paging(
+    limit: Annotated[int, Query(ge=1, le=MAX_PAGE, description="Most items in the reply.")] = MAX_PAGE,
+    after: Annotated[str, Query(max_length=200, pattern=_NO_NUL, description="The page before's `next`.")] = "",
+) -> PageRequest:
+    return PageRequest(limit, after)
+
+
+Paging = Annotated[PageRequest, Depends(_paging)]
