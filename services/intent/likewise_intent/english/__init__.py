@@ -1,0 +1,1 @@
+"""What the classical methods and compression know of English: WordNet, and the parts of speech."""
