@@ -29,7 +29,7 @@ class Cluster:
         """Returns once the worker is waiting for a task."""
         waiting = self._waiting()
         with (self._folder / "workers.log").open("ab") as log:
-            variables = environment(LIKEWISE_BROKER_URL=self.url)
+            variables = environment(LIKEWISE_BROKER_URL=self.url, LIKEWISE_SERVICE_TOKEN="token-of-the-workers")
             self.workers.append(subprocess.Popen([LIKEWISE, "worker"], env=variables, stdout=log, stderr=log))
         worker = self.workers[-1]
         eventually(lambda: worker.poll() or (self._waiting() - waiting and self.redis.exists(broker.ALIVE)))

@@ -12,26 +12,34 @@ import likewise_intent.service
 import likewise_solver.service
 import likewise_topics.service
 from likewise_common.rpc.client import connect
-from likewise_common.settings import Settings
+from likewise_common.settings import ANY_LOOPBACK_PORT, Settings
+from likewise_gateway.sign_in import SignInCodes
 
 
 @contextmanager
-def run_embedded(settings: Settings, host: str = "127.0.0.1", port: int = 0) -> Iterator[str]:
+def run_embedded(
+    settings: Settings, host: str = "127.0.0.1", port: int = 0, sign_in_codes: SignInCodes | None = None
+) -> Iterator[str]:
     """Serve until the block ends, and yield the gateway's URL."""
+    # Only the gateway can be reached from outside, so only it has an address to choose or a use for TLS.
+    inner = settings.model_copy(
+        update={"listen_address": ANY_LOOPBACK_PORT, "tls_cert": None, "tls_key": None, "tls_ca": None}
+    )
     with ExitStack() as outer, ExitStack() as services:
         listener = outer.enter_context(likewise_gateway.service.listen(host, port))
         # Requests already run side by side, and a sum's rounding must not depend on how many threads share it.
         outer.enter_context(threadpool_limits(1))
 
         def start(service: AbstractContextManager[str]) -> grpc.Channel:
-            return outer.enter_context(connect(settings, services.enter_context(service)))
+            return outer.enter_context(connect(inner, services.enter_context(service)))
 
-        ingest = start(likewise_ingest.service.run(settings))
-        topics = start(likewise_topics.service.run(settings, ingest))
-        solver = start(likewise_solver.service.run(settings))
-        intent = start(likewise_intent.service.run(settings, ingest, topics, solver))
+        ingest = start(likewise_ingest.service.run(inner))
+        topics = start(likewise_topics.service.run(inner, ingest))
+        solver = start(likewise_solver.service.run(inner))
+        intent = start(likewise_intent.service.run(inner, ingest, topics, solver))
         channels = {"ingest": ingest, "topics": topics, "intent": intent, "solver": solver}
-        gateway = outer.enter_context(likewise_gateway.service.run(settings, listener, channels))
+        key = likewise_gateway.service.first_key(settings)
+        gateway = outer.enter_context(likewise_gateway.service.run(settings, listener, channels, key, sign_in_codes))
         # The gateway closes its door first but ends last, so that a request cut short still gets its 503.
         services.callback(gateway.drain)
         yield gateway.url

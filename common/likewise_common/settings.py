@@ -1,21 +1,55 @@
-"""Settings, read from LIKEWISE_* environment variables."""
+"""Settings, read from LIKEWISE_* environment variables. docs/settings.md describes each."""
 
 import secrets
 from pathlib import Path
+from typing import Literal, Self
 
 import platformdirs
-from pydantic import Field, SecretStr
+from pydantic import Field, FilePath, PositiveInt, SecretStr, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+ANY_LOOPBACK_PORT = "127.0.0.1:0"
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="LIKEWISE_", env_ignore_empty=True)
+    model_config = SettingsConfigDict(env_prefix="LIKEWISE_", env_ignore_empty=True, hide_input_in_errors=True)
 
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("likewise"))
     api_key: SecretStr | None = None
-    broker_url: SecretStr | None = None  # it may hold a password
     encoder: str | None = None  # a hub name or a folder
     ranker: Path | None = None  # weights to use instead of the shipped ones
     wordnet: Path | None = None  # the folder of WordNet's database files
+
+    admin_key: SecretStr | None = None  # opens /v1/admin, which is shut without one
+    grpc_port: int | None = Field(default=None, ge=0, le=65535)  # the public gRPC API's; 0 takes any free port
+    # Each tenant's limits, unless it has its own.
+    requests_per_minute: PositiveInt = 60_000
+    storage_mb: PositiveInt = 10_000
+    concurrent_solves: PositiveInt = 16
+
+    # URLs may hold a password.
+    database_url: SecretStr | None = None
+    database_connections: int = Field(default=10, ge=2)
+    broker_url: SecretStr | None = None
+
     # Services in one process share this object, so a token that nobody else ever learns is enough.
     service_token: SecretStr = Field(default_factory=lambda: SecretStr(secrets.token_urlsafe(32)))
+    other_service_token: SecretStr | None = None  # accepted but never sent, so that the token can be replaced
+    listen_address: str = ANY_LOOPBACK_PORT  # of an internal service; set from --host and --port
+    ingest_address: str | None = None
+    topics_address: str | None = None
+    intent_address: str | None = None
+    solver_address: str | None = None
+    tls_cert: FilePath | None = None
+    tls_key: FilePath | None = None
+    tls_ca: FilePath | None = None
+
+    drain_s: float = Field(default=2, ge=0)
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    traces_url: str | None = None
+
+    @model_validator(mode="after")
+    def _check_pair(self) -> Self:
+        if bool(self.tls_cert) != bool(self.tls_key):
+            raise ValueError("Set LIKEWISE_TLS_CERT and LIKEWISE_TLS_KEY together")
+        return self

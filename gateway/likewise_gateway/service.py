@@ -9,15 +9,18 @@ from contextlib import contextmanager
 import grpc
 import uvicorn
 
-from likewise_common.database import open_database
+from likewise_common import tls
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
-from likewise_gateway.app import create_app
-from likewise_gateway.backend import Backend
-from likewise_gateway.keys import Keys, kept_key
+from likewise_gateway.app import open_app
+from likewise_gateway.keys import kept_key
+from likewise_gateway.observer import Observer
+from likewise_gateway.sign_in import SignInCodes
 
 KEY_FILE = "api-key"
-DRAIN_S = 2
+# Above the minute for which load balancers keep an idle connection, or they would send on one that we are closing.
+KEEP_ALIVE_S = 75
+_LAST_REPLIES_S = 2
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -32,11 +35,21 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def first_key(settings: Settings) -> str:
+    """The first tenant's key in the embedded mode: the one in the settings, or else one kept in the data folder."""
+    if settings.api_key:
+        return settings.api_key.get_secret_value().strip()
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return kept_key(settings.data_dir / KEY_FILE)
+
+
 class Gateway:
-    def __init__(self, server: uvicorn.Server, listener: socket.socket) -> None:
+    def __init__(self, server: uvicorn.Server, listener: socket.socket, drain_s: float) -> None:
         host, port = listener.getsockname()[:2]
-        self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+        scheme = "https" if server.config.is_ssl else "http"
+        self.url = f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
         self._server = server
+        self._drain_s = drain_s
         self._thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         self._thread.start()
         while not server.started:
@@ -44,23 +57,37 @@ class Gateway:
                 raise UnavailableError("The HTTP server did not start.")
             time.sleep(0.01)
 
-    def drain(self, timeout_s: float = DRAIN_S) -> None:
+    def drain(self, timeout_s: float | None = None) -> None:
         """Take no more requests, and give those under way some time."""
         self._server.should_exit = True
-        self._thread.join(timeout_s)
+        self._thread.join(self._drain_s if timeout_s is None else timeout_s)
 
 
 @contextmanager
-def run(settings: Settings, listener: socket.socket, channels: dict[str, grpc.Channel]) -> Iterator[Gateway]:
-    """Serve in a thread until the block ends."""
-    with open_database(settings, "gateway") as database:
-        key = (
-            settings.api_key.get_secret_value().strip() if settings.api_key else kept_key(settings.data_dir / KEY_FILE)
+def run(
+    settings: Settings,
+    listener: socket.socket,
+    channels: dict[str, grpc.Channel],
+    key: str | None,
+    sign_in_codes: SignInCodes | None = None,
+) -> Iterator[Gateway]:
+    """Serve in a thread until the block ends. `key` opens the first tenant."""
+    context = tls.server_context(settings)
+    with open_app(settings, channels, key) as app:
+        app.state.sign_in_codes = sign_in_codes
+        app.add_middleware(Observer)
+        config = uvicorn.Config(
+            app,
+            log_config=None,
+            access_log=False,
+            lifespan="on",
+            ws="none",
+            server_header=False,
+            timeout_keep_alive=KEEP_ALIVE_S,
+            ssl_context_factory=(lambda *_: context) if context else None,
         )
-        app = create_app(Backend(channels), Keys(database, key))
-        config = uvicorn.Config(app, log_config=None, access_log=False, lifespan="off", ws="none", server_header=False)
-        gateway = Gateway(uvicorn.Server(config), listener)
+        gateway = Gateway(uvicorn.Server(config), listener, settings.drain_s)
         try:
             yield gateway
         finally:
-            gateway.drain()
+            gateway.drain(_LAST_REPLIES_S)

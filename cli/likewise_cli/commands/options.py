@@ -11,9 +11,22 @@ if TYPE_CHECKING:
 DataDir = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where data is kept. [default: the user's data folder]")
 ]
+Host = Annotated[str, typer.Option(help="The address to listen on.")]
+MetricsPort = Annotated[
+    int | None, typer.Option(min=1, max=65535, help="Serve /metrics, /healthz and /readyz on this port, without TLS.")
+]
 
 
 def settings_for(data_dir: Path | None) -> "Settings":
+    """A data folder named on the command line outranks a database named in the environment."""
+    from pydantic import ValidationError
+
+    from likewise_common.errors import InvalidError
     from likewise_common.settings import Settings
 
-    return Settings(data_dir=data_dir) if data_dir else Settings()
+    try:
+        return Settings(data_dir=data_dir, database_url=None) if data_dir else Settings()
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = f"LIKEWISE_{str(first['loc'][0]).upper()}: " if first["loc"] else ""
+        raise InvalidError(f"{place}{first['msg'].removeprefix('Value error, ')}.") from None

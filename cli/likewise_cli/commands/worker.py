@@ -1,10 +1,10 @@
 """`likewise worker`."""
 
-from likewise_cli.commands.options import settings_for
+from likewise_cli.commands.options import Host, MetricsPort, settings_for
 
 
-def worker() -> None:
-    """Solve SketchRefine's subproblems from the Redis at LIKEWISE_BROKER_URL, one at a time. Run one per core."""
-    from likewise_solver.worker import run
+def worker(host: Host = "127.0.0.1", metrics_port: MetricsPort = None) -> None:
+    """Solve tasks from the Redis at LIKEWISE_BROKER_URL, one at a time. Run one per core."""
+    from likewise_cli.deployed import run_worker
 
-    run(settings_for(None))
+    run_worker(settings_for(None), host, metrics_port)

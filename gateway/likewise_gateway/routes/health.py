@@ -4,6 +4,7 @@ import asyncio
 
 from fastapi import APIRouter
 
+from likewise_common import readiness
 from likewise_common.errors import UnavailableError
 from likewise_gateway.backend import Services
 from likewise_gateway.schemas import Reply
@@ -23,8 +24,8 @@ async def check_liveness() -> Health:
 
 @router.get("/readyz")
 async def check_readiness(services: Services) -> Health:
-    """Every service answers its gRPC health check."""
+    """The database answers, and so does every service."""
     # Not in the routes' own thread pool, which requests that wait for analysis may fill.
-    if down := await asyncio.to_thread(services.not_serving):
-        raise UnavailableError(f"These services are not serving: {', '.join(down)}.")
+    if down := readiness.missing() or await asyncio.to_thread(services.not_serving):
+        raise UnavailableError(f"These are not serving: {', '.join(down)}.")
     return Health()

@@ -1,0 +1,50 @@
+"""A service's own tables: in a SQLite file, or in PostgreSQL if the settings name one."""
+
+import secrets
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from typing import Protocol
+
+import sqlalchemy as sa
+
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.database.sqlite import open_sqlite
+from likewise_common.settings import Settings
+
+
+class Database(Protocol):
+    """Each method opens a transaction. A fault of the storage is raised as UnavailableError."""
+
+    def reading(self) -> AbstractContextManager[sa.Connection]:
+        """Sees one snapshot, and cannot write."""
+
+    def writing(self, *scope: str) -> AbstractContextManager[sa.Connection]:
+        """Runs alone among the service's writers in all replicas, so what it reads still holds when it writes.
+
+        Writers that name different scopes, such as two tenants, may overlap. One that names none overlaps with none.
+        """
+
+    def deleting(self, *scope: str) -> AbstractContextManager[sa.Connection]:
+        """Like `writing`, but SQLite's write-ahead log, which still holds what was deleted, is emptied afterwards."""
+
+
+def open_database(settings: Settings, service: str) -> AbstractContextManager[Database]:
+    """SQLite is migrated now. PostgreSQL, which other processes share, must have been already."""
+    if settings.database_url is None:
+        return open_sqlite(settings.data_dir, service)
+    from likewise_common.database.postgres import open_postgres  # its driver is slow to import
+
+    return open_postgres(settings, service)
+
+
+def in_collection(table: sa.Table, collection: CollectionRef) -> sa.ColumnElement[bool]:
+    return sa.and_(table.c.tenant == collection.tenant, table.c.collection == collection.id)
+
+
+def new_id(prefix: str) -> str:
+    return f"{prefix}_{secrets.token_hex(10)}"
+
+
+def now() -> str:
+    """RFC 3339 at a fixed width, so that it sorts as text."""
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
