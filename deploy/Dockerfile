@@ -1,0 +1,28 @@
+# One image for every service, the workers and migrations. From the repository's root:
+#   docker build --file deploy/Dockerfile --tag likewise .
+
+FROM python:3.13-slim-bookworm AS build
+RUN pip install --no-cache-dir 'uv>=0.13,<0.14'
+ENV UV_PROJECT_ENVIRONMENT=/opt/likewise/venv UV_NO_CACHE=1 HF_HOME=/opt/likewise/models
+WORKDIR /source
+# The libraries come first, so that a change to the code does not fetch them again.
+COPY pyproject.toml uv.lock ./
+RUN uv sync --frozen --no-default-groups --extra traces --no-install-project
+COPY . .
+RUN uv sync --frozen --no-default-groups --extra traces --no-editable
+# One summary downloads the model, and shows that the installation works.
+ARG LIKEWISE_ENCODER
+RUN /opt/likewise/venv/bin/likewise summarize samples/towns --examples samples/visiting && chmod -R a+rX "$HF_HOME"
+
+FROM python:3.13-slim-bookworm
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends curl wordnet-base \
+    && rm -rf /var/lib/apt/lists/* \
+    && groupadd --gid 10001 likewise \
+    && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /tmp likewise
+COPY --from=build /opt/likewise /opt/likewise
+ARG LIKEWISE_ENCODER
+ENV PATH=/opt/likewise/venv/bin:$PATH HF_HOME=/opt/likewise/models HF_HUB_OFFLINE=1 LIKEWISE_ENCODER=$LIKEWISE_ENCODER
+USER 10001:10001
+EXPOSE 8080 50051 9090
+CMD ["likewise", "--help"]
