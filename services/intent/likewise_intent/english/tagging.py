@@ -15,12 +15,13 @@ _TOKEN = re.compile(
 )
 _CONTRACTION = re.compile(r"(?:i|you|he|she|it|we|they|there|that|who|what|here|let)'(?:s|m|re|ve|d|ll)")
 _TAGS = {"noun": Tag.NOUN, "adj": Tag.ADJECTIVE, "adv": Tag.ADVERB}
-_ONLY_PARTICIPLES = words(
-    """known shown grown thrown drawn flown blown born borne worn torn sworn done gone begun sung sunk"""
-)
+_ONLY_PARTICIPLES = words("known shown grown thrown drawn flown blown born worn torn sworn done gone begun sung sunk")
 _PAST_LIKE_PRESENT = words("hit put set cut shut quit hurt cost spread let beat split read")
 _OBJECTS = words("a an the his her its their our my your him them me us")
+# Prepositions that are seldom a verb's particle, as "up" is in "picked up the box".
+_WITHOUT_OBJECT = words("after as before during for from in near of on since to under with")
 _BEFORE_NOUN = frozenset({Tag.DETERMINER, Tag.ADJECTIVE, Tag.PREPOSITION})
+_IN_PHRASE = _BEFORE_NOUN | {Tag.NOUN, Tag.NAME}
 _BEFORE_VERB = frozenset({Tag.NOUN, Tag.NAME, Tag.PRONOUN, Tag.NUMBER, Tag.RELATIVE, Tag.SUBORDINATOR})
 _CLAUSE_OPENERS = frozenset({Tag.RELATIVE, Tag.SUBORDINATOR})
 
@@ -104,10 +105,14 @@ def _open(token: Token, before: Token, after: Token, has_verb: bool, wordnet: Wo
     for part, reading in readings.items():
         if part == "verb":
             tag, fit = _as_verb(token.word, reading, before, after, has_verb)
+            lacks_object = after.word in _WITHOUT_OBJECT and before.tag in (Tag.NOUN, Tag.NAME)
+            if tag is Tag.VERB and lacks_object and token.word.endswith("ed") and wordnet.needs_object(reading.lemma):
+                tag = Tag.PARTICIPLE  # "a man arrested in Rome"
         else:
             tag, fit = _TAGS[part], 1.0
-            if part != "noun" and before.tag in _BEFORE_NOUN and (after.word in FUNCTION_WORDS or after.word in ",."):
-                fit = 0.05
+            ends_phrase = before.tag in _IN_PHRASE and (after.word in FUNCTION_WORDS or not after.word[:1].isalnum())
+            if part != "noun" and "noun" in readings and (ends_phrase or reading.lemma != token.word):
+                fit = 0.01  # "the firm that", and "owner", which is not "more own"
         if (score := (reading.count + 1) * fit) > most:
             best, most = tag, score
     return best
@@ -127,6 +132,8 @@ def _as_verb(word: str, reading: Reading, before: Token, after: Token, has_verb:
         return _as_past(word, before, after, in_phrase)
     if in_phrase or before.tag in (Tag.VERB, Tag.PARTICIPLE, Tag.INFINITIVE):
         return Tag.VERB, 0.0001
+    if before.word in ("he", "she", "it") and not word.endswith("s"):
+        return Tag.VERB, 0.01  # "painted it blue"
     if before.word in SUBJECTS or before.tag is Tag.RELATIVE:
         return Tag.VERB, 100
     if before.tag not in _BEFORE_VERB:

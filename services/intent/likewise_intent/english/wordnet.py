@@ -3,6 +3,7 @@
 NLTK's reader does not serve, because it needs a file, `lexnames`, that Debian's package lacks.
 """
 
+import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
@@ -16,7 +17,7 @@ DEBIAN_FOLDER = Path("/usr/share/wordnet")
 
 _PARTS = ("noun", "verb", "adj", "adv")
 _PART_OF_SENSE_KEY = {"1": "noun", "2": "verb", "3": "adj", "4": "adv", "5": "adj"}
-_FILES = ("data.noun", "cntlist.rev", *(f"index.{part}" for part in _PARTS), *(f"{part}.exc" for part in _PARTS))
+_FILES = ("data.noun", "data.verb", "cntlist.rev", *(name for p in _PARTS for name in (f"index.{p}", f"{p}.exc")))
 # Regular inflections, as pairs of an ending and what the lemma has in its place.
 _ENDINGS = {
     "noun": [("s", ""), ("ies", "y"), ("men", "man"), *((end + "es", end) for end in ("s", "x", "z", "ch", "sh"))],
@@ -26,6 +27,9 @@ _ENDINGS = {
 }
 # Senses past these are considered only if WordNet's tagged corpus has them. The rest mostly link words by accident.
 _COMMON_SENSES = 3
+# The numbers of the verb frames that have no object, such as "Somebody ----s PP" and "Somebody ----s that CLAUSE".
+_FRAMES_WITHOUT_OBJECT = {1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 26, 27, 28}
+_FRAME = re.compile(rb" \+ (\d\d) ")
 _CACHED_WORDS = 2**16
 
 _loading = threading.Lock()
@@ -52,10 +56,8 @@ class WordNet:
 
     def __init__(self, folder: Path) -> None:
         self._synsets = (folder / "data.noun").read_bytes()
-        self._nouns = dict(_entries(folder / "index.noun"))
-        self._lemmas = {"noun": self._nouns.keys()} | {
-            part: {lemma: "" for lemma, _ in _entries(folder / f"index.{part}")}.keys() for part in _PARTS[1:]
-        }
+        self._verb_synsets = (folder / "data.verb").read_bytes()
+        self._lemmas = {part: dict(_entries(folder / f"index.{part}")) for part in _PARTS}
         self._irregular = {part: dict(_entries(folder / f"{part}.exc")) for part in _PARTS}
         self._counts = {part: Counter[str]() for part in _PARTS}
         for key, rest in _entries(folder / "cntlist.rev"):
@@ -67,7 +69,15 @@ class WordNet:
 
     def is_noun(self, lemma: str) -> bool:
         """A compound is written with underscores."""
-        return lemma in self._nouns
+        return lemma in self._lemmas["noun"]
+
+    def needs_object(self, verb: str) -> bool:
+        """Whether a verb's two commonest senses are only ever transitive."""
+        return _FRAMES_WITHOUT_OBJECT.isdisjoint(
+            int(number)
+            for sense in self._listed(verb, "verb")[0][:2]
+            for number in _FRAME.findall(self._verb_synsets[sense : self._verb_synsets.index(b"|", sense)])
+        )
 
     def ancestry(self, sense: int) -> list[int]:
         """From the root down to the sense. Only first hypernyms are followed, which makes the nouns a tree."""
@@ -89,14 +99,18 @@ class WordNet:
 
     def _senses(self, lemma: str, name: bool = False) -> tuple[int, ...]:
         """A noun's likely senses, the commonest first. A name has only the senses that are written with a capital."""
-        if lemma not in self._nouns:
+        if not self.is_noun(lemma):
             return ()
-        fields = self._nouns[lemma].split()
-        count = int(fields[1])
-        tagged, senses = int(fields[-count - 1]), [int(field) for field in fields[-count:]]
+        senses, tagged = self._listed(lemma, "noun")
         common = [sense for sense in senses if lemma in self.synset(sense).words]
         likely = [sense for sense in senses if sense not in common] if name else common or senses
         return tuple(likely[: max(_COMMON_SENSES, tagged)])
+
+    def _listed(self, lemma: str, part: str) -> tuple[list[int], int]:
+        """All of a lemma's senses, and how many of them the tagged corpus has."""
+        fields = self._lemmas[part][lemma].split()
+        count = int(fields[1])
+        return [int(field) for field in fields[-count:]], int(fields[-count - 1])
 
     def _synset(self, sense: int) -> Synset:
         fields = self._synsets[sense : self._synsets.index(b"|", sense)].decode().split()

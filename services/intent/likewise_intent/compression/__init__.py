@@ -1,0 +1,1 @@
+"""Sentence compression by deletion. `variants.compress` is the way in."""
