@@ -85,6 +85,7 @@ class Column(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     SETS_FIELD_NUMBER: _builtins.int
     LINKS_FIELD_NUMBER: _builtins.int
+    WEIGHTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def numbers(self) -> _types_pb2.Array:
         """Finite numbers, such as `merit`, `words`, `topic_1` or `duplicate_group`."""
@@ -101,6 +102,12 @@ class Column(_message.Message):
     def links(self) -> _types_pb2.Array:
         """For `requires`: the number of the row that must come with this one, or -1."""
 
+    @_builtins.property
+    def weights(self) -> _types_pb2.Array:
+        """Not a value per row: other weights for the column of sets that has the same name. A round of feedback changes the
+        weights alone, and need not send the sets again.
+        """
+
     def __init__(
         self,
         *,
@@ -108,12 +115,13 @@ class Column(_message.Message):
         labels: Global___Column.Labels | None = ...,
         sets: Global___Column.Sets | None = ...,
         links: _types_pb2.Array | None = ...,
+        weights: _types_pb2.Array | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "labels", b"labels", "links", b"links", "numbers", b"numbers", "sets", b"sets"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "labels", b"labels", "links", b"links", "numbers", b"numbers", "sets", b"sets", "weights", b"weights"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "labels", b"labels", "links", b"links", "numbers", b"numbers", "sets", b"sets"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kind", b"kind", "labels", b"labels", "links", b"links", "numbers", b"numbers", "sets", b"sets", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["numbers", "labels", "sets", "links"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["numbers", "labels", "sets", "links", "weights"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -28,6 +28,14 @@ class PackedTable:
             reference = self._table.columns.add(name=column_name, content_hash=content_hash(data))
             self._columns[reference.content_hash] = data
 
+    def __add__(self, other: "PackedTable") -> "PackedTable":
+        """The columns of both."""
+        joined = PackedTable(self._table.table, {})
+        for part in (self, other):
+            joined._columns |= part._columns
+            joined._table.columns.extend(part._table.columns)
+        return joined
+
     def send(self, call: Callable[[Iterator[ProblemPart]], Response], problem: Problem) -> Response:
         """Make a solver call about this table, sending the columns that the solver lacks."""
         first = ProblemPart(problem=problem)

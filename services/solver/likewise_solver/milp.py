@@ -64,9 +64,10 @@ class Formulation:
         self.items, self.item_constraints = np.empty(0, int), np.empty(0, int)
         self.group_constraints: list[tuple[Integers, Integers]] = []
         self.requirement_constraints: list[tuple[Integers, Integers]] = []
-        self.milp = Milp(program.most, np.array(program.objective.per_row), np.ones(program.size, bool))
+        self.milp = Milp(program.most, np.array(program.objective.per_row, float), np.ones(program.size, bool))
         self._rows = np.arange(program.size)
         self._weights, self._covered = np.empty(0), np.empty(0, int)
+        self._own_weights: Floats = np.broadcast_to(0.0, program.size)
         bounds = [self.milp.add_constraints(1, bound.lower, bound.upper) for bound in program.bounds]
         if program.sets:
             self._add_coverage()
@@ -86,16 +87,27 @@ class Formulation:
             milp.put(bounds, milp.add_variables(np.full(len(bounds), np.inf), -1, False), sign)
         return milp
 
+    def _per_row(self, bound: Bound) -> Floats:
+        return bound.per_row + bound.coverage * self._own_weights if bound.coverage else bound.per_row
+
     def _put(self, constraint: Integers, bound: Bound, sign: int = 1) -> None:
-        self.milp.put(constraint, self._rows, sign * bound.per_row)
+        self.milp.put(constraint, self._rows, sign * self._per_row(bound))
         self.milp.put(constraint, self._covered, sign * bound.coverage * self._weights)
 
     def _add_coverage(self) -> None:
-        """A variable per item, which may be 1 only if a taken row holds the item."""
+        """A variable per shared item, which may be 1 only if a taken row holds the item."""
         program, milp = self._program, self.milp
         assert program.sets
         members = program.sets.values.tocoo()
-        items, places = np.unique(members.col, return_inverse=True)
+        _, places, holders = np.unique(members.col, return_inverse=True, return_counts=True)
+        weights = program.sets.weights[members.col]
+        # Most items have one holder, and if that is taken at most once, they are just a part of its value.
+        own = (holders[places] == 1) & (program.most[members.row] <= 1)
+        self._own_weights = np.bincount(members.row[own], weights[own], program.size).astype(float)
+        milp.objective += program.objective.coverage * self._own_weights
+        shared = ~own & (weights != 0)
+        rows = members.row[shared]
+        items, places = np.unique(members.col[shared], return_inverse=True)
         self._weights = program.sets.weights[items]
         # Where leaving an item uncounted could pay, it must also be 1 whenever such a row is taken.
         forms: list[Linear | Bound] = [program.objective, *program.bounds, *(bound for _, bound in program.switched)]
@@ -108,8 +120,8 @@ class Formulation:
         only_if = milp.add_constraints(len(items), upper=0)
         self.items, self.item_constraints = items, only_if
         milp.put(only_if, self._covered, 1)
-        milp.put(only_if[places], members.row, -1)
-        rows, places = members.row[forced[places]], places[forced[places]]
+        milp.put(only_if[places], rows, -1)
+        rows, places = rows[forced[places]], places[forced[places]]
         whenever = milp.add_constraints(len(rows), upper=0)
         milp.put(whenever, rows, 1)
         milp.put(whenever, self._covered[places], -finite(program.most[rows], "A limit on COVERAGE"))
@@ -131,7 +143,10 @@ class Formulation:
             for sign, limit in ((1, bound.upper), (-1, -bound.lower)):
                 if limit < np.inf:
                     # Switched off, the bound gives way by as much as the sum could ever need.
-                    reach = program.reach(sign * bound.per_row) + (sign * bound.coverage * self._weights).clip(0).sum()
+                    reach = (
+                        program.reach(sign * self._per_row(bound))
+                        + (sign * bound.coverage * self._weights).clip(0).sum()
+                    )
                     give = max(0, float(finite(reach, "OR, NOT or <>")) - limit)
                     constraint = milp.add_constraints(1, upper=limit + give)
                     self._put(constraint, bound, sign)

@@ -39,7 +39,7 @@ class Prices:
 
 
 def price(program: Program, budget: Budget, start: Integers | None = None) -> Prices:
-    """Bounds under OR are left out, which only loosens the bound. `start` is the rows of a similar LP's solution."""
+    """Bounds under OR are left out, which only loosens the bound. `start` is rows likely to be in the solution."""
     program = replace(program, switched=[], choices=[]) if program.choices else program
     gains = np.where(program.most > 0, program.objective.per_row, -np.inf)
     best = Prices(np.inf, gains, None, np.empty(0, int), np.empty(0))
@@ -107,7 +107,7 @@ def _prices(program: Program, objective: Linear, rows: Integers, part: Formulati
     covering = None
     if program.sets:
         worth = (coverage * program.sets.weights).clip(0)
-        item_prices = worth.copy()  # an item that no row so far holds is there for its full worth
+        item_prices = worth.copy()  # an item that at most one row so far holds is there for its full worth
         item_prices[part.items] = duals[part.item_constraints].clip(0, worth[part.items])
         covering = program.sets.values @ item_prices
         gains += covering

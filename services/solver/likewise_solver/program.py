@@ -137,12 +137,12 @@ class Program:
         """A value that per_row · x cannot exceed."""
         gains = np.flatnonzero(per_row > 0)
         reach = float(per_row[gains] @ self.most[gains])
-        for costs, budget in self._budgets():
+        for costs, budget in self.budgets():
             if len(gains) and costs[gains].min() > 0:
                 reach = min(reach, max(0, budget) * float((per_row[gains] / costs[gains]).max()))
         return reach
 
-    def _budgets(self) -> Iterable[tuple[Floats, float]]:
+    def budgets(self) -> Iterable[tuple[Floats, float]]:
         """The bounds that every row only uses up."""
         for bound in self.bounds:
             if bound.coverage == 0 and bound.upper < np.inf and bound.per_row.min(initial=0) >= 0:
@@ -175,7 +175,7 @@ def flatten(query: LinearQuery) -> Program:
         program._add(constraint, None)
     if np.isinf(query.most) or program.switched:
         # A budget limits each row too, and OR needs every limit that it can get.
-        for costs, budget in program._budgets():
+        for costs, budget in program.budgets():
             with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
                 affordable = np.where(costs > 0, np.floor(max(0, budget) / costs * (1 + 1e-9)), np.inf)
             np.fmin(program.most, affordable, out=program.most)

@@ -26,7 +26,7 @@ from likewise_solver.relax import relax
 from likewise_solver.runners.base import Runner
 from likewise_solver.runners.local import LocalRunner
 from likewise_solver.solving import Solver, Status
-from likewise_solver.table import Column, Table, decode
+from likewise_solver.table import Column, Table, Weights, assemble, decode
 from likewise_solver.translate import translate
 
 COLUMN_CACHE_MB = 1024
@@ -52,7 +52,7 @@ class Servicer(SolverServiceServicer):
     def __init__(self, local: Runner, workers: Runner) -> None:
         self._local = local
         self._solver = Solver(local, workers)
-        self._columns = Cache[tuple[Column, int]](COLUMN_CACHE_MB, lambda entry: entry[1] + 1000)
+        self._columns = Cache[tuple[Column | Weights, int]](COLUMN_CACHE_MB, lambda entry: 2 * entry[1] + 1000)
 
     def Solve(self, request_iterator: Iterator[pb.ProblemPart], context: ServicerContext) -> pb.SolveResponse:
         problem, table = self._receive(request_iterator)
@@ -105,8 +105,8 @@ class Servicer(SolverServiceServicer):
         columns = {key: entry[0] for key, entry in entries.items() if entry}
         if len(columns) < len(entries):
             return problem, sorted(entries.keys() - columns.keys())
-        hashes = {ref.name: ref.content_hash for ref in problem.columns}
-        return problem, Table(problem.tenant, problem.table, {name: columns[hashes[name]] for name in hashes}, hashes)
+        named = [(ref, columns[ref.content_hash]) for ref in problem.columns]
+        return problem, assemble(problem.tenant, problem.table, named)
 
 
 def _query(problem: pb.Problem, table: Table) -> Query:

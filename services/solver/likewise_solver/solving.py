@@ -17,6 +17,7 @@ from likewise_solver.paql.syntax import Query
 from likewise_solver.pricing import price
 from likewise_solver.program import Package, Program, flatten
 from likewise_solver.runners.base import Runner
+from likewise_solver.strategies.greedy import Greedy
 from likewise_solver.strategies.partition import partition
 from likewise_solver.strategies.reduced import solve_reduced
 from likewise_solver.strategies.search import Search
@@ -112,10 +113,16 @@ class Solver:
         best.limit(max(bounds))
 
     def _search(self, search: Search, strategy: str, table: Table, linear: LinearQuery) -> None:
+        # `direct` stays the plain ILP that the others are measured against.
+        covers = strategy != "direct" and search.program.objective.coverage > 0
+        sample = None
+        if covers:
+            greedy = Greedy(search.program)
+            sample = greedy.sample() if search.offer(greedy.fill()) else None
         try:
             # Even `direct` is priced first, to have a bound if SCIP overruns, and since SCIP may call an unbounded
             # program infeasible.
-            prices = price(search.program, search.budget.share(0.5))
+            prices = price(search.program, search.budget.share(0.5), sample)
         except UnboundedError:
             self._refuse_if_feasible(search, strategy, table, linear)
             return
@@ -128,6 +135,8 @@ class Solver:
             solve_reduced(search, prices)
         elif (labels := self._partition(table, linear.attributes, search.budget)) is not None:
             solve_sketchrefine(search, prices, labels[linear.ids], self._workers)
+        if covers and search.package and not search.is_proven:  # a package within the gap may have room to spare
+            search.offer(Greedy(search.program, search.package).fill())
 
     def _refuse_if_feasible(self, search: Search, strategy: str, table: Table, linear: LinearQuery) -> None:
         """A query whose relaxation is unbounded is unbounded too, unless it has no package at all."""

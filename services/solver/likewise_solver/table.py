@@ -1,6 +1,7 @@
 """The table that a query ranges over."""
 
 import difflib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
@@ -35,7 +36,14 @@ class Labels:
 @dataclass(frozen=True)
 class Sets:
     values: csr_array
-    weights: Floats
+    weights: Floats  # of each item
+
+
+@dataclass(frozen=True)
+class Weights:
+    """Other weights for a column of sets."""
+
+    values: Floats
 
 
 @dataclass(frozen=True)
@@ -49,8 +57,8 @@ Kind = TypeVar("Kind", Numbers, Labels, Sets, Links)
 _KINDS = {Numbers: "numbers", Labels: "text", Sets: "sets, for COVERAGE", Links: "links, for EACH ROW BRINGS"}
 
 
-def decode(message: solver_pb2.Column) -> Column:
-    column: Column
+def decode(message: solver_pb2.Column) -> Column | Weights:
+    column: Column | Weights
     match message.WhichOneof("kind"):
         case "labels":
             column = Labels(unpack(message.labels.codes), np.array(message.labels.labels[:], StringDType()))
@@ -59,8 +67,11 @@ def decode(message: solver_pb2.Column) -> Column:
             column = Sets(unpack_sparse(message.sets.members), unpack(message.sets.weights).astype(float))
             column.values.check_format()
             column.values.sum_duplicates()
-            column.values.data = np.ones(column.values.nnz, np.int8)
-            sound = np.isfinite(column.weights).all() & (len(column.weights) == column.values.shape[1])
+            column.values.data = np.ones(column.values.nnz)  # floats, or every product would convert them again
+            sound = np.isfinite(column.weights).all()
+        case "weights":
+            column = Weights(unpack(message.weights).astype(float))
+            sound = np.abs(column.values).max(initial=0) <= MAX_NUMBER
         case "links":
             column = Links(unpack(message.links))
             sound = ((column.values >= -1) & (column.values < len(column.values))).all()
@@ -68,8 +79,24 @@ def decode(message: solver_pb2.Column) -> Column:
             column = Numbers(unpack(message.numbers).astype(float, copy=False))
             sound = np.abs(column.values).max(initial=0) <= MAX_NUMBER
     if not sound:
-        raise InvalidError(f"A column of {_KINDS[type(column)]} holds a value that is out of range or not finite.")
+        raise InvalidError(
+            f"A column of {message.WhichOneof('kind')} holds a value that is out of range or not finite."
+        )
     return column
+
+
+def assemble(tenant: str, name: str, parts: Sequence[tuple[solver_pb2.Problem.ColumnRef, Column | Weights]]) -> "Table":
+    weights = {ref.name: part.values for ref, part in parts if isinstance(part, Weights)}
+    columns: dict[str, Column] = {}
+    hashes = {}
+    for ref, part in parts:
+        if isinstance(part, Sets):
+            part = Sets(part.values, weights.get(ref.name, part.weights))
+            if part.weights.shape != part.values.shape[1:]:
+                raise InvalidError(f"The column {quoted(ref.name)} needs a weight for each of its items.")
+        if not isinstance(part, Weights):
+            columns[ref.name], hashes[ref.name] = part, ref.content_hash
+    return Table(tenant, name, columns, hashes)
 
 
 class Table:
