@@ -162,7 +162,9 @@ def test_a_query_can_cover_concepts_and_bring_what_a_sentence_leans_on(collectio
     collection.add("a", sentences=["It began.", "", "Pump seals leak.", "They drip.", "Pump seals wear."])
     collection.add("b", sentences=["They say so.", "Pump seals leak badly."])
     # Of the pairs, "pump seal" and "seal leak" are in both documents, and "leak badly" in one.
-    covering = collection.summarize("a", "b", paql=f"{HEAD} MAXIMIZE coverage(P.concepts)", max_sentences=1)
+    covering = collection.summarize(
+        "a", "b", paql=f"{HEAD} MAXIMIZE coverage(P.concepts)", max_sentences=1, method="lead"
+    )
     assert (texts(covering), covering["solve"]["objective"]) == (["Pump seals leak badly."], 5)
     paql = f"{HEAD} SUCH THAT EACH ROW BRINGS P.requires AND SUM(P.words) = 5 AND SUM(P.position) = 5"
     assert texts(collection.summarize("a", paql=paql)) == ["Pump seals leak.", "They drip."]

@@ -49,6 +49,89 @@ class Example(_message.Message):
 Global___Example: _TypeAlias = Example  # noqa: Y015
 
 @_typing.final
+class SentenceRef(_message.Message):
+    """Names a sentence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document's id."""
+    index: _builtins.int
+    """The sentence's index, from 0."""
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        index: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "index", b"index"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SentenceRef: _TypeAlias = SentenceRef  # noqa: Y015
+
+@_typing.final
+class Verdict(_message.Message):
+    """The user's word on one concept or one sentence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CONCEPT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """Assigned by the service."""
+    accepted: _builtins.bool
+    """Whether it is wanted."""
+    text: _builtins.str
+    """The concept or the sentence, as a document writes it."""
+    concept: _builtins.str
+    """The concept's id, if it is about a concept."""
+    document: _builtins.str
+    """The document's id, if it is about a sentence."""
+    index: _builtins.int
+    """That sentence's index."""
+    revision: _builtins.int
+    """The revision that added it."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        accepted: _builtins.bool = ...,
+        text: _builtins.str = ...,
+        concept: _builtins.str | None = ...,
+        document: _builtins.str | None = ...,
+        index: _builtins.int | None = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "concept", b"concept", "document", b"document", "index", b"index"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "accepted", b"accepted", "concept", b"concept", "document", b"document", "id", b"id", "index", b"index", "revision", b"revision", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__concept: _TypeAlias = _typing.Literal["concept"]  # noqa: Y015
+    _WhichOneofArgType__concept: _TypeAlias = _typing.Literal["_concept", b"_concept"]  # noqa: Y015
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concept) -> _WhichOneofReturnType__concept | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+
+Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
+
+@_typing.final
 class Intent(_message.Message):
     """What a user wants from summaries, at one revision. A revision never changes."""
 
@@ -61,6 +144,9 @@ class Intent(_message.Message):
     EDITED_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    MISSING_EXAMPLES_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     revision: _builtins.int
@@ -73,9 +159,19 @@ class Intent(_message.Message):
     """The version of the topic model that gives the topic columns their meaning."""
     created_at: _builtins.str
     """When this revision was made: RFC 3339, in UTC."""
+    query: _builtins.str
+    """A question, or some words, that summaries should answer."""
     @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
         """The examples, one per document."""
+
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]:
+        """Oldest first. A reply has those in force; storage also keeps those that they overruled, for undoing."""
+
+    @_builtins.property
+    def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of the examples' documents that have been deleted or replaced. Not stored."""
 
     def __init__(
         self,
@@ -87,12 +183,17 @@ class Intent(_message.Message):
         edited: _builtins.bool = ...,
         topic_model: _builtins.int = ...,
         created_at: _builtins.str = ...,
+        query: _builtins.str | None = ...,
+        feedback: _abc.Iterable[Global___Verdict] | None = ...,
+        missing_examples: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "edited", b"edited", "examples", b"examples", "id", b"id", "paql", b"paql", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
 Global___Intent: _TypeAlias = Intent  # noqa: Y015
 
@@ -135,28 +236,144 @@ class CreateIntentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
-    EXAMPLES_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Its collection."""
 
     @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
-        """None for generic summaries."""
+    def intent(self) -> Global___Intent:
+        """Its id, examples and query; for an import, also its feedback, topic model and edited PaQL. If the collection has an
+        intent of this id already, that one is returned.
+        """
 
     def __init__(
         self,
         *,
         collection: _types_pb2.CollectionRef | None = ...,
-        examples: _abc.Iterable[Global___Example] | None = ...,
+        intent: Global___Intent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "examples", b"examples"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CreateIntentRequest: _TypeAlias = CreateIntentRequest  # noqa: Y015
+
+@_typing.final
+class ListIntentsRequest(_message.Message):
+    """Asks for a collection's intents."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    limit: _builtins.int
+    """Most intents in the reply, or 0 for all."""
+    after: _builtins.str
+    """The `next` of the reply before."""
+    @_builtins.property
+    def collection(self) -> _types_pb2.CollectionRef:
+        """The collection."""
+
+    def __init__(
+        self,
+        *,
+        collection: _types_pb2.CollectionRef | None = ...,
+        limit: _builtins.int = ...,
+        after: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "limit", b"limit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListIntentsRequest: _TypeAlias = ListIntentsRequest  # noqa: Y015
+
+@_typing.final
+class AddFeedbackRequest(_message.Message):
+    """Asks to add verdicts."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INTENT_FIELD_NUMBER: _builtins.int
+    ACCEPT_FIELD_NUMBER: _builtins.int
+    REJECT_FIELD_NUMBER: _builtins.int
+    ACCEPT_SENTENCES_FIELD_NUMBER: _builtins.int
+    REJECT_SENTENCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def intent(self) -> Global___IntentRef:
+        """The intent."""
+
+    @_builtins.property
+    def accept(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of concepts that are wanted."""
+
+    @_builtins.property
+    def reject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of concepts that are not."""
+
+    @_builtins.property
+    def accept_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
+        """Sentences that are wanted."""
+
+    @_builtins.property
+    def reject_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
+        """Sentences that are not."""
+
+    def __init__(
+        self,
+        *,
+        intent: Global___IntentRef | None = ...,
+        accept: _abc.Iterable[_builtins.str] | None = ...,
+        reject: _abc.Iterable[_builtins.str] | None = ...,
+        accept_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
+        reject_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "accept_sentences", b"accept_sentences", "intent", b"intent", "reject", b"reject", "reject_sentences", b"reject_sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddFeedbackRequest: _TypeAlias = AddFeedbackRequest  # noqa: Y015
+
+@_typing.final
+class UndoFeedbackRequest(_message.Message):
+    """Asks to take verdicts back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INTENT_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    verdict: _builtins.str
+    """One verdict's id."""
+    revision: _builtins.int
+    """All that this revision added."""
+    @_builtins.property
+    def intent(self) -> Global___IntentRef:
+        """The intent."""
+
+    def __init__(
+        self,
+        *,
+        intent: Global___IntentRef | None = ...,
+        verdict: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "revision", b"revision", "verdict", b"verdict", "which", b"which"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "revision", b"revision", "verdict", b"verdict", "which", b"which"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_which: _TypeAlias = _typing.Literal["verdict", "revision"]  # noqa: Y015
+    _WhichOneofArgType_which: _TypeAlias = _typing.Literal["which", b"which"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_which) -> _WhichOneofReturnType_which | None: ...
+
+Global___UndoFeedbackRequest: _TypeAlias = UndoFeedbackRequest  # noqa: Y015
 
 @_typing.final
 class UpdateIntentRequest(_message.Message):
@@ -190,10 +407,13 @@ class UpdateIntentRequest(_message.Message):
     EXAMPLES_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The user's own query, or empty to go back to the generated one."""
     topic_model: _builtins.int
     """Moves the intent to this version of the topic model."""
+    query: _builtins.str
+    """The question, or empty for none."""
     @_builtins.property
     def intent(self) -> Global___IntentRef:
         """The intent."""
@@ -209,17 +429,22 @@ class UpdateIntentRequest(_message.Message):
         examples: Global___UpdateIntentRequest.Examples | None = ...,
         paql: _builtins.str | None = ...,
         topic_model: _builtins.int | None = ...,
+        query: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "paql", b"paql", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "paql", b"paql", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
 
@@ -232,6 +457,9 @@ class ListIntentsResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     INTENTS_FIELD_NUMBER: _builtins.int
+    NEXT_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """Where the rest begins, if there is more."""
     @_builtins.property
     def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Intent]:
         """Oldest first."""
@@ -240,12 +468,15 @@ class ListIntentsResponse(_message.Message):
         self,
         *,
         intents: _abc.Iterable[Global___Intent] | None = ...,
+        next: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["intents", b"intents"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "intents", b"intents", "next", b"next"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
+    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
 
 Global___ListIntentsResponse: _TypeAlias = ListIntentsResponse  # noqa: Y015
 
@@ -267,6 +498,9 @@ class Inputs(_message.Message):
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     ENCODER_FIELD_NUMBER: _builtins.int
     WARM_START_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     """The intent's id."""
     revision: _builtins.int
@@ -282,11 +516,17 @@ class Inputs(_message.Message):
     ratio: _builtins.float
     """Most sentences, as a share of the documents' sentences."""
     time_budget_ms: _builtins.int
-    """Search for this long, instead of for a fixed number of steps."""
+    """Answer within this time, and search for as much of it as helps, instead of for a fixed number of steps."""
     topic_model: _builtins.int
     """The topic model's version; by default the intent's, or else the current one."""
     encoder: _builtins.str
     """The sentence encoder. A request that names another than the one running is refused."""
+    query: _builtins.str
+    """The question; by default the intent's."""
+    exploration: _builtins.str
+    """How "sherlock" picks the concepts to rate: "joint", "active" or "positive". By default they are the summary's."""
+    all_scores: _builtins.bool
+    """Whether to give every sentence's merit."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ids of the documents to summarize together. With none, a request's own PaQL ranges over the whole collection."""
@@ -310,13 +550,20 @@ class Inputs(_message.Message):
         topic_model: _builtins.int | None = ...,
         encoder: _builtins.str | None = ...,
         warm_start: _abc.Iterable[_builtins.int] | None = ...,
+        query: _builtins.str | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "encoder", b"encoder", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "documents", b"documents", "encoder", b"encoder", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
     _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
     _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
     _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
@@ -325,6 +572,8 @@ class Inputs(_message.Message):
     _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
@@ -336,7 +585,11 @@ class Inputs(_message.Message):
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
     @_typing.overload
@@ -345,6 +598,8 @@ class Inputs(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
     @_typing.overload
@@ -451,6 +706,8 @@ class Summary(_message.Message):
         TEXT_FIELD_NUMBER: _builtins.int
         SCORE_FIELD_NUMBER: _builtins.int
         TOPICS_FIELD_NUMBER: _builtins.int
+        DOCUMENT_NAME_FIELD_NUMBER: _builtins.int
+        SECTION_FIELD_NUMBER: _builtins.int
         document: _builtins.str
         """Its document's id."""
         index: _builtins.int
@@ -463,6 +720,10 @@ class Summary(_message.Message):
         """The text between the two."""
         score: _builtins.float
         """Its merit."""
+        document_name: _builtins.str
+        """Its document's name."""
+        section: _builtins.str
+        """The heading that it stands under."""
         @_builtins.property
         def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
             """Its score for each topic, in column order."""
@@ -477,10 +738,106 @@ class Summary(_message.Message):
             text: _builtins.str = ...,
             score: _builtins.float = ...,
             topics: _abc.Iterable[_builtins.float] | None = ...,
+            document_name: _builtins.str = ...,
+            section: _builtins.str | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "section", b"section"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+        _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+
+    @_typing.final
+    class Span(_message.Message):
+        """A piece of a sentence."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DOCUMENT_FIELD_NUMBER: _builtins.int
+        INDEX_FIELD_NUMBER: _builtins.int
+        START_FIELD_NUMBER: _builtins.int
+        END_FIELD_NUMBER: _builtins.int
+        document: _builtins.str
+        """Its document's id."""
+        index: _builtins.int
+        """The sentence's index."""
+        start: _builtins.int
+        """Where it begins in the document's text, in Unicode code points."""
+        end: _builtins.int
+        """Where it ends, exclusive."""
+        def __init__(
+            self,
+            *,
+            document: _builtins.str = ...,
+            index: _builtins.int = ...,
+            start: _builtins.int = ...,
+            end: _builtins.int = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "end", b"end", "index", b"index", "score", b"score", "start", b"start", "text", b"text", "topics", b"topics"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "end", b"end", "index", b"index", "start", b"start"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Concept(_message.Message):
+        """Two words in a row, which the user may accept or reject."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        ID_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        WEIGHT_FIELD_NUMBER: _builtins.int
+        SPANS_FIELD_NUMBER: _builtins.int
+        id: _builtins.str
+        """The same for every spelling of the two stems."""
+        text: _builtins.str
+        """As its first span writes it."""
+        weight: _builtins.float
+        """What it adds to COVERAGE."""
+        @_builtins.property
+        def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Span]:
+            """Where it stands."""
+
+        def __init__(
+            self,
+            *,
+            id: _builtins.str = ...,
+            text: _builtins.str = ...,
+            weight: _builtins.float = ...,
+            spans: _abc.Iterable[Global___Summary.Span] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "spans", b"spans", "text", b"text", "weight", b"weight"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Scores(_message.Message):
+        """The merit of a document's sentences."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DOCUMENT_FIELD_NUMBER: _builtins.int
+        MERIT_FIELD_NUMBER: _builtins.int
+        document: _builtins.str
+        """The document's id."""
+        @_builtins.property
+        def merit(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+            """By sentence index."""
+
+        def __init__(
+            self,
+            *,
+            document: _builtins.str = ...,
+            merit: _abc.Iterable[_builtins.float] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "merit", b"merit"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -491,6 +848,9 @@ class Summary(_message.Message):
     CONFIDENCE_FIELD_NUMBER: _builtins.int
     SOLVE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
+    EXPLORED_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The query that ran."""
     confidence: _builtins.float
@@ -513,6 +873,18 @@ class Summary(_message.Message):
     def solve(self) -> _solver_pb2.Solve:
         """How the solve ended."""
 
+    @_builtins.property
+    def concepts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Concept]:
+        """Those not yet rated, the most useful to rate first."""
+
+    @_builtins.property
+    def explored(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Sentence]:
+        """If the inputs ask for exploration, the sentences that `concepts` come from in place of the summary's."""
+
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Scores]:
+        """If the inputs ask for all scores."""
+
     def __init__(
         self,
         *,
@@ -523,10 +895,13 @@ class Summary(_message.Message):
         confidence: _builtins.float = ...,
         solve: _solver_pb2.Solve | None = ...,
         reason: _builtins.str | None = ...,
+        concepts: _abc.Iterable[Global___Summary.Concept] | None = ...,
+        explored: _abc.Iterable[Global___Summary.Sentence] | None = ...,
+        scores: _abc.Iterable[Global___Summary.Scores] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "confidence", b"confidence", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "concepts", b"concepts", "confidence", b"confidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

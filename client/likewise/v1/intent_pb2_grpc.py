@@ -49,12 +49,22 @@ class IntentServiceStub:
                 _registered_method=True)
         self.ListIntents = channel.unary_unary(
                 '/likewise.v1.IntentService/ListIntents',
-                request_serializer=likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
+                request_serializer=likewise_dot_v1_dot_intent__pb2.ListIntentsRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_intent__pb2.ListIntentsResponse.FromString,
                 _registered_method=True)
         self.UpdateIntent = channel.unary_unary(
                 '/likewise.v1.IntentService/UpdateIntent',
                 request_serializer=likewise_dot_v1_dot_intent__pb2.UpdateIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_intent__pb2.Intent.FromString,
+                _registered_method=True)
+        self.AddFeedback = channel.unary_unary(
+                '/likewise.v1.IntentService/AddFeedback',
+                request_serializer=likewise_dot_v1_dot_intent__pb2.AddFeedbackRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_intent__pb2.Intent.FromString,
+                _registered_method=True)
+        self.UndoFeedback = channel.unary_unary(
+                '/likewise.v1.IntentService/UndoFeedback',
+                request_serializer=likewise_dot_v1_dot_intent__pb2.UndoFeedbackRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_intent__pb2.Intent.FromString,
                 _registered_method=True)
         self.DeleteIntent = channel.unary_unary(
@@ -111,6 +121,20 @@ class IntentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AddFeedback(self, request, context):
+        """Adds verdicts, in a new revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoFeedback(self, request, context):
+        """Takes verdicts back, in a new revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeleteIntent(self, request, context):
         """Deletes an intent with all its revisions.
         """
@@ -154,12 +178,22 @@ def add_IntentServiceServicer_to_server(servicer, server):
             ),
             'ListIntents': grpc.unary_unary_rpc_method_handler(
                     servicer.ListIntents,
-                    request_deserializer=likewise_dot_v1_dot_types__pb2.CollectionRef.FromString,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.ListIntentsRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_intent__pb2.ListIntentsResponse.SerializeToString,
             ),
             'UpdateIntent': grpc.unary_unary_rpc_method_handler(
                     servicer.UpdateIntent,
                     request_deserializer=likewise_dot_v1_dot_intent__pb2.UpdateIntentRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_intent__pb2.Intent.SerializeToString,
+            ),
+            'AddFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddFeedback,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.AddFeedbackRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_intent__pb2.Intent.SerializeToString,
+            ),
+            'UndoFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoFeedback,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.UndoFeedbackRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_intent__pb2.Intent.SerializeToString,
             ),
             'DeleteIntent': grpc.unary_unary_rpc_method_handler(
@@ -263,7 +297,7 @@ class IntentService:
             request,
             target,
             '/likewise.v1.IntentService/ListIntents',
-            likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
+            likewise_dot_v1_dot_intent__pb2.ListIntentsRequest.SerializeToString,
             likewise_dot_v1_dot_intent__pb2.ListIntentsResponse.FromString,
             options,
             channel_credentials,
@@ -291,6 +325,60 @@ class IntentService:
             target,
             '/likewise.v1.IntentService/UpdateIntent',
             likewise_dot_v1_dot_intent__pb2.UpdateIntentRequest.SerializeToString,
+            likewise_dot_v1_dot_intent__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/AddFeedback',
+            likewise_dot_v1_dot_intent__pb2.AddFeedbackRequest.SerializeToString,
+            likewise_dot_v1_dot_intent__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/UndoFeedback',
+            likewise_dot_v1_dot_intent__pb2.UndoFeedbackRequest.SerializeToString,
             likewise_dot_v1_dot_intent__pb2.Intent.FromString,
             options,
             channel_credentials,

@@ -22,10 +22,14 @@ class IntentServiceStub:
     """Makes an intent at revision 1."""
     GetIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.IntentRef, _intent_pb2.Intent]
     """Returns an intent at one revision."""
-    ListIntents: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _intent_pb2.ListIntentsResponse]
+    ListIntents: _grpc.UnaryUnaryMultiCallable[_intent_pb2.ListIntentsRequest, _intent_pb2.ListIntentsResponse]
     """Lists a collection's intents at their latest revisions, oldest first."""
     UpdateIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.UpdateIntentRequest, _intent_pb2.Intent]
     """Adds a revision."""
+    AddFeedback: _grpc.UnaryUnaryMultiCallable[_intent_pb2.AddFeedbackRequest, _intent_pb2.Intent]
+    """Adds verdicts, in a new revision."""
+    UndoFeedback: _grpc.UnaryUnaryMultiCallable[_intent_pb2.UndoFeedbackRequest, _intent_pb2.Intent]
+    """Takes verdicts back, in a new revision."""
     DeleteIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.IntentRef, _empty_pb2.Empty]
     """Deletes an intent with all its revisions."""
     DeleteIntents: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _empty_pb2.Empty]
@@ -57,7 +61,7 @@ class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def ListIntents(
         self,
-        request: _types_pb2.CollectionRef,
+        request: _intent_pb2.ListIntentsRequest,
         context: _grpc.ServicerContext,
     ) -> _intent_pb2.ListIntentsResponse:
         """Lists a collection's intents at their latest revisions, oldest first."""
@@ -69,6 +73,22 @@ class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _intent_pb2.Intent:
         """Adds a revision."""
+
+    @_abc_1.abstractmethod
+    def AddFeedback(
+        self,
+        request: _intent_pb2.AddFeedbackRequest,
+        context: _grpc.ServicerContext,
+    ) -> _intent_pb2.Intent:
+        """Adds verdicts, in a new revision."""
+
+    @_abc_1.abstractmethod
+    def UndoFeedback(
+        self,
+        request: _intent_pb2.UndoFeedbackRequest,
+        context: _grpc.ServicerContext,
+    ) -> _intent_pb2.Intent:
+        """Takes verdicts back, in a new revision."""
 
     @_abc_1.abstractmethod
     def DeleteIntent(

@@ -3,14 +3,25 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_EXAMPLES
-from likewise_gateway.backend import InCollection, Services, fields
-from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Positive, Reply
+from likewise_gateway.backend import InCollection, Services, Token, fields
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Page, Paging, Positive, Reply
 
 router = APIRouter(prefix="/collections/{collection}/intents", tags=["intents"])
+
+MAX_QUERY_CHARACTERS = 2_000
+
+
+def _not_blank(query: str) -> str:
+    if not query.strip():
+        raise ValueError("It is blank. Ask something in words, or leave it out")
+    return query
+
+
+Question = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS), AfterValidator(_not_blank)]
 
 
 class Example(Body):
@@ -22,23 +33,43 @@ class Example(Body):
 class NewIntent(Body):
     examples: list[Example] | None = Field(None, max_length=MAX_EXAMPLES)
     """One per document. With none, summaries are generic."""
+    query: Question | None = None
+    """A question, or some words, that summaries should answer. In a change, null removes it."""
 
 
 class IntentChange(NewIntent):
     """What is left out stays as it is."""
 
     paql: str | None = Field(None, min_length=1)
-    """Your own query, for every document. null goes back to the generated one."""
+    """Your own PaQL, for every document. null goes back to the generated one."""
     topic_model: Positive | None = None
     """Moves the intent to this version of the topic model."""
+
+
+class Verdict(Reply):
+    """About a concept, or else about the sentence at `document` and `index`."""
+
+    id: str
+    accepted: bool
+    text: str
+    concept: str | None = None
+    document: str | None = None
+    index: int | None = None
+    revision: int
+    """The intent's revision that added it."""
 
 
 class Intent(Reply):
     id: str
     revision: int
     examples: list[Example]
+    missing_examples: list[str]
+    """The examples' documents that have been deleted or replaced. Update the examples before the next summary."""
+    query: str | None = None
+    feedback: list[Verdict]
+    """The verdicts in force, oldest first."""
     paql: str
-    """The query for every document."""
+    """The PaQL for every document, where a request sets no limits."""
     edited: bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
     topic_model: int
@@ -47,21 +78,24 @@ class Intent(Reply):
     """When this revision was made."""
 
 
-class Intents(Reply):
+class Intents(Page):
     intents: list[Intent]
 
 
 @router.post("", status_code=201)
-def create_intent(collection: InCollection, services: Services, body: NewIntent | None = None) -> Intent:
+def create_intent(collection: InCollection, services: Services, token: Token, body: NewIntent | None = None) -> Intent:
     """Learns what the examples have in common. Waits for their documents' analysis and for the topic model."""
-    request = pb.CreateIntentRequest(collection=collection, examples=_examples(body or NewIntent()))
+    body = body or NewIntent()
+    intent = pb.Intent(id=f"int_{token}", examples=_examples(body), query=body.query)
+    request = pb.CreateIntentRequest(collection=collection, intent=intent)
     return Intent(**fields(services.intent.CreateIntent(request)))
 
 
 @router.get("")
-def list_intents(collection: InCollection, services: Services) -> Intents:
+def list_intents(collection: InCollection, page: Paging, services: Services) -> Intents:
     """Each at its latest revision, oldest first."""
-    return Intents(**fields(services.intent.ListIntents(collection)))
+    request = pb.ListIntentsRequest(collection=collection, limit=page.limit, after=page.after)
+    return Intents(**fields(services.intent.ListIntents(request)))
 
 
 @router.get("/{intent}")
@@ -84,6 +118,7 @@ def update_intent(collection: InCollection, intent: str, body: IntentChange, ser
         intent=pb.IntentRef(collection=collection, id=intent),
         examples=None if body.examples is None else pb.UpdateIntentRequest.Examples(examples=_examples(body)),
         paql=(body.paql or "") if "paql" in body.model_fields_set else None,
+        query=(body.query or "") if "query" in body.model_fields_set else None,
         topic_model=body.topic_model,
     )
     return Intent(**fields(services.intent.UpdateIntent(request)))

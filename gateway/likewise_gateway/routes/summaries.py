@@ -1,22 +1,27 @@
 """Summaries, which are computed on request and not stored."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import APIRouter
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, StrictBool
 
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
 from likewise_gateway.backend import InCollection, Services, Tenant, fields
+from likewise_gateway.routes import feedback
 from likewise_gateway.routes.documents import Sentence
+from likewise_gateway.routes.intents import Question
 from likewise_gateway.schemas import Body, Id, Index, Positive, Reply
 
 router = APIRouter(tags=["summaries"])
+router.include_router(feedback.router)
 
 
 class Options(Body):
     method: Id | None = None
-    """`auto` (the default), `sudocu`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    query: Question | None = None
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: Id | None = None
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: Positive | None = None
@@ -24,7 +29,11 @@ class Options(Body):
     ratio: float | None = Field(None, gt=0, le=1)
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: Positive | None = Field(None, le=MAX_TIME_BUDGET_MS)
-    """Let the solver search this long, instead of for its fixed number of steps."""
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: Id | None = None
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: StrictBool | None = None
+    """Give every sentence's merit, in `scores`."""
 
 
 class Inputs(Options):
@@ -41,7 +50,7 @@ class Inputs(Options):
 
 class _Request(Options):
     paql: str | None = None
-    """A query to run instead of the generated or saved one. It is never relaxed."""
+    """PaQL to run instead of the generated or saved one. It is never relaxed."""
     inputs: Inputs | None = None
     """An earlier summary's. The request's other fields override it."""
 
@@ -72,10 +81,36 @@ class TextSummaryRequest(_Request):
 class ChosenSentence(Sentence):
     document: str
     """Its id."""
+    document_name: str
+    section: str | None = None
+    """The heading that it stands under."""
     score: float
     """The sentence's `merit`."""
     topics: list[float]
     """Its `topic_1`, `topic_2` and so on."""
+
+
+class SentenceSpan(Reply):
+    document: str
+    index: int
+    """The sentence's."""
+    start: int
+    """In Unicode code points of the document's text."""
+    end: int
+
+
+class Concept(Reply):
+    id: str
+    text: str
+    weight: float
+    """What it adds to `COVERAGE`."""
+    spans: list[SentenceSpan]
+
+
+class Scores(Reply):
+    document: str
+    merit: list[float]
+    """By sentence index."""
 
 
 class Relaxation(Reply):
@@ -98,8 +133,12 @@ class Solve(Reply):
 class Summary(Reply):
     sentences: list[ChosenSentence]
     """In reading order."""
-    concepts: list[dict[str, Any]] = Field([])
-    """Concepts to rate. No current method offers any."""
+    concepts: list[Concept]
+    """Those in the summary that are not yet rated, the most useful to rate first."""
+    explored: list[ChosenSentence]
+    """With `exploration`, the sentences that `concepts` come from instead."""
+    scores: list[Scores]
+    """With `all_scores`, one for each document."""
     paql: str
     """The query that ran."""
     inputs: Inputs
@@ -121,6 +160,6 @@ def summarize_documents(collection: InCollection, body: SummaryRequest, services
 
 @router.post("/summarize")
 def summarize_text(body: TextSummaryRequest, tenant: Tenant, services: Services) -> Summary:
-    """A generic summary of one text, in one call. Nothing is kept."""
+    """A summary of one text, in one call. Nothing is kept."""
     request = pb.SummarizeTextRequest(tenant=tenant, text=body.text, inputs=body.merged_inputs(), paql=body.paql)
     return Summary(**fields(services.intent.SummarizeText(request)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from likewise_common.arrays import Floats
 from likewise_intent.document import DECIMALS
-from likewise_intent.wish import Wish
+from likewise_intent.lesson import Lesson
 
 Bounds = dict[str, tuple[float, float]]  # by column
 
@@ -12,24 +12,22 @@ DEVIATIONS = 3
 MARGIN = 0.25
 
 
-def wide(wish: Wish, length: int | None) -> Bounds:
+def wide(lesson: Lesson, length: int) -> Bounds:
     """Bounds that stop a summary from straying, and otherwise leave the choice to merit.
 
     A reader's own next summary seldom lies between their smallest and largest sums, so those would be too tight.
     """
-    if wish.length is None or length is None:
-        return {}
-    mean = wish.topic_sums.mean(axis=0)
+    mean = lesson.topic_sums.mean(axis=0)
     # A few examples understate the spread, and one shows none. So one more counts, with about the spread of chance.
-    squares = ((wish.topic_sums - mean) ** 2).sum(axis=0) + (mean + 1) / 2
-    spread = DEVIATIONS * np.sqrt(squares / len(wish.topic_sums)) + MARGIN
-    shortened = min(1, length / wish.length)
+    squares = ((lesson.topic_sums - mean) ** 2).sum(axis=0) + (mean + 1) / 2
+    spread = DEVIATIONS * np.sqrt(squares / len(lesson.topic_sums)) + MARGIN
+    shortened = min(1, length / lesson.length)
     return _by_column((shortened * (mean - spread)).clip(0).round(2), (mean + spread).round(2))
 
 
-def smallest_to_largest(wish: Wish, _length: int | None) -> Bounds:
+def smallest_to_largest(lesson: Lesson) -> Bounds:
     """SuDocu's bounds (Fariha et al. 2020)."""
-    return _by_column(wish.topic_sums.min(axis=0).round(DECIMALS), wish.topic_sums.max(axis=0).round(DECIMALS))
+    return _by_column(lesson.topic_sums.min(axis=0).round(DECIMALS), lesson.topic_sums.max(axis=0).round(DECIMALS))
 
 
 def _by_column(lower: Floats, upper: Floats) -> Bounds:

@@ -10,6 +10,8 @@ from sklearn.preprocessing import normalize
 
 from likewise_common.arrays import Floats
 from likewise_intent.document import Document, Example
+from likewise_intent.scales import standardized
+from likewise_intent.terms import places
 
 TERMS_WEIGHT = 0.7
 NEIGHBOURS_WEIGHT = 0.5
@@ -34,8 +36,7 @@ class Classifier:
         ]
         chosen = np.concatenate([np.isin(rows, e.chosen) for e, (_, rows) in zip(examples, samples, strict=True)])
 
-        terms = dict.fromkeys(term for document, _ in samples for term in document.terms)
-        self._columns = {term: column for column, term in enumerate(terms)}
+        self._vocabulary = np.unique(np.concatenate([document.terms for document, _ in samples]))
         counts = sparse.vstack([self._counts(document)[rows] for document, rows in samples], format="csr")
         self._idf = 1 + np.log((1 + len(chosen)) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
         self._terms = _fit(self._tf_idf(counts), chosen)
@@ -52,14 +53,14 @@ class Classifier:
         return scores, float(expit((meaning + terms).max()))
 
     def size_in_bytes(self) -> int:
-        return 120 * len(self._columns) + 10_000
+        return 24 * len(self._vocabulary) + 10_000
 
     def _counts(self, document: Document) -> sparse.csr_array:
-        columns = np.array([self._columns.get(term, -1) for term in document.terms], np.int32)
+        columns = places(self._vocabulary, document.terms).astype(np.int32)
         entries = document.term_counts.tocoo()
         known = columns[entries.col] >= 0
-        places = (entries.row[known], columns[entries.col[known]])
-        return sparse.csr_array((entries.data[known], places), shape=(len(document), max(1, len(self._columns))))
+        cells = (entries.row[known], columns[entries.col[known]])
+        return sparse.csr_array((entries.data[known], cells), shape=(len(document), max(1, len(self._vocabulary))))
 
     def _tf_idf(self, counts: sparse.csr_array) -> sparse.csr_array:
         weights = (1 + np.log(counts.data)) * self._idf[counts.indices]
@@ -68,10 +69,6 @@ class Classifier:
 
 def can_learn_from(examples: Sequence[Example]) -> bool:
     return any(len(example.chosen) < len(example.document) for example in examples)
-
-
-def standardized(scores: Floats) -> Floats:
-    return np.asarray((scores - scores.mean()) / max(float(scores.std()), 1e-6))
 
 
 def _fit(features: Floats | sparse.csr_array, chosen: np.ndarray) -> Floats:

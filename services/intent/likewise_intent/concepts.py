@@ -1,30 +1,78 @@
-"""The concepts that sentences hold, for COVERAGE."""
+"""The concepts that a user is shown, and their ids."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
-from scipy import sparse
 
-from likewise_common.arrays import Integers
-from likewise_intent.document import Document
+from likewise.v1.intent_pb2 import Summary
+from likewise.v1.topics_pb2 import ParseResponse
+from likewise_common.arrays import Floats, Integers, Mask
+from likewise_intent.corpus import Corpus
+from likewise_intent.terms import hashes, places
+
+MAX_SHOWN = 1_000
+# In a longer summary, concepts come from this many of the best sentences.
+MAX_SENTENCES = 200
+
+_ID = re.compile(r"con_([0-9a-f]{16})")
 
 
-def concepts(documents: Sequence[Document]) -> tuple[sparse.csr_array, Integers]:
-    """Sentences by concepts, and the concepts' weights.
+def concept_id(hash_: int) -> str:
+    return f"con_{hash_ % 2**64:016x}"
 
-    A concept is a pair of adjacent stems that are not both stop words. It weighs as many documents as hold it, or in a
-    single document, where those would all tie, as many sentences.
+
+def concept_hash(id_: str) -> int | None:
+    match = _ID.fullmatch(id_)
+    return int.from_bytes(bytes.fromhex(match[1]), signed=True) if match else None
+
+
+def pairs(words: ParseResponse.Words) -> Iterator[tuple[int, int, int]]:
+    """The hash, start and end of each pair of adjacent words."""
+    ids = hashes(map(" ".join, pairwise(words.stems))).tolist()
+    return zip(ids, words.starts, words.ends[1:], strict=False)
+
+
+def to_rate(
+    corpus: Corpus, rows: Integers, parsed: Sequence[ParseResponse.Words], weights: Floats, rated: Mask
+) -> list[Summary.Concept]:
+    """The sentences take turns, the least rated first, so that a few verdicts say something about each.
+
+    Within a sentence, pairs of real words come first, and then those whose verdict reaches the most other sentences.
     """
-    numbers: dict[str, int] = {}
-    rows, columns, held, start = [], [], [], 0
-    for document in documents:
-        own = [numbers.setdefault(t, len(numbers)) if " " in t and not t.isupper() else -1 for t in document.terms]
-        by_term, entries = np.array(own, np.int32), document.term_counts.tocoo()
-        kept = by_term[entries.col] >= 0
-        rows.append(start + entries.row[kept])
-        columns.append(by_term[entries.col[kept]])
-        held.append(by_term[by_term >= 0])
-        start += len(document)
-    places = (np.concatenate(rows), np.concatenate(columns))
-    members = sparse.csr_array((np.ones(len(places[0]), np.int8), places), shape=(start, len(numbers)))
-    return members, np.bincount(np.concatenate(held) if len(documents) > 1 else places[1], minlength=len(numbers))
+    concepts = corpus.concepts
+    spans: dict[int, list[tuple[int, int, int]]] = {}
+    turns = []
+    for row, words in zip(rows.tolist(), parsed, strict=True):
+        located = list(pairs(words))
+        columns = places(concepts.vocabulary, np.array([hash_ for hash_, _, _ in located], int)).tolist()
+        for column, (_, start, end) in zip(columns, located, strict=True):
+            spans.setdefault(column, []).append((row, start, end))
+        own = [column for column in dict.fromkeys(columns) if column >= 0]
+        fresh = sorted(
+            (c for c in own if not rated[c]), key=lambda c: (-concepts.kinds[c], -concepts.sentence_frequency[c])
+        )
+        turns += [
+            (turn, -concepts.sentence_frequency[c], row, c) for turn, c in enumerate(fresh, len(own) - len(fresh))
+        ]
+
+    shown = []
+    for column in list(dict.fromkeys(turn[-1] for turn in sorted(turns)))[:MAX_SHOWN]:
+        row, start, end = spans[column][0]
+        shown.append(
+            Summary.Concept(
+                id=concept_id(int(concepts.vocabulary[column])),
+                text=corpus.text(row)[start:end],
+                weight=round(float(weights[column]), 6),
+                spans=[span(corpus, *place) for place in spans[column]],
+            )
+        )
+    return shown
+
+
+def span(corpus: Corpus, row: int, start: int, end: int) -> Summary.Span:
+    """From offsets within a sentence."""
+    document, index = corpus.place(row)
+    offset = int(document.starts[index])
+    return Summary.Span(document=document.id, index=index, start=offset + start, end=offset + end)

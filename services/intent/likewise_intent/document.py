@@ -1,8 +1,8 @@
 """A document with its sentences' features, as the methods see it."""
 
-import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +11,8 @@ from scipy.sparse import csr_array
 from likewise.v1.ingest_pb2 import Content
 from likewise.v1.topics_pb2 import Features
 from likewise_common.arrays import Floats, Integers, Mask, unpack, unpack_sparse
-from likewise_common.content import sentence_texts
+from likewise_common.content import count_words, sentence_texts
+from likewise_intent.terms import hashes, kind_of
 
 # Topic scores are rounded so that their sums, and so a query's bounds, can be written exactly.
 DECIMALS = 4
@@ -26,30 +27,39 @@ _QUOTES = re.compile("[\"'‘’‚“”„«»]")
 class Document:
     id: str
     name: str
+    language: str
+    headings: list[str]
+    sections: Integers  # how many headings come before each sentence
     sentences: list[str]
     starts: Integers
     words: Integers
     fingerprints: Integers  # equal for sentences that differ only in case, spacing or quotation marks
     leans_back: Mask  # whether it opens with a word that refers to the sentence before
     embeddings: Floats
-    terms: list[str]
+    terms: Integers  # their hashes
+    term_kinds: Integers
     term_counts: csr_array
     topic_scores: Floats
     word_frequency: Floats
 
     @classmethod
     def of(cls, id_: str, name: str, content: Content, features: Features) -> "Document":
-        sentences = sentence_texts(content)
+        sentences, terms, text = sentence_texts(content), list(features.analysis.terms), content.text
+        headings = zip(content.headings.starts, content.headings.ends, strict=True)
         return cls(
             id=id_,
             name=name,
+            language=content.language or "en",
+            headings=[text[start:end] for start, end in headings],
+            sections=np.searchsorted(content.headings.starts, content.sentences.starts),
             sentences=sentences,
-            starts=np.array(content.sentences.starts),
-            words=np.array([len(sentence.split()) for sentence in sentences]),
-            fingerprints=np.frombuffer(b"".join(map(_fingerprint, sentences)), np.int64),
-            leans_back=np.array([bool(_BACK_REFERENCE.match(sentence)) for sentence in sentences]),
+            starts=np.array(content.sentences.starts, int),
+            words=np.array(list(map(count_words, sentences)), int),
+            fingerprints=fingerprints(sentences),
+            leans_back=np.array([bool(_BACK_REFERENCE.match(sentence)) for sentence in sentences], bool),
             embeddings=unpack(features.analysis.embeddings),
-            terms=list(features.analysis.terms),
+            terms=hashes(terms),
+            term_kinds=np.array(list(map(kind_of, terms)), np.int8),
             term_counts=unpack_sparse(features.analysis.term_counts),
             topic_scores=unpack(features.topic_scores).astype(float).round(DECIMALS),
             word_frequency=unpack(features.word_frequency),
@@ -58,8 +68,11 @@ class Document:
     def __len__(self) -> int:
         return len(self.sentences)
 
+    def section(self, index: int) -> str | None:
+        return self.headings[self.sections[index] - 1] if self.sections[index] else None
+
     def size_in_bytes(self) -> int:
-        strings = sum(map(len, self.sentences)) + 100 * len(self) + 75 * len(self.terms)
+        strings = sum(map(len, self.sentences)) + 100 * len(self) + 9 * len(self.terms) + 100 * len(self.headings)
         return strings + self.embeddings.nbytes + self.topic_scores.nbytes + 8 * int(self.term_counts.nnz) + 2000
 
 
@@ -69,6 +82,7 @@ class Example:
     chosen: Integers
 
 
-def _fingerprint(sentence: str) -> bytes:
-    plain = " ".join(_QUOTES.sub("", unicodedata.normalize("NFKC", sentence)).casefold().split())
-    return hashlib.blake2b(plain.encode(), digest_size=8).digest()
+def fingerprints(sentences: Iterable[str]) -> Integers:
+    return hashes(
+        " ".join(_QUOTES.sub("", unicodedata.normalize("NFKC", text)).casefold().split()) for text in sentences
+    )

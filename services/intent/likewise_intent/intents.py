@@ -1,84 +1,97 @@
-"""Making and revising intents, and summarizing with them."""
+"""Making and revising intents."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-import numpy as np
-
-from likewise.v1 import ingest_pb2
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.solver_pb2 import Problem
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
-from likewise.v1.topics_pb2 import TopicModel
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.cache import Cache
 from likewise_common.database import new_id
-from likewise_common.errors import ConflictError, InvalidError, quoted
-from likewise_intent import bounds, paql
-from likewise_intent.composing import compose
-from likewise_intent.document import Example
-from likewise_intent.length import DEFAULT_SENTENCES
-from likewise_intent.library import Library
-from likewise_intent.methods import method_named
-from likewise_intent.sentences import Sentences
+from likewise_common.errors import InvalidError, quoted
+from likewise_intent import paql, verdicts
+from likewise_intent.learner import Learner, check_query
+from likewise_intent.library import Library, check_index
+from likewise_intent.methods import auto
+from likewise_intent.methods.plan import DEFAULT_SENTENCES
+from likewise_intent.sentences import empty_table
 from likewise_intent.store import Store
-from likewise_intent.wish import Wish
-
-WISH_CACHE_MB = 128
+from likewise_intent.verdicts import Verdicts
 
 
 class Intents:
-    def __init__(self, store: Store, library: Library, solver: SolverServiceStub) -> None:
+    def __init__(
+        self, store: Store, library: Library, learner: Learner, verdicts: Verdicts, solver: SolverServiceStub
+    ) -> None:
         self._store = store
         self._library = library
+        self._learner = learner
+        self._verdicts = verdicts
         self._solver = solver
-        self._wishes = Cache[Wish](WISH_CACHE_MB, Wish.size_in_bytes)
 
-    def create(self, collection: CollectionRef, examples: Sequence[pb.Example]) -> pb.Intent:
-        intent = pb.Intent(id=new_id("int"), examples=self._checked(collection, examples))
+    def create(self, collection: CollectionRef, given: pb.Intent) -> pb.Intent:
+        intent = pb.Intent(id=given.id or new_id("int"), examples=self._checked(collection, given.examples))
+        intent.topic_model, intent.edited, intent.paql = given.topic_model, given.edited, given.paql
+        if given.HasField("query"):
+            check_query(given.query)
+            intent.query = given.query
+        verdicts.add(intent, given.feedback)
         self._complete(collection, intent)
-        self._store.add_revision(collection, intent)
-        return intent
+        if not self._store.add_revision(collection, intent):  # the caller is trying again
+            intent = self._store.intent(pb.IntentRef(collection=collection, id=intent.id))
+        return self._shown(collection, [intent])[0]
 
-    def update(self, change: pb.UpdateIntentRequest) -> pb.Intent:
-        collection = change.intent.collection
-        while True:  # of two changes at once, the later is made again on top of the earlier
-            intent = self._store.intent(pb.IntentRef(collection=collection, id=change.intent.id))
-            if change.HasField("examples"):
+    def get(self, intent: pb.IntentRef) -> pb.Intent:
+        return self._shown(intent.collection, [self._store.intent(intent)])[0]
+
+    def page(self, request: pb.ListIntentsRequest) -> pb.ListIntentsResponse:
+        intents, next_ = self._store.intents(request.collection, request.limit, request.after)
+        return pb.ListIntentsResponse(intents=self._shown(request.collection, intents), next=next_)
+
+    def update(self, request: pb.UpdateIntentRequest) -> pb.Intent:
+        def change(intent: pb.Intent) -> None:
+            if request.HasField("examples"):
                 del intent.examples[:]
-                intent.examples.extend(self._checked(collection, change.examples.examples))
-            if change.HasField("paql"):
-                intent.paql, intent.edited = change.paql, bool(change.paql)
-            if change.HasField("topic_model"):
-                intent.topic_model = change.topic_model
-            self._complete(collection, intent)
-            if self._store.add_revision(collection, intent):
-                return intent
+                intent.examples.extend(self._checked(request.intent.collection, request.examples.examples))
+            if request.query:
+                check_query(request.query)
+                intent.query = request.query
+            elif request.HasField("query"):
+                intent.ClearField("query")
+            if request.HasField("paql"):
+                intent.paql, intent.edited = request.paql, bool(request.paql)
+            if request.HasField("topic_model"):
+                intent.topic_model = request.topic_model
 
-    def summarize(self, collection: CollectionRef, inputs: pb.Inputs, edited: str | None) -> pb.Summary:
-        method_named(inputs.method or "auto")  # refuse a mistake before waiting for analysis
-        if inputs.documents or edited is None:
-            entries = self._library.find(collection, list(dict.fromkeys(inputs.documents)))
-        else:
-            entries = self._library.everything(collection)
-        if not entries:
-            raise InvalidError("There is nothing to summarize. Give the id of at least one document in `documents`.")
-        inputs.documents[:] = [entry.id for entry in entries]
-        intent = pb.Intent()
-        if inputs.HasField("intent"):
-            intent = self._store.intent(pb.IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision))
-            inputs.revision = intent.revision
-        topic_model = self._library.topic_model(collection, inputs.topic_model or intent.topic_model)
-        inputs.topic_model = topic_model.version
-        wish = self._wish(collection, intent.examples, topic_model.version)
-        documents = self._library.load(collection, entries, topic_model.version)
-        edited = intent.paql if edited is None and intent.edited else edited
-        return compose(self._solver, collection.tenant, documents, topic_model, wish, inputs, edited)
+        return self._revise(request.intent, change)
 
-    def summarize_text(self, tenant: str, text: str, inputs: pb.Inputs, edited: str | None) -> pb.Summary:
-        method_named(inputs.method or "auto")
-        document, topic_model = self._library.read(text)
-        return compose(self._solver, tenant, [document], topic_model, Wish(), inputs, edited)
+    def add_feedback(self, request: pb.AddFeedbackRequest) -> pb.Intent:
+        collection = request.intent.collection
+        version = self._library.topic_model(collection, self._store.intent(request.intent).topic_model).version
+        made = self._verdicts.made(request, version)
+        revised = self._revise(request.intent, lambda intent: verdicts.add(intent, made))
+        self._verdicts.learned(collection.tenant, revised.feedback)  # now, and not within the next round's budget
+        return revised
+
+    def undo_feedback(self, request: pb.UndoFeedbackRequest) -> pb.Intent:
+        return self._revise(request.intent, lambda intent: verdicts.undo(intent, request))
+
+    def _revise(self, which: pb.IntentRef, change: Callable[[pb.Intent], None]) -> pb.Intent:
+        while True:  # of two changes at once, the later is made again on top of the earlier
+            intent = self._store.intent(pb.IntentRef(collection=which.collection, id=which.id))
+            change(intent)
+            self._complete(which.collection, intent)
+            if self._store.add_revision(which.collection, intent):
+                return self._shown(which.collection, [intent])[0]
+
+    def _shown(self, collection: CollectionRef, intents: list[pb.Intent]) -> list[pb.Intent]:
+        existing = self._library.existing(collection, list({e.document for i in intents for e in i.examples}))
+        for intent in intents:
+            intent.missing_examples[:] = [e.document for e in intent.examples if e.document not in existing]
+            in_force = verdicts.in_force(intent.feedback)
+            del intent.feedback[:]
+            intent.feedback.extend(in_force)
+        return intents
 
     def _checked(self, collection: CollectionRef, examples: Sequence[pb.Example]) -> list[pb.Example]:
         entries = self._library.find(collection, [example.document for example in examples])
@@ -86,47 +99,21 @@ class Intents:
             if count > 1:
                 raise InvalidError(f"Document {quoted(id_)} has {count} examples. Put its sentences in one.")
         for example, entry in zip(examples, entries, strict=True):
-            _check_indexes(example, entry)
+            if not example.sentences:
+                raise InvalidError(f"The example of {quoted(entry.name)} has no sentences. Choose at least one.")
+            for index in example.sentences:
+                check_index(index, entry.name, entry.sentence_count)
         return [pb.Example(document=e.document, sentences=sorted(set(e.sentences))) for e in examples]
 
     def _complete(self, collection: CollectionRef, intent: pb.Intent) -> None:
-        """Pin the topic model, and check the user's query or write one."""
+        """Pin the topic model, and check the user's PaQL or write one."""
         topic_model = self._library.topic_model(collection, intent.topic_model)
         intent.topic_model = topic_model.version
         if intent.edited:
-            self._check_paql(collection, intent.paql, topic_model)
+            problem = Problem(tenant=collection.tenant, paql=intent.paql, limits=[paql.NO_REPEATS])
+            empty_table(len(topic_model.topics)).send(self._solver.Check, problem)
         else:
-            wish = self._wish(collection, intent.examples, topic_model.version)
-            length = wish.length or DEFAULT_SENTENCES
-            intent.paql = paql.write(length, bounds.wide(wish, length), topic_model.topics)
-
-    def _check_paql(self, collection: CollectionRef, query: str, topic_model: TopicModel) -> None:
-        columns = Sentences([], np.empty(0), len(topic_model.topics)).packed()
-        columns.send(self._solver.Check, Problem(tenant=collection.tenant, paql=query, limits=[paql.NO_REPEATS]))
-
-    def _wish(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> Wish:
-        entries = self._library.existing(collection, [example.document for example in examples])
-        for example in examples:
-            if example.document not in entries:
-                raise ConflictError(
-                    f"The intent's example document {quoted(example.document)} has been deleted. "
-                    "Update the intent's examples."
-                )
-
-        def learn() -> Wish:
-            documents = self._library.load(collection, [entries[e.document] for e in examples], version)
-            return Wish([Example(d, np.array(e.sentences)) for d, e in zip(documents, examples, strict=True)])
-
-        key = (collection.tenant, collection.id, version, *(example.SerializeToString() for example in examples))
-        return self._wishes.get_or_make(key, learn)
-
-
-def _check_indexes(example: pb.Example, document: ingest_pb2.Document) -> None:
-    if not example.sentences:
-        raise InvalidError(f"The example of {quoted(document.name)} has no sentences. Choose at least one.")
-    for index in example.sentences:
-        if not 0 <= index < document.sentence_count:
-            raise InvalidError(
-                f"Sentence index {index} is out of range for {quoted(document.name)}. "
-                f"Use 0 to {document.sentence_count - 1}."
-            )
+            lesson = self._learner.lesson(collection, intent.examples, topic_model.version)
+            is_steered = bool(intent.query or intent.feedback)
+            form = auto.form(lesson, is_steered, lesson.length if lesson else DEFAULT_SENTENCES)
+            intent.paql = paql.write(form, topic_model.topics)

@@ -1,20 +1,29 @@
 """Fetching documents from ingest and their features from topics."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from likewise.v1 import ingest_pb2, topics_pb2
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.arrays import Floats, unpack
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
-from likewise_common.errors import NotFoundError, TooLargeError, quoted
+from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
+from likewise_common.metrics import stage
 from likewise_common.rpc import chunks
+from likewise_intent.corpus import Corpus
 from likewise_intent.document import Document
+from likewise_intent.sentences import Sentences
+from likewise_intent.terms import hashes
 
 DOCUMENT_CACHE_MB = 384
+CORPUS_CACHE_MB = 1024
+EMBEDDING_CACHE_MB = 32
 MAX_SENTENCES = 500_000
+# Joining fewer sentences than this into a corpus takes too little time to be worth the memory.
+_CACHED_SENTENCES = 2_000
 
 
 class Library:
@@ -22,6 +31,10 @@ class Library:
         self._ingest = ingest
         self._topics = topics
         self._documents = Cache[Document](DOCUMENT_CACHE_MB, Document.size_in_bytes)
+        self._corpora = Cache[Sentences](
+            CORPUS_CACHE_MB, lambda s: min(s.corpus.size_in_bytes(), CORPUS_CACHE_MB << 20)
+        )
+        self._embeddings = Cache[Floats](EMBEDDING_CACHE_MB, lambda vectors: vectors.nbytes + 500)
 
     def check_collection(self, collection: CollectionRef) -> None:
         self._ingest.GetCollection(collection)
@@ -54,6 +67,7 @@ class Library:
                 )
         return [found[id_] for id_ in ids]
 
+    @stage("load")
     def load(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> list[Document]:
         """Waits for the analysis of these documents, and of no others."""
         if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
@@ -71,9 +85,45 @@ class Library:
                 documents[entry.id] = self._documents.put((*key, entry.id), document)
         return [documents[entry.id] for entry in entries]
 
+    def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
+        """All of a collection's documents, those at hand first."""
+        entries = self._ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
+        key = (collection.tenant, collection.id, version)
+        for entry in sorted(entries, key=lambda entry: self._documents.get((*key, entry.id)) is None):
+            yield from self.load(collection, [entry], version)
+
+    def sentences(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Sentences:
+        def make() -> Sentences:
+            return Sentences(Corpus(self.load(collection, entries, version)))
+
+        if sum(entry.sentence_count for entry in entries) < _CACHED_SENTENCES:
+            return make()
+        return self._corpora.get_or_make((collection.tenant, collection.id, version, *(e.id for e in entries)), make)
+
+    def words(self, texts: Sequence[tuple[str, str]]) -> list[topics_pb2.ParseResponse.Words]:
+        """Of texts that each come with their language."""
+        parsed = {}
+        for language in {language for _, language in texts}:
+            own = [text for text, its in texts if its == language]
+            response = self._topics.Parse(topics_pb2.ParseRequest(texts=own, language=language))
+            parsed[language] = iter(response.words)
+        return [next(parsed[language]) for _, language in texts]
+
+    def embeddings(self, tenant: str, texts: Sequence[str]) -> Floats:
+        def embed() -> Floats:
+            return unpack(self._topics.Parse(topics_pb2.ParseRequest(texts=texts, embed=True)).embeddings).astype("f4")
+
+        return self._embeddings.get_or_make((tenant, hashes(texts).tobytes()), embed)
+
     def read(self, text: str) -> tuple[Document, topics_pb2.TopicModel]:
         """A text outside any collection, which is neither stored nor cached."""
         content = self._ingest.Read(ingest_pb2.Source(name="text", text=text))
-        (data,) = chunks.join(self._topics.Analyze(topics_pb2.AnalyzeRequest(sentences=sentence_texts(content))))
+        request = topics_pb2.AnalyzeRequest(sentences=sentence_texts(content))
+        (data,) = chunks.join(self._topics.Analyze(request))
         response = topics_pb2.AnalyzeResponse.FromString(data)
         return Document.of("text", "text", content, response.features), response.topic_model
+
+
+def check_index(index: int, name: str, sentence_count: int) -> None:
+    if not 0 <= index < sentence_count:
+        raise InvalidError(f"Sentence index {index} is out of range for {quoted(name)}. Use 0 to {sentence_count - 1}.")

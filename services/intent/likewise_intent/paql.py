@@ -1,6 +1,7 @@
-"""Writing a summary's query."""
+"""Writing a summary's PaQL."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,7 +10,20 @@ from likewise_intent.bounds import Bounds
 
 TABLE = "sentences"
 NO_REPEATS = "AT MOST ONE PER P.duplicate_group"
+NONE_REJECTED = "SUM(P.rejected) = 0"
+MERIT = "SUM(P.merit)"
+COVERAGE = "COVERAGE(P.concepts)"
 COMMENT_WORDS = 6
+
+
+@dataclass(frozen=True)
+class Form:
+    """What a method asks for. The user's limits are added by the solver."""
+
+    length: int | None = None  # in sentences
+    objective: str = MERIT
+    where: str = ""
+    bounds: Bounds = field(default_factory=dict)
 
 
 def at_most_sentences(count: int) -> str:
@@ -20,15 +34,18 @@ def at_most_words(count: int) -> str:
     return f"SUM(P.words) <= {count}"
 
 
-def write(length: int | None, bounds: Bounds, topics: Sequence[Topic]) -> str:
-    """The query names no document, so that it serves as a template for any."""
-    # With no length, a sentence that has neither merit nor topics could be taken or left at the solver's whim.
-    where = "" if length else "\nWHERE S.merit > 0"
-    lines = [at_most_sentences(length)] if length else []
+def among_best(count: int) -> str:
+    return f"S.rank <= {count}"
+
+
+def write(form: Form, topics: Sequence[Topic]) -> str:
+    """The PaQL names no document, so that it serves as a template for any."""
+    where = f"\nWHERE {form.where}" if form.where else ""
+    lines = [at_most_sentences(form.length)] if form.length else []
     lines.append(NO_REPEATS)
     sums = {
         column: f"SUM(P.{column}) BETWEEN {_number(lower)} AND {_number(upper)}"
-        for column, (lower, upper) in bounds.items()
+        for column, (lower, upper) in form.bounds.items()
     }
     width = max(map(len, sums.values()), default=0)
     for topic in topics:
@@ -36,7 +53,7 @@ def write(length: int | None, bounds: Bounds, topics: Sequence[Topic]) -> str:
             words = ", ".join(word.word for word in topic.words[:COMMENT_WORDS])
             lines.append(f"{sums[topic.column]:{width}}  -- {words or topic.label}")
     constraints = "\n  AND ".join(lines)
-    return f"SELECT PACKAGE(*) AS P FROM {TABLE} S REPEAT 0{where}\nSUCH THAT {constraints}\nMAXIMIZE SUM(P.merit);"
+    return f"SELECT PACKAGE(*) AS P FROM {TABLE} S REPEAT 0{where}\nSUCH THAT {constraints}\nMAXIMIZE {form.objective};"
 
 
 def _number(value: float) -> str:

@@ -18,8 +18,11 @@ from likewise_common.database import open_database
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_intent.intents import Intents
+from likewise_intent.learner import Learner
 from likewise_intent.library import Library
 from likewise_intent.store import Store
+from likewise_intent.summarizer import Summarizer
+from likewise_intent.verdicts import Verdicts
 
 SWEEP_EVERY_S = 30
 
@@ -29,7 +32,8 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
     """Serve until the block ends, and yield the address."""
     with open_database(settings, "intent") as database:
         store, library = Store(database), Library(IngestServiceStub(ingest), TopicsServiceStub(topics))
-        servicer = Servicer(store, library, Intents(store, library, SolverServiceStub(solver)))
+        parts = (store, library, Learner(library), Verdicts(library), SolverServiceStub(solver))
+        servicer = Servicer(store, library, Intents(*parts), Summarizer(*parts))
         with (
             repeating(lambda: _sweep(store, IngestServiceStub(ingest)), SWEEP_EVERY_S),
             serve(settings, add_IntentServiceServicer_to_server, servicer) as address,
@@ -45,25 +49,34 @@ def _sweep(store: Store, ingest: IngestServiceStub) -> None:
 
 
 class Servicer(IntentServiceServicer):
-    def __init__(self, store: Store, library: Library, intents: Intents) -> None:
+    def __init__(self, store: Store, library: Library, intents: Intents, summarizer: Summarizer) -> None:
         self._store = store
         self._library = library
         self._intents = intents
+        self._summarizer = summarizer
 
     def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
-        return self._intents.create(request.collection, request.examples)
+        return self._intents.create(request.collection, request.intent)
 
     def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.collection)
-        return self._store.intent(request)
+        return self._intents.get(request)
 
-    def ListIntents(self, request: CollectionRef, context: ServicerContext) -> pb.ListIntentsResponse:
-        self._library.check_collection(request)
-        return pb.ListIntentsResponse(intents=self._store.intents(request))
+    def ListIntents(self, request: pb.ListIntentsRequest, context: ServicerContext) -> pb.ListIntentsResponse:
+        self._library.check_collection(request.collection)
+        return self._intents.page(request)
 
     def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
         return self._intents.update(request)
+
+    def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
+        self._library.check_collection(request.intent.collection)
+        return self._intents.add_feedback(request)
+
+    def UndoFeedback(self, request: pb.UndoFeedbackRequest, context: ServicerContext) -> pb.Intent:
+        self._library.check_collection(request.intent.collection)
+        return self._intents.undo_feedback(request)
 
     def DeleteIntent(self, request: pb.IntentRef, context: ServicerContext) -> Empty:
         self._library.check_collection(request.collection)
@@ -76,8 +89,8 @@ class Servicer(IntentServiceServicer):
 
     def Summarize(self, request: pb.SummarizeRequest, context: ServicerContext) -> pb.Summary:
         edited = request.paql if request.HasField("paql") else None
-        return self._intents.summarize(request.collection, request.inputs, edited)
+        return self._summarizer.summarize(request.collection, request.inputs, edited)
 
     def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:
         edited = request.paql if request.HasField("paql") else None
-        return self._intents.summarize_text(request.tenant, request.text, request.inputs, edited)
+        return self._summarizer.summarize_text(request.tenant, request.text, request.inputs, edited)

@@ -6,6 +6,7 @@ from likewise.v1.intent_pb2 import Intent, IntentRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, now
 from likewise_common.errors import NotFoundError, quoted
+from likewise_common.paging import page
 from likewise_intent.tables import revisions
 
 
@@ -16,7 +17,7 @@ class Store:
     def add_revision(self, collection: CollectionRef, intent: Intent) -> bool:
         """Store `intent` as the revision after its own. False if that is no longer the latest."""
         latest = sa.select(sa.func.max(revisions.c.revision)).where(_is(collection, intent.id))
-        with self._database.writing() as connection:
+        with self._database.writing(collection.tenant) as connection:
             if (connection.scalar(latest) or 0) != intent.revision:
                 return False
             intent.revision += 1
@@ -43,29 +44,29 @@ class Store:
             raise _no_intent(intent)
         return Intent.FromString(data)
 
-    def intents(self, collection: CollectionRef) -> list[Intent]:
+    def intents(self, collection: CollectionRef, limit: int, after: str) -> tuple[list[Intent], str | None]:
         columns = revisions.c
         latest = (
             sa.select(
                 columns.id,
                 sa.func.max(columns.revision).label("revision"),
-                sa.func.min(columns.created_at).label("born"),
+                sa.func.min(columns.created_at).label("created_at"),
             )
             .where(in_collection(revisions, collection))
             .group_by(columns.id)
             .subquery()
         )
         query = (
-            sa.select(columns.intent)
+            sa.select(columns.intent, latest.c.id, latest.c.created_at)
             .join(latest, sa.and_(columns.id == latest.c.id, columns.revision == latest.c.revision))
             .where(in_collection(revisions, collection))
-            .order_by(latest.c.born)
         )
         with self._database.reading() as connection:
-            return [Intent.FromString(data) for data in connection.scalars(query)]
+            rows, next_ = page(connection, query, limit, after)
+        return [Intent.FromString(row["intent"]) for row in rows], next_
 
     def delete_intent(self, intent: IntentRef) -> None:
-        with self._database.writing() as connection:
+        with self._database.deleting(intent.collection.tenant) as connection:
             if not connection.execute(revisions.delete().where(_is(intent.collection, intent.id))).rowcount:
                 raise _no_intent(intent)
 
@@ -76,7 +77,7 @@ class Store:
             return {(row.tenant, row.collection) for row in rows}
 
     def delete_intents(self, collection: CollectionRef) -> None:
-        with self._database.writing() as connection:
+        with self._database.deleting(collection.tenant) as connection:
             connection.execute(revisions.delete().where(in_collection(revisions, collection)))
 
 

@@ -1,0 +1,65 @@
+"""An intent's feedback."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from pydantic import Field
+
+from likewise.v1 import intent_pb2 as pb
+from likewise_gateway.backend import InCollection, Services, fields
+from likewise_gateway.routes.intents import Intent, Verdict
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Reply
+
+router = APIRouter(prefix="/collections/{collection}/intents/{intent}/feedback", tags=["feedback"])
+
+MAX_AT_ONCE = 1_000
+
+
+class SentenceRef(Body):
+    document: Id
+    index: Index
+
+
+class NewFeedback(Body):
+    accept: list[Id] = Field([], max_length=MAX_AT_ONCE)
+    """Ids from a summary's `concepts`."""
+    reject: list[Id] = Field([], max_length=MAX_AT_ONCE)
+    accept_sentences: list[SentenceRef] = Field([], max_length=MAX_AT_ONCE)
+    reject_sentences: list[SentenceRef] = Field([], max_length=MAX_AT_ONCE)
+    """Under the method `auto` these never return, and neither do their repeats."""
+
+
+class Feedback(Reply):
+    feedback: list[Verdict]
+
+
+@router.post("")
+def add_feedback(collection: InCollection, intent: str, body: NewFeedback, services: Services) -> Intent:
+    """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
+    request = pb.AddFeedbackRequest(intent=pb.IntentRef(collection=collection, id=intent), **body.model_dump())
+    return Intent(**fields(services.intent.AddFeedback(request)))
+
+
+@router.get("")
+def get_feedback(collection: InCollection, intent: str, services: Services) -> Feedback:
+    """The verdicts in force, oldest first."""
+    return Feedback(**fields(services.intent.GetIntent(pb.IntentRef(collection=collection, id=intent))))
+
+
+@router.delete("")
+def undo_round(
+    collection: InCollection,
+    intent: str,
+    revision: Annotated[int, Query(ge=1, le=MAX_INT32, description="The revision that added them.")],
+    services: Services,
+) -> Intent:
+    """Takes back the verdicts of one call, in a new revision."""
+    request = pb.UndoFeedbackRequest(intent=pb.IntentRef(collection=collection, id=intent), revision=revision)
+    return Intent(**fields(services.intent.UndoFeedback(request)))
+
+
+@router.delete("/{verdict}")
+def undo_verdict(collection: InCollection, intent: str, verdict: str, services: Services) -> Intent:
+    """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+    request = pb.UndoFeedbackRequest(intent=pb.IntentRef(collection=collection, id=intent), verdict=verdict)
+    return Intent(**fields(services.intent.UndoFeedback(request)))

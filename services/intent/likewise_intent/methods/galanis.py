@@ -1,0 +1,72 @@
+"""Galanis et al. (2012): the ILP of importance and diversity, and their two greedy baselines."""
+
+import numpy as np
+from sklearn.preprocessing import normalize
+
+from likewise_common.arrays import Floats, Integers
+from likewise_intent import paql
+from likewise_intent.importance import MIN_WORDS, importance
+from likewise_intent.methods.auto import confidence
+from likewise_intent.methods.plan import Plan, Request
+from likewise_intent.paql import Form
+
+CANDIDATES = 100
+IMPORTANCE_WEIGHT = 0.4
+DIVERSITY_WEIGHT = 0.6
+REDUNDANT_COSINE = 0.5
+
+
+def ilp(request: Request) -> Plan:
+    """The paper's ILP2, or its ILP1 where there is no word limit to divide by."""
+    corpus, words = request.corpus, request.inputs.max_words
+    merit, best = _scored(request)
+    value = f"SUM(P.merit * P.words) / {words}" if words else f"{paql.MERIT} / {request.length}"
+    objective = f"{IMPORTANCE_WEIGHT} * {value} + {DIVERSITY_WEIGHT} * {paql.COVERAGE} / {CANDIDATES}"
+    repeated = corpus.concepts.counts.sum(axis=0) > 1
+    form = Form(request.length, objective, paql.among_best(len(best)))
+    return Plan(merit, form, confidence(corpus, request.wish), repeated.astype(float), _rank(request, best))
+
+
+def greedy(request: Request) -> Plan:
+    return _greedy(request, most_cosine=np.inf)
+
+
+def greedy_red(request: Request) -> Plan:
+    return _greedy(request, REDUNDANT_COSINE)
+
+
+def _greedy(request: Request, most_cosine: float) -> Plan:
+    """The choice is made here and handed to the solver as `rank`, so that the PaQL is still the one that ran."""
+    corpus = request.corpus
+    merit, best = _scored(request)
+    vectors = corpus.stems.counts[best]
+    vectors = normalize(vectors) if vectors.nnz else vectors
+    nearest, left = np.zeros(len(best)), request.inputs.max_words or np.inf
+    picks: list[int] = []
+    for place, row in enumerate(best.tolist()):
+        if corpus.words[row] <= left and nearest[place] <= most_cosine and len(picks) != request.length:
+            picks.append(row)
+            left -= corpus.words[row]
+            nearest = np.maximum(nearest, (vectors @ vectors[[place]].T).toarray()[:, 0])
+    form = Form(request.length, "COUNT(P.*)", paql.among_best(len(picks)))
+    return Plan(merit, form, confidence(corpus, request.wish), rank=_rank(request, np.array(picks, int)))
+
+
+def _scored(request: Request) -> tuple[Floats, Integers]:
+    """Every sentence's merit, and the candidates, best first. Their importance is scaled to run from 0 to 1."""
+    corpus = request.corpus
+    rows = np.sort(np.unique(corpus.duplicate_groups, return_index=True)[1])
+    rows = rows[corpus.words[rows] >= MIN_WORDS]
+    scores = importance(corpus, request.wish.query, rows)
+    order = np.argsort(-scores, kind="stable")[: max(CANDIDATES, request.length or 0)]
+    merit = np.zeros(len(corpus))
+    if len(order):
+        spread = np.ptp(scores[order])
+        merit[rows[order]] = (scores[order] - scores[order].min()) / spread if spread else 1
+    return merit.clip(1e-6), rows[order]  # above 0, or the last would never be taken
+
+
+def _rank(request: Request, first: Integers) -> Integers:
+    rank = np.full(len(request.corpus), len(request.corpus) + 1)
+    rank[first] = np.arange(1, len(first) + 1)
+    return rank
