@@ -1,63 +1,16 @@
-"""The one table of errors, with each one's gRPC and HTTP status.
+"""The errors of the table, which the client shares, and what their messages need."""
 
-A message names the cause and, where there is one, the remedy. Callers see it as it is.
-"""
-
-import grpc
-
-
-class LikewiseError(Exception):
-    grpc_status = grpc.StatusCode.INTERNAL
-    http_status = 500
-
-
-class InvalidError(LikewiseError):
-    grpc_status = grpc.StatusCode.INVALID_ARGUMENT
-    http_status = 422
-
-
-class UnauthenticatedError(LikewiseError):
-    grpc_status = grpc.StatusCode.UNAUTHENTICATED
-    http_status = 401
-
-
-class NotFoundError(LikewiseError):
-    grpc_status = grpc.StatusCode.NOT_FOUND
-    http_status = 404
-
-
-class ConflictError(LikewiseError):
-    """The request is sound, but what is stored does not allow it."""
-
-    grpc_status = grpc.StatusCode.FAILED_PRECONDITION
-    http_status = 409
-
-
-class TooLargeError(LikewiseError):
-    grpc_status = grpc.StatusCode.OUT_OF_RANGE
-    http_status = 413
-
-
-class StorageFullError(LikewiseError):
-    grpc_status = grpc.StatusCode.PERMISSION_DENIED
-    http_status = 403
-
-
-class TooManyRequestsError(LikewiseError):
-    """The tenant is over one of its limits for now."""
-
-    grpc_status = grpc.StatusCode.RESOURCE_EXHAUSTED
-    http_status = 429
-
-
-class UnavailableError(LikewiseError):
-    grpc_status = grpc.StatusCode.UNAVAILABLE
-    http_status = 503
-
-
-_ERRORS: tuple[type[LikewiseError], ...] = (LikewiseError, *LikewiseError.__subclasses__())
-BY_GRPC_STATUS = {error.grpc_status: error for error in _ERRORS}
-BY_HTTP_STATUS = {error.http_status: error for error in _ERRORS}
+from likewise.errors import BY_GRPC_STATUS as BY_GRPC_STATUS
+from likewise.errors import BY_HTTP_STATUS as BY_HTTP_STATUS
+from likewise.errors import ConflictError as ConflictError
+from likewise.errors import InvalidError as InvalidError
+from likewise.errors import LikewiseError as LikewiseError
+from likewise.errors import NotFoundError as NotFoundError
+from likewise.errors import StorageFullError as StorageFullError
+from likewise.errors import TooLargeError as TooLargeError
+from likewise.errors import TooManyRequestsError as TooManyRequestsError
+from likewise.errors import UnauthenticatedError as UnauthenticatedError
+from likewise.errors import UnavailableError as UnavailableError
 
 INTERNAL_MESSAGE = "Likewise failed unexpectedly. The server's log says where."
 

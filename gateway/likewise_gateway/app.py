@@ -1,21 +1,27 @@
 """The REST application."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from importlib.metadata import version
 
 import grpc
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 
+from likewise_common.background import repeating
 from likewise_common.database import open_database
+from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
+from likewise_gateway.accounts import SWEEP_EVERY_S, Accounts
 from likewise_gateway.backend import Backend
-from likewise_gateway.gate import Gate
-from likewise_gateway.keys import Keys
+from likewise_gateway.gate.middleware import ROUTE_THREADS, Gate
+from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.problems import RESPONSES, answer_errors_as_problems
-from likewise_gateway.routes import collections, documents, health, intents, summaries, topics
+from likewise_gateway.routes import admin, collections, documents, health, intents, page, summaries, topics, usage
+from likewise_gateway.usage import SAVE_EVERY_S
 
 DESCRIPTION = """
 Show it a few summaries, and it summarizes the rest likewise.
@@ -29,12 +35,23 @@ Show it a few summaries, and it summarizes the rest likewise.
 
 @contextmanager
 def open_app(settings: Settings, channels: dict[str, grpc.Channel], first_key: str | None) -> Iterator[FastAPI]:
-    """The application, with all that it keeps, until the block ends."""
+    """The application, with all that it keeps, until the block ends. Its server must run its lifespan."""
     with open_database(settings, "gateway") as database:
-        yield create_app(Backend(channels), Keys(database, first_key))
+        app = create_app()
+        app.state.backend = Backend(channels)
+        app.state.accounts = accounts = Accounts(database, settings, app.state.backend, first_key)
+        app.state.shared = SharedLimits(settings.broker_url.get_secret_value() if settings.broker_url else None)
+        app.add_middleware(Gate, accounts=accounts, shared=app.state.shared)
+        try:
+            with repeating(accounts.sweep, SWEEP_EVERY_S), repeating(accounts.usage.save, SAVE_EVERY_S):
+                yield app
+        finally:
+            with suppress(UnavailableError):
+                accounts.usage.save()
 
 
-def create_app(backend: Backend, keys: Keys) -> FastAPI:
+def create_app() -> FastAPI:
+    """The routes alone, which is enough to describe the API."""
     # The docs page takes an API key, so it loads no script from another host.
     app = FastAPIOffline(
         title="Likewise",
@@ -43,14 +60,22 @@ def create_app(backend: Backend, keys: Keys) -> FastAPI:
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
+        redirect_slashes=False,  # or a DELETE with an empty id would be sent on to what holds it
+        lifespan=_lifespan,
     )
-    app.state.backend = backend
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    for resource in (collections, documents, topics, intents, summaries):
+    for resource in (collections, documents, topics, intents, summaries, usage, admin):
         api.include_router(resource.router)
-    app.include_router(api)
-    app.include_router(health.router)
-    app.add_middleware(Gate, keys=keys)
+    for router in (api, health.router, page.router):
+        app.include_router(router)
     answer_errors_as_problems(app)
     return app
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.loop = asyncio.get_running_loop()  # gRPC calls run on it too
+    current_default_thread_limiter().total_tokens = ROUTE_THREADS
+    yield
+    await app.state.shared.close()

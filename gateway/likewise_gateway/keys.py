@@ -3,7 +3,6 @@
 import hashlib
 import hmac
 import os
-import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,11 +12,10 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from likewise_common.database import Database, new_id, now, open_database
-from likewise_common.errors import InvalidError, NotFoundError, UnauthenticatedError, quoted
+from likewise_common.errors import NotFoundError, UnauthenticatedError, quoted
 from likewise_common.settings import Settings
-from likewise_gateway.tables import keys
-
-FIRST_TENANT = "default"
+from likewise_gateway.tables import keys, tenants
+from likewise_gateway.tenants import FIRST_TENANT, Tenant, Tenants
 
 
 class KeyRecord(NamedTuple):
@@ -27,47 +25,72 @@ class KeyRecord(NamedTuple):
 
 
 class Keys:
-    """`first_key` opens the first tenant. It is not stored here, so replacing it revokes it."""
+    """`first_key` opens the first tenant. Like the admin key it is not stored here, so replacing it revokes it."""
 
-    def __init__(self, database: Database, first_key: str | None = None) -> None:
+    def __init__(self, database: Database, settings: Settings, first_key: str | None = None) -> None:
+        self.tenants = Tenants(database, settings)
         self._database = database
         self._first_hash = _hash(first_key) if first_key else ""
+        self._admin_hash = _hash(settings.admin_key.get_secret_value().strip()) if settings.admin_key else ""
 
-    def tenant_of(self, key: str) -> str:
+    def tenant_of(self, key: str) -> Tenant:
         key_hash = _hash(key)
-        if hmac.compare_digest(key_hash, self._first_hash):
-            return FIRST_TENANT
-        with self._database.reading() as connection:
-            tenant: str | None = connection.scalar(sa.select(keys.c.tenant).filter_by(key_hash=key_hash))
-        if tenant is None:
-            raise UnauthenticatedError("The API key is not valid. `likewise keys create` makes a new one.")
-        return tenant
+        is_first = hmac.compare_digest(key_hash, self._first_hash)
+        owner = FIRST_TENANT if is_first else sa.select(keys.c.tenant).filter_by(key_hash=key_hash).scalar_subquery()
+        if tenant := self.tenants.find(tenants.c.tenant == owner):
+            return tenant
+        raise UnauthenticatedError("The API key is not valid. `likewise keys create` makes a new one.")
+
+    def check_admin(self, key: str) -> None:
+        if not hmac.compare_digest(_hash(key), self._admin_hash):
+            raise UnauthenticatedError("This call needs the admin key, which the server takes from LIKEWISE_ADMIN_KEY.")
 
     def create(self, tenant: str) -> str:
-        if not re.fullmatch(r"\w[\w .@-]{0,99}", tenant):
-            raise InvalidError(f"{quoted(tenant)} cannot name a tenant. Use up to 100 letters, digits and _ . @ -")
-        key = new_key()
+        """A new key for the tenant of this name, which is made if there is none."""
+        return self.add(self.tenants.get_or_create(tenant))[1]
+
+    def add(self, tenant: Tenant) -> tuple[KeyRecord, str]:
+        record, key = KeyRecord(new_id("key"), tenant.name, now()), new_key()
         with self._database.writing() as connection:
             connection.execute(
-                keys.insert().values(id=new_id("key"), tenant=tenant, key_hash=_hash(key), created_at=now())
+                keys.insert().values(id=record.id, tenant=tenant.id, key_hash=_hash(key), created_at=record.created_at)
             )
-        return key
+        return record, key
 
-    def records(self) -> list[KeyRecord]:
-        query = sa.select(*keys.c["id", "tenant", "created_at"]).order_by(keys.c.created_at)
+    def records(self, tenant: Tenant | None = None, limit: int | None = None, after: str = "") -> list[KeyRecord]:
+        """Oldest first. `after` is a record's `created_at` followed by its id."""
+        place = keys.c.created_at + keys.c.id
+        query = (
+            sa.select(keys.c.id, tenants.c.name, keys.c.created_at)
+            .join(tenants, tenants.c.tenant == keys.c.tenant)
+            .where(place > after, tenants.c.name.is_not(None), _of(tenant))
+        )
         with self._database.reading() as connection:
-            return [KeyRecord(*row) for row in connection.execute(query)]
+            return [KeyRecord(*row) for row in connection.execute(query.order_by(place).limit(limit))]
 
-    def revoke(self, id_: str) -> None:
+    def revoke(self, id_: str, tenant: Tenant | None = None) -> None:
         with self._database.writing() as connection:
-            if not connection.execute(keys.delete().filter_by(id=id_)).rowcount:
-                raise NotFoundError("There is no key with that id. `likewise keys list` shows the ids.")
+            if not connection.execute(keys.delete().where(keys.c.id == id_, _of(tenant))).rowcount:
+                # Someone may give the key itself, which must not be shown again.
+                shown = quoted(id_) if id_.startswith("key_") else "with that id"
+                raise NotFoundError(f"There is no key {shown}. List the keys to see their ids.")
+
+
+def _of(tenant: Tenant | None) -> sa.ColumnElement[bool]:
+    return keys.c.tenant == tenant.id if tenant else sa.true()
 
 
 @contextmanager
-def open_keys(settings: Settings) -> Iterator[Keys]:
+def open_keys(settings: Settings, may_start: bool = True) -> Iterator[Keys]:
+    """Without `may_start`, a data folder that has never been used is taken for a mistyped one."""
+    if not (may_start or has_data(settings)):
+        raise NotFoundError(f"{settings.data_dir} holds no Likewise data. Give the server's folder with --data-dir.")
     with open_database(settings, "gateway") as database:
-        yield Keys(database)
+        yield Keys(database, settings)
+
+
+def has_data(settings: Settings) -> bool:
+    return settings.database_url is not None or (settings.data_dir / "gateway.sqlite").exists()
 
 
 def new_key() -> str:

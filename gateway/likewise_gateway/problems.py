@@ -13,7 +13,6 @@ from starlette.exceptions import HTTPException
 from likewise_common.errors import LikewiseError
 
 MEDIA_TYPE = "application/problem+json"
-_HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "10"}}
 
 
 class Problem(BaseModel):
@@ -29,20 +28,28 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
     status: {"description": description, "content": {MEDIA_TYPE: {"schema": Problem.model_json_schema()}}}
     for status, description in {
         "4XX": "The request is at fault: its key, an id, its size or its content.",
-        "503": "The model or a service is unavailable. Try again.",
+        "429": "The tenant is over its limit of requests or solves. Try again after Retry-After seconds.",
+        "503": "The server is overloaded, or the model or a service is unavailable. Try again.",
     }.items()
 }
 
 
 def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail.encode(errors="replace").decode())
-    return JSONResponse(body.model_dump(), status, headers or _HEADERS.get(status), MEDIA_TYPE)
+    return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+
+
+def problem_of(error: LikewiseError) -> JSONResponse:
+    headers = {"WWW-Authenticate": "Bearer"} if error.http_status == 401 else {}
+    if error.retry_after_s is not None:
+        headers["Retry-After"] = str(error.retry_after_s)
+    return problem(error.http_status, str(error), headers)
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:
     @app.exception_handler(LikewiseError)
     async def ours(_: Request, error: LikewiseError) -> JSONResponse:
-        return problem(error.http_status, str(error))
+        return problem_of(error)
 
     @app.exception_handler(HTTPException)
     async def http(request: Request, error: HTTPException) -> JSONResponse:

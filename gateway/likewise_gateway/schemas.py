@@ -1,7 +1,8 @@
 """What the routes' JSON bodies have in common."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict, Field, field_validator
@@ -10,6 +11,7 @@ MAX_INT32 = 2**31 - 1
 MAX_PAGE = 1000
 _NO_NUL = r"^[^\x00]*$"  # PostgreSQL can neither store nor look for one
 
+Item = TypeVar("Item")
 Id = Annotated[str, Field(min_length=1, max_length=100, pattern=_NO_NUL)]
 Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=_NO_NUL)]
 Index = Annotated[int, Field(strict=True, ge=0, le=MAX_INT32)]
@@ -41,6 +43,10 @@ class Page(Reply):
 class PageRequest:
     limit: int
     after: str
+
+    def cut(self, items: list[Item], cursor: Callable[[Item], str]) -> tuple[list[Item], str | None]:
+        """The page and its `next`, given up to one item more than it holds."""
+        return items[: self.limit], cursor(items[self.limit - 1]) if len(items) > self.limit else None
 
 
 async def _paging(

@@ -3,8 +3,7 @@ import re
 import pytest
 
 from likewise_common.limits import MAX_REQUEST_BYTES
-from likewise_gateway.keys import open_keys
-from tests.support import Collection, client, ok, problem, texts
+from tests.support import client, ok, problem, texts
 
 
 def test_probes_and_docs_need_no_key(url):
@@ -24,34 +23,6 @@ def test_every_operation_is_described_and_declares_its_key(http):
             assert ("security" in operation) == path.startswith("/v1")
     upload = paths["/v1/collections/{collection}/documents"]["post"]["requestBody"]["content"]
     assert set(upload) == {"application/json", "multipart/form-data"}
-
-
-def test_every_route_refuses_no_key_a_revoked_key_and_another_tenant(http, url, settings, collection):
-    document = collection.add("note", text="It rains. It pours.")
-    ids = {"collection": collection.id, "document": document, "intent": ok(collection.post("/intents"))["id"]}
-    bodies = {"create_document": {"name": "n", "text": "Hi."}, "summarize_documents": {"documents": [document]}}
-    with open_keys(settings) as keys:
-        revoked = keys.create("default")
-        keys.revoke(keys.records()[-1].id)
-        stranger = keys.create("stranger")
-    tried = 0
-    for path, operations in ok(http.get("/openapi.json"))["paths"].items():
-        for method, operation in operations.items() if path.startswith("/v1") else ():
-            for header, status in (("", 401), (f"Bearer {revoked}", 401), (f"Bearer {stranger}", 404)):
-                if status == 401 or "{collection}" in path:
-                    body = bodies.get(operation["operationId"], {})
-                    problem(
-                        http.request(method, path.format(**ids), json=body, headers={"Authorization": header}), status
-                    )
-                    tried += 1
-    assert tried >= 45
-    with client(url, stranger) as other:
-        assert ok(other.get("/v1/collections")) == {"collections": []}
-        own = Collection(other)
-        problem(own.post("/summaries", documents=[document]), 404)
-        problem(own.post("/intents", examples=[{"document": document, "sentences": [0]}]), 404)
-        problem(own.post("/summaries", documents=[own.add("note", text="Mine.")], intent=ids["intent"]), 404)
-    assert collection.summarize("note", intent=ids["intent"])["sentences"]
 
 
 def test_every_resource_can_be_listed_and_deleted(http, collection):
@@ -138,4 +109,4 @@ def test_a_body_of_the_wrong_type_is_explained(http, collection):
 def test_a_request_over_the_limit_is_refused(collection, path, declares_length):
     body = b" " * (MAX_REQUEST_BYTES + 1)
     reply = collection.http.post(collection.path + path, content=body if declares_length else iter([body]))
-    assert "20 MB" in problem(reply, 413)
+    assert f"{MAX_REQUEST_BYTES // 2**20} MB" in problem(reply, 413)

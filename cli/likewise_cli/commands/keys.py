@@ -1,5 +1,6 @@
 """`likewise keys`."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -15,19 +16,26 @@ def create_key(
     data_dir: DataDir = None,
 ) -> None:
     """Print a new key. Only its hash is kept."""
-    from likewise_gateway.keys import open_keys
+    from likewise_gateway.keys import has_data, open_keys
 
-    with open_keys(settings_for(data_dir)) as keys:
+    settings = settings_for(data_dir)
+    is_new = not has_data(settings)
+    with open_keys(settings) as keys:
         print(keys.create(tenant))
+    if is_new:
+        print(f"{settings.data_dir} is a new data folder. The key opens only a server that uses it.", file=sys.stderr)
 
 
 @app.command("list")
-def list_keys(data_dir: DataDir = None) -> None:
+def list_keys(
+    tenant: Annotated[str | None, typer.Option(metavar="NAME", help="Only this tenant's.")] = None,
+    data_dir: DataDir = None,
+) -> None:
     """Print each created key's id, tenant and date."""
     from likewise_gateway.keys import open_keys
 
-    with open_keys(settings_for(data_dir)) as keys:
-        for record in keys.records():
+    with open_keys(settings_for(data_dir), may_start=False) as keys:
+        for record in keys.records(keys.tenants.get(tenant) if tenant else None):
             print(*record, sep="\t")
 
 
@@ -38,5 +46,5 @@ def revoke_key(
     """Make a key stop working, at once."""
     from likewise_gateway.keys import open_keys
 
-    with open_keys(settings_for(data_dir)) as keys:
+    with open_keys(settings_for(data_dir), may_start=False) as keys:
         keys.revoke(id_)

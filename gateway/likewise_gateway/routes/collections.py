@@ -1,15 +1,14 @@
 """Collections."""
 
-from contextlib import suppress
 from typing import Literal
 
 from fastapi import APIRouter
 from pydantic import Field
 
 from likewise.v1.ingest_pb2 import CreateCollectionRequest, ListCollectionsRequest
-from likewise_common.errors import UnavailableError
+from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, Tenant, fields
-from likewise_gateway.schemas import Body, Name, Reply
+from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
 
 router = APIRouter(prefix="/collections", tags=["collections"])
 
@@ -23,6 +22,9 @@ class Collection(Reply):
     name: str
     revision: int
     """Rises whenever a document is added or deleted."""
+    document_count: int
+    size: int
+    """The bytes that its documents take in storage."""
     created_at: str
 
 
@@ -34,7 +36,7 @@ class CollectionWithState(Collection):
     """Why analysis failed, and the remedy."""
 
 
-class Collections(Reply):
+class Collections(Page):
     collections: list[Collection]
 
 
@@ -47,9 +49,10 @@ def create_collection(body: NewCollection, tenant: Tenant, services: Services) -
 
 
 @router.get("")
-def list_collections(tenant: Tenant, services: Services) -> Collections:
+def list_collections(tenant: Tenant, services: Services, page: Paging) -> Collections:
     """Oldest first."""
-    return Collections(**fields(services.ingest.ListCollections(ListCollectionsRequest(tenant=tenant))))
+    request = ListCollectionsRequest(tenant=tenant, limit=page.limit, after=page.after)
+    return Collections(**fields(services.ingest.ListCollections(request)))
 
 
 @router.get("/{collection}")
@@ -60,9 +63,6 @@ def get_collection(collection: InCollection, services: Services) -> CollectionWi
 
 
 @router.delete("/{collection}", status_code=204)
-def delete_collection(collection: InCollection, services: Services) -> None:
-    """Deletes its documents, analysis, topic models and intents too."""
-    services.ingest.DeleteCollection(collection)
-    with suppress(UnavailableError):  # both services also notice by themselves
-        services.topics.CatchUp(collection)
-        services.intent.DeleteIntents(collection)
+def delete_collection(collection: InCollection, accounts: TheAccounts) -> None:
+    """Deletes its documents, analysis, topic models, intents and jobs too."""
+    accounts.delete_collection(collection)

@@ -1,0 +1,84 @@
+"""A call that is sent again with the same Idempotency-Key is done once, and answered alike."""
+
+import asyncio
+import hashlib
+import json
+import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import IO
+
+from anyio.to_thread import run_sync
+from python_multipart.multipart import parse_options_header
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.types import Message, Send
+
+from likewise_common.errors import InvalidError, UnavailableError
+from likewise_gateway.gate.exchange import CHUNK_BYTES
+from likewise_gateway.gate.lanes import MAX_WAIT_S
+from likewise_gateway.gate.renewing import renewing
+from likewise_gateway.replies import HOLD_S, Answered, Attempt, Held, Replies
+
+HEADER = "Idempotency-Key"
+MAX_KEY_LENGTH = 255
+_POLL_S = 0.1
+_COLLECTION = re.compile(r"/v1/collections/(col_\w+)")
+
+
+async def once(replies: Replies, request: Request, send: Send, run: Callable[[Send], Awaitable[None]]) -> None:
+    attempt = await run_sync(_attempt, request)
+    claim = await _claim(replies, attempt, request.scope["path"])
+    if isinstance(claim, Answered):
+        replay = Response(claim.body, claim.status, {"Idempotent-Replayed": "true"}, "application/json")
+        await replay(request.scope, request.receive, send)
+        return
+    request.state.token = claim.token
+    messages: list[Message] = []
+
+    async def keep(message: Message) -> None:
+        messages.append(message)
+
+    reply = Answered(500, b"")
+    try:
+        async with renewing(lambda: run_sync(replies.renew, attempt), HOLD_S):
+            await run(keep)
+        body = b"".join(message.get("body", b"") for message in messages)
+        reply = Answered(messages[0]["status"], _without_secret(request, body))
+    finally:
+        with suppress(UnavailableError):  # the hold then lapses, and the work must still be reported
+            await run_sync(replies.settle, attempt, reply)
+    for message in messages:
+        await send(message)
+
+
+async def _claim(replies: Replies, attempt: Attempt, path: str) -> Held | Answered:
+    collection = _COLLECTION.match(path)
+    for _ in range(int(MAX_WAIT_S / _POLL_S)):
+        if claim := await run_sync(replies.claim, attempt, collection[1] if collection else None):
+            return claim
+        await asyncio.sleep(_POLL_S)
+    raise UnavailableError(f"An earlier request with this {HEADER} is still under way. Send it again for its reply.")
+
+
+def _attempt(request: Request) -> Attempt:
+    key = request.headers[HEADER]
+    if not 0 < len(key) <= MAX_KEY_LENGTH:
+        raise InvalidError(f"An {HEADER} has 1 to {MAX_KEY_LENGTH} characters. Send a random UUID.")
+    digest = hashlib.sha256(f"{request.method} {request.url.path}?{request.url.query}\n".encode())
+    # A form's boundary is drawn anew each time that it is sent.
+    boundary = parse_options_header(request.headers.get("content-type"))[1].get(b"boundary")
+    body: IO[bytes] = request.state.body
+    if boundary:
+        digest.update(body.read().replace(b"--" + boundary, b"--"))
+    else:
+        while chunk := body.read(CHUNK_BYTES):
+            digest.update(chunk)
+    body.seek(0)
+    return Attempt(request.state.tenant, hashlib.sha256(key.encode()).hexdigest(), digest.hexdigest())
+
+
+def _without_secret(request: Request, body: bytes) -> bytes:
+    """A route names the field of its reply that must never be stored."""
+    field = getattr(request.state, "secret_field", None)
+    return json.dumps(json.loads(body) | {field: None}).encode() if field else body

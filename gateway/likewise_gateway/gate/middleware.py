@@ -1,0 +1,141 @@
+"""The gate itself. It guards by path, not by route, so that a new route cannot be left open."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+from tempfile import SpooledTemporaryFile
+
+from anyio import CapacityLimiter
+from anyio.to_thread import run_sync
+from starlette.requests import ClientDisconnect, Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from likewise_common.errors import (
+    INTERNAL_MESSAGE,
+    InvalidError,
+    LikewiseError,
+    TooManyRequestsError,
+    UnauthenticatedError,
+    UnavailableError,
+)
+from likewise_common.limits import MAX_REQUEST_BYTES
+from likewise_common.logs import log_failure
+from likewise_common.rpc.call import serving
+from likewise_gateway.accounts import Accounts
+from likewise_gateway.gate import idempotency
+from likewise_gateway.gate.exchange import Exchange, check_size
+from likewise_gateway.gate.kinds import Kind, kind_of
+from likewise_gateway.gate.lanes import Lane
+from likewise_gateway.gate.shared import SharedLimits
+from likewise_gateway.problems import problem_of
+from likewise_gateway.tenants import Limits, Tenant
+from likewise_gateway.usage import REFUSED
+
+# Solves have a lane of their own, so that progress can be polled while they wait for analysis.
+# Both together stay below the threads of a service.
+SOLVE_PLACES = 40
+OTHER_PLACES = 18
+OTHERS_PER_TENANT = 12
+ROUTE_THREADS = SOLVE_PLACES + OTHER_PLACES + 8  # and some for the page's files
+MAX_REQUESTS = 1024  # running or waiting
+
+_KEY_THREADS = 4
+_ADMIN = Tenant("admin", "admin", "", Limits(0, 0, 0))  # no tenant's id, which starts with ten_
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, accounts: Accounts, shared: SharedLimits) -> None:
+        self._app = app
+        self._accounts = accounts
+        self._shared = shared
+        self._solves = Lane(SOLVE_PLACES, "solves")
+        self._others = Lane(OTHER_PLACES, "requests")
+        self._key_threads = CapacityLimiter(_KEY_THREADS)
+        self._requests = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not scope["path"].startswith("/v1"):
+            return await self._app(scope, receive, send)
+        request, is_answered = Request(scope, receive), False
+
+        async def counting(message: Message) -> None:
+            nonlocal is_answered
+            if not is_answered and message["status"] < 300 and (route := scope.get("route")):
+                self._count(request, route.name)
+            is_answered = True
+            await send(message)
+
+        self._requests += 1
+        try:
+            await self._handle(request, counting)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            if not isinstance(error, LikewiseError):
+                log_failure("A request", error)
+                error = LikewiseError(INTERNAL_MESSAGE)
+            if isinstance(error, TooManyRequestsError):
+                self._count(request, REFUSED)
+            if not is_answered:  # otherwise the server cuts the stream short, which the caller can tell
+                await problem_of(error)(scope, receive, send)
+        finally:
+            self._requests -= 1
+
+    async def _handle(self, request: Request, send: Send) -> None:
+        if self._requests > MAX_REQUESTS:
+            raise UnavailableError("The server is overloaded. Try again.")
+        kind, key = kind_of(request.method, request.scope["path"]), bearer(request.headers.get("authorization", ""))
+        if kind.is_admin:
+            self._accounts.keys.check_admin(key)
+            tenant = _ADMIN
+        else:
+            tenant = await run_sync(self._accounts.keys.tenant_of, key, limiter=self._key_threads)
+        request.state.tenant, request.state.account = tenant.id, tenant
+        if tenant is not _ADMIN:
+            await self._shared.count_request(tenant)
+        if "\0" in request.scope["path"]:
+            raise InvalidError("The path holds a NUL character, which no id does.")
+        check_size(int(request.headers.get("content-length", 0)), kind.max_bytes)
+        async with self._place(tenant, kind):
+            with SpooledTemporaryFile(MAX_REQUEST_BYTES) as body:  # only an import can reach the disk
+                request.state.body = body
+                exchange = Exchange(request.receive, body)
+                await exchange.read(kind.max_bytes)
+                await self._run(request, kind, exchange, send)
+
+    @asynccontextmanager
+    async def _place(self, tenant: Tenant, kind: Kind) -> AsyncIterator[None]:
+        if not kind.is_solve:
+            async with self._others.place(tenant.id, OTHERS_PER_TENANT):
+                yield
+            return
+        limit = tenant.limits.concurrent_solves
+        refusal = partial(self._solves.refusal, limit, is_own=True)
+        async with self._solves.place(tenant.id, limit), self._shared.solve(tenant, refusal):
+            yield
+
+    async def _run(self, request: Request, kind: Kind, exchange: Exchange, send: Send) -> None:
+        route = partial(self._app, request.scope, exchange.receive)
+        if kind.takes_idempotency_key and idempotency.HEADER in request.headers:
+            return await idempotency.once(self._accounts.replies, request, send, route)
+        if not kind.is_read:
+            return await route(send)
+        watching = asyncio.create_task(exchange.watch())
+        before = serving.set(exchange if kind.is_solve else None)
+        try:
+            await route(send)
+        finally:
+            serving.reset(before)
+            watching.cancel()
+
+    def _count(self, request: Request, counter: str) -> None:
+        if (tenant := getattr(request.state, "account", _ADMIN)) is not _ADMIN:
+            self._accounts.usage.count(tenant.id, counter)
+
+
+def bearer(authorization: str) -> str:
+    scheme, _, key = authorization.partition(" ")
+    if scheme.lower() != "bearer" or not key.strip():
+        raise UnauthenticatedError("This call needs an API key. Send the header Authorization: Bearer KEY.")
+    return key.strip()

@@ -1,0 +1,106 @@
+"""The limits that a gateway's replicas keep together, through Redis.
+
+Without Redis, or while it is away, each replica keeps them alone: that loosens a limit, and refuses nobody.
+"""
+
+import asyncio
+import math
+import secrets
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+from limits import RateLimitItemPerMinute
+from limits.aio.storage import MemoryStorage, RedisStorage
+from limits.aio.strategies import FixedWindowRateLimiter
+from redis import RedisError
+from redis.asyncio import BlockingConnectionPool, Redis
+
+from likewise_common.errors import TooManyRequestsError
+from likewise_common.logs import logger
+from likewise_gateway.gate.lanes import MAX_WAIT_S
+from likewise_gateway.gate.renewing import renewing
+from likewise_gateway.tenants import Tenant
+
+Result = TypeVar("Result")
+
+_TIMEOUT_S = 1.0
+_PAUSE_S = 3.0  # after a failure, so that not every request waits for the timeout
+_LEASE_S = 9
+_POLL_S = 0.05
+# Takes or renews a lease. Leases are a sorted set, scored by when they lapse on Redis's own clock.
+_TAKE = """
+local leases, lease, limit, seconds = KEYS[1], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
+local now = tonumber(redis.call('TIME')[1])
+redis.call('ZREMRANGEBYSCORE', leases, 0, now)
+if not redis.call('ZSCORE', leases, lease) and redis.call('ZCARD', leases) >= limit then return 0 end
+redis.call('ZADD', leases, now + seconds, lease)
+return redis.call('EXPIRE', leases, seconds)
+"""
+
+
+class SharedLimits:
+    def __init__(self, redis_url: str | None) -> None:
+        self._own_rates = FixedWindowRateLimiter(MemoryStorage())
+        self._paused_until = 0.0 if redis_url else math.inf
+        self._pool = None
+        if redis_url:
+            self._pool = BlockingConnectionPool.from_url(redis_url)
+            self._redis = Redis(connection_pool=self._pool)
+            self._take = self._redis.register_script(_TAKE)
+            storage = RedisStorage(
+                redis_url,
+                implementation="redispy",
+                key_prefix="likewise:rate",
+                connection_pool=self._pool,  # type: ignore[arg-type]
+            )
+            self._shared_rates = FixedWindowRateLimiter(storage)
+
+    async def close(self) -> None:
+        if self._pool:
+            await self._pool.disconnect()
+
+    async def count_request(self, tenant: Tenant) -> None:
+        limit = RateLimitItemPerMinute(tenant.limits.requests_per_minute)
+
+        async def wait_s(rates: FixedWindowRateLimiter) -> int:
+            if await rates.hit(limit, tenant.id):
+                return 0
+            return max(1, math.ceil((await rates.get_window_stats(limit, tenant.id)).reset_time - time.time()))
+
+        wait = await self._ask(lambda: wait_s(self._shared_rates))
+        if wait := await wait_s(self._own_rates) if wait is None else wait:
+            message = f"The tenant is over its limit of {limit.amount:,} requests a minute. Try again in {wait} s."
+            raise TooManyRequestsError(message, retry_after_s=wait)
+
+    @asynccontextmanager
+    async def solve(self, tenant: Tenant, refusal: Callable[[], Exception]) -> AsyncIterator[None]:
+        """One of the tenant's concurrent solves, across all replicas."""
+        leases, lease = f"likewise:solves:{tenant.id}", secrets.token_hex(8)
+
+        async def take() -> int | None:
+            return await self._ask(lambda: self._take([leases], [lease, tenant.limits.concurrent_solves, _LEASE_S]))
+
+        deadline = time.monotonic() + MAX_WAIT_S
+        while await take() == 0:
+            if time.monotonic() > deadline:
+                raise refusal()
+            await asyncio.sleep(_POLL_S)
+        try:
+            async with renewing(take, _LEASE_S):
+                yield
+        finally:
+            await self._ask(lambda: self._redis.zrem(leases, lease))
+
+    async def _ask(self, question: Callable[[], Awaitable[Result]]) -> Result | None:
+        """None if there is no Redis to ask."""
+        if time.monotonic() < self._paused_until:
+            return None
+        try:
+            async with asyncio.timeout(_TIMEOUT_S):
+                return await question()
+        except (RedisError, OSError) as error:
+            logger.warning("Redis failed with %s, so this gateway keeps the limits alone", type(error).__name__)
+            self._paused_until = time.monotonic() + _PAUSE_S
+            return None
