@@ -1,0 +1,1 @@
+"""Stubs of the public gRPC API, written by `make stubs`."""

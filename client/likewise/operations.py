@@ -1,0 +1,900 @@
+"""A method for each of the API's operations. `make stubs` writes this file from the gateway's routes."""
+
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from typing import Any
+
+from likewise import types
+from likewise.calls import UNSET, Call, File, Unset
+from likewise.transport import AsyncTransport, Transport
+
+
+class Operations(Transport):
+    def create_collection(self, *, name: str, idempotency_key: str | None = None) -> types.Collection:
+        """A collection holds similar documents, which share a topic model."""
+        return self._reply(
+            Call("POST", "/v1/collections", body={"name": name}, idempotency_key=idempotency_key), types.Collection
+        )
+
+    def list_collections(self, *, page_size: int | None = None) -> Iterator[types.Collection]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(Call("GET", "/v1/collections", query={"limit": page_size}), types.Collection, "collections")
+
+    def get_collection(self, collection: str) -> types.CollectionWithState:
+        """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll
+        after.
+        """
+        return self._reply(
+            Call("GET", "/v1/collections/{collection}", ids={"collection": collection}), types.CollectionWithState
+        )
+
+    def delete_collection(self, collection: str) -> None:
+        """Deletes its documents, analysis, topic models, intents and jobs too."""
+        self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
+
+    def create_document(
+        self,
+        collection: str,
+        *,
+        name: str | None = None,
+        text: str | None = None,
+        html: str | None = None,
+        sentences: Sequence[str] | None = None,
+        file: File | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Document:
+        """Answers once the document is durable, and analyzes it in the background.
+
+        The same name and content again returns the document that is already there.
+
+        text: Plain text, kept exactly.
+
+        sentences: Never split again or filtered.
+
+        file: PDF, DOCX, HTML, Markdown or plain text.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents",
+                ids={"collection": collection},
+                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                file=file,
+                idempotency_key=idempotency_key,
+            ),
+            types.Document,
+        )
+
+    def list_documents(self, collection: str, *, page_size: int | None = None) -> Iterator[types.Document]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/documents",
+                ids={"collection": collection},
+                query={"limit": page_size},
+            ),
+            types.Document,
+            "documents",
+        )
+
+    def get_document(self, collection: str, document: str) -> types.DocumentWithContent:
+        """The text and its sentences, whose indexes make up an example."""
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+            ),
+            types.DocumentWithContent,
+        )
+
+    def replace_document(
+        self,
+        collection: str,
+        document: str,
+        *,
+        name: str | None = None,
+        text: str | None = None,
+        html: str | None = None,
+        sentences: Sequence[str] | None = None,
+        file: File | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Document:
+        """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
+
+        Sentence indexes may have moved, so the new document has a new id, unless name and content are
+        unchanged.
+
+        text: Plain text, kept exactly.
+
+        sentences: Never split again or filtered.
+
+        file: PDF, DOCX, HTML, Markdown or plain text.
+        """
+        return self._reply(
+            Call(
+                "PUT",
+                "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                file=file,
+                idempotency_key=idempotency_key,
+            ),
+            types.Document,
+        )
+
+    def delete_document(self, collection: str, document: str) -> None:
+        """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+        self._send(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+            )
+        )
+
+    def get_topics(self, collection: str, *, version: int | None = None) -> types.TopicModel:
+        """Trains the model first if that is due.
+
+        version: The current one by default.
+        """
+        return self._reply(
+            Call(
+                "GET", "/v1/collections/{collection}/topics", ids={"collection": collection}, query={"version": version}
+            ),
+            types.TopicModel,
+        )
+
+    def train_topics(
+        self, collection: str, *, topic_count: int | None = None, idempotency_key: str | None = None
+    ) -> types.TopicModel:
+        """Trains a new version. Existing intents keep the version that they have.
+
+        topic_count: As many as before by default, which at first is 10.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                body={"topic_count": topic_count},
+                idempotency_key=idempotency_key,
+            ),
+            types.TopicModel,
+        )
+
+    def create_intent(
+        self,
+        collection: str,
+        *,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
+
+        examples: One per document. With none, summaries are generic.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/intents",
+                ids={"collection": collection},
+                body={"examples": examples},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def list_intents(self, collection: str) -> types.Intents:
+        """Each at its latest revision, oldest first."""
+        return self._reply(
+            Call("GET", "/v1/collections/{collection}/intents", ids={"collection": collection}), types.Intents
+        )
+
+    def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
+        """A revision never changes.
+
+        revision: The latest by default.
+        """
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}",
+                ids={"collection": collection, "intent": intent},
+                query={"revision": revision},
+            ),
+            types.Intent,
+        )
+
+    def update_intent(
+        self,
+        collection: str,
+        intent: str,
+        *,
+        examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
+        paql: str | Unset | None = UNSET,
+        topic_model: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision.
+
+        examples: One per document. With none, summaries are generic.
+
+        paql: Your own query, for every document. null goes back to the generated one.
+
+        topic_model: Moves the intent to this version of the topic model.
+        """
+        return self._reply(
+            Call(
+                "PATCH",
+                "/v1/collections/{collection}/intents/{intent}",
+                ids={"collection": collection, "intent": intent},
+                body={"examples": examples, "paql": paql, "topic_model": topic_model},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def delete_intent(self, collection: str, intent: str) -> None:
+        """Deletes all its revisions."""
+        self._send(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}",
+                ids={"collection": collection, "intent": intent},
+            )
+        )
+
+    def summarize_documents(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        documents: Sequence[str] | None = None,
+        intent: str | None = None,
+    ) -> types.Summary:
+        """While the collection is analyzing, this waits for the documents that it needs, and no others.
+
+        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+
+        paql: A query to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
+        collection.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "documents": documents,
+                    "intent": intent,
+                },
+            ),
+            types.Summary,
+        )
+
+    def summarize_text(
+        self,
+        *,
+        method: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        text: str,
+    ) -> types.Summary:
+        """A generic summary of one text, in one call. Nothing is kept.
+
+        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+
+        paql: A query to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/summarize",
+                body={
+                    "method": method,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "text": text,
+                },
+            ),
+            types.Summary,
+        )
+
+    def get_usage(self, *, since: str | None = None) -> types.Usage:
+        """The limits of the key's tenant, what it stores, and its calls by day.
+
+        since: The first day to count. By default the first of this month.
+        """
+        return self._reply(Call("GET", "/v1/usage", query={"since": since}), types.Usage)
+
+    def create_tenant(
+        self,
+        *,
+        requests_per_minute: int | None = None,
+        storage_mb: int | None = None,
+        concurrent_solves: int | None = None,
+        name: str,
+        idempotency_key: str | None = None,
+    ) -> types.Tenant:
+        """It starts with no key and no data."""
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/admin/tenants",
+                body={
+                    "requests_per_minute": requests_per_minute,
+                    "storage_mb": storage_mb,
+                    "concurrent_solves": concurrent_solves,
+                    "name": name,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Tenant,
+        )
+
+    def list_tenants(self, *, page_size: int | None = None) -> Iterator[types.Tenant]:
+        """By name.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(Call("GET", "/v1/admin/tenants", query={"limit": page_size}), types.Tenant, "tenants")
+
+    def get_tenant(self, tenant: str) -> types.Tenant:
+        """With the limits that apply to it."""
+        return self._reply(Call("GET", "/v1/admin/tenants/{tenant}", ids={"tenant": tenant}), types.Tenant)
+
+    def update_tenant(
+        self,
+        tenant: str,
+        *,
+        requests_per_minute: int | Unset | None = UNSET,
+        storage_mb: int | Unset | None = UNSET,
+        concurrent_solves: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Tenant:
+        """Sets its limits, from its next request on."""
+        return self._reply(
+            Call(
+                "PATCH",
+                "/v1/admin/tenants/{tenant}",
+                ids={"tenant": tenant},
+                body={
+                    "requests_per_minute": requests_per_minute,
+                    "storage_mb": storage_mb,
+                    "concurrent_solves": concurrent_solves,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Tenant,
+        )
+
+    def delete_tenant(self, tenant: str) -> None:
+        """Deletes its keys, its usage and its collections, with all that was derived from them."""
+        self._send(Call("DELETE", "/v1/admin/tenants/{tenant}", ids={"tenant": tenant}))
+
+    def get_tenant_usage(self, tenant: str, *, since: str | None = None) -> types.Usage:
+        """Its limits, what it stores, and its calls by day.
+
+        since: The first day to count. By default the first of this month.
+        """
+        return self._reply(
+            Call("GET", "/v1/admin/tenants/{tenant}/usage", ids={"tenant": tenant}, query={"since": since}), types.Usage
+        )
+
+    def create_key(self, tenant: str, *, idempotency_key: str | None = None) -> types.NewKey:
+        """Only the key's hash is kept."""
+        return self._reply(
+            Call("POST", "/v1/admin/tenants/{tenant}/keys", ids={"tenant": tenant}, idempotency_key=idempotency_key),
+            types.NewKey,
+        )
+
+    def list_keys(self, tenant: str, *, page_size: int | None = None) -> Iterator[types.Key]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call("GET", "/v1/admin/tenants/{tenant}/keys", ids={"tenant": tenant}, query={"limit": page_size}),
+            types.Key,
+            "keys",
+        )
+
+    def revoke_key(self, tenant: str, key: str) -> None:
+        """The key stops working at once."""
+        self._send(Call("DELETE", "/v1/admin/tenants/{tenant}/keys/{key}", ids={"tenant": tenant, "key": key}))
+
+
+class AsyncOperations(AsyncTransport):
+    async def create_collection(self, *, name: str, idempotency_key: str | None = None) -> types.Collection:
+        """A collection holds similar documents, which share a topic model."""
+        return await self._reply(
+            Call("POST", "/v1/collections", body={"name": name}, idempotency_key=idempotency_key), types.Collection
+        )
+
+    def list_collections(self, *, page_size: int | None = None) -> AsyncIterator[types.Collection]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(Call("GET", "/v1/collections", query={"limit": page_size}), types.Collection, "collections")
+
+    async def get_collection(self, collection: str) -> types.CollectionWithState:
+        """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll
+        after.
+        """
+        return await self._reply(
+            Call("GET", "/v1/collections/{collection}", ids={"collection": collection}), types.CollectionWithState
+        )
+
+    async def delete_collection(self, collection: str) -> None:
+        """Deletes its documents, analysis, topic models, intents and jobs too."""
+        await self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
+
+    async def create_document(
+        self,
+        collection: str,
+        *,
+        name: str | None = None,
+        text: str | None = None,
+        html: str | None = None,
+        sentences: Sequence[str] | None = None,
+        file: File | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Document:
+        """Answers once the document is durable, and analyzes it in the background.
+
+        The same name and content again returns the document that is already there.
+
+        text: Plain text, kept exactly.
+
+        sentences: Never split again or filtered.
+
+        file: PDF, DOCX, HTML, Markdown or plain text.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents",
+                ids={"collection": collection},
+                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                file=file,
+                idempotency_key=idempotency_key,
+            ),
+            types.Document,
+        )
+
+    def list_documents(self, collection: str, *, page_size: int | None = None) -> AsyncIterator[types.Document]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/documents",
+                ids={"collection": collection},
+                query={"limit": page_size},
+            ),
+            types.Document,
+            "documents",
+        )
+
+    async def get_document(self, collection: str, document: str) -> types.DocumentWithContent:
+        """The text and its sentences, whose indexes make up an example."""
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+            ),
+            types.DocumentWithContent,
+        )
+
+    async def replace_document(
+        self,
+        collection: str,
+        document: str,
+        *,
+        name: str | None = None,
+        text: str | None = None,
+        html: str | None = None,
+        sentences: Sequence[str] | None = None,
+        file: File | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Document:
+        """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
+
+        Sentence indexes may have moved, so the new document has a new id, unless name and content are
+        unchanged.
+
+        text: Plain text, kept exactly.
+
+        sentences: Never split again or filtered.
+
+        file: PDF, DOCX, HTML, Markdown or plain text.
+        """
+        return await self._reply(
+            Call(
+                "PUT",
+                "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                file=file,
+                idempotency_key=idempotency_key,
+            ),
+            types.Document,
+        )
+
+    async def delete_document(self, collection: str, document: str) -> None:
+        """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+        await self._send(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+            )
+        )
+
+    async def get_topics(self, collection: str, *, version: int | None = None) -> types.TopicModel:
+        """Trains the model first if that is due.
+
+        version: The current one by default.
+        """
+        return await self._reply(
+            Call(
+                "GET", "/v1/collections/{collection}/topics", ids={"collection": collection}, query={"version": version}
+            ),
+            types.TopicModel,
+        )
+
+    async def train_topics(
+        self, collection: str, *, topic_count: int | None = None, idempotency_key: str | None = None
+    ) -> types.TopicModel:
+        """Trains a new version. Existing intents keep the version that they have.
+
+        topic_count: As many as before by default, which at first is 10.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                body={"topic_count": topic_count},
+                idempotency_key=idempotency_key,
+            ),
+            types.TopicModel,
+        )
+
+    async def create_intent(
+        self,
+        collection: str,
+        *,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
+
+        examples: One per document. With none, summaries are generic.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/intents",
+                ids={"collection": collection},
+                body={"examples": examples},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    async def list_intents(self, collection: str) -> types.Intents:
+        """Each at its latest revision, oldest first."""
+        return await self._reply(
+            Call("GET", "/v1/collections/{collection}/intents", ids={"collection": collection}), types.Intents
+        )
+
+    async def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
+        """A revision never changes.
+
+        revision: The latest by default.
+        """
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}",
+                ids={"collection": collection, "intent": intent},
+                query={"revision": revision},
+            ),
+            types.Intent,
+        )
+
+    async def update_intent(
+        self,
+        collection: str,
+        intent: str,
+        *,
+        examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
+        paql: str | Unset | None = UNSET,
+        topic_model: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision.
+
+        examples: One per document. With none, summaries are generic.
+
+        paql: Your own query, for every document. null goes back to the generated one.
+
+        topic_model: Moves the intent to this version of the topic model.
+        """
+        return await self._reply(
+            Call(
+                "PATCH",
+                "/v1/collections/{collection}/intents/{intent}",
+                ids={"collection": collection, "intent": intent},
+                body={"examples": examples, "paql": paql, "topic_model": topic_model},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    async def delete_intent(self, collection: str, intent: str) -> None:
+        """Deletes all its revisions."""
+        await self._send(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}",
+                ids={"collection": collection, "intent": intent},
+            )
+        )
+
+    async def summarize_documents(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        documents: Sequence[str] | None = None,
+        intent: str | None = None,
+    ) -> types.Summary:
+        """While the collection is analyzing, this waits for the documents that it needs, and no others.
+
+        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+
+        paql: A query to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
+        collection.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "documents": documents,
+                    "intent": intent,
+                },
+            ),
+            types.Summary,
+        )
+
+    async def summarize_text(
+        self,
+        *,
+        method: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        text: str,
+    ) -> types.Summary:
+        """A generic summary of one text, in one call. Nothing is kept.
+
+        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+
+        paql: A query to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/summarize",
+                body={
+                    "method": method,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "text": text,
+                },
+            ),
+            types.Summary,
+        )
+
+    async def get_usage(self, *, since: str | None = None) -> types.Usage:
+        """The limits of the key's tenant, what it stores, and its calls by day.
+
+        since: The first day to count. By default the first of this month.
+        """
+        return await self._reply(Call("GET", "/v1/usage", query={"since": since}), types.Usage)
+
+    async def create_tenant(
+        self,
+        *,
+        requests_per_minute: int | None = None,
+        storage_mb: int | None = None,
+        concurrent_solves: int | None = None,
+        name: str,
+        idempotency_key: str | None = None,
+    ) -> types.Tenant:
+        """It starts with no key and no data."""
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/admin/tenants",
+                body={
+                    "requests_per_minute": requests_per_minute,
+                    "storage_mb": storage_mb,
+                    "concurrent_solves": concurrent_solves,
+                    "name": name,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Tenant,
+        )
+
+    def list_tenants(self, *, page_size: int | None = None) -> AsyncIterator[types.Tenant]:
+        """By name.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(Call("GET", "/v1/admin/tenants", query={"limit": page_size}), types.Tenant, "tenants")
+
+    async def get_tenant(self, tenant: str) -> types.Tenant:
+        """With the limits that apply to it."""
+        return await self._reply(Call("GET", "/v1/admin/tenants/{tenant}", ids={"tenant": tenant}), types.Tenant)
+
+    async def update_tenant(
+        self,
+        tenant: str,
+        *,
+        requests_per_minute: int | Unset | None = UNSET,
+        storage_mb: int | Unset | None = UNSET,
+        concurrent_solves: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Tenant:
+        """Sets its limits, from its next request on."""
+        return await self._reply(
+            Call(
+                "PATCH",
+                "/v1/admin/tenants/{tenant}",
+                ids={"tenant": tenant},
+                body={
+                    "requests_per_minute": requests_per_minute,
+                    "storage_mb": storage_mb,
+                    "concurrent_solves": concurrent_solves,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Tenant,
+        )
+
+    async def delete_tenant(self, tenant: str) -> None:
+        """Deletes its keys, its usage and its collections, with all that was derived from them."""
+        await self._send(Call("DELETE", "/v1/admin/tenants/{tenant}", ids={"tenant": tenant}))
+
+    async def get_tenant_usage(self, tenant: str, *, since: str | None = None) -> types.Usage:
+        """Its limits, what it stores, and its calls by day.
+
+        since: The first day to count. By default the first of this month.
+        """
+        return await self._reply(
+            Call("GET", "/v1/admin/tenants/{tenant}/usage", ids={"tenant": tenant}, query={"since": since}), types.Usage
+        )
+
+    async def create_key(self, tenant: str, *, idempotency_key: str | None = None) -> types.NewKey:
+        """Only the key's hash is kept."""
+        return await self._reply(
+            Call("POST", "/v1/admin/tenants/{tenant}/keys", ids={"tenant": tenant}, idempotency_key=idempotency_key),
+            types.NewKey,
+        )
+
+    def list_keys(self, tenant: str, *, page_size: int | None = None) -> AsyncIterator[types.Key]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call("GET", "/v1/admin/tenants/{tenant}/keys", ids={"tenant": tenant}, query={"limit": page_size}),
+            types.Key,
+            "keys",
+        )
+
+    async def revoke_key(self, tenant: str, key: str) -> None:
+        """The key stops working at once."""
+        await self._send(Call("DELETE", "/v1/admin/tenants/{tenant}/keys/{key}", ids={"tenant": tenant, "key": key}))

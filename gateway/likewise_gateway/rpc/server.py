@@ -1,0 +1,155 @@
+"""The public gRPC server, with health and reflection."""
+
+import json
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import grpc
+from fastapi import FastAPI
+from google.protobuf.json_format import ParseDict
+from google.protobuf.message import DecodeError, Message
+from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_health.v1.health_pb2 import HealthCheckResponse
+from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
+
+from likewise.api.v1 import api_pb2 as pb
+from likewise_common import readiness
+from likewise_common.background import repeating
+from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, InvalidError, LikewiseError, UnavailableError
+from likewise_common.limits import MAX_REQUEST_BYTES
+from likewise_common.logs import log_failure
+from likewise_common.rpc.server import bind
+from likewise_common.settings import Settings
+from likewise_gateway.gate.exchange import CHUNK_BYTES
+from likewise_gateway.gate.kinds import kind_of
+from likewise_gateway.gate.middleware import bearer
+from likewise_gateway.operations import Api, Operation
+from likewise_gateway.rpc.bridge import Bridge
+from likewise_gateway.rpc.requests import rest_request
+
+SERVICE = pb.DESCRIPTOR.services_by_name["LikewiseService"]
+MAX_CALLS = 480  # each holds a thread, even while it waits at the gate
+
+_SPARE_THREADS = 32  # to refuse the calls beyond those
+_OPTIONS = [
+    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES + 2**20),  # so that the gate is the one to name the limit
+    ("grpc.so_reuseport", 0),
+]
+_FORWARDED = ("authorization", "idempotency-key", "x-request-id", "traceparent", "tracestate")
+_RETURNED = ("retry-after", "idempotent-replayed", "x-request-id")
+
+
+@contextmanager
+def serve(app: FastAPI, settings: Settings, host: str, port: int) -> Iterator[str]:
+    """Serve until the block ends, and yield the address. The application must be running."""
+    calls, methods = _Calls(app), SERVICE.methods_by_name
+    handlers = {op.rpc_name: calls.handler(op) for op in calls.api.operations if op.rpc_name in methods}
+    server = grpc.server(
+        ThreadPoolExecutor(MAX_CALLS + _SPARE_THREADS),
+        handlers=[grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)],
+        options=_OPTIONS,
+    )
+    status = health.HealthServicer(experimental_thread_pool=ThreadPoolExecutor(1))
+    health_pb2_grpc.add_HealthServicer_to_server(status, server)
+    reflection_pb2_grpc.add_ServerReflectionServicer_to_server(_reflection(), server)
+    address = bind(server, settings, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+    server.start()
+    try:
+        with repeating(_reporter(status, app), readiness.CHECK_EVERY_S):
+            yield address
+    finally:
+        status.enter_graceful_shutdown()
+        server.stop(settings.drain_s).wait()
+
+
+def _reflection() -> Any:
+    servicer = reflection.ReflectionServicer([SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME])
+    # Its streams need no key and may stay open, so they must not hold the API's threads.
+    servicer.ServerReflectionInfo = partial(servicer.ServerReflectionInfo)
+    servicer.ServerReflectionInfo.experimental_thread_pool = ThreadPoolExecutor(16)
+    return servicer
+
+
+def _reporter(status: health.HealthServicer, app: FastAPI) -> Callable[[], None]:
+    reported = None
+
+    def report() -> None:
+        nonlocal reported
+        is_down = readiness.missing() or app.state.backend.not_serving()
+        current = HealthCheckResponse.NOT_SERVING if is_down else HealthCheckResponse.SERVING
+        if current != reported:  # each setting is sent to every watcher
+            reported = current
+            for name in ("", SERVICE.full_name):
+                status.set(name, current)
+
+    return report
+
+
+class _Calls:
+    def __init__(self, app: FastAPI) -> None:
+        self.api = Api(app.openapi())
+        self._app = app
+        self._places = threading.BoundedSemaphore(MAX_CALLS)
+
+    def handler(self, operation: Operation) -> Any:
+        """Every request is taken as a stream, which looks the same on the wire and is read only once its key is."""
+        reply_type = GetMessageClass(SERVICE.methods_by_name[operation.rpc_name].output_type)
+
+        def unary(requests: Iterator[bytes], context: grpc.ServicerContext) -> Message:
+            with self._call(operation, requests, context) as (_, parts):
+                # The reply of a route that is newer than the stubs has more fields.
+                return ParseDict(json.loads(b"".join(parts) or b"{}"), reply_type(), ignore_unknown_fields=True)
+
+        def download(requests: Iterator[bytes], context: grpc.ServicerContext) -> Iterator[pb.Part]:
+            with self._call(operation, requests, context) as (media_type, parts):
+                for part in parts:
+                    for start in range(0, len(part), CHUNK_BYTES):
+                        yield pb.Part(data=part[start : start + CHUNK_BYTES], media_type=media_type)
+
+        if operation.is_download:
+            return grpc.stream_stream_rpc_method_handler(download, None, pb.Part.SerializeToString)
+        return grpc.stream_unary_rpc_method_handler(unary, None, reply_type.SerializeToString)
+
+    @contextmanager
+    def _call(
+        self, operation: Operation, requests: Iterator[bytes], context: grpc.ServicerContext
+    ) -> Iterator[tuple[str, Iterator[bytes]]]:
+        """The media type and parts of a reply that succeeded."""
+        headers = {name: str(value) for name, value in context.invocation_metadata() if name in _FORWARDED}
+        request_type = GetMessageClass(SERVICE.methods_by_name[operation.rpc_name].input_type)
+        try:
+            with self._place(operation, bearer(headers.get("authorization", ""))):
+                messages = map(request_type.FromString, requests)
+                request = rest_request(self.api, operation, next(messages, request_type()), messages)
+                request.headers.update(headers)
+                bridge = Bridge(self._app, request, context)
+                reply = bridge.start()
+                context.set_trailing_metadata(tuple((n, reply.headers[n]) for n in _RETURNED if n in reply.headers))
+                if reply.is_error:
+                    detail = json.loads(b"".join(bridge.parts()))["detail"]
+                    raise BY_HTTP_STATUS.get(reply.status_code, InvalidError)(detail)
+                yield reply.headers.get("content-type", ""), bridge.parts()
+        except DecodeError:
+            context.abort(InvalidError.grpc_status, f"The request is no valid {request_type.DESCRIPTOR.name}.")
+        except LikewiseError as error:
+            context.abort(error.grpc_status, str(error))
+        except Exception as error:
+            if context.is_active():  # reading from a caller who has left fails too, and is no fault
+                log_failure(operation.rpc_name, error)
+            context.abort(LikewiseError.grpc_status, INTERNAL_MESSAGE)
+
+    @contextmanager
+    def _place(self, operation: Operation, key: str) -> Iterator[None]:
+        if not self._places.acquire(blocking=False):
+            raise UnavailableError("The server is overloaded. Try again.")
+        try:
+            keys = self._app.state.accounts.keys
+            (keys.check_admin if kind_of(operation.method, operation.path).is_admin else keys.tenant_of)(key)
+            yield
+        finally:
+            self._places.release()
