@@ -174,27 +174,40 @@ class Operations(Transport):
         collection: str,
         *,
         examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        query: str | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
 
         examples: One per document. With none, summaries are generic.
+
+        query: A question, or some words, that summaries should answer. In a change, null removes it.
         """
         return self._reply(
             Call(
                 "POST",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
-                body={"examples": examples},
+                body={"examples": examples, "query": query},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
         )
 
-    def list_intents(self, collection: str) -> types.Intents:
-        """Each at its latest revision, oldest first."""
-        return self._reply(
-            Call("GET", "/v1/collections/{collection}/intents", ids={"collection": collection}), types.Intents
+    def list_intents(self, collection: str, *, page_size: int | None = None) -> Iterator[types.Intent]:
+        """Each at its latest revision, oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents",
+                ids={"collection": collection},
+                query={"limit": page_size},
+            ),
+            types.Intent,
+            "intents",
         )
 
     def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
@@ -218,6 +231,7 @@ class Operations(Transport):
         intent: str,
         *,
         examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
+        query: str | Unset | None = UNSET,
         paql: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
         idempotency_key: str | None = None,
@@ -226,7 +240,9 @@ class Operations(Transport):
 
         examples: One per document. With none, summaries are generic.
 
-        paql: Your own query, for every document. null goes back to the generated one.
+        query: A question, or some words, that summaries should answer. In a change, null removes it.
+
+        paql: Your own PaQL, for every document. null goes back to the generated one.
 
         topic_model: Moves the intent to this version of the topic model.
         """
@@ -235,7 +251,7 @@ class Operations(Transport):
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
-                body={"examples": examples, "paql": paql, "topic_model": topic_model},
+                body={"examples": examples, "query": query, "paql": paql, "topic_model": topic_model},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -251,16 +267,89 @@ class Operations(Transport):
             )
         )
 
+    def add_feedback(
+        self,
+        collection: str,
+        intent: str,
+        *,
+        accept: Sequence[str] | None = None,
+        reject: Sequence[str] | None = None,
+        accept_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        reject_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
+
+        accept: Ids from a summary's `concepts`.
+
+        reject_sentences: Under the method `auto` these never return, and neither do their repeats.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+                body={
+                    "accept": accept,
+                    "reject": reject,
+                    "accept_sentences": accept_sentences,
+                    "reject_sentences": reject_sentences,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def get_feedback(self, collection: str, intent: str) -> types.Feedback:
+        """The verdicts in force, oldest first."""
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.Feedback,
+        )
+
+    def undo_round(self, collection: str, intent: str, *, revision: int) -> types.Intent:
+        """Takes back the verdicts of one call, in a new revision.
+
+        revision: The revision that added them.
+        """
+        return self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+                query={"revision": revision},
+            ),
+            types.Intent,
+        )
+
+    def undo_verdict(self, collection: str, intent: str, verdict: str) -> types.Intent:
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+        return self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback/{verdict}",
+                ids={"collection": collection, "intent": intent, "verdict": verdict},
+            ),
+            types.Intent,
+        )
+
     def summarize_documents(
         self,
         collection: str,
         *,
         method: str | None = None,
+        query: str | None = None,
         strategy: str | None = None,
         max_words: int | None = None,
         max_sentences: int | None = None,
         ratio: float | None = None,
         time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         documents: Sequence[str] | None = None,
@@ -268,15 +357,24 @@ class Operations(Transport):
     ) -> types.Summary:
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
 
-        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
+        `lead`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
         strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
 
         ratio: Most sentences, as a share of those in the documents, but at least one.
 
-        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
 
-        paql: A query to run instead of the generated or saved one. It is never relaxed.
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
         inputs: An earlier summary's. The request's other fields override it.
 
@@ -290,11 +388,14 @@ class Operations(Transport):
                 ids={"collection": collection},
                 body={
                     "method": method,
+                    "query": query,
                     "strategy": strategy,
                     "max_words": max_words,
                     "max_sentences": max_sentences,
                     "ratio": ratio,
                     "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
                     "paql": paql,
                     "inputs": inputs,
                     "documents": documents,
@@ -308,26 +409,38 @@ class Operations(Transport):
         self,
         *,
         method: str | None = None,
+        query: str | None = None,
         strategy: str | None = None,
         max_words: int | None = None,
         max_sentences: int | None = None,
         ratio: float | None = None,
         time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         text: str,
     ) -> types.Summary:
-        """A generic summary of one text, in one call. Nothing is kept.
+        """A summary of one text, in one call. Nothing is kept.
 
-        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
+        `lead`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
         strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
 
         ratio: Most sentences, as a share of those in the documents, but at least one.
 
-        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
 
-        paql: A query to run instead of the generated or saved one. It is never relaxed.
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
         inputs: An earlier summary's. The request's other fields override it.
         """
@@ -337,11 +450,14 @@ class Operations(Transport):
                 "/v1/summarize",
                 body={
                     "method": method,
+                    "query": query,
                     "strategy": strategy,
                     "max_words": max_words,
                     "max_sentences": max_sentences,
                     "ratio": ratio,
                     "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
                     "paql": paql,
                     "inputs": inputs,
                     "text": text,
@@ -620,27 +736,40 @@ class AsyncOperations(AsyncTransport):
         collection: str,
         *,
         examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        query: str | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
 
         examples: One per document. With none, summaries are generic.
+
+        query: A question, or some words, that summaries should answer. In a change, null removes it.
         """
         return await self._reply(
             Call(
                 "POST",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
-                body={"examples": examples},
+                body={"examples": examples, "query": query},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
         )
 
-    async def list_intents(self, collection: str) -> types.Intents:
-        """Each at its latest revision, oldest first."""
-        return await self._reply(
-            Call("GET", "/v1/collections/{collection}/intents", ids={"collection": collection}), types.Intents
+    def list_intents(self, collection: str, *, page_size: int | None = None) -> AsyncIterator[types.Intent]:
+        """Each at its latest revision, oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents",
+                ids={"collection": collection},
+                query={"limit": page_size},
+            ),
+            types.Intent,
+            "intents",
         )
 
     async def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
@@ -664,6 +793,7 @@ class AsyncOperations(AsyncTransport):
         intent: str,
         *,
         examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
+        query: str | Unset | None = UNSET,
         paql: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
         idempotency_key: str | None = None,
@@ -672,7 +802,9 @@ class AsyncOperations(AsyncTransport):
 
         examples: One per document. With none, summaries are generic.
 
-        paql: Your own query, for every document. null goes back to the generated one.
+        query: A question, or some words, that summaries should answer. In a change, null removes it.
+
+        paql: Your own PaQL, for every document. null goes back to the generated one.
 
         topic_model: Moves the intent to this version of the topic model.
         """
@@ -681,7 +813,7 @@ class AsyncOperations(AsyncTransport):
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
-                body={"examples": examples, "paql": paql, "topic_model": topic_model},
+                body={"examples": examples, "query": query, "paql": paql, "topic_model": topic_model},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -697,16 +829,89 @@ class AsyncOperations(AsyncTransport):
             )
         )
 
+    async def add_feedback(
+        self,
+        collection: str,
+        intent: str,
+        *,
+        accept: Sequence[str] | None = None,
+        reject: Sequence[str] | None = None,
+        accept_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        reject_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
+
+        accept: Ids from a summary's `concepts`.
+
+        reject_sentences: Under the method `auto` these never return, and neither do their repeats.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+                body={
+                    "accept": accept,
+                    "reject": reject,
+                    "accept_sentences": accept_sentences,
+                    "reject_sentences": reject_sentences,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    async def get_feedback(self, collection: str, intent: str) -> types.Feedback:
+        """The verdicts in force, oldest first."""
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.Feedback,
+        )
+
+    async def undo_round(self, collection: str, intent: str, *, revision: int) -> types.Intent:
+        """Takes back the verdicts of one call, in a new revision.
+
+        revision: The revision that added them.
+        """
+        return await self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+                query={"revision": revision},
+            ),
+            types.Intent,
+        )
+
+    async def undo_verdict(self, collection: str, intent: str, verdict: str) -> types.Intent:
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+        return await self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback/{verdict}",
+                ids={"collection": collection, "intent": intent, "verdict": verdict},
+            ),
+            types.Intent,
+        )
+
     async def summarize_documents(
         self,
         collection: str,
         *,
         method: str | None = None,
+        query: str | None = None,
         strategy: str | None = None,
         max_words: int | None = None,
         max_sentences: int | None = None,
         ratio: float | None = None,
         time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         documents: Sequence[str] | None = None,
@@ -714,15 +919,24 @@ class AsyncOperations(AsyncTransport):
     ) -> types.Summary:
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
 
-        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
+        `lead`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
         strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
 
         ratio: Most sentences, as a share of those in the documents, but at least one.
 
-        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
 
-        paql: A query to run instead of the generated or saved one. It is never relaxed.
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
         inputs: An earlier summary's. The request's other fields override it.
 
@@ -736,11 +950,14 @@ class AsyncOperations(AsyncTransport):
                 ids={"collection": collection},
                 body={
                     "method": method,
+                    "query": query,
                     "strategy": strategy,
                     "max_words": max_words,
                     "max_sentences": max_sentences,
                     "ratio": ratio,
                     "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
                     "paql": paql,
                     "inputs": inputs,
                     "documents": documents,
@@ -754,26 +971,38 @@ class AsyncOperations(AsyncTransport):
         self,
         *,
         method: str | None = None,
+        query: str | None = None,
         strategy: str | None = None,
         max_words: int | None = None,
         max_sentences: int | None = None,
         ratio: float | None = None,
         time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         text: str,
     ) -> types.Summary:
-        """A generic summary of one text, in one call. Nothing is kept.
+        """A summary of one text, in one call. Nothing is kept.
 
-        method: `auto` (the default), `sudocu`, `centroid` or `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
+        `lead`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
         strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
 
         ratio: Most sentences, as a share of those in the documents, but at least one.
 
-        time_budget_ms: Let the solver search this long, instead of for its fixed number of steps.
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
 
-        paql: A query to run instead of the generated or saved one. It is never relaxed.
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
         inputs: An earlier summary's. The request's other fields override it.
         """
@@ -783,11 +1012,14 @@ class AsyncOperations(AsyncTransport):
                 "/v1/summarize",
                 body={
                     "method": method,
+                    "query": query,
                     "strategy": strategy,
                     "max_words": max_words,
                     "max_sentences": max_sentences,
                     "ratio": ratio,
                     "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
                     "paql": paql,
                     "inputs": inputs,
                     "text": text,

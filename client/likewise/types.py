@@ -1,7 +1,5 @@
 """What the API takes and gives. `make stubs` writes this file from the gateway's routes."""
 
-from typing import Any
-
 from likewise.calls import Model
 
 
@@ -109,12 +107,30 @@ class Example(Model):
     """Indexes of the sentences that belong in the document's summary."""
 
 
+class Verdict(Model):
+    """About a concept, or else about the sentence at `document` and `index`."""
+
+    id: str
+    accepted: bool
+    text: str
+    concept: str | None = None
+    document: str | None = None
+    index: int | None = None
+    revision: int
+    """The intent's revision that added it."""
+
+
 class Intent(Model):
     id: str
     revision: int
     examples: list[Example]
+    missing_examples: list[str]
+    """The examples' documents that have been deleted or replaced. Update the examples before the next summary."""
+    query: str | None = None
+    feedback: list[Verdict]
+    """The verdicts in force, oldest first."""
     paql: str
-    """The query for every document."""
+    """The PaQL for every document, where a request sets no limits."""
     edited: bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
     topic_model: int
@@ -124,14 +140,27 @@ class Intent(Model):
 
 
 class Intents(Model):
+    next: str | None = None
+    """Send it as `after` for the rest. null at the end."""
     intents: list[Intent]
+
+
+class SentenceRef(Model):
+    document: str
+    index: int
+
+
+class Feedback(Model):
+    feedback: list[Verdict]
 
 
 class Inputs(Model):
     """With its `paql`, all that decides a summary. Send both back to get it again."""
 
     method: str | None = None
-    """`auto` (the default), `sudocu`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    query: str | None = None
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: str | None = None
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: int | None = None
@@ -139,7 +168,13 @@ class Inputs(Model):
     ratio: float | None = None
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: int | None = None
-    """Let the solver search this long, instead of for its fixed number of steps."""
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of
+    steps.
+    """
+    exploration: str | None = None
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: bool | None = None
+    """Give every sentence's merit, in `scores`."""
     documents: list[str] | None = None
     intent: str | None = None
     revision: int | None = None
@@ -157,10 +192,36 @@ class ChosenSentence(Model):
     index: int
     document: str
     """Its id."""
+    document_name: str
+    section: str | None = None
+    """The heading that it stands under."""
     score: float
     """The sentence's `merit`."""
     topics: list[float]
     """Its `topic_1`, `topic_2` and so on."""
+
+
+class SentenceSpan(Model):
+    document: str
+    index: int
+    """The sentence's."""
+    start: int
+    """In Unicode code points of the document's text."""
+    end: int
+
+
+class Concept(Model):
+    id: str
+    text: str
+    weight: float
+    """What it adds to `COVERAGE`."""
+    spans: list[SentenceSpan]
+
+
+class Scores(Model):
+    document: str
+    merit: list[float]
+    """By sentence index."""
 
 
 class Relaxation(Model):
@@ -186,8 +247,12 @@ class Solve(Model):
 class Summary(Model):
     sentences: list[ChosenSentence]
     """In reading order."""
-    concepts: list[dict[str, Any]]
-    """Concepts to rate. No current method offers any."""
+    concepts: list[Concept]
+    """Those in the summary that are not yet rated, the most useful to rate first."""
+    explored: list[ChosenSentence]
+    """With `exploration`, the sentences that `concepts` come from instead."""
+    scores: list[Scores]
+    """With `all_scores`, one for each document."""
     paql: str
     """The query that ran."""
     inputs: Inputs

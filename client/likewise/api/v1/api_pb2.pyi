@@ -6,7 +6,6 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
-from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
@@ -393,8 +392,11 @@ class CreateIntentRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
+    query: _builtins.str
+    """A question, or some words, that summaries should answer. In a change, null removes it."""
     @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
         """One per document. With none, summaries are generic."""
@@ -404,12 +406,15 @@ class CreateIntentRequest(_message.Message):
         *,
         collection: _builtins.str = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
+        query: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "examples", b"examples"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "collection", b"collection", "examples", b"examples", "query", b"query"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
 Global___CreateIntentRequest: _TypeAlias = CreateIntentRequest  # noqa: Y015
 
@@ -420,18 +425,33 @@ class ListIntentsRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
+    limit: _builtins.int
+    """Most items in the reply."""
+    after: _builtins.str
+    """The page before's `next`."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
+        limit: _builtins.int | None = ...,
+        after: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "limit", b"limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "collection", b"collection", "limit", b"limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
+    _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
 
 Global___ListIntentsRequest: _TypeAlias = ListIntentsRequest  # noqa: Y015
 
@@ -476,6 +496,7 @@ class UpdateIntentRequest(_message.Message):
     COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     CLEAR_FIELD_NUMBER: _builtins.int
@@ -483,8 +504,10 @@ class UpdateIntentRequest(_message.Message):
     """Its id."""
     intent: _builtins.str
     """The intent."""
+    query: _builtins.str
+    """A question, or some words, that summaries should answer. In a change, null removes it."""
     paql: _builtins.str
-    """Your own query, for every document. null goes back to the generated one."""
+    """Your own PaQL, for every document. null goes back to the generated one."""
     topic_model: _builtins.int
     """Moves the intent to this version of the topic model."""
     @_builtins.property
@@ -501,20 +524,25 @@ class UpdateIntentRequest(_message.Message):
         collection: _builtins.str = ...,
         intent: _builtins.str = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
+        query: _builtins.str | None = ...,
         paql: _builtins.str | None = ...,
         topic_model: _builtins.int | None = ...,
         clear: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_topic_model", b"_topic_model", "paql", b"paql", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_topic_model", b"_topic_model", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "paql", b"paql", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
 
@@ -547,6 +575,142 @@ class DeleteIntentRequest(_message.Message):
 Global___DeleteIntentRequest: _TypeAlias = DeleteIntentRequest  # noqa: Y015
 
 @_typing.final
+class AddFeedbackRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/intents/{intent}/feedback."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    ACCEPT_FIELD_NUMBER: _builtins.int
+    REJECT_FIELD_NUMBER: _builtins.int
+    ACCEPT_SENTENCES_FIELD_NUMBER: _builtins.int
+    REJECT_SENTENCES_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    """The intent."""
+    @_builtins.property
+    def accept(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids from a summary's `concepts`."""
+
+    @_builtins.property
+    def reject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The reject."""
+
+    @_builtins.property
+    def accept_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
+        """The accept sentences."""
+
+    @_builtins.property
+    def reject_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
+        """Under the method `auto` these never return, and neither do their repeats."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        accept: _abc.Iterable[_builtins.str] | None = ...,
+        reject: _abc.Iterable[_builtins.str] | None = ...,
+        accept_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
+        reject_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "accept_sentences", b"accept_sentences", "collection", b"collection", "intent", b"intent", "reject", b"reject", "reject_sentences", b"reject_sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddFeedbackRequest: _TypeAlias = AddFeedbackRequest  # noqa: Y015
+
+@_typing.final
+class GetFeedbackRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/intents/{intent}/feedback."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    """The intent."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetFeedbackRequest: _TypeAlias = GetFeedbackRequest  # noqa: Y015
+
+@_typing.final
+class UndoRoundRequest(_message.Message):
+    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/feedback."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    """The intent."""
+    revision: _builtins.int
+    """The revision that added them."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoRoundRequest: _TypeAlias = UndoRoundRequest  # noqa: Y015
+
+@_typing.final
+class UndoVerdictRequest(_message.Message):
+    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/feedback/{verdict}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    """The intent."""
+    verdict: _builtins.str
+    """The verdict."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        verdict: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoVerdictRequest: _TypeAlias = UndoVerdictRequest  # noqa: Y015
+
+@_typing.final
 class SummarizeDocumentsRequest(_message.Message):
     """Stands for POST /v1/collections/{collection}/summaries."""
 
@@ -554,11 +718,14 @@ class SummarizeDocumentsRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     STRATEGY_FIELD_NUMBER: _builtins.int
     MAX_WORDS_FIELD_NUMBER: _builtins.int
     MAX_SENTENCES_FIELD_NUMBER: _builtins.int
     RATIO_FIELD_NUMBER: _builtins.int
     TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
@@ -566,7 +733,9 @@ class SummarizeDocumentsRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: _builtins.int
@@ -576,9 +745,13 @@ class SummarizeDocumentsRequest(_message.Message):
     ratio: _builtins.float
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: _builtins.int
-    """Let the solver search this long, instead of for its fixed number of steps."""
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
     paql: _builtins.str
-    """A query to run instead of the generated or saved one. It is never relaxed."""
+    """PaQL to run instead of the generated or saved one. It is never relaxed."""
     intent: _builtins.str
     """The intent."""
     @_builtins.property
@@ -594,20 +767,27 @@ class SummarizeDocumentsRequest(_message.Message):
         *,
         collection: _builtins.str = ...,
         method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
         strategy: _builtins.str | None = ...,
         max_words: _builtins.int | None = ...,
         max_sentences: _builtins.int | None = ...,
         ratio: _builtins.float | None = ...,
         time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
         paql: _builtins.str | None = ...,
         inputs: Global___Inputs | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
         intent: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "collection", b"collection", "documents", b"documents", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "documents", b"documents", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
     _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
     _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
     _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
@@ -620,12 +800,18 @@ class SummarizeDocumentsRequest(_message.Message):
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
     _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
     _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
     _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
     @_typing.overload
@@ -638,6 +824,8 @@ class SummarizeDocumentsRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
     @_typing.overload
@@ -654,16 +842,21 @@ class SummarizeTextRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     STRATEGY_FIELD_NUMBER: _builtins.int
     MAX_WORDS_FIELD_NUMBER: _builtins.int
     MAX_SENTENCES_FIELD_NUMBER: _builtins.int
     RATIO_FIELD_NUMBER: _builtins.int
     TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: _builtins.int
@@ -673,9 +866,13 @@ class SummarizeTextRequest(_message.Message):
     ratio: _builtins.float
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: _builtins.int
-    """Let the solver search this long, instead of for its fixed number of steps."""
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
     paql: _builtins.str
-    """A query to run instead of the generated or saved one. It is never relaxed."""
+    """PaQL to run instead of the generated or saved one. It is never relaxed."""
     text: _builtins.str
     """The text."""
     @_builtins.property
@@ -686,19 +883,26 @@ class SummarizeTextRequest(_message.Message):
         self,
         *,
         method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
         strategy: _builtins.str | None = ...,
         max_words: _builtins.int | None = ...,
         max_sentences: _builtins.int | None = ...,
         ratio: _builtins.float | None = ...,
         time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
         paql: _builtins.str | None = ...,
         inputs: Global___Inputs | None = ...,
         text: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "ratio", b"ratio", "strategy", b"strategy", "text", b"text", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "text", b"text", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
     _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
     _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
     _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
@@ -709,12 +913,18 @@ class SummarizeTextRequest(_message.Message):
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
     _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
     _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
     _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
     @_typing.overload
@@ -725,6 +935,8 @@ class SummarizeTextRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
     @_typing.overload
@@ -1477,6 +1689,63 @@ class Example(_message.Message):
 Global___Example: _TypeAlias = Example  # noqa: Y015
 
 @_typing.final
+class Verdict(_message.Message):
+    """About a concept, or else about the sentence at `document` and `index`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CONCEPT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id."""
+    accepted: _builtins.bool
+    """The accepted."""
+    text: _builtins.str
+    """The text."""
+    concept: _builtins.str
+    """The concept."""
+    document: _builtins.str
+    """The document."""
+    index: _builtins.int
+    """The index."""
+    revision: _builtins.int
+    """The intent's revision that added it."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        accepted: _builtins.bool = ...,
+        text: _builtins.str = ...,
+        concept: _builtins.str | None = ...,
+        document: _builtins.str | None = ...,
+        index: _builtins.int | None = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "concept", b"concept", "document", b"document", "index", b"index"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "accepted", b"accepted", "concept", b"concept", "document", b"document", "id", b"id", "index", b"index", "revision", b"revision", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__concept: _TypeAlias = _typing.Literal["concept"]  # noqa: Y015
+    _WhichOneofArgType__concept: _TypeAlias = _typing.Literal["_concept", b"_concept"]  # noqa: Y015
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concept) -> _WhichOneofReturnType__concept | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+
+Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
+
+@_typing.final
 class Intent(_message.Message):
     """The intent."""
 
@@ -1485,6 +1754,9 @@ class Intent(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
+    MISSING_EXAMPLES_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     EDITED_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
@@ -1493,8 +1765,10 @@ class Intent(_message.Message):
     """The id."""
     revision: _builtins.int
     """The revision."""
+    query: _builtins.str
+    """The query."""
     paql: _builtins.str
-    """The query for every document."""
+    """The PaQL for every document, where a request sets no limits."""
     edited: _builtins.bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
     topic_model: _builtins.int
@@ -1505,22 +1779,35 @@ class Intent(_message.Message):
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
         """The examples."""
 
+    @_builtins.property
+    def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The examples' documents that have been deleted or replaced. Update the examples before the next summary."""
+
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]:
+        """The verdicts in force, oldest first."""
+
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         revision: _builtins.int = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
+        missing_examples: _abc.Iterable[_builtins.str] | None = ...,
+        query: _builtins.str | None = ...,
+        feedback: _abc.Iterable[Global___Verdict] | None = ...,
         paql: _builtins.str = ...,
         edited: _builtins.bool = ...,
         topic_model: _builtins.int = ...,
         created_at: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "edited", b"edited", "examples", b"examples", "id", b"id", "paql", b"paql", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
 Global___Intent: _TypeAlias = Intent  # noqa: Y015
 
@@ -1530,7 +1817,10 @@ class Intents(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    NEXT_FIELD_NUMBER: _builtins.int
     INTENTS_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """Send it as `after` for the rest. null at the end."""
     @_builtins.property
     def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Intent]:
         """The intents."""
@@ -1538,15 +1828,68 @@ class Intents(_message.Message):
     def __init__(
         self,
         *,
+        next: _builtins.str | None = ...,
         intents: _abc.Iterable[Global___Intent] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "intents", b"intents", "next", b"next"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
+    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
+
+Global___Intents: _TypeAlias = Intents  # noqa: Y015
+
+@_typing.final
+class SentenceRef(_message.Message):
+    """The sentence ref."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document."""
+    index: _builtins.int
+    """The index."""
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        index: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["intents", b"intents"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "index", b"index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Intents: _TypeAlias = Intents  # noqa: Y015
+Global___SentenceRef: _TypeAlias = SentenceRef  # noqa: Y015
+
+@_typing.final
+class Feedback(_message.Message):
+    """The feedback."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]:
+        """The feedback."""
+
+    def __init__(
+        self,
+        *,
+        feedback: _abc.Iterable[Global___Verdict] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Feedback: _TypeAlias = Feedback  # noqa: Y015
 
 @_typing.final
 class Inputs(_message.Message):
@@ -1555,11 +1898,14 @@ class Inputs(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
     STRATEGY_FIELD_NUMBER: _builtins.int
     MAX_WORDS_FIELD_NUMBER: _builtins.int
     MAX_SENTENCES_FIELD_NUMBER: _builtins.int
     RATIO_FIELD_NUMBER: _builtins.int
     TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
@@ -1567,7 +1913,9 @@ class Inputs(_message.Message):
     ENCODER_FIELD_NUMBER: _builtins.int
     WARM_START_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: _builtins.int
@@ -1577,7 +1925,11 @@ class Inputs(_message.Message):
     ratio: _builtins.float
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: _builtins.int
-    """Let the solver search this long, instead of for its fixed number of steps."""
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
     intent: _builtins.str
     """The intent."""
     revision: _builtins.int
@@ -1598,11 +1950,14 @@ class Inputs(_message.Message):
         self,
         *,
         method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
         strategy: _builtins.str | None = ...,
         max_words: _builtins.int | None = ...,
         max_sentences: _builtins.int | None = ...,
         ratio: _builtins.float | None = ...,
         time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
         intent: _builtins.str | None = ...,
         revision: _builtins.int | None = ...,
@@ -1610,12 +1965,16 @@ class Inputs(_message.Message):
         encoder: _builtins.str | None = ...,
         warm_start: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "encoder", b"encoder", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_encoder", b"_encoder", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "documents", b"documents", "encoder", b"encoder", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
     _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
     _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
     _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
@@ -1624,6 +1983,8 @@ class Inputs(_message.Message):
     _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
@@ -1635,7 +1996,11 @@ class Inputs(_message.Message):
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
     @_typing.overload
@@ -1644,6 +2009,8 @@ class Inputs(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
     @_typing.overload
@@ -1668,6 +2035,8 @@ class ChosenSentence(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
     DOCUMENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_NAME_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     TOPICS_FIELD_NUMBER: _builtins.int
     start: _builtins.int
@@ -1680,6 +2049,10 @@ class ChosenSentence(_message.Message):
     """The index."""
     document: _builtins.str
     """Its id."""
+    document_name: _builtins.str
+    """The document name."""
+    section: _builtins.str
+    """The heading that it stands under."""
     score: _builtins.float
     """The sentence's `merit`."""
     @_builtins.property
@@ -1694,16 +2067,118 @@ class ChosenSentence(_message.Message):
         text: _builtins.str = ...,
         index: _builtins.int = ...,
         document: _builtins.str = ...,
+        document_name: _builtins.str = ...,
+        section: _builtins.str | None = ...,
         score: _builtins.float = ...,
         topics: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "section", b"section"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+
+Global___ChosenSentence: _TypeAlias = ChosenSentence  # noqa: Y015
+
+@_typing.final
+class SentenceSpan(_message.Message):
+    """The sentence span."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document."""
+    index: _builtins.int
+    """The sentence's."""
+    start: _builtins.int
+    """In Unicode code points of the document's text."""
+    end: _builtins.int
+    """The end."""
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        index: _builtins.int = ...,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+    ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "end", b"end", "index", b"index", "score", b"score", "start", b"start", "text", b"text", "topics", b"topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "end", b"end", "index", b"index", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ChosenSentence: _TypeAlias = ChosenSentence  # noqa: Y015
+Global___SentenceSpan: _TypeAlias = SentenceSpan  # noqa: Y015
+
+@_typing.final
+class Concept(_message.Message):
+    """The concept."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    WEIGHT_FIELD_NUMBER: _builtins.int
+    SPANS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id."""
+    text: _builtins.str
+    """The text."""
+    weight: _builtins.float
+    """What it adds to `COVERAGE`."""
+    @_builtins.property
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceSpan]:
+        """The spans."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        text: _builtins.str = ...,
+        weight: _builtins.float = ...,
+        spans: _abc.Iterable[Global___SentenceSpan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "spans", b"spans", "text", b"text", "weight", b"weight"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Concept: _TypeAlias = Concept  # noqa: Y015
+
+@_typing.final
+class Scores(_message.Message):
+    """The scores."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    MERIT_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document."""
+    @_builtins.property
+    def merit(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """By sentence index."""
+
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        merit: _abc.Iterable[_builtins.float] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "merit", b"merit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Scores: _TypeAlias = Scores  # noqa: Y015
 
 @_typing.final
 class Relaxation(_message.Message):
@@ -1794,6 +2269,8 @@ class Summary(_message.Message):
 
     SENTENCES_FIELD_NUMBER: _builtins.int
     CONCEPTS_FIELD_NUMBER: _builtins.int
+    EXPLORED_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
     RELAXED_FIELD_NUMBER: _builtins.int
@@ -1811,8 +2288,16 @@ class Summary(_message.Message):
         """In reading order."""
 
     @_builtins.property
-    def concepts(self) -> _containers.RepeatedCompositeFieldContainer[_struct_pb2.Struct]:
-        """Concepts to rate. No current method offers any."""
+    def concepts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Concept]:
+        """Those in the summary that are not yet rated, the most useful to rate first."""
+
+    @_builtins.property
+    def explored(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChosenSentence]:
+        """With `exploration`, the sentences that `concepts` come from instead."""
+
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scores]:
+        """With `all_scores`, one for each document."""
 
     @_builtins.property
     def inputs(self) -> Global___Inputs:
@@ -1830,7 +2315,9 @@ class Summary(_message.Message):
         self,
         *,
         sentences: _abc.Iterable[Global___ChosenSentence] | None = ...,
-        concepts: _abc.Iterable[_struct_pb2.Struct] | None = ...,
+        concepts: _abc.Iterable[Global___Concept] | None = ...,
+        explored: _abc.Iterable[Global___ChosenSentence] | None = ...,
+        scores: _abc.Iterable[Global___Scores] | None = ...,
         paql: _builtins.str = ...,
         inputs: Global___Inputs | None = ...,
         relaxed: _abc.Iterable[Global___Relaxation] | None = ...,
@@ -1840,7 +2327,7 @@ class Summary(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "concepts", b"concepts", "confidence", b"confidence", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "concepts", b"concepts", "confidence", b"confidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

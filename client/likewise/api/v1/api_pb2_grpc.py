@@ -116,6 +116,26 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.AddFeedback = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/AddFeedback',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.GetFeedback = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetFeedback',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Feedback.FromString,
+                _registered_method=True)
+        self.UndoRound = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UndoRound',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.UndoVerdict = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UndoVerdict',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
         self.SummarizeDocuments = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/SummarizeDocuments',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.SerializeToString,
@@ -296,6 +316,34 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AddFeedback(self, request, context):
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetFeedback(self, request, context):
+        """The verdicts in force, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoRound(self, request, context):
+        """Takes back the verdicts of one call, in a new revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoVerdict(self, request, context):
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SummarizeDocuments(self, request, context):
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
         """
@@ -304,7 +352,7 @@ class LikewiseServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SummarizeText(self, request, context):
-        """A generic summary of one text, in one call. Nothing is kept.
+        """A summary of one text, in one call. Nothing is kept.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -462,6 +510,26 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.DeleteIntent,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'AddFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddFeedback,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'GetFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetFeedback,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Feedback.SerializeToString,
+            ),
+            'UndoRound': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoRound,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'UndoVerdict': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoVerdict,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
             ),
             'SummarizeDocuments': grpc.unary_unary_rpc_method_handler(
                     servicer.SummarizeDocuments,
@@ -957,6 +1025,114 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/DeleteIntent',
             likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def AddFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/AddFeedback',
+            likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetFeedback(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetFeedback',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Feedback.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoRound(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UndoRound',
+            likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoVerdict(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UndoVerdict',
+            likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
             options,
             channel_credentials,
             insecure,

@@ -53,10 +53,18 @@ class LikewiseServiceStub:
     """Makes a new revision."""
     DeleteIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteIntentRequest, _empty_pb2.Empty]
     """Deletes all its revisions."""
+    AddFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.AddFeedbackRequest, _api_pb2.Intent]
+    """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
+    GetFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetFeedbackRequest, _api_pb2.Feedback]
+    """The verdicts in force, oldest first."""
+    UndoRound: _grpc.UnaryUnaryMultiCallable[_api_pb2.UndoRoundRequest, _api_pb2.Intent]
+    """Takes back the verdicts of one call, in a new revision."""
+    UndoVerdict: _grpc.UnaryUnaryMultiCallable[_api_pb2.UndoVerdictRequest, _api_pb2.Intent]
+    """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
     SummarizeDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeDocumentsRequest, _api_pb2.Summary]
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
     SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
-    """A generic summary of one text, in one call. Nothing is kept."""
+    """A summary of one text, in one call. Nothing is kept."""
     GetUsage: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetUsageRequest, _api_pb2.Usage]
     """The limits of the key's tenant, what it stores, and its calls by day."""
     CreateTenant: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateTenantRequest, _api_pb2.Tenant]
@@ -214,6 +222,38 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """Deletes all its revisions."""
 
     @_abc_1.abstractmethod
+    def AddFeedback(
+        self,
+        request: _api_pb2.AddFeedbackRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
+
+    @_abc_1.abstractmethod
+    def GetFeedback(
+        self,
+        request: _api_pb2.GetFeedbackRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Feedback:
+        """The verdicts in force, oldest first."""
+
+    @_abc_1.abstractmethod
+    def UndoRound(
+        self,
+        request: _api_pb2.UndoRoundRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Takes back the verdicts of one call, in a new revision."""
+
+    @_abc_1.abstractmethod
+    def UndoVerdict(
+        self,
+        request: _api_pb2.UndoVerdictRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+
+    @_abc_1.abstractmethod
     def SummarizeDocuments(
         self,
         request: _api_pb2.SummarizeDocumentsRequest,
@@ -227,7 +267,7 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _api_pb2.SummarizeTextRequest,
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Summary:
-        """A generic summary of one text, in one call. Nothing is kept."""
+        """A summary of one text, in one call. Nothing is kept."""
 
     @_abc_1.abstractmethod
     def GetUsage(
