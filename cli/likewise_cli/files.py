@@ -7,8 +7,9 @@ from pathlib import Path, PurePosixPath
 
 from likewise_cli.console import warn
 from likewise_common.errors import InvalidError, TooLargeError, quoted
-from likewise_common.limits import MAX_REQUEST_BYTES
-from likewise_ingest.reading import decode
+from likewise_common.limits import MAX_FILE_BYTES
+from likewise_ingest.decoding import decode
+from likewise_ingest.refusal import Refusal
 
 # In a folder, anything else is taken to be there for another reason. A file that is named outright is always tried.
 SUFFIXES = {"", ".htm", ".html", ".markdown", ".md", ".rst", ".text", ".txt", ".xhtml"}
@@ -31,16 +32,19 @@ def find_job(paths: Sequence[Path], examples: Path | None, paql: Path | None) ->
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_REQUEST_BYTES + 1)
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InvalidError(f"Cannot read {path}: {error.strerror}.") from error
-    if len(data) > MAX_REQUEST_BYTES:
-        raise TooLargeError(f"{path} is over the limit of {MAX_REQUEST_BYTES // 2**20} MB. Split it.")
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLargeError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB. Split it.")
     return data
 
 
 def read_text(path: Path) -> str:
-    return decode(str(path), read_bytes(path))
+    try:
+        return decode(read_bytes(path))
+    except Refusal as refusal:
+        raise refusal.of(str(path)) from None
 
 
 def _find_documents(paths: Sequence[Path], examples: Path | None) -> dict[str, Path]:

@@ -1,6 +1,8 @@
 """Limits that more than one service must agree on. docs/api.md lists them all."""
 
-MAX_REQUEST_BYTES = 20 * 2**20
+MAX_FILE_BYTES = 50 * 2**20
+# With room for the form around a file.
+MAX_REQUEST_BYTES = MAX_FILE_BYTES + 2**16
 MAX_SUMMARY_DOCUMENTS = 10_000
 MAX_EXAMPLES = 100
 MAX_TOPICS = 100

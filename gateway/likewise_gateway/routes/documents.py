@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError, model_validator
 from starlette.datastructures import UploadFile
@@ -12,7 +12,7 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise_common.content import sentence_texts
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_gateway.backend import InCollection, Services, fields
-from likewise_gateway.schemas import MAX_INT32, Body, Name, Reply
+from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
 
@@ -65,10 +65,8 @@ class DocumentWithContent(Document):
     headings: list[Span]
 
 
-class Documents(Reply):
+class Documents(Page):
     documents: list[Document]
-    next: str | None = None
-    """If `limit` left some out, the `after` that returns them."""
 
 
 _UPLOAD = {
@@ -123,14 +121,9 @@ def create_document(
 
 
 @router.get("")
-def list_documents(
-    collection: InCollection,
-    services: Services,
-    limit: Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The most to return. All by default.")] = None,
-    after: Annotated[str, Query(description="An earlier reply's `next`.")] = "",
-) -> Documents:
+def list_documents(collection: InCollection, services: Services, page: Paging) -> Documents:
     """Oldest first."""
-    request = pb.ListDocumentsRequest(collection=collection, limit=limit or 0, after=after)
+    request = pb.ListDocumentsRequest(collection=collection, limit=page.limit, after=page.after)
     return Documents(**fields(services.ingest.ListDocuments(request)))
 
 

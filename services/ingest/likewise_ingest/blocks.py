@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
+
+from likewise_ingest.refusal import MAX_LINES, check_count
 
 
 class Block(NamedTuple):
@@ -17,10 +20,10 @@ _BULLET = re.compile(r"[-*+•◦▪‣]\s")
 _NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)]\s")
 _MARKED_HEADING = re.compile(r"#{1,6}\s|={2,6}[^=]+={2,6}$")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_STOP = re.compile(r"""[.!?…:。！？]["'”’»«“)\]*_]{0,3}(?:\[\d{1,4}\]){0,9}$""")
+_STOP = re.compile(r"""[.!?…:。！？：]["'”’»«“)\]*_」』）]{0,3}(?:\[\d{1,4}\]){0,9}$""")
 # A line that ends so goes on below.
 _DANGLING = re.compile(
-    r"[,;]$|\b(?:a|an|and|are|as|at|by|for|from|her|his|in|is|its|of|on|or|that|the|their|to|was|were|with)$"
+    r"[,;，、；]$|\b(?:a|an|and|are|as|at|by|for|from|her|his|in|is|its|of|on|or|that|the|their|to|was|were|with)$"
 )
 _HEADING_WORDS = 10
 _HEADING_CHARACTERS = 80
@@ -31,15 +34,16 @@ def text_blocks(text: str) -> list[Block]:
 
     No summary can hold a heading, so a line that might be either is not taken for one.
     """
+    check_count(sum(1 for _ in islice(_LINE.finditer(text), MAX_LINES + 1)), MAX_LINES, "lines")
     blocks: list[Block] = []
     titles = set()
     for lines in _paragraphs(text):
-        if len(lines) > 1 and all(_is_title(text[line.start : line.end].removesuffix(":") or ":") for line in lines):
+        if len(lines) > 1 and all(is_title(text[line.start : line.end].removesuffix(":") or ":") for line in lines):
             blocks += lines  # a list without bullets
             continue
         for block in _unwrap(text, lines):
             blocks.append(block)
-            if _is_title(text[block.start : block.end]):
+            if is_title(text[block.start : block.end]):
                 titles.add(block)
     # A bare short line is a heading only if prose follows, at once or after one more heading.
     headings_below = None
@@ -49,7 +53,7 @@ def text_blocks(text: str) -> list[Block]:
             headings_below = (headings_below or 0) + 1
         else:
             line = text[block.start : block.end]
-            headings_below = 0 if _is_closed(line) or _BULLET.match(line) else None
+            headings_below = 0 if is_closed(line) or _BULLET.match(line) else None
     return blocks
 
 
@@ -81,7 +85,7 @@ def _unwrap(text: str, lines: list[Block]) -> Iterator[Block]:
         below = text[following.start : following.end] if following else ""
         in_list = in_list or bool(_NUMBER.match(this))
         marked = bool(_MARKED_HEADING.match(this) or _UNDERLINE.fullmatch(this))
-        opens = start == line.start or _is_closed(previous)
+        opens = start == line.start or is_closed(previous)
         if marked or not below or _breaks(this, below, width, opens, in_list):
             yield Block(start, line.end, marked and line.end - start <= 2 * _HEADING_CHARACTERS)
             start = following.start if following else line.end
@@ -92,21 +96,21 @@ def _breaks(line: str, below: str, width: int, opens: bool, in_list: bool) -> bo
     if _BULLET.match(below) or _MARKED_HEADING.match(below):
         return True
     # A wrapped line may begin with a number and a full stop too.
-    if _NUMBER.match(below) and (in_list or _is_closed(line) or (opens and _is_title(line) and below[0] == "1")):
+    if _NUMBER.match(below) and (in_list or is_closed(line) or (opens and is_title(line) and below[0] == "1")):
         return True
     # Wrapping fills a line. One that stops well short, with room for the next word, was ended on purpose.
     short = len(line) + len(below.split(maxsplit=1)[0]) < 0.6 * width
-    if _is_closed(line):
-        return _is_title(below) and len(below) < 0.5 * width and line[-1] != ":"
-    return opens and short and not below[0].islower() and _is_title(line)
+    if is_closed(line):
+        return is_title(below) and len(below) < 0.5 * width and line[-1] != ":"
+    return opens and short and not below[0].islower() and is_title(line)
 
 
-def _is_closed(line: str) -> bool:
+def is_closed(line: str) -> bool:
     return bool(_STOP.search(line[-64:]))
 
 
-def _is_title(line: str) -> bool:
+def is_title(line: str) -> bool:
     if len(line) > _HEADING_CHARACTERS or len(line.split()) > _HEADING_WORDS or len(line.splitlines()) > 1:
         return False
     opens = line[0].isalnum() and not line[0].islower() and not _NUMBER.match(line)
-    return opens and not _is_closed(line) and not _DANGLING.search(line)
+    return opens and not is_closed(line) and not _DANGLING.search(line)

@@ -1,7 +1,7 @@
 """The ingest service over gRPC."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from google.protobuf.empty_pb2 import Empty
 from grpc import ServicerContext
@@ -12,7 +12,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import open_database
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
-from likewise_ingest.reading import read
+from likewise_ingest.readers import Readers
 from likewise_ingest.store import Store
 
 
@@ -21,17 +21,19 @@ def run(settings: Settings) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
     with (
         open_database(settings, "ingest") as database,
-        serve(settings, add_IngestServiceServicer_to_server, Servicer(Store(database))) as address,
+        closing(Readers()) as readers,
+        serve(settings, add_IngestServiceServicer_to_server, Servicer(Store(database), readers)) as address,
     ):
         yield address
 
 
 class Servicer(IngestServiceServicer):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, readers: Readers) -> None:
         self._store = store
+        self._readers = readers
 
     def CreateCollection(self, request: pb.CreateCollectionRequest, context: ServicerContext) -> pb.Collection:
-        return self._store.create_collection(request.tenant, request.name)
+        return self._store.create_collection(request.tenant, request.name, request.id)
 
     def GetCollection(self, request: CollectionRef, context: ServicerContext) -> pb.Collection:
         return self._store.collection(request)
@@ -50,7 +52,9 @@ class Servicer(IngestServiceServicer):
 
     def CreateDocument(self, request: pb.CreateDocumentRequest, context: ServicerContext) -> pb.Document:
         replaces = request.replaces if request.HasField("replaces") else None
-        return self._store.create_document(request.collection, request.source.name, read(request.source), replaces)
+        self._store.collection(request.collection)  # refuse a mistake before the work
+        content = self._readers.read(request.source)
+        return self._store.create_document(request.collection, request.source.name, content, replaces)
 
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
         return self._store.document(request)
@@ -63,4 +67,4 @@ class Servicer(IngestServiceServicer):
         return Empty()
 
     def Read(self, request: pb.Source, context: ServicerContext) -> pb.Content:
-        return read(request)
+        return self._readers.read(request)

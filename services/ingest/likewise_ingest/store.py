@@ -15,17 +15,19 @@ from likewise_ingest.tables import collections, documents
 
 _COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
 _DOCUMENTS = sa.select(*documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"])
-_CURSOR = re.compile(r"([0-9T:.-]{26}Z)_(\w{1,40})")
+_CURSOR = re.compile(r"([0-9T:.-]{26}Z)_([\w-]{1,100})")
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create_collection(self, tenant: str, name: str) -> Collection:
+    def create_collection(self, tenant: str, name: str, id_: str) -> Collection:
         _check_name(name)
-        collection = CollectionRef(tenant=tenant, id=new_id("col"))
+        collection = CollectionRef(tenant=tenant, id=id_ or new_id("col"))
         with self._database.writing() as connection:
+            if row := connection.execute(_COLLECTIONS.where(_is(collection))).first():
+                return Collection(**row._asdict())
             connection.execute(
                 collections.insert().values(
                     tenant=tenant, id=collection.id, name=name, revision=0, size=0, document_count=0, created_at=now()

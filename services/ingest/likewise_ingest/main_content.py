@@ -1,0 +1,54 @@
+"""Which of a page's paragraphs are its main content.
+
+trafilatura only chooses. Its own text joins some blocks and repeats others, so the paragraphs stay as they were read.
+"""
+
+import re
+
+from bs4 import BeautifulSoup
+
+from likewise_ingest.paragraphs import Paragraph
+
+_NOT_LETTERS = re.compile(r"[\W_⁰¹²³⁴-⁹\d]+")
+_LABEL = re.compile(r"[^.!?。！？|]{1,40}")
+# So many letters in a row seldom occur twice by chance.
+_PIECE = 20
+# Its time grows faster than the page, and what is longer than this is a book with little around it.
+_MAX_PARAGRAPHS = 5_000
+
+
+def main_content(page: BeautifulSoup, paragraphs: list[Paragraph]) -> list[Paragraph]:
+    if len(paragraphs) > _MAX_PARAGRAPHS:
+        return paragraphs
+    import trafilatura
+
+    lines = [_letters(line) for line in (trafilatura.extract(str(page), include_comments=False) or "").splitlines()]
+    letters, whole = "".join(lines), set(lines)
+    pieces = {hash(letters[start : start + _PIECE]) for start in range(len(letters))}
+
+    def is_chosen(paragraph: Paragraph) -> bool:
+        own = _letters(paragraph.text)
+        found = [hash(own[start : start + _PIECE]) in pieces for start in range(0, len(own) - _PIECE + 1, _PIECE // 2)]
+        return (bool(own) and own in whole) or 2 * sum(found) > len(found)
+
+    chosen = list(map(is_chosen, paragraphs))
+    body = [paragraph for paragraph, is_in in zip(paragraphs, chosen, strict=True) if is_in]
+    # "Read more" and "See also" are no content, unless a list of links is what the page is for.
+    drops_links = sum(len(paragraph.text) * (1 if paragraph.is_link else -1) for paragraph in body) < 0
+    kept: list[Paragraph] = []
+    content_follows = link_follows = False
+    for paragraph, is_in in zip(reversed(paragraphs), reversed(chosen), strict=True):
+        if paragraph.is_heading:
+            # trafilatura leaves many headings out, so one that stands right above content is kept in any case.
+            keeps = content_follows or (is_in and bool(kept))
+        else:
+            is_pointer = paragraph.is_link or (link_follows and _LABEL.fullmatch(paragraph.text.strip()))
+            keeps = content_follows = is_in and not (drops_links and is_pointer)
+        link_follows = paragraph.is_link and not paragraph.is_heading
+        if keeps:
+            kept.append(paragraph)
+    return kept[::-1] or paragraphs
+
+
+def _letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text)

@@ -1,0 +1,1 @@
+"""PDF files, which hold only placed characters, to paragraphs."""

@@ -1,0 +1,97 @@
+"""A paragraph's text as its author wrote it: words rejoined, and no apparatus of citations."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+
+from likewise_common.content import UNSPACED
+from likewise_ingest.paragraphs import Paragraph
+
+_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+_BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_WIDE_STOPS = "，。、；：！？）」』"
+
+_REFERENCES = re.compile(
+    r"[\dIVX. ]*(?:references|bibliograph(?:y|ie)|works cited|literatur(?:a|e cited|verzeichnis)?|références"
+    r"|referencias|bibliograf[ií]a|(?:список )?литератур[аы]|参考文献)",
+    re.IGNORECASE,
+)
+_YEAR = re.compile(r"\b(?:1[89]|20)\d\d[a-z]?\b")
+# After these words a mark stands for the work itself, and the sentence needs it.
+_NEEDS_MARK = re.compile(
+    r"(?:^|\b(?:and|as|by|following|from|in|includes?|of|see|than|to|unlike|with|dans|de|par|von|en|por))$",
+    re.IGNORECASE,
+)
+_NUMBERS = re.compile(r" ?\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3})*\]")
+_BRACKETS = re.compile(r" ?\((?:e\.g\.,? |see |cf\. )?((?:[^()]|\(\d{4}[a-z]?\)){6,400}?)(?:,? inter alia)?\)")
+_AUTHORS = re.compile(
+    rf"(?:[a-z]{{2,3}} )*([^\W\d_]{{2,}})[^\d;]{{0,50}}?{_YEAR.pattern}(?:, ?\d{{4}}[a-z]?|,[a-z])*\)?"
+)
+
+
+class Vocabulary:
+    """A document's own words tell a hyphen that belongs to a word from one that only ends a line."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._counts: Counter[str] = Counter()
+        is_tail = False
+        for line in lines:
+            words = _WORD.findall(line.lower())
+            is_broken = line.endswith(("-", "‐"))
+            words = words[is_tail : len(words) - is_broken]
+            self._counts.update(words + [part for word in words if "-" in word for part in word.split("-")])
+            is_tail = is_broken
+
+    def join(self, lines: list[str]) -> str:
+        pieces = lines[:1]
+        for line in lines[1:]:
+            above = pieces[-1]
+            head, tail = _BROKEN.search(above[-40:]), _LETTERS.match(line)
+            if above.endswith("\xad") or (head and tail and not self._keeps_hyphen(head[1], tail[0])):
+                pieces[-1] = above[:-1]
+            elif not (re.search(r"\S[-‐–—/]$", above[-2:]) or _is_unspaced(above[-1:]) or _is_unspaced(line[:1])):
+                pieces.append(" ")
+            pieces.append(line)
+        return "".join(pieces)
+
+    def _keeps_hyphen(self, head: str, tail: str) -> bool:
+        whole, hyphenated = (self._counts[f"{head}{between}{tail}".lower()] for between in ("", "-"))
+        if whole or hyphenated:
+            return hyphenated > whole
+        are_words = all(len(part) > 3 and self._counts[part.lower()] for part in (head, tail))
+        return are_words or head.isupper() != tail.isupper() or tail.istitle()
+
+
+def _is_unspaced(character: str) -> bool:
+    return bool(UNSPACED.match(character)) or character in tuple(_WIDE_STOPS)
+
+
+def without_citations(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Without the lists of references, and the marks that point into them. With no such list, brackets stay."""
+    kept: list[Paragraph] = []
+    references = ""
+    for is_heading, group in groupby(paragraphs, lambda paragraph: paragraph.is_heading):
+        section = list(group)
+        text = " ".join(paragraph.text for paragraph in section)
+        is_titled = not is_heading and kept and _REFERENCES.fullmatch(kept[-1].text)
+        if is_titled and len(_YEAR.findall(text)) > len(text) / 600:
+            references += " " + text
+            kept.pop()
+        else:
+            kept += section
+    if not references:
+        return kept
+    names = set(_LETTERS.findall(references))
+    is_numbered = "[1]" in references or references.startswith(" 1")
+
+    def replacement(mark: re.Match[str]) -> str:
+        works = [] if is_numbered else [_AUTHORS.fullmatch(work.strip()) for work in mark[1].split(";")]
+        is_cited = all(work and work[1] in names and not work[1].islower() for work in works)
+        return (
+            "" if is_cited and not _NEEDS_MARK.search(mark.string, max(0, mark.start() - 12), mark.start()) else mark[0]
+        )
+
+    marks = _NUMBERS if is_numbered else _BRACKETS
+    return [paragraph._replace(text=marks.sub(replacement, paragraph.text)) for paragraph in kept]
