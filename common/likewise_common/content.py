@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from icu4py.breakers import WordBreaker
+
 from likewise.v1.ingest_pb2 import Content
 
 # A run of a script that is written without spaces: Thai, Lao, Burmese, Khmer, Japanese or Chinese.
@@ -27,8 +29,6 @@ def count_words(sentence: str) -> int:
 
 def segmented(text: str) -> Iterator[tuple[int, int]]:
     """Where each word starts and ends, by ICU's dictionaries."""
-    from icu4py.breakers import WordBreaker  # type: ignore[import-not-found,unused-ignore]
-
     start = 0
     for piece in WordBreaker(text, "und"):  # its own offsets count UTF-16 units
         if any(map(str.isalnum, piece)):

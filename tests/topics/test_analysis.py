@@ -14,7 +14,7 @@ from tests.support import SAMPLES, Collection, client, eventually, ok, problem
 def encoded(monkeypatch):
     """The sentences that reach the real encoder."""
     seen, encode = [], Encoder.encode
-    monkeypatch.setattr(Encoder, "encode", lambda self, s, on_batch: seen.extend(s) or encode(self, s, on_batch))
+    monkeypatch.setattr(Encoder, "encode", lambda self, s, *rest: seen.extend(s) or encode(self, s, *rest))
     return seen
 
 

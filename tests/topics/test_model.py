@@ -5,7 +5,7 @@ import pytest
 from gensim.models import LdaModel
 
 from likewise_topics.model import Model
-from likewise_topics.terms import count_terms
+from likewise_topics.terms import Text, count_terms
 from likewise_topics.training import train
 
 THEMES = [
@@ -18,7 +18,7 @@ THEMES = [
 @pytest.fixture(scope="module")
 def documents():
     draw = random.Random(0)
-    return [[f"The {' and '.join(draw.sample(THEMES[n % 3], 3))} in 1999." for _ in range(18)] for n in range(12)]
+    return [Text([f"The {' and '.join(draw.sample(THEMES[n % 3], 3))} in 1999." for _ in range(18)]) for n in range(12)]
 
 
 def scores(model, *sentences):
@@ -50,12 +50,12 @@ def test_unknown_text_has_no_topic_evidence(documents):
 
 
 def test_word_frequency_sums_over_words_that_are_not_stop_words():
-    model = train([["Pumps pump the water.", "The pump leaks."]], 2)
+    model = train([Text(["Pumps pump the water.", "The pump leaks."])], 2)
     assert scores(model, "The pump leaks water.")[1] == pytest.approx([1 + 1 / 3 + 1 / 3])
 
 
 @pytest.mark.parametrize("sentences", [["Zither."], ["1 2 3", "It is."], ["The pump failed.", "The seal was worn."]])
 def test_the_smallest_document_still_gets_every_column(sentences):
-    model = Model.from_bytes(train([sentences], 10).to_bytes())
+    model = Model.from_bytes(train([Text(sentences)], 10).to_bytes())
     assert [topic.column for topic in model.topics] == [f"topic_{n}" for n in range(1, 11)]
     assert np.isfinite(scores(model, *sentences)[0]).all()

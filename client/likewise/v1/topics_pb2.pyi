@@ -137,7 +137,7 @@ Global___Topic: _TypeAlias = Topic  # noqa: Y015
 
 @_typing.final
 class TopicModel(_message.Message):
-    """An LDA model of a collection. A version never changes."""
+    """An LDA model of a collection. A version never changes, but to lose the words of deleted documents."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -210,7 +210,9 @@ class Analysis(_message.Message):
 
     @_builtins.property
     def terms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The document's terms: stems, stop words in capitals, and adjacent pairs of them."""
+        """The document's terms: stems, stop words in capitals, and adjacent pairs of them. A script without
+        capitals has its stop words left out.
+        """
 
     @_builtins.property
     def term_counts(self) -> _types_pb2.SparseMatrix:
@@ -304,6 +306,9 @@ class AnalyzeRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SENTENCES_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    language: _builtins.str
+    """Their language, as Content gives it."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its sentences."""
@@ -312,10 +317,11 @@ class AnalyzeRequest(_message.Message):
         self,
         *,
         sentences: _abc.Iterable[_builtins.str] | None = ...,
+        language: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "sentences", b"sentences"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

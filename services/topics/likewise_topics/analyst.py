@@ -3,9 +3,11 @@
 What remains to be done is always worked out from the two stores, so a crash or a lost call only delays it.
 """
 
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import NamedTuple
 
 from google.protobuf.empty_pb2 import Empty
 
@@ -13,16 +15,33 @@ from likewise.v1.ingest_pb2 import Document, DocumentRef, ListDocumentsRequest
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2 import Analysis, Progress
 from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
 from likewise_common.errors import ConflictError, NotFoundError, quoted
 from likewise_topics.encoder import Encoder
 from likewise_topics.features import analyze
 from likewise_topics.store import Store, Training
-from likewise_topics.training import DEFAULT_TOPICS, train
+from likewise_topics.terms import Text
+from likewise_topics.training import DEFAULT_TOPICS, Vocabulary, train
 from likewise_topics.workers import Priority, Task, Workers
 
 # Roughly the topic model's part of the time that a collection takes.
 _TRAINING_SHARE = 0.05
+# A plan lists the whole collection. The next waits this many times as long as it took, so that neither a stream of
+# uploads nor of polls makes the time for a collection grow with the square of its size.
+_PLAN_REST = 30
+
+
+class _Plan(NamedTuple):
+    revision: int
+    sizes: dict[str, int]  # sentence counts by content hash
+    analyses: dict[str, Task]  # those that are missing, by content hash
+    others: list[Task]
+    good_until: float
+
+    def holds_at(self, revision: int) -> bool:
+        is_open = any(not task.future.done() for task in [*self.analyses.values(), *self.others])
+        return is_open and revision == self.revision and time.monotonic() < self.good_until
 
 
 class Analyst:
@@ -32,6 +51,7 @@ class Analyst:
         self._encoder = encoder
         self._workers = workers
         self._reached: dict[tuple[str, str], int] = {}
+        self._polled = Cache[_Plan](64, lambda plan: 1000 + 200 * len(plan.sizes) + 2000 * len(plan.analyses))
 
     def sweep(self) -> None:
         """Catch up with every collection that has changed or gone."""
@@ -48,24 +68,30 @@ class Analyst:
         def plan(_task: Task) -> None:
             with suppress(NotFoundError):
                 # A call that came while this ran was taken for a repeat of it, so look again if anything changed.
-                planned = None
-                while planned != (revision := self._revision(collection)):
-                    self._workers.check_running()
-                    if not self._plan(collection)[1]:
-                        self._reached[collection.tenant, collection.id] = revision
-                    planned = revision
+                last = None
+                while not last or last.revision != self._revision(collection):
+                    self._workers.pause(last.good_until - time.monotonic() if last else 0)
+                    last = self._plan(collection)
+                    if not last.analyses and not last.others:
+                        self._reached[collection.tenant, collection.id] = last.revision
 
-        self._workers.submit(("plan", collection.tenant, collection.id), plan, Priority.PLANNING)
+        self._workers.submit(collection.tenant, ("plan", collection.id), plan, Priority.PLANNING)
 
     def progress(self, collection: CollectionRef) -> Progress:
-        sizes, pending = self._plan(collection)
-        last = self._store.last_training(collection)
-        training = [self._submit_training(collection, last, Priority.PLANNING)] if _is_due(last, sizes) else []
-        tasks = [*pending.values(), *training]
+        plan = self._polled.get((collection.tenant, collection.id))
+        if not plan or not plan.holds_at(self._revision(collection)):
+            plan = self._plan(collection)
+            if _is_due(last := self._store.last_training(collection), plan.sizes):
+                plan.others.append(self._submit_training(collection, last, Priority.PLANNING))
+            self._polled.put((collection.tenant, collection.id), plan)
+        tasks = [*plan.analyses.values(), *plan.others]
         if not tasks:
             return Progress(state="ready", progress=1)
-        remaining = sum(sizes[content_hash] - task.sentences_done for content_hash, task in pending.items())
-        progress = 1 - _TRAINING_SHARE * len(training) - (1 - _TRAINING_SHARE) * remaining / sum(sizes.values())
+        remaining = sum(plan.sizes[content_hash] - task.sentences_done for content_hash, task in plan.analyses.items())
+        is_training = any(not task.future.done() for task in plan.others)
+        progress = (
+            1 - _TRAINING_SHARE * is_training - (1 - _TRAINING_SHARE) * remaining / max(1, sum(plan.sizes.values()))
+        )
         # A document that was deleted meanwhile is no failure of the collection.
         failure = next((t.failure for t in tasks if t.failure and not isinstance(t.failure, NotFoundError)), None)
         return Progress(
@@ -90,11 +116,11 @@ class Analyst:
     def analyses(self, collection: CollectionRef, ids: Sequence[str]) -> Iterator[Analysis]:
         """These documents' analyses in order, those not yet made going ahead of all background work."""
         documents = {document.id: document for document in self._documents(collection, ids)}
-        analyzed = self._store.analyzed(collection)
+        analyzed = self._store.analyzed(collection, _sizes(list(documents.values())))
         tasks = {
             document.id: self._submit_analysis(collection, document, Priority.AWAITED)
             for document in documents.values()
-            if document.content_hash not in analyzed
+            if not analyzed.get(document.content_hash)
         }
         for id_ in ids:
             if id_ in tasks:
@@ -117,41 +143,57 @@ class Analyst:
     def _documents(self, collection: CollectionRef, ids: Sequence[str] = ()) -> Sequence[Document]:
         return self._ingest.ListDocuments(ListDocumentsRequest(collection=collection, ids=ids)).documents
 
-    def _plan(self, collection: CollectionRef) -> tuple[dict[str, int], dict[str, Task]]:
-        """Delete what is stale and queue what is missing. Returns sentence counts and open tasks, by content hash."""
-        analyzed = self._store.analyzed(collection)  # first, or a document added in between would look deleted
+    def _plan(self, collection: CollectionRef) -> _Plan:
+        """Delete what is stale and queue what is missing."""
+        started, revision = time.thread_time(), self._revision(collection)
+        # These first, or a document added in between would look deleted.
+        analyzed, trained_on = self._store.analyzed(collection), self._store.trained_on(collection)
         documents = self._documents(collection)
         sizes = _sizes(documents)
-        if stale := analyzed - sizes.keys():
+        if stale := analyzed.keys() - sizes.keys():
             self._store.delete_analyses(collection, stale)
-        return sizes, {
+        analyses = {
             document.content_hash: self._submit_analysis(collection, document, Priority.BACKGROUND)
             for document in documents
-            if document.content_hash not in analyzed
+            if not analyzed.get(document.content_hash)
         }
+        others = []
+        if trained_on - sizes.keys():
+            forget = partial(self._forget, collection)
+            others.append(self._workers.submit(collection.tenant, ("forget", collection.id), forget, Priority.PLANNING))
+        return _Plan(revision, sizes, analyses, others, time.monotonic() + _PLAN_REST * (time.thread_time() - started))
 
-    def _sentences(self, collection: CollectionRef, document: Document) -> list[str]:
+    def _text(self, collection: CollectionRef, document: Document) -> Text:
         self._workers.check_running()
-        return sentence_texts(self._ingest.GetDocument(DocumentRef(collection=collection, id=document.id)).content)
+        content = self._ingest.GetDocument(DocumentRef(collection=collection, id=document.id)).content
+        return Text(sentence_texts(content), content.language)
+
+    def _texts(self, collection: CollectionRef, documents: Iterable[Document]) -> Iterator[Text]:
+        for document in documents:
+            with suppress(NotFoundError):  # deleted meanwhile
+                yield self._text(collection, document)
 
     def _submit_analysis(self, collection: CollectionRef, document: Document, priority: Priority) -> Task:
-        key = ("analyze", collection.tenant, collection.id, document.id)
-        return self._workers.submit(key, partial(self._analyze, collection, document), priority)
+        key = ("analyze", collection.id, document.id)
+        return self._workers.submit(collection.tenant, key, partial(self._analyze, collection, document), priority)
 
     def _analyze(self, collection: CollectionRef, document: Document, task: Task) -> None:
         def on_batch(done: int) -> None:
             task.sentences_done = done
-            self._workers.check_running()
 
-        sentences = self._sentences(collection, document)
-        analysis = self._store.analysis(collection.tenant, document.content_hash)
-        analysis = analysis or analyze(sentences, self._encoder, on_batch)
-        self._store.put_analysis(collection, document.content_hash, analysis)
+        # Another replica may have done it since it was queued.
+        if not self._store.analyzed(collection, [document.content_hash]).get(document.content_hash):
+            analysis = self._store.analysis(collection.tenant, document.content_hash) or analyze(
+                self._text(collection, document), self._encoder, partial(self._workers.spread, task), on_batch
+            )
+            self._store.put_analysis(collection, document.content_hash, analysis)
         task.sentences_done = document.sentence_count
         with suppress(NotFoundError):
             if self._documents(collection, [document.id]):
                 return
-        # It was deleted while this ran, perhaps after the clearing up.
+        self._look_again(collection)  # it was deleted while this ran, perhaps after the clearing up
+
+    def _look_again(self, collection: CollectionRef) -> None:
         self._reached.pop((collection.tenant, collection.id), None)
         self.catch_up(collection)
 
@@ -160,19 +202,27 @@ class Analyst:
     ) -> Task:
         topic_count = topic_count or last.topic_count or DEFAULT_TOPICS
         # With the revision in the key, a request that came after an upload never gets a model from before it.
-        key = ("train", collection.tenant, collection.id, last.version, topic_count, self._revision(collection))
-        return self._workers.submit(key, lambda _: self._train(collection, last.version + 1, topic_count), priority)
+        key = ("train", collection.id, last.version, topic_count, self._revision(collection))
+        training = partial(self._train, collection, last.version + 1, topic_count)
+        return self._workers.submit(collection.tenant, key, training, priority)
 
-    def _train(self, collection: CollectionRef, version: int, topic_count: int) -> int:
+    def _train(self, collection: CollectionRef, version: int, topic_count: int, _task: Task) -> int:
         documents = {document.content_hash: document for document in self._documents(collection)}
+        model = train(self._texts(collection, documents.values()), topic_count)
+        version = self._store.put_model(collection, model, Training(version, topic_count, frozenset(documents)))
+        self._look_again(collection)  # a document may have been deleted while this ran
+        return version
 
-        def texts() -> Iterator[list[str]]:
-            for document in documents.values():
-                with suppress(NotFoundError):  # deleted meanwhile
-                    yield self._sentences(collection, document)
-
-        model = train(texts(), topic_count)
-        return self._store.put_model(collection, model, Training(version, topic_count, frozenset(documents)))
+    def _forget(self, collection: CollectionRef, _task: Task) -> None:
+        """Take the words that only deleted documents had out of every version of the topic model."""
+        while True:
+            trained_on, documents = self._store.trained_on(collection), self._documents(collection)
+            if not (gone := trained_on - _sizes(documents).keys()):
+                return
+            vocabulary = Vocabulary()
+            for text in self._texts(collection, documents):
+                vocabulary.add(text)
+            self._store.forget(collection, gone, vocabulary.stems()[1])
 
 
 def _sizes(documents: Sequence[Document]) -> dict[str, int]:

@@ -1,20 +1,22 @@
 """Sentences to their analysis, and an analysis to features under a topic model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import numpy as np
 
 from likewise.v1.topics_pb2 import Analysis, Features
 from likewise_common.arrays import pack, pack_sparse, unpack_sparse
-from likewise_topics.encoder import Encoder
+from likewise_topics.encoder import Encoder, Spread
 from likewise_topics.model import Model
-from likewise_topics.terms import count_terms
+from likewise_topics.terms import Text, count_terms
 
 
-def analyze(sentences: Sequence[str], encoder: Encoder, on_batch: Callable[[int], None]) -> Analysis:
+def analyze(
+    text: Text, encoder: Encoder, spread: Spread, on_batch: Callable[[int], None] = lambda _done: None
+) -> Analysis:
     # Spacing would not change a vector by itself, but it would change which sentences count as repeats.
-    embeddings = encoder.encode([" ".join(sentence.split()) for sentence in sentences], on_batch)
-    terms, counts = count_terms(sentences)
+    embeddings = encoder.encode([" ".join(sentence.split()) for sentence in text.sentences], on_batch, spread)
+    terms, counts = count_terms(*text)
     return Analysis(embeddings=pack(embeddings), terms=terms, term_counts=pack_sparse(counts))
 
 

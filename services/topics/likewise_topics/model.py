@@ -1,8 +1,8 @@
 """A trained topic model, and the scores that it gives to sentences."""
 
 import io
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,7 +47,7 @@ class Model:
     def topics(self) -> list[Topic]:
         topics = []
         for number, weights in enumerate(self.topic_words, 1):
-            seen = (weights - self.prior).clip(0)
+            seen = (weights - self.prior).clip(0) * np.array(list(map(bool, self.stems)))
             best = np.argsort(-seen / self.counts**_COMMON_WORD_PENALTY, kind="stable")[:TOP_WORDS]
             words = [
                 Topic.Word(word=self.spellings[stem], weight=round(float(weights[stem] / weights.sum()), 5))
@@ -57,6 +57,11 @@ class Model:
             label = ", ".join(word.word for word in words[:3]) or "(no words)"
             topics.append(Topic(column=f"topic_{number}", label=label, words=words))
         return topics
+
+    def limited_to(self, spellings: Mapping[str, str]) -> "Model":
+        """Without the stems that have no spelling here. Their weights stay, so that no other text's scores move."""
+        stems = [stem if stem in spellings else "" for stem in self.stems]
+        return replace(self, stems=stems, spellings=[spellings.get(stem, "") for stem in stems])
 
     def to_bytes(self) -> bytes:
         """An .npz archive, with nothing pickled."""

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import partial
 
 import grpc
 from google.protobuf.empty_pb2 import Empty
@@ -19,25 +20,28 @@ from likewise_common.rpc import chunks
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_topics.analyst import Analyst
-from likewise_topics.encoder import ENCODER, Encoder
+from likewise_topics.encoder import Encoder
 from likewise_topics.features import analyze, features
 from likewise_topics.store import Store
-from likewise_topics.terms import located_words, stems
+from likewise_topics.terms import Text, located_words, stems
 from likewise_topics.training import DEFAULT_TOPICS, train
 from likewise_topics.workers import Workers
 
 SWEEP_EVERY_S = 30
+_MAX_CORES = 8
 
 
 @contextmanager
 def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
-    # At least two, so that one long document cannot hold up everything else.
+    encoder = Encoder(settings.encoder)
+    # At least two, so that a tenant's long document cannot hold up all its others.
+    cores = min(_MAX_CORES, max(2, os.cpu_count() or 2))
     with (
         open_database(settings, "topics") as database,
-        closing(Workers(min(8, max(2, os.cpu_count() or 2)))) as workers,
+        closing(Workers(cores, has_replicas=settings.database_url is not None)) as workers,
     ):
-        store, encoder = Store(database), Encoder()
+        store = Store(database, encoder.name)
         analyst = Analyst(store, IngestServiceStub(ingest), encoder, workers)
         with (
             repeating(analyst.sweep, SWEEP_EVERY_S),
@@ -73,22 +77,23 @@ class Servicer(TopicsServiceServicer):
             yield from chunks.split(features(analysis, model).SerializeToString())
 
     def Analyze(self, request: pb.AnalyzeRequest, context: ServicerContext) -> Iterator[Chunk]:
-        sentences = list(request.sentences)
-        analysis = analyze(sentences, self._encoder, lambda _done: self._workers.check_running())
-        model = train([sentences], DEFAULT_TOPICS)
-        topic_model = pb.TopicModel(topics=model.topics, encoder=ENCODER)
+        text = Text(list(request.sentences), request.language)
+        analysis = analyze(text, self._encoder, partial(self._workers.spread, None))
+        model = train([text], DEFAULT_TOPICS)
+        topic_model = pb.TopicModel(topics=model.topics, encoder=self._encoder.name)
         response = pb.AnalyzeResponse(topic_model=topic_model, features=features(analysis, model))
         return chunks.split(response.SerializeToString())
 
     def Parse(self, request: pb.ParseRequest, context: ServicerContext) -> pb.ParseResponse:
         response = pb.ParseResponse()
-        for located in map(located_words, request.texts):
+        for text in request.texts:
+            located = located_words(text, request.language)
             words, starts, ends = zip(*located, strict=True) if located else ((), (), ())
-            response.words.add(stems=stems(words), starts=starts, ends=ends)
+            response.words.add(stems=stems(words, request.language), starts=starts, ends=ends)
         if request.embed:
-            response.embeddings.CopyFrom(pack(self._encoder.encode(request.texts, lambda _done: None)))
+            response.embeddings.CopyFrom(pack(self._encoder.encode(request.texts)))
         return response
 
     def _describe(self, collection: CollectionRef, version: int) -> pb.TopicModel:
         topics = self._store.model(collection, version).topics if version else []
-        return pb.TopicModel(version=version, topics=topics, encoder=ENCODER)
+        return pb.TopicModel(version=version, topics=topics, encoder=self._encoder.name)

@@ -1,7 +1,7 @@
 """Analyses and topic models in the database."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -10,7 +10,6 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.database import Database, in_collection
 from likewise_common.errors import NotFoundError
-from likewise_topics.encoder import ENCODER
 from likewise_topics.model import Model
 from likewise_topics.tables import analyses, models
 
@@ -24,7 +23,8 @@ class Training(NamedTuple):
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, encoder: str) -> None:
+        self._encoder = encoder
         self._database = database
         self._models = Cache[Model](128, lambda model: 3 * model.topic_words.nbytes + 200 * len(model.stems) + 10_000)
 
@@ -39,23 +39,29 @@ class Store:
             for table in (analyses, models):
                 connection.execute(table.delete().where(in_collection(table, collection)))
 
-    def analyzed(self, collection: CollectionRef) -> set[str]:
-        query = sa.select(analyses.c.content_hash).where(in_collection(analyses, collection)).filter_by(encoder=ENCODER)
+    def analyzed(self, collection: CollectionRef, among: Iterable[str] | None = None) -> dict[str, bool]:
+        """The content hashes that have an analysis, and whether it is this encoder's."""
+        query = sa.select(analyses.c.content_hash, analyses.c.encoder).where(in_collection(analyses, collection))
+        if among is not None:
+            query = query.where(analyses.c.content_hash.in_(list(among)))
         with self._database.reading() as connection:
-            return set(connection.scalars(query))
+            return {row.content_hash: row.encoder == self._encoder for row in connection.execute(query)}
 
     def analysis(self, tenant: str, content_hash: str) -> Analysis | None:
         """From any of the tenant's collections, but never another tenant's, whom the speed would give away."""
-        query = sa.select(analyses.c.analysis).filter_by(tenant=tenant, content_hash=content_hash, encoder=ENCODER)
+        query = sa.select(analyses.c.analysis).filter_by(
+            tenant=tenant, content_hash=content_hash, encoder=self._encoder
+        )
         with self._database.reading() as connection:
             data = connection.scalar(query.limit(1))
         return None if data is None else Analysis.FromString(data)
 
     def put_analysis(self, collection: CollectionRef, content_hash: str, analysis: Analysis) -> None:
         key = {"tenant": collection.tenant, "collection": collection.id, "content_hash": content_hash}
+        data = analysis.SerializeToString()
         with self._database.writing() as connection:
             connection.execute(analyses.delete().filter_by(**key))
-            connection.execute(analyses.insert().values(**key, encoder=ENCODER, analysis=analysis.SerializeToString()))
+            connection.execute(analyses.insert().values(**key, encoder=self._encoder, analysis=data))
 
     def delete_analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> None:
         with self._database.deleting() as connection:
@@ -69,18 +75,19 @@ class Store:
             return _last_training(connection, collection)
 
     def model(self, collection: CollectionRef, version: int) -> Model:
-        def load() -> Model:
-            query = sa.select(models.c.model).where(in_collection(models, collection)).filter_by(version=version)
+        def column(wanted: sa.Column[Any]) -> Any:
             with self._database.reading() as connection:
-                data = connection.scalar(query)
-            if data is None:
+                value = connection.scalar(sa.select(wanted).where(_is_version(collection, version)))
+            if value is None:
                 raise NotFoundError(f"The collection has no topic model {version}. Get its topics for the current one.")
-            return Model.from_bytes(data)
+            return value
 
-        return self._models.get_or_make((collection.tenant, collection.id, version), load)
+        key = (collection.tenant, collection.id, version, column(models.c.edition))
+        return self._models.get_or_make(key, lambda: Model.from_bytes(column(models.c.model)))
 
     def put_model(self, collection: CollectionRef, model: Model, training: Training) -> int:
         """Store a model under `training.version` or a later one, and return the version."""
+        data = model.to_bytes()
         with self._database.writing() as connection:
             last = _last_training(connection, collection)
             if last.version >= training.version and last[1:] == training[1:]:
@@ -92,10 +99,36 @@ class Store:
                     version=last.version + 1,
                     topic_count=training.topic_count,
                     trained_on=sorted(training.content_hashes),
-                    model=model.to_bytes(),
+                    edition=0,
+                    model=data,
                 )
             )
             return last.version + 1
+
+    def trained_on(self, collection: CollectionRef) -> set[str]:
+        """The content hash of every document whose words some version holds."""
+        with self._database.reading() as connection:
+            hashes = connection.scalars(sa.select(models.c.trained_on).where(in_collection(models, collection)))
+            return set[str]().union(*hashes)
+
+    def forget(self, collection: CollectionRef, content_hashes: set[str], spellings: Mapping[str, str]) -> None:
+        """Keep only these stems in the versions that were trained on any of these documents."""
+        with self._database.deleting() as connection:
+            query = sa.select(*models.c["version", "edition", "trained_on"]).where(in_collection(models, collection))
+            for row in connection.execute(query).all():
+                if not content_hashes.isdisjoint(row.trained_on):
+                    is_row = _is_version(collection, row.version)
+                    model = Model.from_bytes(connection.scalars(sa.select(models.c.model).where(is_row)).one())
+                    change = models.update().values(
+                        trained_on=sorted(set(row.trained_on) - content_hashes),
+                        edition=row.edition + 1,
+                        model=model.limited_to(spellings).to_bytes(),
+                    )
+                    connection.execute(change.where(is_row))
+
+
+def _is_version(collection: CollectionRef, version: int) -> sa.ColumnElement[bool]:
+    return sa.and_(in_collection(models, collection), models.c.version == version)
 
 
 def _last_training(connection: sa.Connection, collection: CollectionRef) -> Training:

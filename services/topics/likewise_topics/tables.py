@@ -23,5 +23,6 @@ models = sa.Table(
     sa.Column("version", sa.Integer, primary_key=True),
     sa.Column("topic_count", sa.Integer, nullable=False),
     sa.Column("trained_on", sa.JSON, nullable=False),  # the documents' content hashes
+    sa.Column("edition", sa.Integer, nullable=False),  # rises when deleted documents' words are taken out
     sa.Column("model", sa.LargeBinary, nullable=False),  # Model.to_bytes
 )

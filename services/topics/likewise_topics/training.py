@@ -3,8 +3,8 @@
 import hashlib
 import heapq
 import warnings
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,6 +14,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from likewise_common.arrays import Floats
 from likewise_topics import terms
 from likewise_topics.model import Model
+from likewise_topics.terms import Text
 
 DEFAULT_TOPICS = 10
 MAX_VOCABULARY = 30_000
@@ -27,33 +28,52 @@ Passage = list[list[str]]  # the stems of a few sentences in a row
 warnings.filterwarnings("ignore", module="sklearn.decomposition._nmf")
 
 
-def train(documents: Iterable[Sequence[str]], topic_count: int) -> Model:
+def train(documents: Iterable[Text], topic_count: int) -> Model:
     """The same documents give the same model, in whatever order they come."""
-    word_counts: Counter[str] = Counter()
-    sample = heapq.nsmallest(SAMPLE_PASSAGES, _passages(documents, word_counts), key=_content_order)
-
-    stem_counts: Counter[str] = Counter()
-    spellings: dict[str, str] = {}
-    words = _commonest(word_counts)
-    for word, stem in zip(words, terms.stems(words), strict=True):
-        if terms.is_topical(stem):
-            stem_counts[stem] += word_counts[word]
-            spellings.setdefault(stem, word)
+    vocabulary = Vocabulary()
+    passages = (passage for document in documents for passage in _passages(vocabulary.add(document)))
+    sample = [_stemmed(passage) for passage in heapq.nsmallest(SAMPLE_PASSAGES, passages, key=_content_order)]
+    stem_counts, spellings = vocabulary.stems()
     stems = _commonest(stem_counts)[:MAX_VOCABULARY]
     counts = np.array([stem_counts[stem] for stem in stems], float)
     return Model(stems, [spellings[stem] for stem in stems], counts, _fit(sample, stems, topic_count))
 
 
-def _passages(documents: Iterable[Sequence[str]], word_counts: Counter[str]) -> Iterator[Passage]:
-    for sentences in documents:
-        for start in range(0, len(sentences), PASSAGE_SENTENCES):
-            passage = [terms.words(sentence) for sentence in sentences[start : start + PASSAGE_SENTENCES]]
-            word_counts.update(word for words in passage for word in words)
-            yield [list(filter(terms.is_topical, terms.stems(words))) for words in passage]
+class Vocabulary:
+    def __init__(self) -> None:
+        self._words: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by language
+
+    def add(self, document: Text) -> Text:
+        counts = self._words[document.language]
+        for sentence in document.sentences:
+            counts.update(terms.words(sentence, document.language))
+        return document
+
+    def stems(self) -> tuple[Counter[str], dict[str, str]]:
+        """Each topical stem's count, and its commonest spelling."""
+        stem_counts: Counter[str] = Counter()
+        spellings: dict[str, str] = {}
+        for language, counts in sorted(self._words.items()):
+            words = _commonest(counts)
+            for word, stem in zip(words, terms.stems(words, language), strict=True):
+                if terms.is_topical(stem):
+                    stem_counts[stem] += counts[word]
+                    spellings.setdefault(stem, word)
+        return stem_counts, spellings
 
 
-def _content_order(passage: Passage) -> bytes:
-    return hashlib.sha256(repr(passage).encode()).digest()
+def _passages(document: Text) -> Iterator[Text]:
+    for start in range(0, len(document.sentences), PASSAGE_SENTENCES):
+        yield Text(document.sentences[start : start + PASSAGE_SENTENCES], document.language)
+
+
+def _content_order(passage: Text) -> bytes:
+    return hashlib.sha256(" ".join([passage.language, *" ".join(passage.sentences).split()]).encode()).digest()
+
+
+def _stemmed(passage: Text) -> Passage:
+    words = (terms.words(sentence, passage.language) for sentence in passage.sentences)
+    return [terms.stems(sentence, passage.language) for sentence in words]
 
 
 def _commonest(counts: Counter[str]) -> list[str]:

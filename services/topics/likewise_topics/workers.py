@@ -1,25 +1,30 @@
-"""Threads that run each task once, those that a request waits for first."""
+"""Runs each task once, those that a request waits for first, and shares the cores fairly between tenants."""
 
 import itertools
-import queue
+import random
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections import deque
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent import futures
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from cachetools import TTLCache
 
 from likewise_common.errors import INTERNAL_MESSAGE, LikewiseError, UnavailableError
 from likewise_common.logs import log_failure
 from likewise_common.rpc.call import is_cancelled
+from likewise_topics.pool import Pool
 
 # A failure is reported for this long before its task may run again.
 RETRY_AFTER_S = 10
+# So many tenants can have a full share of tasks under way. More take turns, a task at a time.
+_TENANTS_AT_ONCE = 4
 
-_Queue = queue.PriorityQueue[tuple[int, int, Hashable]]  # priority, order of arrival, and a task's key
+Result = TypeVar("Result")
 
 
 class Priority(IntEnum):
@@ -30,8 +35,10 @@ class Priority(IntEnum):
 
 @dataclass
 class Task:
+    tenant: str
     run: Callable[["Task"], Any]
     priority: Priority
+    place: float  # among the tenant's tasks of that priority
     future: futures.Future[Any] = field(default_factory=futures.Future)
     sentences_done: int = 0
 
@@ -43,71 +50,97 @@ class Task:
 class Workers:
     """A task must never wait for another: all the threads might be doing the same.
 
-    Awaited tasks have threads of their own too, so that they never queue behind long documents in the background.
+    Each priority has threads of its own, so that nothing queues behind long documents in the background. Tasks hand
+    their heavy work to the cores in small steps, so one task can use every core, and gives way within a step.
     """
 
-    def __init__(self, count: int) -> None:
-        self._any, self._awaited = _Queue(), _Queue()
+    def __init__(self, cores: int, has_replicas: bool = False) -> None:
+        self._pools = {priority: Pool(_TENANTS_AT_ONCE * cores, cores) for priority in Priority}
+        self._cores = Pool(cores, cores)
+        self._steps_ahead = 2 * cores
+        # Replicas see the same backlog. Each takes it in an order of its own, so they seldom do a document twice.
+        self._has_replicas = has_replicas
         self._order = itertools.count()
         self._lock = threading.Lock()
         self._tasks: dict[Hashable, Task] = {}
         self._failed: TTLCache[Hashable, Task] = TTLCache(100_000, RETRY_AFTER_S)
-        self._stopping = False
-        # Daemons, because a stalled download cannot be interrupted and must not keep the process alive.
-        self._threads = [
-            threading.Thread(target=self._work, args=[keys], daemon=True) for keys in [self._any, self._awaited] * count
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._stopping = threading.Event()
 
-    def submit(self, key: Hashable, run: Callable[[Task], Any], priority: Priority) -> Task:
-        """Queue a task, unless one with this key is waiting, running or has just failed."""
+    def submit(self, tenant: str, key: Hashable, run: Callable[[Task], Any], priority: Priority) -> Task:
+        """Queue a task, unless the tenant has one with this key that is waiting, running or has just failed."""
+        key = (tenant, key)
         with self._lock:
             task = self._failed.get(key) or self._tasks.get(key)
             if task is None or priority < task.priority:
-                task = task or self._tasks.setdefault(key, Task(run, priority))
-                task.priority = priority
-                for keys in (self._any, self._awaited) if priority == Priority.AWAITED else (self._any,):
-                    keys.put((priority, next(self._order), key))
+                place = random.random() if self._has_replicas and priority == Priority.BACKGROUND else next(self._order)
+                task = task or self._tasks.setdefault(key, Task(tenant, run, priority, place))
+                task.priority, task.place = priority, place
+                self._pools[priority].put(tenant, (place,), partial(self._run, key))
             return task
 
     def wait(self, task: Task) -> Any:
-        while not futures.wait([task.future], timeout=0.1).done:
+        return self._result(task.future)
+
+    def spread(self, task: Task | None, steps: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+        """The steps' results in order. With no task, they are for a request that belongs to no collection."""
+        queued: deque[futures.Future[Result]] = deque()
+        for step in steps:
             self.check_running()
-        return task.future.result()
+            queued.append(futures.Future())
+            rank = (task.priority, task.place) if task else ()
+            self._cores.put(task.tenant if task else "", rank, partial(_step, step, queued[-1]))
+            if len(queued) > self._steps_ahead:
+                yield self._result(queued.popleft())
+        yield from map(self._result, queued)
+
+    def pause(self, seconds: float) -> None:
+        self._stopping.wait(seconds)
+        self.check_running()
 
     def check_running(self) -> None:
         """Long work calls this often, so that it ends soon after the service does, or after its caller has left."""
-        if self._stopping or is_cancelled():
+        if self._stopping.is_set() or is_cancelled():
             raise UnavailableError("The server is stopping. Try again once it is back.")
 
     def close(self) -> None:
-        self._stopping = True
-        for keys in [self._any, self._awaited] * len(self._threads):
-            keys.put((-1, next(self._order), None))
+        self._stopping.set()
+        pools = [self._cores, *self._pools.values()]
+        for pool in pools:
+            pool.close()
         deadline = time.monotonic() + 5
-        for thread in self._threads:
+        for thread in (thread for pool in pools for thread in pool.threads):
             thread.join(max(0, deadline - time.monotonic()))
 
-    def _work(self, keys: _Queue) -> None:
-        while (key := keys.get()[2]) is not None:
-            with self._lock:
-                task = self._tasks.get(key)
-                if task is None or task.future.running():
-                    continue  # it was queued more than once
-                task.future.set_running_or_notify_cancel()
-            result, failure = None, None
-            try:
-                result = task.run(task)
-            except LikewiseError as error:
-                failure = type(error)(*error.args)  # without the frames, which hold the document
-            except Exception as error:
-                log_failure("Analysis", error)
-                failure = LikewiseError(INTERNAL_MESSAGE)
-            with self._lock:
-                del self._tasks[key]
-                if failure:
-                    self._failed[key] = task
-                    task.future.set_exception(failure)
-                else:
-                    task.future.set_result(result)
+    def _result(self, future: futures.Future[Result]) -> Result:
+        while not futures.wait([future], timeout=0.1).done:
+            self.check_running()
+        return future.result()
+
+    def _run(self, key: Hashable) -> None:
+        with self._lock:
+            task = self._tasks.get(key)
+            if task is None or task.future.running():
+                return  # it was queued more than once
+            task.future.set_running_or_notify_cancel()
+        result, failure = None, None
+        try:
+            result = task.run(task)
+        except LikewiseError as error:
+            failure = type(error)(*error.args)  # without the frames, which hold the document
+        except Exception as error:
+            log_failure("Analysis", error)
+            failure = LikewiseError(INTERNAL_MESSAGE)
+        with self._lock:
+            del self._tasks[key]
+            if failure:
+                self._failed[key] = task
+                task.future.set_exception(failure)
+            else:
+                task.future.set_result(result)
+
+
+def _step(step: Callable[[], Result], future: futures.Future[Result]) -> None:
+    try:
+        future.set_result(step())
+    except Exception as error:
+        future.set_exception(error)

@@ -24,5 +24,6 @@ def upgrade() -> None:
         sa.Column("version", sa.Integer, primary_key=True),
         sa.Column("topic_count", sa.Integer, nullable=False),
         sa.Column("trained_on", sa.JSON, nullable=False),
+        sa.Column("edition", sa.Integer, nullable=False),
         sa.Column("model", sa.LargeBinary, nullable=False),
     )
