@@ -1,6 +1,6 @@
 """Warnings and progress bars, on standard error."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from rich.console import Console
@@ -16,15 +16,34 @@ def warn(message: str, level: str = "warning") -> None:
     _console.print(f"{level}: {printable(message)}")
 
 
+class Bars:
+    def __init__(self, progress: Progress, labels: Sequence[str]) -> None:
+        self._progress = progress
+        self._tasks = {label: progress.add_task(label, total=1) for label in labels}
+
+    def show(self, label: str, done: float) -> None:
+        """`done` is a share, from 0 to 1."""
+        self._progress.update(self._tasks[label], completed=done)
+
+    @contextmanager
+    def hidden(self) -> Iterator[None]:
+        """Redrawing the bars would erase what is written to the same terminal meanwhile."""
+        if _console.is_terminal:
+            self._progress.stop()
+        yield
+        self._progress.start()
+
+
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the share that is done. Off a terminal, only a finished bar is written."""
-    columns = (TextColumn(f"{label:12}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=_console, redirect_stdout=False) as progress:
-        task = progress.add_task(label, total=1)
+def progress_bars(*labels: str) -> Iterator[Bars]:
+    """On a terminal they vanish at the end. Off one, only the finished bars are written."""
+    columns = (TextColumn("{task.description:12}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=_console, redirect_stdout=False, transient=_console.is_terminal) as progress:
         try:
-            yield lambda done: progress.update(task, completed=done)
+            yield Bars(progress, labels)
         except BaseException:
-            progress.remove_task(task)
+            for task in progress.task_ids:
+                progress.remove_task(task)
             raise
-        progress.update(task, completed=1)
+        for task in progress.task_ids:
+            progress.update(task, completed=1)

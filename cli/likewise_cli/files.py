@@ -1,10 +1,12 @@
 """Finding the documents and examples that the command line names."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from likewise.v1.ingest_pb2 import Source
 from likewise_cli.console import warn
 from likewise_common.errors import InvalidError, TooLargeError, quoted
 from likewise_common.limits import MAX_FILE_BYTES
@@ -12,7 +14,10 @@ from likewise_ingest.decoding import decode
 from likewise_ingest.refusal import Refusal
 
 # In a folder, anything else is taken to be there for another reason. A file that is named outright is always tried.
-SUFFIXES = {"", ".htm", ".html", ".markdown", ".md", ".rst", ".text", ".txt", ".xhtml"}
+SUFFIXES = {"", ".docx", ".htm", ".html", ".markdown", ".md", ".pdf", ".rst", ".text", ".txt", ".xhtml"}
+_FORMATS = "PDF, DOCX, HTML, Markdown or text"
+# Hidden files, and the locks that Word keeps beside an open document.
+_HIDDEN = (".", "~$")
 
 
 @dataclass(frozen=True)
@@ -41,8 +46,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    """By its content, since an example may be plain text named like its PDF, or be pasted into Word."""
+    data = read_bytes(path)
+    if data.startswith((b"%PDF-", b"PK\x03\x04")):
+        from likewise_ingest.reading import read
+
+        return read(Source(name=str(path), file=data)).text
     try:
-        return decode(read_bytes(path))
+        return decode(data)
     except Refusal as refusal:
         raise refusal.of(str(path)) from None
 
@@ -56,9 +67,7 @@ def _find_documents(paths: Sequence[Path], examples: Path | None) -> dict[str, P
         for file in _files_in(path, examples) if path.is_dir() else [path]:
             files[file.parent.resolve() / file.name] = None
     if not files:
-        raise InvalidError(
-            f"There is no text or HTML file in {', '.join(map(str, paths))}. Name a folder that has some."
-        )
+        raise InvalidError(f"There is no {_FORMATS} file in {', '.join(map(str, paths))}. Name another folder.")
     root = os.path.commonpath([file.parent for file in files])
     return {_name(file.relative_to(root)): file for file in files}
 
@@ -66,14 +75,22 @@ def _find_documents(paths: Sequence[Path], examples: Path | None) -> dict[str, P
 def _files_in(folder: Path, without: Path | None = None) -> list[Path]:
     files = []
     for file in sorted(folder.rglob("*")):
-        hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+        below = file.relative_to(folder)
+        hidden = any(part.startswith(_HIDDEN) for part in below.parts)
+        hidden = hidden or any(_belongs_to_page(folder / parent) for parent in below.parents[:-1])
         if hidden or not file.is_file() or (without and without.resolve() in file.resolve().parents):
             continue
         if file.suffix.lower() in SUFFIXES:
             files.append(file)
         else:
-            warn(f"{file} is left out: only plain text and HTML are read.")
+            warn(f"{file} is left out: it is no {_FORMATS} file.")
     return files
+
+
+def _belongs_to_page(folder: Path) -> bool:
+    """Whether it is where a browser put the pictures, scripts and advertisements of a page that it saved."""
+    page = re.fullmatch(r"(.+)(?:_files|-Dateien|_fichiers|_archivos|_pliki)", folder.name)
+    return bool(page and any(folder.with_name(page[1] + suffix).is_file() for suffix in (".html", ".htm")))
 
 
 def _name(path: Path) -> str:

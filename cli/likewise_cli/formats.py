@@ -5,9 +5,9 @@ import json
 import re
 import shutil
 import textwrap
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
+from itertools import groupby
 from typing import Any, TextIO
 
 Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their names
@@ -24,9 +24,11 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-def write(summaries: Sequence[Summary], format_: Format, out: TextIO) -> None:
+def write(summaries: Iterable[Summary], format_: Format, out: TextIO) -> None:
+    """Each summary as soon as it comes, and nothing before the first."""
     writers = {Format.TEXT: _text, Format.MARKDOWN: _markdown, Format.JSON: _json, Format.CSV: _csv}
-    writers[format_](summaries, out)
+    writers[format_](_flushing(summaries, out), out)
+    out.flush()  # so that a full disk is reported
 
 
 def printable(text: str) -> str:
@@ -34,54 +36,67 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", " ".join(text.split()))
 
 
-def _text(summaries: Sequence[Summary], out: TextIO) -> None:
-    query = _common_query(summaries)
+def _flushing(summaries: Iterable[Summary], out: TextIO) -> Iterator[Summary]:
+    for summary in summaries:
+        yield summary
+        out.flush()
+
+
+def _text(summaries: Iterable[Summary], out: TextIO) -> None:
+    query = _SharedQuery()
     for summary in summaries:
         print(printable(_title(summary)), file=out)
-        for line in map(printable, _lines(summary)):
-            if out.isatty():
-                line = "\n    ".join(textwrap.wrap(line, shutil.get_terminal_size().columns - 4))
-            print(f"  - {line}", file=out)
-        for note in _notes(summary, query):
+        for section, lines in _sections(summary):
+            if section:
+                print(f"  § {printable(section)}", file=out)
+            for line in map(printable, lines):
+                if out.isatty():
+                    line = "\n    ".join(textwrap.wrap(line, shutil.get_terminal_size().columns - 4))
+                print(f"  - {line}", file=out)
+        for note in _notes(summary) + query.differences(summary):
             print(f"  ({printable(note)})", file=out)
         print(file=out)
-    print(f"PaQL\n{_indented(query, 2)}", file=out)
+    print(f"PaQL\n{_indented(query.text, 2)}", file=out)
 
 
-def _markdown(summaries: Sequence[Summary], out: TextIO) -> None:
+def _markdown(summaries: Iterable[Summary], out: TextIO) -> None:
     def escaped(text: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
-    query = _common_query(summaries)
+    query = _SharedQuery()
     for summary in summaries:
         print(f"## {escaped(_title(summary))}\n", file=out)
-        for line in _lines(summary):
-            print(f"- {escaped(line)}", file=out)
-        for note in _notes(summary, query):
-            print(f"\n*{escaped(note)}*", file=out)
-        print(file=out)
-    print(f"## PaQL\n\n{_indented(query, 4)}", file=out)  # indented, since no text can close such a block
+        for section, lines in _sections(summary):
+            if section:
+                print(f"### {escaped(section)}\n", file=out)
+            print(*(f"- {escaped(line)}\n" for line in lines), sep="", file=out)
+        for note in _notes(summary) + query.differences(summary):
+            print(f"*{escaped(note)}*\n", file=out)
+    print(f"## PaQL\n\n{_indented(query.text, 4)}", file=out)  # indented, since no text can close such a block
 
 
-def _json(summaries: Sequence[Summary], out: TextIO) -> None:
-    print(json.dumps(summaries, indent=2), file=out)
+def _json(summaries: Iterable[Summary], out: TextIO) -> None:
+    """A run that fails leaves the list open, so that no program takes a part for the whole."""
+    for place, summary in enumerate(summaries):
+        print("," if place else "[", textwrap.indent(json.dumps(summary, indent=2), "  "), sep="\n", file=out)
+    print("]", file=out)
 
 
-def _csv(summaries: Sequence[Summary], out: TextIO) -> None:
+def _csv(summaries: Iterable[Summary], out: TextIO) -> None:
     def cell(text: str) -> str:
         text = printable(text)
         return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text  # a spreadsheet would run it
 
     rows = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    rows.writerow(["document", "index", "start", "end", "score", "confidence", "text"])
-    for summary in summaries:
-        confidence = round(summary["confidence"], 4)
+    for place, summary in enumerate(summaries):
+        if not place:
+            rows.writerow(["document", "index", "start", "end", "score", "confidence", "text", "section", "note"])
+        confidence, note = round(summary["confidence"], 4), cell(" ".join(_notes(summary)))
         for s in summary["sentences"]:
-            rows.writerow(
-                [cell(_source(summary, s)), s["index"], s["start"], s["end"], s["score"], confidence, cell(s["text"])]
-            )
+            where = [cell(_source(summary, s)), s["index"], s["start"], s["end"]]
+            rows.writerow([*where, s["score"], confidence, cell(_wording(s)), cell(s.get("section") or ""), note])
         if not summary["sentences"]:
-            rows.writerow([cell(_title(summary)), "", "", "", "", confidence, ""])
+            rows.writerow([cell(_title(summary)), "", "", "", "", confidence, "", "", note])
 
 
 def _title(summary: Summary) -> str:
@@ -93,24 +108,41 @@ def _source(summary: Summary, sentence: Mapping[str, Any]) -> str:
     return str(summary["documents"][summary["inputs"]["documents"].index(sentence["document"])])
 
 
-def _lines(summary: Summary) -> list[str]:
-    several = len(summary["documents"]) > 1
-    return [f"{s['text']} [{_source(summary, s)}]" if several else s["text"] for s in summary["sentences"]]
+def _wording(sentence: Mapping[str, Any]) -> str:
+    return str(sentence.get("compressed") or sentence["text"])
 
 
-def _common_query(summaries: Sequence[Summary]) -> str:
-    unrelaxed = [summary for summary in summaries if not summary["relaxed"]]
-    return str(Counter(summary["paql"] for summary in unrelaxed or summaries).most_common(1)[0][0])
+def _sections(summary: Summary) -> list[tuple[str | None, list[str]]]:
+    """The sentences under their headings. Of several documents, each sentence names its source instead."""
+    sentences = summary["sentences"]
+    if len(summary["documents"]) == 1 or not sentences:
+        return [(section, list(map(_wording, run))) for section, run in groupby(sentences, lambda s: s.get("section"))]
+    sources = (" § ".join(filter(None, [_source(summary, s), s.get("section")])) for s in sentences)
+    return [(None, [f"{_wording(s)} [{source}]" for s, source in zip(sentences, sources, strict=True)])]
 
 
-def _notes(summary: Summary, common_query: str) -> list[str]:
-    """Why a summary is empty, and how its query differs from the one that is printed."""
-    notes = [summary["reason"]] if summary["reason"] else []
-    changes = [f"{r['column']} {r['side']} bound {r['original']:g} to {r['widened']:g}" for r in summary["relaxed"]]
-    if changes:
-        return [*notes, f"Relaxed: {', '.join(changes)}."]
-    own = [line.strip() for line in summary["paql"].splitlines() if line not in common_query.splitlines()]
-    return [*notes, f"Its query has: {' '.join(own)}"] if own else notes
+def _notes(summary: Summary) -> list[str]:
+    """Why a summary is empty, or not to be trusted."""
+    subject = "This document seems" if len(summary["documents"]) == 1 else "These documents seem"
+    return list(filter(None, [summary.get("absent") and f"{subject} to lack the subject.", summary["reason"]]))
+
+
+class _SharedQuery:
+    """The one query that is printed, at the end: the first that needed no relaxing, or else the first."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self._is_settled = False
+
+    def differences(self, summary: Summary) -> list[str]:
+        relaxed = summary["relaxed"]
+        if not self.text or not (self._is_settled or relaxed):
+            self.text, self._is_settled = summary["paql"], not relaxed
+        if relaxed:
+            changes = (f"{r['column']} {r['side']} bound {r['original']:g} to {r['widened']:g}" for r in relaxed)
+            return [f"Relaxed: {', '.join(changes)}."]
+        own = [line.strip() for line in summary["paql"].splitlines() if line not in self.text.splitlines()]
+        return [f"Its query has: {' '.join(own)}"] if own else []
 
 
 def _indented(query: str, spaces: int) -> str:

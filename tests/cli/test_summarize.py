@@ -45,14 +45,16 @@ def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, cache, 
     (examples / "Ashmere.md").write_text(f"Not in it.\r\nthe town\r\n{pasted}", "utf-16", newline="")
     (folder / "[red]empty.txt").touch()
     (folder / "photo.txt").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    (folder / "photo.png").touch()
     (folder / "scan.pdf").write_bytes(b"%PDF-1.4")
     run = likewise("summarize", folder, "--examples", examples, "--data-dir", cache)
     for named in (
         "line 1: 'Not in it.' matches no sentence",
         "line 2: 'the town' matches 2 places",
         "'[red]empty.txt' is empty",
-        "'photo.txt' is neither",
-        "scan.pdf is left out",
+        "'photo.txt' holds binary data",
+        "'scan.pdf' is cut short",
+        "photo.png is left out",
     ):
         assert named in run.stderr
     listed = [line[4:] for line in run.stdout.splitlines() if line.startswith("  - ")]

@@ -1,0 +1,25 @@
+"""A server for one command alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+from pydantic import SecretStr
+
+from likewise_cli.embedded import run_embedded
+from likewise_common.settings import Settings
+from likewise_gateway.keys import new_key
+
+
+@contextmanager
+def private_server(data_dir: Path) -> Iterator[httpx.Client]:
+    """Yields a client that holds the only key."""
+    key = new_key()
+    headers = {"Authorization": f"Bearer {key}"}
+    with (
+        run_embedded(Settings(data_dir=data_dir, api_key=SecretStr(key))) as url,
+        # It speaks plain HTTP on loopback, so loading the system's certificates would be time lost.
+        httpx.Client(base_url=url, headers=headers, timeout=None, trust_env=False, verify=False) as http,
+    ):
+        yield http
