@@ -12,7 +12,7 @@ from likewise_cli.formats import Format
 def summarize(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="PDF, DOCX, HTML, Markdown or text files, or folders of them."),
+        typer.Argument(metavar="PATH...", help="PDF, DOCX, HTML, Markdown or text files, or folders."),
     ],
     examples: Annotated[
         Path | None,
