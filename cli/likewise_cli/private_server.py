@@ -17,8 +17,18 @@ def private_server(data_dir: Path) -> Iterator[httpx.Client]:
     """Yields a client that holds the only key."""
     key = new_key()
     headers = {"Authorization": f"Bearer {key}"}
+    # An operator's shell variables must not lead it into the database or the ports of a running deployment.
+    settings = Settings(
+        data_dir=data_dir,
+        api_key=SecretStr(key),
+        database_url=None,
+        broker_url=None,
+        tls_cert=None,
+        tls_key=None,
+        grpc_port=None,
+    )
     with (
-        run_embedded(Settings(data_dir=data_dir, api_key=SecretStr(key))) as url,
+        run_embedded(settings) as url,
         # It speaks plain HTTP on loopback, so loading the system's certificates would be time lost.
         httpx.Client(base_url=url, headers=headers, timeout=None, trust_env=False, verify=False) as http,
     ):

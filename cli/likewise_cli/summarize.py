@@ -97,8 +97,9 @@ def _summaries(
     threads = futures.ThreadPoolExecutor(_REQUESTS_AT_ONCE)
     try:
         with progress_bars("Analyzing", "Summarizing") as bars:
-            request = options | {"intent": _awaited(threads.submit(collection.intent, examples), collection, bars)}
-            bodies = [request | {"documents": list(group.values())} for group in groups]
+            if examples:
+                options = options | {"intent": _awaited(threads.submit(collection.intent, examples), collection, bars)}
+            bodies = [options | {"documents": list(group.values())} for group in groups]
             replies = [threads.submit(collection.post_patiently, "/summaries", body) for body in bodies][::-1]
             for done, group in enumerate(groups, 1):
                 summary = {"documents": list(group), **_awaited(replies.pop(), collection, bars)}

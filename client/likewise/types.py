@@ -47,9 +47,9 @@ class Document(Model):
 
 
 class Documents(Model):
-    documents: list[Document]
     next: str | None = None
-    """If `limit` left some out, the `after` that returns them."""
+    """Send it as `after` for the rest. null at the end."""
+    documents: list[Document]
 
 
 class Sentence(Model):

@@ -71,7 +71,8 @@ def test_one_summary_of_all_by_an_edited_query_names_its_sources(cache, tmp_path
     run = likewise("summarize", TOWNS, "--together", "--paql", query, "--max-sentences", 1, "--data-dir", cache)
     assert run.stdout.splitlines()[:2] == [
         "6 documents",
-        "  - Fallowgate is a town of 58,000 people where the Midland Canal meets the River Teal. [fallowgate.txt]",
+        "  - Fallowgate is a town of 58,000 people where the Midland Canal meets the River Teal. "
+        "[fallowgate.txt § Fallowgate (a fictional town)]",
     ]
 
 

@@ -10,6 +10,7 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceServicer, add_IngestServiceServicer_to_server
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import open_database
+from likewise_common.metrics import stage
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_ingest.readers import Readers
@@ -53,7 +54,7 @@ class Servicer(IngestServiceServicer):
     def CreateDocument(self, request: pb.CreateDocumentRequest, context: ServicerContext) -> pb.Document:
         replaces = request.replaces if request.HasField("replaces") else None
         self._store.collection(request.collection)  # refuse a mistake before the work
-        content = self._readers.read(request.source)
+        content = self.Read(request.source, context)
         return self._store.create_document(request.collection, request.source.name, content, replaces)
 
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
@@ -67,4 +68,5 @@ class Servicer(IngestServiceServicer):
         return Empty()
 
     def Read(self, request: pb.Source, context: ServicerContext) -> pb.Content:
-        return self._readers.read(request)
+        with stage("read"):
+            return self._readers.read(request)

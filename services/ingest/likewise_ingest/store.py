@@ -25,7 +25,7 @@ class Store:
     def create_collection(self, tenant: str, name: str, id_: str) -> Collection:
         _check_name(name)
         collection = CollectionRef(tenant=tenant, id=id_ or new_id("col"))
-        with self._database.writing() as connection:
+        with self._database.writing(collection.tenant) as connection:
             if row := connection.execute(_COLLECTIONS.where(_is(collection))).first():
                 return Collection(**row._asdict())
             connection.execute(
@@ -46,7 +46,7 @@ class Store:
         return pb.ListCollectionsResponse(collections=[Collection(**row) for row in rows], next=next_)
 
     def delete_collection(self, collection: CollectionRef) -> None:
-        with self._database.deleting() as connection:
+        with self._database.deleting(collection.tenant) as connection:
             _find_collection(connection, collection)
             connection.execute(collections.delete().where(_is(collection)))
 
@@ -62,7 +62,8 @@ class Store:
         data = content.SerializeToString(deterministic=True)
         content_hash = hashlib.sha256(data).hexdigest()
         same = _DOCUMENTS.where(in_collection(documents, collection)).filter_by(name=name, content_hash=content_hash)
-        with self._database.writing() if replaces is None else self._database.deleting() as connection:
+        transaction = self._database.writing if replaces is None else self._database.deleting
+        with transaction(collection.tenant) as connection:
             _find_collection(connection, collection)
             stored = connection.execute(same).first()
             if replaces is not None and (stored is None or stored.id != replaces):
@@ -104,7 +105,7 @@ class Store:
         return pb.ListDocumentsResponse(documents=[Document(**row) for row in rows], next=next_)
 
     def delete_document(self, document: DocumentRef) -> None:
-        with self._database.deleting() as connection:
+        with self._database.deleting(document.collection.tenant) as connection:
             _find_collection(connection, document.collection)
             _delete_document(connection, document)
 

@@ -92,8 +92,7 @@ class Analyst:
         progress = (
             1 - _TRAINING_SHARE * is_training - (1 - _TRAINING_SHARE) * remaining / max(1, sum(plan.sizes.values()))
         )
-        # A document that was deleted meanwhile is no failure of the collection.
-        failure = next((t.failure for t in tasks if t.failure and not isinstance(t.failure, NotFoundError)), None)
+        failure = next((task.failure for task in tasks if task.failure), None)
         return Progress(
             state="failed" if failure else "analyzing",
             progress=round(min(0.999, max(0, progress)), 3),

@@ -21,6 +21,10 @@ _TOKENIZED_AT_ONCE = 2_000
 Spread = Callable[[Iterable[Callable[[], Floats]]], Iterator[Floats]]
 
 
+class EncoderError(UnavailableError):
+    """The model is not to be had, which lasts until someone sees to it."""
+
+
 class Encoder:
     """Loads the default model on first use, so that a service without it still starts and can say what is wrong.
 
@@ -121,7 +125,7 @@ def _loading(name: str) -> Iterator[None]:
     except LikewiseError:
         raise
     except Exception as error:  # the hub, its HTTP client and the runtime share no base class
-        raise UnavailableError(
+        raise EncoderError(
             f"The model {name} could not be downloaded or loaded ({type(error).__name__}). "
             "Connect to huggingface.co once, or set HF_HOME to a cache that holds the model."
         ) from error

@@ -16,6 +16,7 @@ from likewise.v1.types_pb2 import Chunk, CollectionRef
 from likewise_common.arrays import pack
 from likewise_common.background import repeating
 from likewise_common.database import open_database
+from likewise_common.metrics import watch_queue
 from likewise_common.rpc import chunks
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
@@ -41,6 +42,7 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
         open_database(settings, "topics") as database,
         closing(Workers(cores, has_replicas=settings.database_url is not None)) as workers,
     ):
+        watch_queue("analysis", workers.open_tasks)
         store = Store(database, encoder.name)
         analyst = Analyst(store, IngestServiceStub(ingest), encoder, workers)
         with (

@@ -35,7 +35,7 @@ class Store:
             return {(row.tenant, row.collection) for row in connection.execute(query)}
 
     def delete_collection(self, collection: CollectionRef) -> None:
-        with self._database.deleting() as connection:
+        with self._database.deleting(collection.tenant) as connection:
             for table in (analyses, models):
                 connection.execute(table.delete().where(in_collection(table, collection)))
 
@@ -59,12 +59,12 @@ class Store:
     def put_analysis(self, collection: CollectionRef, content_hash: str, analysis: Analysis) -> None:
         key = {"tenant": collection.tenant, "collection": collection.id, "content_hash": content_hash}
         data = analysis.SerializeToString()
-        with self._database.writing() as connection:
+        with self._database.writing(collection.tenant) as connection:
             connection.execute(analyses.delete().filter_by(**key))
             connection.execute(analyses.insert().values(**key, encoder=self._encoder, analysis=data))
 
     def delete_analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> None:
-        with self._database.deleting() as connection:
+        with self._database.deleting(collection.tenant) as connection:
             for content_hash in content_hashes:
                 connection.execute(
                     analyses.delete().where(in_collection(analyses, collection)).filter_by(content_hash=content_hash)
@@ -88,7 +88,7 @@ class Store:
     def put_model(self, collection: CollectionRef, model: Model, training: Training) -> int:
         """Store a model under `training.version` or a later one, and return the version."""
         data = model.to_bytes()
-        with self._database.writing() as connection:
+        with self._database.writing(collection.tenant) as connection:
             last = _last_training(connection, collection)
             if last.version >= training.version and last[1:] == training[1:]:
                 return last.version  # another process has just trained the same model
@@ -113,7 +113,7 @@ class Store:
 
     def forget(self, collection: CollectionRef, content_hashes: set[str], spellings: Mapping[str, str]) -> None:
         """Keep only these stems in the versions that were trained on any of these documents."""
-        with self._database.deleting() as connection:
+        with self._database.deleting(collection.tenant) as connection:
             query = sa.select(*models.c["version", "edition", "trained_on"]).where(in_collection(models, collection))
             for row in connection.execute(query).all():
                 if not content_hashes.isdisjoint(row.trained_on):

@@ -12,6 +12,7 @@ from sklearn.decomposition import NMF
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from likewise_common.arrays import Floats
+from likewise_common.metrics import stage
 from likewise_topics import terms
 from likewise_topics.model import Model
 from likewise_topics.terms import Text
@@ -28,6 +29,7 @@ Passage = list[list[str]]  # the stems of a few sentences in a row
 warnings.filterwarnings("ignore", module="sklearn.decomposition._nmf")
 
 
+@stage("train")
 def train(documents: Iterable[Text], topic_count: int) -> Model:
     """The same documents give the same model, in whatever order they come."""
     vocabulary = Vocabulary()

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 from cachetools import TTLCache
 
-from likewise_common.errors import INTERNAL_MESSAGE, LikewiseError, UnavailableError
+from likewise_common.errors import INTERNAL_MESSAGE, LikewiseError, NotFoundError, UnavailableError
 from likewise_common.logs import log_failure
 from likewise_common.rpc.call import is_cancelled
 from likewise_topics.pool import Pool
@@ -44,7 +44,9 @@ class Task:
 
     @property
     def failure(self) -> BaseException | None:
-        return self.future.exception() if self.future.done() else None
+        """One that trying again at once would not mend, unlike a deleted document or another service's restart."""
+        error = self.future.exception() if self.future.done() else None
+        return None if type(error) in (NotFoundError, UnavailableError) else error
 
 
 class Workers:
@@ -77,6 +79,9 @@ class Workers:
                 task.priority, task.place = priority, place
                 self._pools[priority].put(tenant, (place,), partial(self._run, key))
             return task
+
+    def open_tasks(self) -> int:
+        return len(self._tasks)
 
     def wait(self, task: Task) -> Any:
         return self._result(task.future)
@@ -133,8 +138,9 @@ class Workers:
         with self._lock:
             del self._tasks[key]
             if failure:
-                self._failed[key] = task
                 task.future.set_exception(failure)
+                if task.failure:
+                    self._failed[key] = task
             else:
                 task.future.set_result(result)
 

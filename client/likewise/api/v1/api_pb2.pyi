@@ -188,9 +188,9 @@ class ListDocumentsRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     limit: _builtins.int
-    """The most to return. All by default."""
+    """Most items in the reply."""
     after: _builtins.str
-    """An earlier reply's `next`."""
+    """The page before's `next`."""
     def __init__(
         self,
         *,
@@ -1428,10 +1428,10 @@ class Documents(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    DOCUMENTS_FIELD_NUMBER: _builtins.int
     NEXT_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
     next: _builtins.str
-    """If `limit` left some out, the `after` that returns them."""
+    """Send it as `after` for the rest. null at the end."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]:
         """The documents."""
@@ -1439,8 +1439,8 @@ class Documents(_message.Message):
     def __init__(
         self,
         *,
-        documents: _abc.Iterable[Global___Document] | None = ...,
         next: _builtins.str | None = ...,
+        documents: _abc.Iterable[Global___Document] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
