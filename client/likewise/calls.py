@@ -55,7 +55,7 @@ class Call:
             "params": {name: value for name, value in self.query.items() if value is not None},
             "headers": {},
         }
-        if self.method in ("POST", "PUT", "PATCH"):
+        if self.method != "GET":
             arguments["headers"]["Idempotency-Key"] = self.idempotency_key or str(uuid.uuid4())
         absent = UNSET if self.method == "PATCH" else None
         body = {name: value for name, value in (self.body or {}).items() if value is not absent}

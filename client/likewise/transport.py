@@ -7,13 +7,14 @@ import os
 import random
 import ssl
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, closing, contextmanager
+from contextlib import aclosing, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import anyio
 import httpx
+from pydantic import ValidationError
 from tenacity import AsyncRetrying, RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from likewise.calls import Call, File, Model, error_of
@@ -92,7 +93,7 @@ class Transport(_Base):
         return reply
 
     def _reply(self, call: Call, type_: type[Reply]) -> Reply:
-        return type_.model_validate_json(self._send(call).content)
+        return _parsed(self._send(call), type_)
 
     def _items(self, call: Call, type_: type[Reply], name: str) -> Iterator[Reply]:
         next_call: Call | None = call
@@ -131,7 +132,7 @@ class AsyncTransport(_Base):
         return reply
 
     async def _reply(self, call: Call, type_: type[Reply]) -> Reply:
-        return type_.model_validate_json((await self._send(call)).content)
+        return _parsed(await self._send(call), type_)
 
     async def _items(self, call: Call, type_: type[Reply], name: str) -> AsyncIterator[Reply]:
         next_call: Call | None = call
@@ -160,7 +161,15 @@ def _checked(url: str) -> str:
 
 def _is_done(call: Call, reply: httpx.Response, state: RetryCallState) -> bool:
     # An earlier attempt, whose reply was lost, may have done the deleting.
-    return reply.is_success or (call.method == "DELETE" and reply.status_code == 404 and state.attempt_number > 1)
+    is_gone = call.method == "DELETE" and reply.status_code == 404 and state.attempt_number > 1
+    return reply.is_success or is_gone
+
+
+def _parsed(reply: httpx.Response, type_: type[Reply]) -> Reply:
+    if reply.is_success:
+        with suppress(ValidationError):
+            return type_.model_validate_json(reply.content)
+    raise error_of(reply)
 
 
 def _may_pass(error: BaseException) -> bool:

@@ -20,7 +20,18 @@ from likewise_gateway.backend import Backend
 from likewise_gateway.gate.middleware import ROUTE_THREADS, Gate
 from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.problems import RESPONSES, answer_errors_as_problems
-from likewise_gateway.routes import admin, collections, documents, health, intents, page, summaries, topics, usage
+from likewise_gateway.routes import (
+    admin,
+    collections,
+    documents,
+    feedback,
+    health,
+    intents,
+    page,
+    summaries,
+    topics,
+    usage,
+)
 from likewise_gateway.usage import SAVE_EVERY_S
 
 DESCRIPTION = """
@@ -65,7 +76,7 @@ def create_app() -> FastAPI:
     )
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    for resource in (collections, documents, topics, intents, summaries, usage, admin):
+    for resource in (collections, documents, topics, intents, feedback, summaries, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):
         app.include_router(router)

@@ -66,12 +66,15 @@ def furnish(tenant):
     """One of everything that a path can name."""
     collection = Collection(tenant.http)
     document = collection.add("note", text="It rains. It pours.")
+    intent = ok(collection.post("/intents"))["id"]
+    rated = collection.post(f"/intents/{intent}/feedback", accept_sentences=[{"document": document, "index": 0}])
     return {
         "tenant": tenant.name,
         "key": tenant.key_id,
         "collection": collection.id,
         "document": document,
-        "intent": ok(collection.post("/intents"))["id"],
+        "intent": intent,
+        "verdict": ok(rated)["feedback"][0]["id"],
     }
 
 

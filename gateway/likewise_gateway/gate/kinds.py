@@ -10,7 +10,7 @@ MAX_IMPORT_BYTES = 2**30
 _C = "/v1/collections/[^/]+"
 _SUMMARY = re.compile(rf"POST (/v1/summarize|{_C}/summaries)")
 _IMPORT = re.compile("POST /v1/collections/import")
-_WAITS_FOR_ANALYSIS = re.compile(rf"\w+ {_C}/(topics|export|intents/[^/]+/report)|(POST|PATCH) {_C}/intents.*")
+_WAITS_FOR_ANALYSIS = re.compile(rf"\w+ {_C}/(topics|intents/[^/]+/report)|(POST|PATCH) {_C}/intents.*")
 
 
 class Kind(NamedTuple):
@@ -28,6 +28,6 @@ def kind_of(method: str, path: str) -> Kind:
         is_admin=path.startswith("/v1/admin"),
         is_solve=is_summary or is_import or bool(_WAITS_FOR_ANALYSIS.fullmatch(call)),
         is_read=is_summary or method == "GET",
-        takes_idempotency_key=method in ("POST", "PUT", "PATCH") and not is_summary,
+        takes_idempotency_key=method != "GET" and not is_summary,
         max_bytes=MAX_IMPORT_BYTES if is_import else MAX_REQUEST_BYTES,
     )
