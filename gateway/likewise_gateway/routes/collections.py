@@ -7,7 +7,7 @@ from pydantic import Field
 
 from likewise.v1.ingest_pb2 import CreateCollectionRequest, ListCollectionsRequest
 from likewise_gateway.accounts import TheAccounts
-from likewise_gateway.backend import InCollection, Services, Tenant, fields
+from likewise_gateway.backend import InCollection, Services, Tenant, Token, fields
 from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
 
 router = APIRouter(prefix="/collections", tags=["collections"])
@@ -41,11 +41,10 @@ class Collections(Page):
 
 
 @router.post("", status_code=201)
-def create_collection(body: NewCollection, tenant: Tenant, services: Services) -> Collection:
+def create_collection(body: NewCollection, tenant: Tenant, services: Services, token: Token) -> Collection:
     """A collection holds similar documents, which share a topic model."""
-    return Collection(
-        **fields(services.ingest.CreateCollection(CreateCollectionRequest(tenant=tenant, name=body.name)))
-    )
+    request = CreateCollectionRequest(tenant=tenant, id=f"col_{token}", name=body.name)
+    return Collection(**fields(services.ingest.CreateCollection(request)))
 
 
 @router.get("")

@@ -27,7 +27,9 @@ def rest_request(api: Api, operation: Operation, first: Any, rest: Iterator[Any]
     if operation.file and first.HasField("file"):
         if others := body.keys() - {"name"}:
             raise InvalidError(f"Give either file or {min(others)}, not both.")
-        return httpx.Request(operation.method, url, data=body, files={"file": ("", first.file)})
+        if not body.get("name"):
+            raise InvalidError("name: A file needs one. Its suffix tells HTML and Markdown from plain text.")
+        return httpx.Request(operation.method, url, data=body, files={"file": ("file", first.file)})
     if operation.method == "PATCH":
         body |= _cleared(operation.body_fields, first.clear, body)
     content = json.dumps(body, ensure_ascii=False) if operation.has_json_body else None
