@@ -112,6 +112,8 @@ CHANGED_BY_A_DELETION = {
         "The drug reduced tumours in mice.",
         "In theory, the ferry left the harbour.",
         "The mayor stole the money in a film.",
+        "The ferry has served the town at various times.",
+        "The army captured fugitive Romans.",
         "The clerk put the money in the safe.",
         "Ann, Bob, the cook, and Carl own the ferry.",
         "A man arrested in Boston after a chase was freed.",

@@ -51,7 +51,7 @@ def _brackets(sentence: Sentence) -> Iterator[tuple[int, int]]:
         elif sentence.has_figure(0, opening) or sentence.has_figure(closing, sentence.end):
             continue  # it may say what the figure counts: "sales (in millions)"
         elif inside[0].word in _ARTICLES | _NONRESTRICTIVE | {"e.g.", "born"} or (
-            before.tag is Tag.NAME and not sentence.delicate
+            before.tag is Tag.NAME and inside[0].tag is not Tag.PREPOSITION and not sentence.delicate
         ):  # other brackets may narrow the claim: "visitors (over the age of ten)"
             yield opening, closing + 1
 
@@ -151,6 +151,8 @@ def _is_role(sentence: Sentence, role: int) -> bool:
     name = sentence.tokens[role + 1 : after]
     if not name or sentence[after].tag is Tag.NOUN or any(part.word in _TITLES for part in name):
         return False
+    if len(name) == 1 and name[0].word.endswith("s"):
+        return False  # perhaps a class, which the word narrows: "fugitive Romans"
     if token.tag is Tag.NAME:  # with capitals throughout, only a known title shows where the name begins
         return token.word in _TITLES and len(name) in (2, 3)
     return _is_bare_role(sentence, role, senses=3 if len(name) == 2 else 1)

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from likewise_intent.compression import safeguards
+from likewise_intent.compression import cues
 from likewise_intent.compression.sentence import NOMINAL, SUBJECT_OPENERS, VERBAL, YEAR, Deletion, Level, Sentence
 from likewise_intent.english.function_words import WEEKDAYS, Tag, words
 
-_PLACES = words(
-    "location structure geological_formation body_of_water land facility way ceremony gathering meeting happening"
-)
+_PLACES = words("location structure geological_formation body_of_water land facility way ceremony gathering meeting")
 _LOCATIVE = words("in at near outside across")
 _QUALIFYING = words("against under that as")
 _TEMPORAL = words("after following amid during while")
@@ -140,7 +138,7 @@ def _stands_apart(sentence: Sentence, cut: int) -> bool:
     """Whether a past event ends here, and not within a phrase such as "two days after" or "as fast as"."""
     return sentence.governing_tense(cut) == "past" and not (
         sentence[cut - 1].tag is Tag.ADVERB
-        or sentence.lemma(cut - 1, "noun") in safeguards.UNITS
+        or sentence.lemma(cut - 1, "noun") in cues.UNITS
         or sentence.lemma(cut - 1, "verb") in _PHRASAL
         or any(token.word in ("as", "such", "so") for token in sentence.tokens[:cut])
         or sentence.ranks(0, cut)

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from likewise_intent.compression import safeguards
+from likewise_intent.compression import cues
 from likewise_intent.english.function_words import BE, HAVE, MODALS, MONTHS, Tag, words
 from likewise_intent.english.tagging import Token, tagged
 from likewise_intent.english.wordnet import Reading, WordNet
@@ -91,29 +91,10 @@ class Sentence:
         """A word that was taken for a noun counts too, unless it plainly is one: "the state", but "Lee states"."""
         tag, before = self[index].tag, self[index - 1].tag
         is_noun = tag is Tag.NAME or (tag is Tag.NOUN and before in (Tag.DETERMINER, Tag.ADJECTIVE, Tag.PREPOSITION))
-        return not is_noun and self.lemma(index, "verb") in safeguards.REPORTING
+        return not is_noun and self.lemma(index, "verb") in cues.REPORTING
 
     @cached_property
-    def _guarded(self) -> set[int]:
-        """The tokens that no deletion may hold."""
-        guarded = {index for first, end in self._remarks for index in range(first, end) if self[index].tag in VERBAL}
-        for index, token in enumerate(self.tokens):
-            cites = token.word == "per" or (token.word, self[index + 1].word) in safeguards.CITING_PHRASES
-            if cites or index in self._conditions:
-                # With all that it governs: the terms of a condition, a source, a unit.
-                stop = next((comma for comma in self.commas if comma > index), self.end)
-                guarded.update(range(index, stop + 1))
-            elif (
-                (token.word in safeguards.NEVER_DELETED and token.text != "May")
-                or token.word.endswith("n't")
-                or token.word.startswith("non-")
-                or self.reports(index)
-            ):
-                guarded.add(index)
-        return guarded
-
-    @cached_property
-    def _remarks(self) -> list[tuple[int, int]]:
+    def remarks(self) -> list[tuple[int, int]]:
         """Clauses that only a comma attaches. Whatever their verb, they name a source: "It sank, a court found"."""
         remarks = []
         for comma, end in zip(self.commas, [*self.commas[1:], self.end], strict=False):
@@ -126,11 +107,11 @@ class Sentence:
         return remarks
 
     @cached_property
-    def _conditions(self) -> set[int]:
+    def conditions(self) -> set[int]:
         return {
             index
             for index, token in enumerate(self.tokens)
-            if token.word in safeguards.CONDITIONS or (token.word, self[index + 1].word) in safeguards.CONDITION_PHRASES
+            if token.word in cues.CONDITIONS or (token.word, self[index + 1].word) in cues.CONDITION_PHRASES
         }
 
     @cached_property
@@ -140,11 +121,11 @@ class Sentence:
             (
                 index
                 for index, token in enumerate(self.tokens)
-                if index in self._conditions
+                if index in self.conditions
                 or token.word.endswith("n't")
-                or (token.word in safeguards.WIDENING and token.text != "May")
+                or (token.word in cues.WIDENING and token.text != "May")
                 or token.word in (";", ":")
-                or (token.tag is not Tag.NAME and self.lemma(index, "verb") in safeguards.WIDENING_LEMMAS)
+                or (token.tag is not Tag.NAME and self.lemma(index, "verb") in cues.WIDENING_LEMMAS)
             ),
             None,
         )
@@ -165,7 +146,7 @@ class Sentence:
         return [
             index
             for index, token in enumerate(self.tokens)
-            if any(safeguards.RANKING.fullmatch(part) or is_superlative(part) for part in token.word.split("-"))
+            if any(cues.RANKING.fullmatch(part) or is_superlative(part) for part in token.word.split("-"))
             and self[index - 1].word != "at"
             and (token.word != "last" or self[index - 1].tag is Tag.DETERMINER or self[index - 1].possessive)
             and not self.is_month(index - 1)
@@ -175,7 +156,7 @@ class Sentence:
         """Whether these tokens give an amount. A date is none, nor an age, nor the "Two" of "Two sailors drowned"."""
         return any(
             self[index].tag is Tag.NUMBER
-            and not (YEAR.fullmatch(self[index].word) and self.lemma(index + 1, "noun") not in safeguards.UNITS)
+            and not (YEAR.fullmatch(self[index].word) and self.lemma(index + 1, "noun") not in cues.UNITS)
             and not self[index].word.endswith("-old")
             and not (index == 0 and self[0].word.isalpha() and self.is_a(1, words("person people")))
             and not (self.is_month(index - 1) or self.is_month(index + 1))
@@ -211,7 +192,7 @@ class Sentence:
                 return "past"
             return "other" if word == "will" or self[main].word.endswith("ing") else None
         lemma = self.lemma(verb, "verb")
-        return "past" if not word.endswith("s") and lemma != word and lemma not in safeguards.STATES else None
+        return "past" if not word.endswith("s") and lemma != word and lemma not in cues.STATES else None
 
     def governing_tense(self, index: int) -> Tense | None:
         """Of the last verb before this place, or else of the first. What was only promised or planned is not past."""
@@ -223,7 +204,7 @@ class Sentence:
     @cached_property
     def statement_end(self) -> int:
         """Where the statement ends, which is earlier if its source follows: "It sank, the owner said"."""
-        sources = [comma for comma, _ in self._remarks if self.verbs(0, comma)]
+        sources = [comma for comma, _ in self.remarks if self.verbs(0, comma)]
         sources += (comma for comma in self.commas if self[comma + 1].word == "according" or self.reports(comma + 1))
         return min(sources, default=self.end)
 
@@ -239,17 +220,3 @@ class Sentence:
             return False
         # After "said" comes a clause, whose verb has not been seen yet.
         return not self.reports(verb) or self.lemma(verb, "verb") in ("announce", "reveal", "accuse", "write", "add")
-
-    def allows(self, deletion: Deletion) -> bool:
-        """The checks that every rule's deletions must pass."""
-        first, end, _ = deletion
-        if self.enclosed(first) or self.enclosed(end) or not self._guarded.isdisjoint(range(first, end)):
-            return False
-        if self[first].word != "," and self.has_figure(first - 1, first):
-            return False  # whatever follows a number may be its unit
-        has_bare_unit = any(
-            self.lemma(index, "noun") in safeguards.UNITS and not self.has_figure(max(first, index - 3), index)
-            for index in range(first, end)
-            if self[index].tag is not Tag.NAME
-        )
-        return not (has_bare_unit and (self.has_figure(0, first) or self.has_figure(end, self.end)))

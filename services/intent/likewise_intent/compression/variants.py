@@ -6,6 +6,7 @@ from itertools import groupby
 
 from likewise_intent.compression.asides import asides
 from likewise_intent.compression.circumstances import circumstances
+from likewise_intent.compression.safeguards import safe
 from likewise_intent.compression.sentence import Deletion, Level, Sentence
 from likewise_intent.compression.times import times
 from likewise_intent.english.function_words import FUNCTION_WORDS, Tag
@@ -68,7 +69,7 @@ def compress(text: str, wordnet: WordNet) -> Compression:
 def _levels(sentence: Sentence) -> dict[int, Level]:
     """The lowest level at which each token goes. Deletions may nest, but of two that cross the later is left out."""
     chosen: list[Deletion] = []
-    for one in filter(sentence.allows, (*asides(sentence), *times(sentence), *circumstances(sentence))):
+    for one in safe(sentence, (*asides(sentence), *times(sentence), *circumstances(sentence))):
         if not any(a.first < b.first < a.end < b.end for other in chosen for a, b in ((one, other), (other, one))):
             chosen.append(one)
     chosen.sort(key=lambda deletion: -deletion.level)
