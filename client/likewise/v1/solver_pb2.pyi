@@ -519,3 +519,143 @@ class CheckResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___CheckResponse: _TypeAlias = CheckResponse  # noqa: Y015
+
+@_typing.final
+class Batch(_message.Message):
+    """Calls of one tenant's job."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Call(_message.Message):
+        """A call to Solve or Relax."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        PARTS_FIELD_NUMBER: _builtins.int
+        RELAX_FIELD_NUMBER: _builtins.int
+        relax: _builtins.bool
+        """Whether it is to Relax."""
+        @_builtins.property
+        def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProblemPart]:
+            """The problem, and all of its columns."""
+
+        def __init__(
+            self,
+            *,
+            parts: _abc.Iterable[Global___ProblemPart] | None = ...,
+            relax: _builtins.bool = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["parts", b"parts", "relax", b"relax"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TENANT_FIELD_NUMBER: _builtins.int
+    CALLS_FIELD_NUMBER: _builtins.int
+    tenant: _builtins.str
+    """Whose turn they take. Workers are not told."""
+    @_builtins.property
+    def calls(self) -> _containers.RepeatedCompositeFieldContainer[Global___Batch.Call]:
+        """In the order of their answers."""
+
+    def __init__(
+        self,
+        *,
+        tenant: _builtins.str = ...,
+        calls: _abc.Iterable[Global___Batch.Call] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calls", b"calls", "tenant", b"tenant"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Batch: _TypeAlias = Batch  # noqa: Y015
+
+@_typing.final
+class Failure(_message.Message):
+    """An error, kept as data."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATUS_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    status: _builtins.int
+    """As in HTTP."""
+    detail: _builtins.str
+    """The cause, and the remedy where there is one."""
+    def __init__(
+        self,
+        *,
+        status: _builtins.int = ...,
+        detail: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Failure: _TypeAlias = Failure  # noqa: Y015
+
+@_typing.final
+class BatchResponse(_message.Message):
+    """The answers to a batch's first calls."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Answer(_message.Message):
+        """The answer to one call."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SOLVED_FIELD_NUMBER: _builtins.int
+        RELAXED_FIELD_NUMBER: _builtins.int
+        FAILURE_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def solved(self) -> Global___SolveResponse:
+            """From Solve."""
+
+        @_builtins.property
+        def relaxed(self) -> Global___RelaxResponse:
+            """From Relax."""
+
+        @_builtins.property
+        def failure(self) -> Global___Failure:
+            """From either."""
+
+        def __init__(
+            self,
+            *,
+            solved: Global___SolveResponse | None = ...,
+            relaxed: Global___RelaxResponse | None = ...,
+            failure: Global___Failure | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "kind", b"kind", "relaxed", b"relaxed", "solved", b"solved"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "kind", b"kind", "relaxed", b"relaxed", "solved", b"solved"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["solved", "relaxed", "failure"]  # noqa: Y015
+        _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
+
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedCompositeFieldContainer[Global___BatchResponse.Answer]:
+        """In the calls' order."""
+
+    def __init__(
+        self,
+        *,
+        answers: _abc.Iterable[Global___BatchResponse.Answer] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___BatchResponse: _TypeAlias = BatchResponse  # noqa: Y015
