@@ -12,6 +12,7 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.intent_pb2_grpc import IntentServiceStub
+from likewise.v1.jobs_pb2_grpc import JobServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import LikewiseError
@@ -23,6 +24,7 @@ class Backend:
         self.ingest = IngestServiceStub(channels["ingest"])
         self.topics = TopicsServiceStub(channels["topics"])
         self.intent = IntentServiceStub(channels["intent"])
+        self.jobs = JobServiceStub(channels["intent"])
 
     def not_serving(self) -> list[str]:
         return [name for name, channel in self._channels.items() if not _is_serving(channel)]
@@ -53,12 +55,17 @@ async def _collection(request: Request, collection: Annotated[str, Path(descript
     return CollectionRef(tenant=request.state.tenant, id=collection)
 
 
+async def _storage_limit(request: Request) -> int:
+    return int(request.state.account.limits.storage_mb) * 2**20
+
+
 async def _token(request: Request) -> str:
     return getattr(request.state, "token", None) or secrets.token_hex(10)
 
 
 Services = Annotated[Backend, Depends(_backend)]
 Tenant = Annotated[str, Depends(_tenant)]
+StorageLimit = Annotated[int, Depends(_storage_limit)]  # the tenant's, in bytes
 InCollection = Annotated[CollectionRef, Depends(_collection)]
 # For the id of what a call creates. Attempts with one Idempotency-Key share it, so a crash cannot double their work.
 Token = Annotated[str, Depends(_token)]

@@ -10,7 +10,9 @@ MAX_IMPORT_BYTES = 2**30
 _C = "/v1/collections/[^/]+"
 _SUMMARY = re.compile(rf"POST (/v1/summarize|{_C}/summaries)")
 _IMPORT = re.compile("POST /v1/collections/import")
-_WAITS_FOR_ANALYSIS = re.compile(rf"\w+ {_C}/(topics|intents/[^/]+/report)|(POST|PATCH) {_C}/intents.*")
+_WAITS_FOR_ANALYSIS = re.compile(
+    rf"\w+ {_C}/(topics|intents/[^/]+/report)|(POST|PATCH) {_C}/(intents.*|jobs)|DELETE {_C}/intents/[^/]+/feedback.*"
+)
 
 
 class Kind(NamedTuple):
