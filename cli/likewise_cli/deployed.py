@@ -61,6 +61,11 @@ def _start_internal(settings: Settings, name: str, channels: dict[str, grpc.Chan
     service = import_module(f"likewise_{name}.service")
     # Requests already run side by side, and a sum's rounding must not depend on how many threads share it.
     stack.enter_context(threadpool_limits(1))
+    if name == "topics":
+        from likewise_topics.encoder import Encoder
+
+        # The service loads its model on first use. A replica that cannot must not take its share of the calls.
+        Encoder().encode(["Ready?"], lambda _done: None)
     return str(stack.enter_context(service.run(settings, *channels.values())))
 
 
@@ -74,7 +79,7 @@ def _start_gateway(
     gateway = stack.enter_context(run(settings, stack.enter_context(listen(host, port)), channels, key))
     # It closes its door first but ends after its channels, so that a request cut short still gets its 503.
     peers.callback(gateway.drain)
-    return gateway.url
+    return f"{gateway.url}, and gRPC at {gateway.grpc_address}" if gateway.grpc_address else gateway.url
 
 
 def run_worker(settings: Settings, host: str, metrics_port: int | None) -> None:

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from likewise_cli.commands import keys, migrate, serve, service, summarize, worker
+from likewise_cli.commands import keys, migrate, serve, service, summarize, tenants, worker
 from likewise_cli.formats import printable
 from likewise_common.errors import LikewiseError
 
@@ -21,6 +21,7 @@ app = typer.Typer(
 for command in (summarize.summarize, serve.serve, service.service, worker.worker, migrate.migrate):
     app.command()(command)
 app.add_typer(keys.app, name="keys")
+app.add_typer(tenants.app, name="tenants")
 
 
 def _interrupt(_signal: int, _frame: object) -> None:

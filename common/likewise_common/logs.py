@@ -52,4 +52,5 @@ def log_as_json(service: str, level: str) -> None:
     )
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
+    logging.getLogger("gensim").setLevel(logging.ERROR)  # it warns of every small collection
     logger.setLevel(level)

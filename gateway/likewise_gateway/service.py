@@ -4,10 +4,11 @@ import socket
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import grpc
 import uvicorn
+from fastapi import FastAPI
 
 from likewise_common import tls
 from likewise_common.errors import UnavailableError
@@ -15,6 +16,7 @@ from likewise_common.settings import Settings
 from likewise_gateway.app import open_app
 from likewise_gateway.keys import kept_key
 from likewise_gateway.observer import Observer
+from likewise_gateway.rpc.server import serve
 from likewise_gateway.sign_in import SignInCodes
 
 KEY_FILE = "api-key"
@@ -48,6 +50,8 @@ class Gateway:
         host, port = listener.getsockname()[:2]
         scheme = "https" if server.config.is_ssl else "http"
         self.url = f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+        self.grpc_address: str | None = None
+        self._grpc = ExitStack()
         self._server = server
         self._drain_s = drain_s
         self._thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
@@ -57,10 +61,15 @@ class Gateway:
                 raise UnavailableError("The HTTP server did not start.")
             time.sleep(0.01)
 
+    def serve_grpc(self, app: FastAPI, settings: Settings, host: str, port: int) -> None:
+        self.grpc_address = self._grpc.enter_context(serve(app, settings, host, port))
+
     def drain(self, timeout_s: float | None = None) -> None:
         """Take no more requests, and give those under way some time."""
+        deadline = time.monotonic() + (self._drain_s if timeout_s is None else timeout_s)
+        self._grpc.close()  # first, because its calls run on the HTTP server's loop
         self._server.should_exit = True
-        self._thread.join(self._drain_s if timeout_s is None else timeout_s)
+        self._thread.join(max(0, deadline - time.monotonic()))
 
 
 @contextmanager
@@ -88,6 +97,8 @@ def run(
         )
         gateway = Gateway(uvicorn.Server(config), listener, settings.drain_s)
         try:
+            if settings.grpc_port is not None:
+                gateway.serve_grpc(app, settings, listener.getsockname()[0], settings.grpc_port)
             yield gateway
         finally:
             gateway.drain(_LAST_REPLIES_S)

@@ -1,42 +1,24 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import grpc
 import pytest
-from grpc_health.v1 import health_pb2, health_pb2_grpc
+import trustme
+from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 import likewise_ingest.service
-import likewise_intent.service
-import likewise_solver.service
-import likewise_topics.service
-from likewise.v1 import ingest_pb2, intent_pb2, solver_pb2, topics_pb2
+from likewise.v1 import ingest_pb2
 from likewise.v1.ingest_pb2_grpc import IngestServiceServicer, IngestServiceStub, add_IngestServiceServicer_to_server
-from likewise_common.errors import LikewiseError, UnavailableError
+from likewise_common.errors import InvalidError, LikewiseError, UnavailableError
 from likewise_common.rpc import chunks
+from likewise_common.rpc.call import authorization
 from likewise_common.rpc.client import connect
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_gateway.backend import Backend
 from tests.support import eventually
-
-
-def test_every_rpc_needs_the_token_and_health_does_not(tmp_path):
-    settings = Settings(data_dir=tmp_path)
-    with ExitStack() as stack:
-        addresses = {ingest_pb2: stack.enter_context(likewise_ingest.service.run(settings))}
-        ingest = stack.enter_context(connect(settings, addresses[ingest_pb2]))
-        addresses[topics_pb2] = stack.enter_context(likewise_topics.service.run(settings, ingest))
-        addresses[solver_pb2] = stack.enter_context(likewise_solver.service.run(settings))
-        addresses[intent_pb2] = stack.enter_context(likewise_intent.service.run(settings, ingest, ingest, ingest))
-        for module, address in addresses.items():
-            channel = stack.enter_context(grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]))
-            health = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest())
-            assert health.status == health_pb2.HealthCheckResponse.SERVING
-            (service,) = module.DESCRIPTOR.services_by_name.values()
-            for method in service.methods:
-                for metadata in ([], [("authorization", "Bearer wrong")]):
-                    with pytest.raises(grpc.RpcError) as raised:
-                        list(channel.unary_stream(f"/{service.full_name}/{method.name}")(b"", metadata=metadata))
-                    assert raised.value.code() == grpc.StatusCode.UNAUTHENTICATED
 
 
 def test_a_stopped_service_is_unavailable_and_not_ready(tmp_path):
@@ -54,11 +36,16 @@ def test_a_stopped_service_is_unavailable_and_not_ready(tmp_path):
 class Relay(IngestServiceServicer):
     """Passes a call on to itself once, and then does as the source's name says."""
 
+    def __init__(self):
+        self.hanging, self.released = threading.Event(), threading.Event()
+
     def Read(self, request, context):
         if not request.name:
             return self.stub.Read(ingest_pb2.Source(name=request.text))
         if request.name == "hang":
+            self.hanging.set()
             eventually(lambda: not context.is_active())
+            self.released.set()
         return ingest_pb2.Content(text=str(context.time_remaining() if request.name == "time" else int(request.name)))
 
 
@@ -78,6 +65,74 @@ def test_calls_have_a_deadline_and_pass_it_on(relay):
     assert float(relay("time", timeout=20)) < 21
     with pytest.raises(UnavailableError, match="ran out of time"):
         relay("hang", timeout=0.2)
+
+
+def test_an_onward_call_ends_when_the_first_caller_leaves():
+    settings, servicer = Settings(), Relay()
+    with (
+        serve(settings, add_IngestServiceServicer_to_server, servicer) as address,
+        connect(settings, address) as channel,
+        grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as plain,
+    ):
+        servicer.stub = IngestServiceStub(channel)
+        metadata = [("authorization", authorization(settings))]
+        call = IngestServiceStub(plain).Read.future(ingest_pb2.Source(text="hang"), metadata=metadata)
+        assert servicer.hanging.wait(30)
+        call.cancel()
+        assert servicer.released.wait(30)
+
+
+def test_watchers_of_its_health_that_come_and_go_do_not_stall_a_server():
+    def watch(stub):
+        call = stub.Watch(HealthCheckRequest(), timeout=60)
+        status = next(call).status
+        call.cancel()
+        return status
+
+    with (
+        serve(Settings(), add_IngestServiceServicer_to_server, Relay()) as address,
+        grpc.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as plain,
+        ThreadPoolExecutor(8) as threads,
+    ):
+        assert set(threads.map(watch, [HealthStub(plain)] * 200)) == {HealthCheckResponse.SERVING}
+
+
+def reaches(server, caller):
+    """Whether a call works, which the health check must foretell. A failure must not name the server."""
+    with serve(server, add_IngestServiceServicer_to_server, Relay()) as address, connect(caller, address) as channel:
+        is_ready = not Backend(dict.fromkeys(["ingest", "topics", "intent", "solver"], channel)).not_serving()
+        if is_ready:
+            assert IngestServiceStub(channel).Read(ingest_pb2.Source(name="7")).text == "7"
+        else:
+            with pytest.raises(UnavailableError, match=r"^\D+$"):
+                IngestServiceStub(channel).Read(ingest_pb2.Source(name="7"))
+        return is_ready
+
+
+def test_the_token_can_be_replaced_and_a_wrong_one_is_not_blamed_on_the_user(caplog):
+    server = Settings(service_token="new", other_service_token="old")
+    assert [reaches(server, Settings(service_token=token)) for token in ("new", "old", "neither")] == [
+        True,
+        True,
+        False,
+    ]
+    assert "token" in caplog.text
+
+
+def test_tls_needs_both_ends_and_the_right_authority(tmp_path):
+    authority, pair, ours, other = trustme.CA(), tmp_path / "pair.pem", tmp_path / "ours.pem", tmp_path / "other.pem"
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pair)
+    authority.cert_pem.write_to_path(ours)
+    trustme.CA().cert_pem.write_to_path(other)
+    server = Settings(service_token="t", tls_cert=pair, tls_key=pair)
+    assert [reaches(server, Settings(service_token="t", tls_ca=ca)) for ca in (ours, other, None)] == [
+        True,
+        False,
+        False,
+    ]
+    assert not reaches(Settings(service_token="t"), Settings(service_token="t", tls_ca=ours))
+    with pytest.raises(InvalidError, match="LIKEWISE_TLS_KEY"):
+        reaches(Settings(tls_cert=pair, tls_key=other), server)
 
 
 def test_an_unexpected_error_shows_no_text_to_the_caller_or_the_log(relay, caplog):

@@ -20,6 +20,7 @@ SILENCE_S = 5  # a server that takes longer over a connection or an empty query 
 TURN_S = 15  # the longest wait for a free connection, or for another writer
 STATEMENT_S = 120
 
+_SILENT = "the server does not answer"
 _UNAVAILABLE = "The database is unavailable. Try again."
 _READING = f"BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL statement_timeout = '{STATEMENT_S}s'"
 # READ COMMITTED, because a snapshot would date from before the wait for the lock.
@@ -94,9 +95,10 @@ def open_postgres(settings: Settings, service: str) -> Iterator[Postgres]:
 def migrate(settings: Settings, service: str) -> Schema:
     """Upgrade in one transaction, with the service's writers held off. Several processes may try at once."""
     with _engine(settings, service, 1, lambda _: False) as engine, _for_operator(engine) as connection:
-        connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_lock(service)}")
         schema = Schema(connection, service)
-        schema.upgrade()
+        if schema.found != schema.wanted:
+            connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_lock(service)}")
+            schema.upgrade()  # which looks again, now that no other process can be upgrading
         return schema
 
 
@@ -135,7 +137,7 @@ class _Connection(psycopg.Connection[Any]):
                 ready = yield awaited  # psycopg comes back ten times a second, with nothing if need be
                 if not ready and self.give_up(time.monotonic() - started):
                     self.pgconn.finish()
-                    raise psycopg.OperationalError("the server does not answer")
+                    raise psycopg.OperationalError(_SILENT)
                 awaited = steps.send(ready)
         except StopIteration as end:
             return end.value
@@ -147,6 +149,8 @@ def _engine(settings: Settings, service: str, size: int, give_up: Callable[[floa
     parameters: dict[str, Any] = defaults | _parameters(settings)
 
     def connect() -> _Connection:
+        if give_up(0):  # the pool tries again after a failed ping, which may itself have been a long wait
+            raise psycopg.OperationalError(_SILENT)
         # Nothing outlives a transaction, not even a prepared statement, so a pooler can stand in between.
         connection = _Connection.connect(prepare_threshold=None, **parameters)
         connection.give_up = give_up

@@ -7,15 +7,13 @@ from contextlib import contextmanager
 from typing import Any
 
 import grpc
-from grpc_health.v1 import health, health_pb2_grpc
-from grpc_health.v1.health_pb2 import HealthCheckResponse
 
 from likewise_common import readiness, tls
-from likewise_common.background import repeating
 from likewise_common.errors import INTERNAL_MESSAGE, LikewiseError, UnavailableError
 from likewise_common.logs import REQUEST_ID_HEADER, log_failure
 from likewise_common.observing import observed
 from likewise_common.rpc.call import CHANNEL_OPTIONS, FOR_USERS, bearer, serving
+from likewise_common.rpc.health import Health
 from likewise_common.settings import Settings
 
 # Calls that wait for analysis each hold a thread, so there are more than the gateway can occupy.
@@ -35,16 +33,13 @@ def serve(settings: Settings, register: Callable[[Any, grpc.Server], None], serv
     """Serve until the block ends, and yield the address. Calls under way then get some time to finish."""
     server = grpc.server(ThreadPoolExecutor(THREADS), interceptors=[_Guard(settings)], options=_OPTIONS)
     register(servicer, server)
-    # Callers send nothing until their watch on the health is answered, so it must not queue behind long calls.
-    status = health.HealthServicer(experimental_thread_pool=ThreadPoolExecutor(1))
-    health_pb2_grpc.add_HealthServicer_to_server(status, server)
+    health = Health(server, lambda: not readiness.missing())
     address = bind(server, settings, settings.listen_address)
     server.start()
     try:
-        with repeating(_reporter(status), 0.1):
-            yield address
+        yield address
     finally:
-        status.enter_graceful_shutdown()
+        health.stop()
         server.stop(settings.drain_s).wait()
 
 
@@ -56,18 +51,6 @@ def bind(server: grpc.Server, settings: Settings, address: str) -> str:
     except RuntimeError as error:
         raise UnavailableError(f"Cannot listen on {address}. Choose another port or --host.") from error
     return f"{address.rpartition(':')[0]}:{port}"
-
-
-def _reporter(status: health.HealthServicer) -> Callable[[], None]:
-    reported = HealthCheckResponse.SERVING
-
-    def report() -> None:
-        nonlocal reported
-        current = HealthCheckResponse.NOT_SERVING if readiness.missing() else HealthCheckResponse.SERVING
-        if current != reported:  # each setting is sent to every watcher
-            status.set("", reported := current)
-
-    return report
 
 
 class _Guard(grpc.ServerInterceptor):
