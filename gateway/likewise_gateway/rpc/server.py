@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
@@ -13,8 +13,6 @@ from fastapi import FastAPI
 from google.protobuf.json_format import ParseDict
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
-from grpc_health.v1 import health, health_pb2_grpc
-from grpc_health.v1.health_pb2 import HealthCheckResponse
 from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
 from likewise.api.v1 import api_pb2 as pb
@@ -23,6 +21,7 @@ from likewise_common.background import repeating
 from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, InvalidError, LikewiseError, UnavailableError
 from likewise_common.limits import MAX_REQUEST_BYTES
 from likewise_common.logs import log_failure
+from likewise_common.rpc.health import Health
 from likewise_common.rpc.server import bind
 from likewise_common.settings import Settings
 from likewise_gateway.gate.exchange import CHUNK_BYTES
@@ -54,40 +53,30 @@ def serve(app: FastAPI, settings: Settings, host: str, port: int) -> Iterator[st
         handlers=[grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)],
         options=_OPTIONS,
     )
-    status = health.HealthServicer(experimental_thread_pool=ThreadPoolExecutor(1))
-    health_pb2_grpc.add_HealthServicer_to_server(status, server)
+    is_ready = False
+
+    def check() -> None:
+        nonlocal is_ready
+        is_ready = not (readiness.missing() or app.state.backend.not_serving())
+
+    health = Health(server, lambda: is_ready, [SERVICE.full_name])
     reflection_pb2_grpc.add_ServerReflectionServicer_to_server(_reflection(), server)
     address = bind(server, settings, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
     server.start()
     try:
-        with repeating(_reporter(status, app), readiness.CHECK_EVERY_S):
+        with repeating(check, readiness.CHECK_EVERY_S):
             yield address
     finally:
-        status.enter_graceful_shutdown()
+        health.stop()
         server.stop(settings.drain_s).wait()
 
 
 def _reflection() -> Any:
-    servicer = reflection.ReflectionServicer([SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME])
+    servicer = reflection.ReflectionServicer([SERVICE.full_name, "grpc.health.v1.Health", reflection.SERVICE_NAME])
     # Its streams need no key and may stay open, so they must not hold the API's threads.
     servicer.ServerReflectionInfo = partial(servicer.ServerReflectionInfo)
     servicer.ServerReflectionInfo.experimental_thread_pool = ThreadPoolExecutor(16)
     return servicer
-
-
-def _reporter(status: health.HealthServicer, app: FastAPI) -> Callable[[], None]:
-    reported = None
-
-    def report() -> None:
-        nonlocal reported
-        is_down = readiness.missing() or app.state.backend.not_serving()
-        current = HealthCheckResponse.NOT_SERVING if is_down else HealthCheckResponse.SERVING
-        if current != reported:  # each setting is sent to every watcher
-            reported = current
-            for name in ("", SERVICE.full_name):
-                status.set(name, current)
-
-    return report
 
 
 class _Calls:

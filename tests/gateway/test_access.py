@@ -1,0 +1,91 @@
+"""Every operation, over REST and gRPC, with every key that must not open it."""
+
+import grpc
+import pytest
+
+from likewise.api.v1 import api_pb2 as pb
+from likewise.paths import fill
+from tests.gateway.support import ADMIN_KEY, API, furnish, refused
+from tests.support import Collection, client, ok, problem
+
+GRPC_STATUS = {401: grpc.StatusCode.UNAUTHENTICATED, 404: grpc.StatusCode.NOT_FOUND}
+
+
+def valid_fields(operation, ids):
+    """Those that the operation would accept from the owner of the ids, so that only the key can be at fault."""
+    return {
+        "create_document": {"name": "n", "text": "Hi."},
+        "replace_document": {"name": "n", "text": "Hi."},
+        "summarize_documents": {"documents": [ids["document"]]},
+        "add_feedback": {"accept_sentences": [{"document": ids["document"], "index": 0}]},
+        "undo_round": {"revision": 2},
+    }.get(operation.name, {})
+
+
+@pytest.fixture(scope="module")
+def owner(server):
+    owner = server.tenant()
+    owner.ids = furnish(owner)
+    before = ok(owner.http.get(f"/v1/collections/{owner.ids['collection']}/documents"))
+    yield owner
+    assert ok(owner.http.get(f"/v1/collections/{owner.ids['collection']}/documents")) == before
+
+
+@pytest.fixture(scope="module")
+def stranger(server):
+    stranger = server.tenant()
+    stranger.ids = furnish(stranger)
+    return stranger
+
+
+@pytest.fixture(scope="module")
+def revoked_key(server, owner):
+    key = ok(server.admin.post(f"{owner.path}/keys"))
+    with client(server.url, key["key"]) as http:
+        ok(http.get("/v1/usage"))
+    ok(server.admin.delete(f"{owner.path}/keys/{key['id']}"))
+    return key["key"]
+
+
+def test_the_table_of_operations_has_every_route_and_rpc(server):
+    paths = ok(server.admin.get("/openapi.json"))["paths"]
+    routes = {(method.upper(), path) for path in paths for method in paths[path]}
+    assert routes - {(op.method, op.path) for op in API.operations} == {("GET", "/healthz"), ("GET", "/readyz")}
+    (service,) = pb.DESCRIPTOR.services_by_name.values()
+    assert set(service.methods_by_name) == {operation.rpc_name for operation in API.operations}
+
+
+@pytest.mark.parametrize("operation", API.operations, ids=lambda operation: operation.name)
+def test_it_refuses_no_key_a_revoked_key_and_another_tenant(server, operation, owner, stranger, revoked_key):
+    names = [field.name for field in operation.path_fields]
+    owners = {name: owner.ids[name] for name in names}  # a new kind of id must be added to furnish()
+    is_admin = operation.path.startswith("/v1/admin/")
+    attempts = [(None, owners, 401), (revoked_key, owners, 401), (owner.key if is_admin else ADMIN_KEY, owners, 401)]
+    for start in range(is_admin, len(names)):  # the stranger's own ids lead to one that is not
+        ids = owners | {name: stranger.ids[name] for name in names[:start]}
+        attempts.append((ADMIN_KEY if is_admin else stranger.key, ids, 404))
+    for key, ids, status in attempts:
+        fields = valid_fields(operation, owner.ids | ids)
+        query = {field.name: fields[field.name] for field in operation.query_fields if field.name in fields}
+        body = {name: value for name, value in fields.items() if name not in query}
+        headers = {"Authorization": f"Bearer {key}" if key else ""}
+        reply = owner.http.request(
+            operation.method, fill(operation.path, ids), params=query, json=body, headers=headers
+        )
+        with refused(GRPC_STATUS[status]) as raised:
+            server.rpc(key, operation.rpc_name, **ids, **fields)
+        assert raised.value.details() == problem(reply, status)
+
+
+def test_a_body_cannot_name_another_tenants_ids(owner, stranger):
+    own, theirs = Collection(stranger.http, stranger.ids["collection"]), owner.ids
+    assert [c["id"] for c in ok(stranger.http.get("/v1/collections"))["collections"]] == [own.id]
+    problem(own.post("/summaries", documents=[theirs["document"]]), 404)
+    problem(own.post("/intents", examples=[{"document": theirs["document"], "sentences": [0]}]), 404)
+    problem(own.post("/summaries", documents=[own.ids["note"]], intent=theirs["intent"]), 404)
+
+
+def test_the_admin_api_is_shut_without_an_admin_key(http):
+    for key in ("", "None", ADMIN_KEY):
+        assert "Bearer" in problem(http.get("/v1/admin/tenants", headers={"Authorization": key}), 401)
+    assert "LIKEWISE_ADMIN_KEY" in problem(http.get("/v1/admin/tenants"), 401)

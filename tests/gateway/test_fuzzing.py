@@ -1,0 +1,43 @@
+"""Schemathesis sends each operation requests that fit its schema, and requests that break it."""
+
+import os
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from schemathesis.specs.openapi.checks import response_schema_conformance
+
+from tests.gateway.support import ADMIN_KEY, API, OPENAPI, furnish
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))  # for each operation; raise it for a longer search
+SCHEMA = schemathesis.openapi.from_dict(OPENAPI)
+ID_FIELDS = {"document": "document", "documents": "document", "intent": "intent"}
+
+
+def with_real_ids(value, ids, name=None):
+    """Made-up ids would stop nearly every request at a 404."""
+    if isinstance(value, dict):
+        return {key: with_real_ids(item, ids, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_real_ids(item, ids, name) for item in value]
+    return ids[ID_FIELDS[name]] if isinstance(value, str) and name in ID_FIELDS else value
+
+
+@pytest.mark.parametrize("operation", API.operations, ids=lambda operation: operation.name)
+def test_no_request_gets_a_server_error(server, tenant, operation):
+    ids = furnish(tenant)
+    key = ADMIN_KEY if operation.path.startswith("/v1/admin/") else tenant.key
+    modes = [SCHEMA[operation.path][operation.method].as_strategy(mode) for mode in schemathesis.GenerationMode]
+
+    @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+    @given(st.one_of(modes), st.sampled_from([True, True, True, False]))
+    def check(case, is_real):
+        if is_real:
+            case.path_parameters = {field.name: ids[field.name] for field in operation.path_fields}
+            case.body = with_real_ids(case.body, ids)
+        reply = case.call(base_url=server.url, headers={"Authorization": f"Bearer {key}"}, proxies={"http": ""})
+        assert reply.status_code < 500, reply.text
+        case.validate_response(reply, checks=[response_schema_conformance])
+
+    check()
