@@ -1,6 +1,8 @@
 import csv
 import io
+import json
 
+import pytest
 from markdown_it import MarkdownIt
 
 from likewise_cli.formats import Format, write
@@ -39,3 +41,34 @@ def test_markdown_keeps_text_as_text():
 def test_csv_cells_are_not_formulas():
     rows = list(csv.DictReader(io.StringIO(written(Format.CSV))))
     assert (rows[0]["document"], rows[0]["text"], rows[1]["text"]) == ("'@name_<b>.txt", "'=1+1", TEXTS[1])
+
+
+def summary(**fields):
+    sentences = [
+        {**SUMMARY["sentences"][0], "text": "It snows a lot.", "section": "Climate", "compressed": "It snows."}
+    ]
+    return SUMMARY | {"documents": ["a.txt"], "sentences": sentences, "relaxed": []} | fields
+
+
+@pytest.mark.parametrize("format_", [Format.TEXT, Format.MARKDOWN, Format.CSV])
+def test_the_section_the_shortened_text_and_a_missing_subject_are_shown(format_):
+    write([summary(), summary(absent=True, sentences=[])], format_, out := io.StringIO())
+    for shown in ("Climate", "It snows.", "This document seems to lack the subject."):
+        assert out.getvalue().count(shown) == 1
+
+
+@pytest.mark.parametrize("format_", Format)
+def test_a_summary_is_written_out_before_the_next_is_asked_for(format_):
+    def summaries():
+        assert raw.getvalue() == b""
+        yield summary()
+        assert b"It snows." in raw.getvalue()
+        yield summary(documents=["b.txt"])
+
+    write(summaries(), format_, out := io.TextIOWrapper(raw := io.BytesIO(), "utf-8"))
+    assert b"b.txt" in out.buffer.getvalue()
+
+
+def test_json_is_one_list():
+    write([summary(), summary()], Format.JSON, out := io.StringIO())
+    assert json.loads(out.getvalue()) == [summary(), summary()]

@@ -1,8 +1,10 @@
+import csv
 import json
 import shutil
 
 import pytest
 
+from tests.ingest.files import column, pdf, word_file
 from tests.support import SAMPLES, likewise, texts
 
 TOWNS, VISITING = SAMPLES / "towns", SAMPLES / "visiting"
@@ -99,3 +101,25 @@ def test_a_model_that_cannot_be_downloaded_gets_one_line(tmp_path, no_model):
     (line,) = [line for line in run.stderr.splitlines() if line and not line.startswith("Reading")]
     assert "could not be downloaded" in line
     assert "HF_HOME" in line
+
+
+def test_a_folder_of_every_format_is_summarized_by_a_query(cache, tmp_path):
+    sentences = ["The school is old.", "Winters bring snow and frost.", "Trains stop hourly."]
+    files = {
+        "a.pdf": pdf([(50, 60, "Town", 16), *column(sentences)]),
+        "deeper/b.docx": word_file(*sentences),
+        "deeper/~$b.docx": b"\5lock",
+        "c.md": "\n".join(["# Town", *sentences]).encode(),
+        "d.html": "<p>".join(["<h1>Town</h1>", *sentences]).encode(),
+        "d_files/advert.html": b"<p>Buy snow boots.",
+    }
+    for name, data in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    run = likewise(
+        "summarize", tmp_path, "--query", "cold weather", "--max-sentences", 1, "--format", "csv", "--data-dir", cache
+    )
+    rows = [(row["document"], row["section"], row["text"]) for row in csv.DictReader(run.stdout.splitlines())]
+    sections = {"a.pdf": "Town", "c.md": "Town", "d.html": "Town", "deeper/b.docx": ""}
+    assert rows == [(name, section, sentences[1]) for name, section in sections.items()]
+    assert run.returncode == 0

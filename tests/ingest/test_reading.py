@@ -181,3 +181,13 @@ def test_a_bad_document_is_refused_by_name(form, cause):
 def test_too_many_sentences_are_refused():
     with pytest.raises(TooLargeError, match="Split it"):
         sentences(text="It rains. " * (MAX_SENTENCES + 1))
+
+
+@pytest.mark.parametrize("marker", ["(3)", "•", "a)", "(iv)", "-"])
+def test_an_item_of_several_sentences_is_split(marker):
+    assert sentences(text=f"{marker} Bring a coat. It is cold.") == [f"{marker} Bring a coat.", "It is cold."]
+
+
+def test_an_enumeration_inside_a_sentence_does_not_end_it():
+    text = "(a) The tenant must pay the rent, and (b) keep the roof sound."
+    assert sentences(text=text) == [text]

@@ -4,9 +4,14 @@ from contextlib import closing
 
 import pytest
 
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.database import open_database
 from likewise_common.settings import Settings
 from likewise_gateway.keys import open_keys
 from likewise_topics.encoder import Encoder
+from likewise_topics.encoder_files import DEFAULT_NAME
+from likewise_topics.store import Store
+from likewise_topics.terms import count_terms
 from tests.support import SAMPLES, Collection, client, eventually, ok, problem
 
 
@@ -92,3 +97,32 @@ def test_deleting_removes_what_was_derived(collection, settings):
     ok(collection.http.delete(collection.path))
     for table in ("ingest_documents", "topics_analyses", "topics_models", "intent_revisions"):
         eventually(lambda table=table: stored(settings, table.split("_")[0], table, collection) == 0)
+
+
+def test_adding_a_document_analyzes_only_that_one(collection, encoded):
+    collection.add_towns().wait()
+    encoded.clear()
+    collection.add("note", text="Only this test mentions the funicular.")
+    assert collection.wait()["state"] == "ready"
+    assert encoded == ["Only this test mentions the funicular."]
+
+
+def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collection, settings):
+    def words():
+        return {word["word"] for topic in collection.get("/topics", version=1)["topics"] for word in topic["words"]}
+
+    def scores():
+        model = store.model(CollectionRef(tenant="default", id=collection.id), 1)
+        return model.score(*count_terms(["The harbour ferry and the museum."]))[0].tolist()
+
+    collection.add_towns().add("secret", sentences=[f"Project Numbat buys quokka farm {n}." for n in range(9)])
+    collection.wait()
+    assert "numbat" in words()
+    with open_database(settings, "topics") as database:
+        store = Store(database, DEFAULT_NAME)
+        before = scores()
+        ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['secret']}"))
+        assert collection.wait()["state"] == "ready"
+        assert not {"numbat", "quokka", ""} & words()
+        assert "numbat" not in store.model(CollectionRef(tenant="default", id=collection.id), 1).stems
+        assert scores() == before

@@ -1,9 +1,12 @@
+import itertools
 import threading
+import time
 from contextlib import closing
 
 import pytest
 
-from likewise_common.errors import LikewiseError
+from likewise_common.errors import LikewiseError, UnavailableError
+from likewise_topics.pool import Pool
 from likewise_topics.workers import Priority, Workers
 
 
@@ -26,3 +29,50 @@ def test_an_unexpected_failure_reaches_neither_caller_nor_log_with_its_text(capl
         workers.wait(workers.submit("t", "key", lambda _: int(text), Priority.AWAITED))
     assert "ValueError" in caplog.text
     assert text not in caplog.text + str(raised.value)
+
+
+def test_tenants_take_turns_however_much_one_has_queued():
+    ran, gate, done = [], threading.Event(), threading.Event()
+    with closing(Pool(1, 1)) as pool:
+        pool.put("first", (), gate.wait)
+        for tenant, count in (("large", 4), ("small", 2)):
+            for _ in range(count):
+                pool.put(tenant, (), lambda tenant=tenant: ran.append(tenant))
+        pool.put("large", (), done.set)
+        gate.set()
+        assert done.wait(30)
+    assert ran == ["large", "small", "large", "small", "large", "large"]
+
+
+def test_a_tenants_endless_documents_hold_up_neither_another_tenant_nor_its_own_request():
+    def endless(task):
+        for _ in workers.spread(task, itertools.repeat(lambda: time.sleep(0.001))):
+            pass
+
+    def short(task):
+        return list(workers.spread(task, [lambda: 1, lambda: 2]))
+
+    with closing(Workers(2)) as workers:
+        for key in range(50):
+            workers.submit("large", key, endless, Priority.BACKGROUND)
+        assert workers.wait(workers.submit("small", "note", short, Priority.BACKGROUND)) == [1, 2]
+        assert workers.wait(workers.submit("large", "note", short, Priority.AWAITED)) == [1, 2]
+
+
+def test_one_task_uses_every_core():
+    both = threading.Barrier(2, timeout=30)
+    with closing(Workers(2)) as workers:
+        task = workers.submit("t", "long", lambda task: set(workers.spread(task, [both.wait] * 2)), Priority.BACKGROUND)
+        assert workers.wait(task) == {0, 1}
+
+
+def test_a_call_that_found_its_service_away_is_no_failure_and_may_run_again_at_once():
+    def away(_task):
+        raise UnavailableError("Try again.")
+
+    with closing(Workers(1)) as workers:
+        task = workers.submit("t", "key", away, Priority.AWAITED)
+        with pytest.raises(UnavailableError):
+            workers.wait(task)
+        assert task.failure is None
+        assert workers.wait(workers.submit("t", "key", lambda _: "done", Priority.AWAITED)) == "done"

@@ -95,7 +95,7 @@ class _Process:
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,  # libraries quote the document in their warnings
                 env=environment | {"OPENBLAS_NUM_THREADS": "1"},
-                start_new_session=True,  # Ctrl-C is for the parent to handle
+                process_group=0,  # Ctrl-C is for the parent to handle
             )
 
     def close(self) -> None:

@@ -15,6 +15,7 @@ _SUSPECT = 600
 _SPACE = re.compile(r"\s")
 _ITEM_MARKER = re.compile(r"\s*(?:[^\w\s\"'“‘„«(\[]|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{1,5}|[IVX]{1,5})(?:\)|\.))\s+")
 _UNSTOPPED = re.compile(r"[\w,]\)?$")
+_INITIAL = re.compile(r"(?:^|[\s.])[A-ZА-Я]\.$")
 _DAY = re.compile(r"\b\d\d?\.$")
 _GERMAN_MONTH = re.compile(r"Januar|Februar|März|April|Mai\b|Ju[nl]i\b|August|(?:Septem|Okto|Novem|Dezem)ber")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -63,7 +64,7 @@ def _goes_on(window: str, cut: int, language: str) -> bool:
     if language == "en" or window.islower():
         return False
     is_date = language == "de" and _DAY.search(before) and _GERMAN_MONTH.match(after)
-    return bool(is_date) or (before.endswith(".") and after[:1].islower())
+    return bool(is_date or _INITIAL.search(before)) or (before.endswith(".") and after[:1].islower())
 
 
 def _without_wordless(window: str, cuts: list[int]) -> list[int]:

@@ -1,8 +1,6 @@
 """Collections and documents in the database."""
 
 import hashlib
-import re
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -11,11 +9,11 @@ from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, new_id, now
 from likewise_common.errors import InvalidError, NotFoundError, quoted
+from likewise_common.paging import page
 from likewise_ingest.tables import collections, documents
 
 _COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
 _DOCUMENTS = sa.select(*documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"])
-_CURSOR = re.compile(r"([0-9T:.-]{26}Z)_([\w-]{1,100})")
 
 
 class Store:
@@ -42,7 +40,7 @@ class Store:
     def collections(self, request: pb.ListCollectionsRequest) -> pb.ListCollectionsResponse:
         query = _COLLECTIONS.where(collections.c.tenant == request.tenant)
         with self._database.reading() as connection:
-            rows, next_ = _page(connection, query, request.limit, request.after)
+            rows, next_ = page(connection, query, request.limit, request.after)
         return pb.ListCollectionsResponse(collections=[Collection(**row) for row in rows], next=next_)
 
     def delete_collection(self, collection: CollectionRef) -> None:
@@ -101,30 +99,13 @@ class Store:
             query = query.where(documents.c.id.in_(list(map(_comparable, request.ids))))
         with self._database.reading() as connection:
             _find_collection(connection, request.collection)
-            rows, next_ = _page(connection, query, request.limit, request.after)
+            rows, next_ = page(connection, query, request.limit, request.after)
         return pb.ListDocumentsResponse(documents=[Document(**row) for row in rows], next=next_)
 
     def delete_document(self, document: DocumentRef) -> None:
         with self._database.deleting(document.collection.tenant) as connection:
             _find_collection(connection, document.collection)
             _delete_document(connection, document)
-
-
-def _page(
-    connection: sa.Connection, query: sa.Select[Any], limit: int, after: str
-) -> tuple[list[dict[str, Any]], str | None]:
-    """The oldest rows past a cursor, and the next cursor. It holds the sort key, so it outlives the row it names."""
-    key = (query.selected_columns.created_at, query.selected_columns.id)
-    if after:
-        if not (cursor := _CURSOR.fullmatch(after)):
-            raise InvalidError(f"{quoted(after)} is no cursor. Give `after` the `next` of an earlier reply.")
-        query = query.where(sa.tuple_(*key) > cursor.groups())
-    if limit > 0:
-        query = query.limit(sa.literal(limit + 1, sa.BigInteger))
-    rows = [row._asdict() for row in connection.execute(query.order_by(*key))]
-    if 0 < limit < len(rows):
-        return rows[:limit], "{created_at}_{id}".format(**rows[limit - 1])
-    return rows, None
 
 
 def _check_name(name: str) -> None:

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from operator import call
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +18,10 @@ _TOKENIZED_AT_ONCE = 2_000
 
 # Runs steps, perhaps side by side, and gives their results in order.
 Spread = Callable[[Iterable[Callable[[], Floats]]], Iterator[Floats]]
+
+
+def in_turn(steps: Iterable[Callable[[], Floats]]) -> Iterator[Floats]:
+    return (step() for step in steps)
 
 
 class EncoderError(UnavailableError):
@@ -46,7 +49,7 @@ class Encoder:
         self,
         sentences: Sequence[str],
         on_batch: Callable[[int], None] = lambda _done: None,
-        spread: Spread = lambda steps: map(call, steps),
+        spread: Spread = in_turn,
     ) -> Floats:
         """A unit vector per sentence. `on_batch` learns how many are done.
 

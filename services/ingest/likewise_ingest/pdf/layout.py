@@ -128,9 +128,9 @@ def _start_of(passage: Passage, found: list[Passage]) -> Passage | None:
         return None
     for earlier in reversed(found[-_INTERRUPTIONS:]):
         last = earlier.lines[-1]
-        if earlier.page < passage.page - 1:
-            break
-        if earlier.is_heading or last.is_row or not _is_same_type(first, last) or _CAPTION.match(earlier.lines[0].text):
+        if earlier.page < passage.page - 1 or earlier.is_heading:
+            continue
+        if last.is_row or not _is_same_type(first, last) or _CAPTION.match(earlier.lines[0].text):
             continue
         if earlier.runs_on and not is_closed(last.text):
             # A capital may begin a name as well as a paragraph, so it goes on only at the head of a like column.

@@ -17,6 +17,7 @@ from likewise_ingest.paragraphs import CELL_GAP
 
 # PDFium gives a hyphen at a line's end as \x02, with no break after it.
 _WORD = re.compile(r"[^\s\x02]+\x02?|\x02")
+_INNER_MARK = re.compile(r"[^\W\d][\d*∗†‡]+\W")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # TeX draws an accent as a character of its own, before the letter.
@@ -119,7 +120,7 @@ class _Characters:
             is_spaced = self._text[start - 1] not in "\r\n" or self._text[start - 3 : start - 2] == " "
             size = self._size(start)
             cuts = [start, end]
-            if abs(self._size(end - 1) - size) > 0.1 * size:
+            if _INNER_MARK.search(match[0]) or abs(self._size(end - 1) - size) > 0.1 * size:
                 sizes = [self._size(index) for index in range(start, end)]
                 cuts[1:1] = (at for at, (a, b) in enumerate(pairwise(sizes), start + 1) if abs(a - b) > 0.1 * size)
             for first, last in pairwise(cuts):

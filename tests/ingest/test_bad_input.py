@@ -1,0 +1,130 @@
+import io
+import os
+import signal
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pypdfium2
+import pytest
+from fpdf import FPDF
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from likewise.v1.ingest_pb2 import Source
+from likewise_common.errors import InvalidError, TooLargeError
+from likewise_common.limits import MAX_FILE_BYTES
+from likewise_ingest import refusal
+from likewise_ingest.readers import Readers
+from tests.ingest.files import archive, column, pdf, word_file
+from tests.support import eventually, ok, problem
+
+PAGE = column(["The lock is shut."])
+GOOD = Source(name="good", text="The lock is open.")
+
+
+def scan():
+    file = FPDF(unit="pt")
+    file.add_page()
+    file.image(Image.new("L", (20, 30)), 0, 0, file.w, file.h)
+    file.set_font("Courier", size=8)
+    file.text(10, 10, "Scanned with an app")
+    return bytes(file.output())
+
+
+def blank_pages(count):
+    document = pypdfium2.PdfDocument.new()
+    for _ in range(count):
+        document.new_page(100, 100).close()
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+# Each file's name, how to make it, and what its refusal says.
+PAST_LIMITS = [
+    ("large.txt", lambda: b"a" * (MAX_FILE_BYTES + 1), "limit of 50 MB"),
+    ("lines.txt", lambda: b"a\n" * (refusal.MAX_LINES + 1), "500,000 lines"),
+    ("pages.pdf", lambda: blank_pages(refusal.MAX_PAGES + 1), "3,000 pages"),
+    ("bomb.docx", lambda: archive(**{"word/a.xml": bytes(refusal.MAX_UNPACKED_BYTES + 1)}), "unpacks to over 200 MB"),
+    ("tags.html", lambda: b"<br>" * (refusal.MAX_TAGS + 1), "500,000 tags"),
+    ("deep.html", lambda: b"<div>" * (refusal.MAX_HTML_DEPTH + 1) + b"Text.", "10,000 levels"),
+    ("deep.md", lambda: b"> " * (refusal.MAX_MARKDOWN_DEPTH + 50) + b"Text.", "100 levels"),
+]
+UNREADABLE = [
+    ("empty.pdf", lambda: b"", "is empty"),
+    ("photo.png", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary data"),
+    ("scan.pdf", scan, "is scanned"),
+    ("locked.pdf", lambda: pdf(PAGE, password="secret"), "is encrypted"),
+    ("half.pdf", lambda: pdf(PAGE, PAGE)[:-200], "cut short"),
+    ("half.docx", lambda: word_file("The lock is shut.")[:-200], "cut short"),
+    ("blank.docx", word_file, "is empty"),
+    ("locked.docx", lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "is encrypted"),
+    ("old.doc", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "old Office format"),
+    ("sheet.xlsx", lambda: archive(**{"xl/workbook.xml": "<a/>"}), "no Word document"),
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"), UNREADABLE + PAST_LIMITS, ids=[c[0] for c in UNREADABLE + PAST_LIMITS]
+)
+def test_a_bad_file_is_refused_with_its_name_and_cause_and_the_next_goes_through(collection, name, make, cause):
+    def upload(name, data):
+        return collection.http.post(f"{collection.path}/documents", files={"file": (name, data)})
+
+    detail = problem(upload(name, make()), 413 if (name, make, cause) in PAST_LIMITS else 422)
+    assert detail.startswith(f"'{name}' ")
+    assert cause in detail
+    assert collection.get("/documents")["documents"] == []
+    assert ok(upload("good.pdf", pdf(PAGE)))["sentence_count"] == 1
+
+
+def test_a_given_sentence_may_be_long_but_not_endless(collection):
+    sentences = ["Short.", "a" * (refusal.MAX_SENTENCE_CHARACTERS + 1)]
+    assert "in sentence 1" in problem(collection.post("/documents", name="long", sentences=sentences), 413)
+
+
+@pytest.fixture(scope="module")
+def readers():
+    with closing(Readers()) as readers:
+        yield readers
+
+
+@settings(max_examples=60)
+@given(st.sampled_from([pdf(PAGE, PAGE), word_file("The lock is shut.")]), st.data())
+def test_a_damaged_file_is_read_or_refused_by_name(readers, file, data):
+    start = data.draw(st.integers(0, len(file)))
+    damaged = file[:start] + data.draw(st.binary(max_size=8)) + file[start + data.draw(st.integers(0, 40)) :]
+    try:
+        outcome = readers.read(Source(name="damaged", file=damaged)).sentences.starts
+    except InvalidError as error:
+        outcome = str(error).startswith("'damaged' ")
+    assert outcome
+
+
+SLOW = Source(name="slow.md", file=b"A *b* [c](d) `e` f.\n\n" * 100_000)
+
+
+def test_a_reader_that_takes_too_long_is_ended():
+    with closing(Readers(seconds=1)) as readers, pytest.raises(TooLargeError, match=r"'slow\.md' takes over 1 seconds"):
+        readers.read(SLOW)
+
+
+def test_a_reader_that_takes_too_much_memory_is_ended():
+    with closing(Readers(memory=100 * 2**20)) as readers:
+        with pytest.raises(TooLargeError, match=r"'wide\.txt' takes over 100 MB"):
+            readers.read(Source(name="wide.txt", file="😀".encode() + b"a" * 20_000_000))
+        assert readers.read(GOOD).text == GOOD.text
+
+
+def test_a_crash_costs_only_the_file_that_was_being_read():
+    others = set(psutil.Process().children())
+    with closing(Readers()) as readers, ThreadPoolExecutor() as threads:
+        reading = threads.submit(readers.read, SLOW)
+        (child,) = eventually(
+            lambda: [c for c in set(psutil.Process().children()) - others if "likewise_ingest.reader" in c.cmdline()]
+        )
+        os.kill(child.pid, signal.SIGSEGV)
+        with pytest.raises(InvalidError, match=r"'slow\.md' made its reader crash"):
+            reading.result()
+        assert readers.read(GOOD).text == GOOD.text

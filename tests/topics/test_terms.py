@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from likewise_topics.terms import count_terms, is_topical, located_words, stems, words
+
+
+def topical(sentence, language):
+    return [stem for stem in stems(words(sentence, language), language) if is_topical(stem)]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentence", "bare"),
+    [
+        ("en", "The bridges are closing.", "bridge close"),
+        ("de", "Die Brücken und die Straßen", "Brücke Straße"),
+        ("fr", "Les ponts sont fermés", "pont fermé"),
+        ("es", "Los puentes están cerrados", "puente cerrado"),
+        ("pl", "Mosty są na rzekach", "most rzeka"),
+        ("ru", "Мосты были в Москве", "мост Москва"),
+        ("zh", "我们的工厂关闭了", "工厂 关闭"),
+        ("ja", "東京の橋です", "東京 橋"),
+    ],
+)
+def test_words_lose_their_endings_and_stop_words_are_not_topical(language, sentence, bare):
+    assert topical(sentence, language) == topical(bare, language)
+    assert len(topical(bare, language)) == 2
+
+
+@pytest.mark.parametrize(("language", "sentence"), [("de", "und daß die"), ("ru", "если бы он"), ("zh", "我们的")])
+def test_capitals_tell_every_term_that_is_only_stop_words(language, sentence):
+    assert all(term.isupper() for term in count_terms([sentence], language)[0])
+
+
+PIECES = [
+    "Brücke",
+    "e\u0301",
+    "the",
+    " ",
+    "-",
+    "😀",
+    "東京",
+    "の",
+    "大桥",
+    "ﬁn",
+    "hy\xadphen",
+    "мост",
+    "पुल",
+    "x",
+    "12",
+    "。",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join), st.sampled_from(["", "de", "ja", "zh"]))
+def test_located_words_are_those_of_analysis_and_lie_where_they_say(sentence, language):
+    located = located_words(sentence, language)
+    assert [word for word, _, _ in located] == words(sentence, language)
+    assert all(word in words(sentence[start:end], language) for word, start, end in located)
