@@ -66,9 +66,10 @@ def ready_s(files: list[Path]) -> float:
         return time.perf_counter() - start
 
 
-def command_s(states: Path, folder: str) -> tuple[float, float]:
+def command_s(states: Path, folder: str, *options: str) -> tuple[float, float]:
     """From the command's start to its first summary, and to its end."""
     command = [LIKEWISE, "summarize", states / "pages", "--examples", states / "examples", "--data-dir", folder]
+    command += options
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment()) as process:
         assert process.stdout
@@ -87,11 +88,20 @@ def main(states: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         first, whole = command_s(states, folder)
         _, again = command_s(states, folder)
-    seconds = {"bare": bare, "ready": ready, "first_summary": first, "first_run": whole, "second_run": again}
+        _, changed = command_s(states, folder, "--max-sentences", "10")
+    seconds = {
+        "bare": bare,
+        "ready": ready,
+        "first_summary": first,
+        "first_run": whole,
+        "second_run": again,
+        "changed_run": changed,
+    }
     ratios = {
         "ready_to_bare": ready / bare,
         "first_summary_to_ready": first / ready,
         "second_run_to_ready": again / ready,
+        "changed_run_to_ready": changed / ready,
     }
     figures = {f"{name}_s": round(value, 1) for name, value in seconds.items()}
     print(json.dumps({"sentences": len(sentences), **figures, **{name: round(r, 3) for name, r in ratios.items()}}))

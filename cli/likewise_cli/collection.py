@@ -23,13 +23,14 @@ class Collection:
         earlier = [c for c in self.listed("", "collections") if c["name"].startswith(PREFIX)]
         self._others = [c["id"] for c in earlier if c["name"] != name]
         found = next((c for c in earlier if c["name"] == name), None) or self.call("POST", "", json={"name": name})
-        self._path += f"/{found['id']}"
+        self.id: str = found["id"]
+        self._path += f"/{self.id}"
 
     def call(self, method: str, path: str, **arguments: Any) -> Any:
         reply = self._http.request(method, self._path + path, **arguments)
         if reply.is_error:
             raise BY_HTTP_STATUS.get(reply.status_code, LikewiseError)(reply.json()["detail"])
-        return reply.json()
+        return reply.json() if reply.content else None
 
     def listed(self, path: str, field: str) -> Iterator[dict[str, Any]]:
         page = self.call("GET", path)
@@ -58,6 +59,8 @@ class Collection:
         same = (intent for intent in self.listed("/intents", "intents") if intent["examples"] == examples)
         return str((next(same, None) or self.post_patiently("/intents", {"examples": examples}))["id"])
 
-    def delete_older_ones(self) -> None:
+    def delete_older_ones(self) -> list[str]:
+        """Returns the ids of the collections that are left."""
         for id_ in self._others[: 1 - KEPT]:
             self._http.delete(f"/v1/collections/{id_}")
+        return [*self._others[1 - KEPT :], self.id]

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from likewise.v1.ingest_pb2 import Source
@@ -25,13 +25,17 @@ class Job:
     documents: dict[str, Path]  # by name
     examples: dict[str, Path]  # by their document's name
     paql: str | None
+    references: dict[str, Path] = field(default_factory=dict)  # like the examples
 
 
-def find_job(paths: Sequence[Path], examples: Path | None, paql: Path | None) -> Job:
-    if examples and not examples.is_dir():
-        raise InvalidError(f"There is no folder {examples}. --examples takes a folder with a file per example.")
-    documents = _find_documents(paths, examples)
-    return Job(documents, _pair(examples, documents) if examples else {}, read_text(paql) if paql else None)
+def find_job(paths: Sequence[Path], examples: Path | None, paql: Path | None, references: Path | None = None) -> Job:
+    folders = {kind: folder for kind, folder in (("example", examples), ("reference", references)) if folder}
+    for kind, folder in folders.items():
+        if not folder.is_dir():
+            raise InvalidError(f"There is no folder {folder}. --{kind}s takes a folder with a file per {kind}.")
+    documents = _find_documents(paths, [folder.resolve() for folder in folders.values()])
+    paired = {kind: _pair(folder, documents, kind) for kind, folder in folders.items()}
+    return Job(documents, paired.get("example", {}), read_text(paql) if paql else None, paired.get("reference", {}))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -58,13 +62,13 @@ def read_text(path: Path) -> str:
         raise refusal.of(str(path)) from None
 
 
-def _find_documents(paths: Sequence[Path], examples: Path | None) -> dict[str, Path]:
+def _find_documents(paths: Sequence[Path], without: Sequence[Path]) -> dict[str, Path]:
     """A document is named by its path below the folder that holds them all."""
     files: dict[Path, None] = {}
     for path in paths:
         if not path.exists():
             raise InvalidError(f"There is no file or folder {path}. Check the path.")
-        for file in _files_in(path, examples) if path.is_dir() else [path]:
+        for file in _files_in(path, without) if path.is_dir() else [path]:
             files[file.parent.resolve() / file.name] = None
     if not files:
         raise InvalidError(f"There is no {_FORMATS} file in {', '.join(map(str, paths))}. Name another folder.")
@@ -72,13 +76,13 @@ def _find_documents(paths: Sequence[Path], examples: Path | None) -> dict[str, P
     return {_name(file.relative_to(root)): file for file in files}
 
 
-def _files_in(folder: Path, without: Path | None = None) -> list[Path]:
+def _files_in(folder: Path, without: Sequence[Path] = ()) -> list[Path]:
     files = []
     for file in sorted(folder.rglob("*")):
         below = file.relative_to(folder)
         hidden = any(part.startswith(_HIDDEN) for part in below.parts)
         hidden = hidden or any(_belongs_to_page(folder / parent) for parent in below.parents[:-1])
-        if hidden or not file.is_file() or (without and without.resolve() in file.resolve().parents):
+        if hidden or not file.is_file() or any(other in file.resolve().parents for other in without):
             continue
         if file.suffix.lower() in SUFFIXES:
             files.append(file)
@@ -97,7 +101,7 @@ def _name(path: Path) -> str:
     return os.fsencode(path.as_posix()).decode(errors="backslashreplace")
 
 
-def _pair(folder: Path, documents: dict[str, Path]) -> dict[str, Path]:
+def _pair(folder: Path, documents: dict[str, Path], kind: str) -> dict[str, Path]:
     """An example belongs to the document of its name, or else to the only one that differs just in suffix or case."""
     examples: dict[str, Path] = {}
     for file in _files_in(folder):
@@ -105,12 +109,12 @@ def _pair(folder: Path, documents: dict[str, Path]) -> dict[str, Path]:
         matches = [name] if name in documents else [other for other in documents if _is_like(name, other)]
         if len(matches) != 1:
             found = f"fits {len(matches)} documents" if matches else "is named like none of the documents"
-            raise InvalidError(f"The example {file} {found}. Give it its document's name, and include that document.")
+            raise InvalidError(f"The {kind} {file} {found}. Give it its document's name, and include that document.")
         if matches[0] in examples:
-            raise InvalidError(f"{file} and {examples[matches[0]]} are examples of {quoted(matches[0])}. Keep one.")
+            raise InvalidError(f"{file} and {examples[matches[0]]} are {kind}s of {quoted(matches[0])}. Keep one.")
         examples[matches[0]] = file
     if not examples:
-        raise InvalidError(f"There is no example in {folder}. Add a text file, named like the document it is from.")
+        raise InvalidError(f"There is no {kind} in {folder}. Add a text file, named like the document it is from.")
     return examples
 
 

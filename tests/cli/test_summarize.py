@@ -35,8 +35,10 @@ def test_every_other_document_is_summarized_with_progress_on_standard_error(firs
 
 
 def test_a_second_run_needs_no_model_and_prints_the_same(first_run, cache, no_model):
-    run = likewise("summarize", TOWNS, "--examples", VISITING, "--format", "json", "--data-dir", cache, **no_model)
-    assert run.stdout == first_run.stdout
+    shutil.rmtree(cache / "summaries")
+    for _ in ("solved again", "from the cache"):
+        run = likewise("summarize", TOWNS, "--examples", VISITING, "--format", "json", "--data-dir", cache, **no_model)
+        assert run.stdout == first_run.stdout
 
 
 def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, cache, tmp_path):

@@ -9,9 +9,9 @@ from tests.support import ok, texts
 
 TOWNS = {
     "de": """
-        Die Winter sind kalt, und es fällt viel Schnee. Die Fabriken bauen Traktoren. Die Schule ist alt. Züge halten oft.
-        Eine Fabrik stellt Glas her. Im Winter bringen Stürme starken Regen. Der Zug fährt stündlich. Es gibt zwei Schulen.
-        Die Schulen sind klein. Der Bahnhof hat kaum Züge. Ein kalter Sturm beendet oft den Herbst. Die Fabrik ist zu.""",
+        Die Winter sind kalt, und es fällt viel Schnee. Fabriken bauen Busse. Die Schule ist alt. Züge halten oft.
+        Eine Fabrik stellt Glas her. Im Winter bringen Stürme starken Regen. Ein Zug fährt oft. Es gibt zwei Schulen.
+        Die Schulen sind klein. Der Bahnhof hat kaum Züge. Ein kalter Sturm beendet oft den Herbst. Die Fabrik ruht.""",
     "pl": """
         Zimy są mroźne i pada dużo śniegu. Fabryki budują traktory. Szkoła jest stara. Pociągi często tu stają.
         Fabryka produkuje szkło. Zimą wiatry przynoszą deszcze. Pociąg jeździ co godzinę. Są tu dwie szkoły.

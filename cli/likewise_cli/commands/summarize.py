@@ -1,5 +1,6 @@
 """`likewise summarize`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -36,13 +37,19 @@ def summarize(
 
     job = find_job(paths, examples, paql)
 
+    # Imports make many objects that live for good. Searching them for garbage, now and at exit, takes seconds.
+    gc.disable()
     from likewise_cli.private_server import private_server
     from likewise_cli.summarize import run
+    from likewise_cli.summary_cache import summary_cache
     from likewise_intent.methods import method_named
 
+    gc.freeze()
+    gc.enable()
     method_named(method)  # refuse a mistake before the wait
     chosen = {"query": query, "max_words": max_words, "max_sentences": max_sentences, "compress": compress or None}
     options = {"method": method} | {name: value for name, value in chosen.items() if value is not None}
-    with private_server(data_dir or platformdirs.user_cache_path("likewise")) as http:
-        if not run(job, options, together, format_, http):
+    data_dir = data_dir or platformdirs.user_cache_path("likewise")
+    with private_server(data_dir) as http:
+        if not run(job, options, together, format_, http, summary_cache(data_dir)):
             raise typer.Exit(1)

@@ -2,9 +2,14 @@
 
 import heapq
 import itertools
+import os
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
+
+_NICENESS = 10
 
 Rank = tuple[float, ...]
 
@@ -12,7 +17,8 @@ Rank = tuple[float, ...]
 class Pool:
     """Tenants take turns, however much each has queued. Within a tenant, the lowest rank goes first."""
 
-    def __init__(self, threads: int, per_tenant: int) -> None:
+    def __init__(self, threads: int, per_tenant: int, gives_way: bool = False) -> None:
+        self._gives_way = gives_way
         self._per_tenant = per_tenant
         self._waiting: dict[str, list[tuple[Rank, int, Callable[[], None]]]] = {}  # in the order of their turns
         self._running: Counter[str] = Counter()
@@ -37,6 +43,9 @@ class Pool:
             self._changed.notify_all()
 
     def _work(self) -> None:
+        if self._gives_way and sys.platform == "linux":  # elsewhere this would slow the whole process
+            with suppress(OSError):
+                os.nice(_NICENESS)
         while taken := self._take():
             tenant, job = taken
             job()

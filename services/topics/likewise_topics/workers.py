@@ -58,7 +58,8 @@ class Workers:
 
     def __init__(self, cores: int, has_replicas: bool = False) -> None:
         self._pools = {priority: Pool(_TENANTS_AT_ONCE * cores, cores) for priority in Priority}
-        self._cores = Pool(cores, cores)
+        # These would keep every core busy, at the cost of the uploads, training and summaries that people wait for.
+        self._cores = Pool(cores, cores, gives_way=True)
         self._steps_ahead = 2 * cores
         # Replicas see the same backlog. Each takes it in an order of its own, so they seldom do a document twice.
         self._has_replicas = has_replicas
