@@ -1,0 +1,1 @@
+"""`likewise evaluate`: scoring summaries against references."""

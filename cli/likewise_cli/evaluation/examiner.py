@@ -1,0 +1,114 @@
+"""Putting an exam's tasks to one method, through the REST API. The server never sees a reference."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from likewise_cli.collection import POLL_S
+from likewise_cli.console import progress_bars
+from likewise_cli.evaluation.figures import Marks
+from likewise_cli.evaluation.measures import Extract, Judge
+from likewise_cli.evaluation.tasks import Case, Exam, Task
+
+CONCEPTS_PER_ROUND = 40
+BEFORE = "before_"
+
+Summary = Mapping[str, Any]
+
+
+def wait_for_analysis(exam: Exam) -> None:
+    """So that no summary's time includes it."""
+    with progress_bars("Analyzing") as bars:
+        while (done := exam.collection.progress()) < 1:
+            bars.show("Analyzing", done)
+            time.sleep(POLL_S)
+
+
+class Examiner:
+    def __init__(self, exam: Exam, options: Mapping[str, Any]) -> None:
+        """`options` go into every request, and outrank a case's own."""
+        self._exam = exam
+        self._options = options
+        self._absent_confidences: dict[str, float] = {}
+        self.extracts: list[Extract] = []  # those that were scored
+        self.summary_ms: list[float] = []
+        self.intent_ms: list[float] = []
+
+    def by_task(self, task: Task) -> Marks:
+        marks = defaultdict(list)
+        with self._intent(task.examples) as intent:
+            for case in task.cases:
+                judge = Judge(case, case.source(self._exam.sentences))
+                options = {**case.options, **self._options, "intent": intent}
+                if not (task.examples or {"max_words", "max_sentences"} & options.keys()):
+                    options["max_words"] = judge.reference_words()  # or F1 would mostly measure the default length
+                summary = self._summarize(case.documents, options)
+                self.extracts.append(_extract(summary))
+                for name, value in judge.measure(self.extracts[-1]).items():
+                    marks[name].append(value)
+                if task.examples or "query" in options:
+                    for document in task.absent:
+                        own, other = summary["confidence"], self._absent_confidence(task, document, options)
+                        marks["absent_auc"].append(0.5 if own == other else float(own > other))
+        return marks
+
+    def by_feedback(self, case: Case, rounds: int) -> Marks:
+        """A simulated reader, who starts with no example and no query, steers toward the case's first reference."""
+        case = Case(case.documents, case.references[:1], case.sentences, case.options)
+        judge = Judge(case, case.source(self._exam.sentences))
+
+        def phrase(text: str) -> str:
+            return f" {' '.join(judge.rouge.tokenize(text))} "
+
+        wanted = phrase(case.references[0])
+        with self._intent({}, always=True) as intent:
+            limit = {"max_words": case.options.get("max_words") or judge.reference_words()}
+            options = {**({} if "max_sentences" in self._options else limit), **self._options, "intent": intent}
+            first = summary = self._summarize(case.documents, options)
+            for _ in range(rounds):
+                verdicts: dict[str, list[str]] = {"accept": [], "reject": []}
+                for concept in summary["concepts"][:CONCEPTS_PER_ROUND]:
+                    verdicts["accept" if phrase(concept["text"]) in wanted else "reject"].append(concept["id"])
+                if not summary["concepts"]:
+                    break
+                self._exam.collection.call("POST", f"/intents/{intent}/feedback", json=verdicts)
+                summary = self._summarize(case.documents, options)
+        self.extracts.append(_extract(summary))
+        before = {BEFORE + name: value for name, value in judge.rouge.scores(" ".join(_extract(first).texts)).items()}
+        return {name: [value] for name, value in (judge.measure(self.extracts[-1]) | before).items()}
+
+    @contextmanager
+    def _intent(self, examples: Mapping[str, Sequence[int]], always: bool = False) -> Iterator[str | None]:
+        if not (examples or always):
+            yield None
+            return
+        body = {"examples": [{"document": self._exam.ids[name], "sentences": own} for name, own in examples.items()]}
+        intent = self._timed("/intents", body, self.intent_ms)["id"]
+        try:
+            yield intent
+        finally:  # `summarize` shares the collection, and looks through its intents
+            self._exam.collection.call("DELETE", f"/intents/{intent}")
+
+    def _absent_confidence(self, task: Task, document: str, options: Mapping[str, Any]) -> float:
+        key = repr((document, task.examples, options.get("query")))
+        if key not in self._absent_confidences:
+            self._absent_confidences[key] = self._summarize([document], options)["confidence"]
+        return self._absent_confidences[key]
+
+    def _summarize(self, documents: Sequence[str], options: Mapping[str, Any]) -> Summary:
+        body = {**options, "documents": [self._exam.ids[name] for name in documents]}
+        return self._timed("/summaries", body, self.summary_ms)
+
+    def _timed(self, path: str, body: dict[str, Any], times: list[float]) -> Mapping[str, Any]:
+        start = time.perf_counter()
+        reply: Mapping[str, Any] = self._exam.collection.post_patiently(path, body)
+        times.append(1000 * (time.perf_counter() - start))
+        return reply
+
+
+def _extract(summary: Summary) -> Extract:
+    # Pairs of words reach across sentences, so their order must not depend on how a task lists its documents.
+    chosen = sorted(summary["sentences"], key=lambda sentence: (sentence["document_name"], sentence["index"]))
+    return Extract([s.get("compressed") or s["text"] for s in chosen], frozenset(s["index"] for s in chosen))

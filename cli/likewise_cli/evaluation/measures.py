@@ -1,0 +1,55 @@
+"""All that is measured of one summary. Each measure is a share, from 0 to 1."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from likewise_cli.evaluation.rouge import Rouge
+from likewise_cli.evaluation.tasks import Case
+from likewise_common.content import count_words
+from likewise_topics.terms import count_terms
+
+
+class Extract(NamedTuple):
+    """A summary, whatever made it."""
+
+    texts: Sequence[str]
+    indexes: frozenset[int]
+
+
+class Judge:
+    def __init__(self, case: Case, source: Sequence[str]) -> None:
+        self._case = case
+        self._source = source
+        self.rouge = Rouge(source, case.references)
+
+    def measure(self, extract: Extract) -> dict[str, float]:
+        measures = self.rouge.scores(" ".join(extract.texts))
+        if wanted := self._case.sentences:
+            hits = len(extract.indexes & wanted)
+            measures["sentence_precision"] = hits / max(1, len(extract.indexes))
+            measures["sentence_recall"] = hits / len(wanted)
+            measures["sentence_f1"] = 2 * hits / (len(extract.indexes) + len(wanted))
+        measures["compression_ratio"] = _words(extract.texts) / max(1, _words(self._source))
+        kept = sum(self._weights[term] for term in self._terms(extract.texts))
+        measures["retention_proxy"] = kept / max(1, self._weights.total())
+        return measures
+
+    def reference_words(self) -> int:
+        """The length of the first reference."""
+        reference = self._case.references[0]
+        return max(1, len(reference.split()) if self.rouge.is_english else count_words(reference))
+
+    @cached_property
+    def _weights(self) -> Counter[str]:
+        return self._terms(self._source)
+
+    def _terms(self, sentences: Sequence[str]) -> Counter[str]:
+        """How many of the sentences hold each term. Those in capitals are made of stop words alone."""
+        terms, counts = count_terms(sentences, self.rouge.language)
+        return Counter(term for column in counts.indices.tolist() if not (term := terms[column]).isupper())
+
+
+def _words(texts: Iterable[str]) -> int:
+    return sum(map(count_words, texts))

@@ -1,0 +1,72 @@
+"""Making tasks of a user's own documents and references."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from likewise_cli.console import warn
+from likewise_cli.evaluation.tasks import Case, Exam, Task
+from likewise_cli.files import Job, read_text
+from likewise_cli.matching import match
+from likewise_cli.uploading import parts_of, read_examples, upload
+from likewise_common.content import count_words
+from likewise_common.errors import InvalidError, quoted
+from likewise_common.limits import MAX_EXAMPLES
+
+# A written abstract may borrow a sentence, and pasted sentences may come with a title or a slip.
+PASTED_SHARE = 0.75
+# For each reference that is left out. All of them for each would take quadratic time.
+ABSENT_AT_LEAST = 5
+
+
+def upload_references(http: httpx.Client, job: Job, shots: int | None, every: int) -> Exam:
+    texts = {name: read_text(file) for name, file in job.references.items() if name not in job.examples}
+    collection, ids = upload(http, job)
+    sentences, cases, absent = {}, [], []
+    for name, text in texts.items():
+        if name not in ids:
+            raise InvalidError(
+                f"The document of the reference {job.references[name]} could not be read. "
+                "Mend it, or drop the reference."
+            )
+        document = collection.call("GET", f"/documents/{ids[name]}")
+        sentences[name] = [sentence["text"] for sentence in document["sentences"]]
+        if any(map(str.isalnum, text)):
+            cases.append(_case(name, job.references[name], text, document))
+        else:
+            absent.append(name)
+    if not cases:
+        raise InvalidError("There is nothing to score: each reference is empty, or its document is an example.")
+    if job.examples:
+        names = {id_: name for name, id_ in ids.items()}
+        examples = {names[e["document"]]: e["sentences"] for e in read_examples(collection, job.examples, ids)[:shots]}
+        tasks = [Task([case], examples, absent) for case in cases]
+    else:
+        tasks = leaving_each_out(cases, absent, MAX_EXAMPLES if shots is None else shots)
+    return Exam(collection, ids, sentences, tasks[::every])
+
+
+def leaving_each_out(cases: Sequence[Case], absent: Sequence[str], shots: int) -> list[Task]:
+    """A case's examples are the pasted references that follow it, round the list, so that all serve equally often."""
+    pasted = [(case.documents[0], sorted(case.sentences)) for case in cases if case.sentences]
+    each = min(len(absent), max(ABSENT_AT_LEAST, -(-len(absent) // len(cases))))
+    tasks, passed = [], 0
+    for place, case in enumerate(cases):
+        passed += bool(case.sentences)
+        count = min(shots, len(pasted) - bool(case.sentences))
+        examples = dict(pasted[(passed + n) % len(pasted)] for n in range(count))
+        tasks.append(Task([case], examples, [absent[(place * each + n) % len(absent)] for n in range(each)]))
+    return tasks
+
+
+def _case(name: str, file: Path, text: str, document: Mapping[str, Any]) -> Case:
+    indexes, misses = match(text, parts_of(document))
+    missed = sum(count_words(miss.text) for miss in misses if not miss.places)
+    if not indexes or missed > (1 - PASTED_SHARE) * count_words(text):
+        return Case((name,), (text,))
+    for miss in misses:
+        warn(f"{file}, line {miss.line}: {quoted(miss.text)} matches no one sentence of {name}, and is skipped.")
+    # The document's wording, so that numbering and citation marks that were pasted along do not count.
+    return Case((name,), (" ".join(document["sentences"][index]["text"] for index in indexes),), frozenset(indexes))
