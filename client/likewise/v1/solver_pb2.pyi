@@ -615,6 +615,9 @@ class BatchResponse(_message.Message):
         SOLVED_FIELD_NUMBER: _builtins.int
         RELAXED_FIELD_NUMBER: _builtins.int
         FAILURE_FIELD_NUMBER: _builtins.int
+        FAULT_FIELD_NUMBER: _builtins.int
+        fault: _builtins.str
+        """For the log: the type and place of an unexpected error. The process that met it has no log of its own."""
         @_builtins.property
         def solved(self) -> Global___SolveResponse:
             """From Solve."""
@@ -633,10 +636,11 @@ class BatchResponse(_message.Message):
             solved: Global___SolveResponse | None = ...,
             relaxed: Global___RelaxResponse | None = ...,
             failure: Global___Failure | None = ...,
+            fault: _builtins.str = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "kind", b"kind", "relaxed", b"relaxed", "solved", b"solved"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "kind", b"kind", "relaxed", b"relaxed", "solved", b"solved"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "fault", b"fault", "kind", b"kind", "relaxed", b"relaxed", "solved", b"solved"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["solved", "relaxed", "failure"]  # noqa: Y015
         _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015

@@ -4,6 +4,7 @@ import grpc
 import warnings
 
 from likewise.v1 import solver_pb2 as likewise_dot_v1_dot_solver__pb2
+from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 GRPC_GENERATED_VERSION = '1.81.2'
 GRPC_VERSION = grpc.__version__
@@ -50,6 +51,11 @@ class SolverServiceStub:
                 request_serializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_solver__pb2.CheckResponse.FromString,
                 _registered_method=True)
+        self.SolveBatch = channel.stream_unary(
+                '/likewise.v1.SolverService/SolveBatch',
+                request_serializer=likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_solver__pb2.BatchResponse.FromString,
+                _registered_method=True)
 
 
 class SolverServiceServicer:
@@ -77,6 +83,14 @@ class SolverServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SolveBatch(self, request_iterator, context):
+        """Answers the calls of a serialized Batch, for which nobody is waiting: on a worker if there is one, and after all
+        other work. It answers the first, or the first few, and the caller sends the rest again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_SolverServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -94,6 +108,11 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.Check,
                     request_deserializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.FromString,
                     response_serializer=likewise_dot_v1_dot_solver__pb2.CheckResponse.SerializeToString,
+            ),
+            'SolveBatch': grpc.stream_unary_rpc_method_handler(
+                    servicer.SolveBatch,
+                    request_deserializer=likewise_dot_v1_dot_types__pb2.Chunk.FromString,
+                    response_serializer=likewise_dot_v1_dot_solver__pb2.BatchResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -178,6 +197,33 @@ class SolverService:
             '/likewise.v1.SolverService/Check',
             likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
             likewise_dot_v1_dot_solver__pb2.CheckResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SolveBatch(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/likewise.v1.SolverService/SolveBatch',
+            likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
+            likewise_dot_v1_dot_solver__pb2.BatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from likewise.v1 import solver_pb2 as _solver_pb2
+from likewise.v1 import types_pb2 as _types_pb2
 import abc as _abc_1
 import grpc as _grpc
 
@@ -22,6 +23,10 @@ class SolverServiceStub:
     """Finds the fewest soft bounds to widen, and then the least widening, that admit a package."""
     Check: _grpc.StreamUnaryMultiCallable[_solver_pb2.ProblemPart, _solver_pb2.CheckResponse]
     """Fails as Solve would if the query is malformed or does not fit the columns, and solves nothing."""
+    SolveBatch: _grpc.StreamUnaryMultiCallable[_types_pb2.Chunk, _solver_pb2.BatchResponse]
+    """Answers the calls of a serialized Batch, for which nobody is waiting: on a worker if there is one, and after all
+    other work. It answers the first, or the first few, and the caller sends the rest again.
+    """
 
 class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
     """Answers package queries over columns of numbers. It never sees a document's text."""
@@ -49,5 +54,15 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _solver_pb2.CheckResponse:
         """Fails as Solve would if the query is malformed or does not fit the columns, and solves nothing."""
+
+    @_abc_1.abstractmethod
+    def SolveBatch(
+        self,
+        request_iterator: _abc.Iterator[_types_pb2.Chunk],
+        context: _grpc.ServicerContext,
+    ) -> _solver_pb2.BatchResponse:
+        """Answers the calls of a serialized Batch, for which nobody is waiting: on a worker if there is one, and after all
+        other work. It answers the first, or the first few, and the caller sends the rest again.
+        """
 
 def add_SolverServiceServicer_to_server(servicer: SolverServiceServicer, server: _grpc.Server) -> None: ...

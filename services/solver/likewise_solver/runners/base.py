@@ -69,3 +69,18 @@ class Runner(ABC):
     @abstractmethod
     def run(self, tasks: Sequence[Task], budget: Budget) -> list[Outcome]:
         """Run the tasks side by side. Return by the deadline or on cancellation, and stop whatever still runs."""
+
+
+def solved(task: Task, attempt: Callable[[bytes], bytes | None]) -> Outcome:
+    """`attempt` gives a serialized outcome, or None if whoever had the task died."""
+    payload = task.payload()
+    for _ in range(MAX_ATTEMPTS):
+        if (reply := attempt(payload)) is not None and not (outcome := SubproblemOutcome.FromString(reply)).crashed:
+            return Outcome.of(outcome, len(payload))
+    raise CrashError
+
+
+def seconds_for_scip(budget: Budget) -> float:
+    """SCIP stops early enough to hand over its best solution. Only if it overruns that margin is it killed."""
+    seconds = budget.seconds
+    return seconds - min(seconds / 2, 0.05 + seconds / 20)

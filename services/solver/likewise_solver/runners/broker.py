@@ -11,23 +11,24 @@ from redis.retry import Retry
 
 from likewise_common.errors import InvalidError
 
-TASK = "likewise.solve_subproblem"
-QUEUE = "likewise-solver"
+QUEUE = "likewise-solver"  # of subproblems, for which someone is waiting
+JOB_QUEUE = "likewise-solver-jobs"  # of batches. Workers serve the queues in the order of their names.
+TASKS = {QUEUE: "likewise.solve_subproblem", JOB_QUEUE: "likewise.solve_batch"}
 LEASE_MS = 2_000
 
-ALIVE = "likewise:alive"  # there as long as any worker renews it
+ALIVE = "likewise:alive"  # a sorted set of the workers, by when each was last seen; there as long as any is
 SENT = "likewise:sent"  # counts the tasks sent, and so numbers them
-STARTED = "likewise:started"  # a sorted set whose one score is the highest number that a worker has started
+STARTED = "likewise:started"  # a sorted set with, for each queue, the highest number that a worker has started
 
 
-def wanted(batch: str) -> str:
-    """Expires at the batch's deadline, so workers need no common clock. Deleting it cancels the batch."""
-    return f"likewise:wanted:{batch}"
+def wanted(task: str) -> str:
+    """Expires at the task's deadline, so workers need no common clock. Deleting it cancels the task."""
+    return f"likewise:wanted:{task}"
 
 
-def replies(batch: str) -> str:
-    """A list of "number:" and a serialized SubproblemOutcome."""
-    return f"likewise:replies:{batch}"
+def replies(task: str) -> str:
+    """A list that comes to hold a serialized SubproblemOutcome or BatchResponse."""
+    return f"likewise:replies:{task}"
 
 
 def lease(number: int) -> str:
@@ -43,6 +44,7 @@ def connect(url: str) -> tuple[Celery, redis.Redis]:
         accept_content=["json"],
         task_serializer="json",
         task_default_queue=QUEUE,
+        task_queues={name: {"exchange": name, "routing_key": name} for name in TASKS},
         task_ignore_result=True,
         task_publish_retry=False,
         # Together these keep a busy worker from holding a task that an idle one could run.
@@ -51,7 +53,7 @@ def connect(url: str) -> tuple[Celery, redis.Redis]:
         worker_enable_remote_control=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options=timeouts,
+        broker_transport_options=timeouts | {"queue_order_strategy": "sorted"},
     )
     # One more try mends a connection that went stale. A Redis that does not answer is not waited for twice.
     retry = Retry(NoBackoff(), 1, supported_errors=(redis.ConnectionError,))

@@ -1,0 +1,119 @@
+"""The solver's calls, from their messages to their replies, in the service or in a process that works on a batch."""
+
+import time
+import traceback
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from likewise.v1 import solver_pb2 as pb
+from likewise_common.cache import Cache
+from likewise_common.errors import INTERNAL_MESSAGE, InvalidError, LikewiseError, quoted
+from likewise_common.limits import DEADLINE_S
+from likewise_common.rpc import chunks
+from likewise_common.rpc.columns import content_hash
+from likewise_solver.budget import Budget
+from likewise_solver.conflict import conflict
+from likewise_solver.paql.limits import with_limits
+from likewise_solver.paql.parser import parse
+from likewise_solver.paql.syntax import Query
+from likewise_solver.program import Package
+from likewise_solver.relax import relax
+from likewise_solver.runners import turns
+from likewise_solver.runners.base import Runner
+from likewise_solver.solving import STRATEGIES, Solver, Status
+from likewise_solver.table import Column, Table, Weights, assemble, decode
+from likewise_solver.translate import translate
+
+COLUMN_CACHE_MB = 1024
+
+
+class Answerer:
+    """`allowed` is what the caller allows. A problem's own budget may be less."""
+
+    def __init__(self, local: Runner, workers: Runner, cache_mb: int = COLUMN_CACHE_MB) -> None:
+        self._local = local
+        self._solver = Solver(local, workers)
+        self._columns = Cache[tuple[Column | Weights, int]](cache_mb, lambda entry: 2 * entry[1] + 1000)
+
+    def solve(self, parts: Iterator[pb.ProblemPart], allowed: Budget) -> pb.SolveResponse:
+        problem, table = self._receive(parts)
+        if not isinstance(table, Table):
+            return pb.SolveResponse(missing=table)
+        budget = _budget(problem, allowed)
+        query = _query(problem, table)
+        warm_start = Package.of(problem.warm_start) if problem.warm_start else None
+        gap = problem.gap if problem.HasField("gap") else None
+        answer = self._solver.solve(query, table, budget, problem.strategy or "auto", gap, warm_start)
+        explain = answer.status == Status.INFEASIBLE and not problem.skip_conflict
+        package = answer.package or Package.of([])
+        return pb.SolveResponse(
+            paql=query.text,
+            solve=pb.Solve(
+                strategy=answer.strategy, status=answer.status, objective=answer.objective, bound=answer.bound
+            ),
+            rows=package.rows.tolist(),
+            counts=package.counts.tolist(),
+            conflict=conflict(self._solver, query, table, budget) if explain else [],
+            work=answer.work,
+        )
+
+    def relax(self, parts: Iterator[pb.ProblemPart], allowed: Budget) -> pb.RelaxResponse:
+        problem, table = self._receive(parts)
+        if not isinstance(table, Table):
+            return pb.RelaxResponse(missing=table)
+        result = relax(_query(problem, table), table, set(problem.soft_columns), self._local, _budget(problem, allowed))
+        if result is None:
+            return pb.RelaxResponse()
+        relaxed, package = result
+        return pb.RelaxResponse(found=True, relaxed=relaxed, rows=np.repeat(package.rows, package.counts).tolist())
+
+    def check(self, parts: Iterator[pb.ProblemPart]) -> pb.CheckResponse:
+        problem, table = self._receive(parts)
+        if not isinstance(table, Table):
+            return pb.CheckResponse(missing=table)
+        if problem.strategy and problem.strategy not in STRATEGIES:
+            raise InvalidError(f"There is no strategy {quoted(problem.strategy)}. Use one of: {', '.join(STRATEGIES)}.")
+        translate(_query(problem, table), table)
+        return pb.CheckResponse()
+
+    def answer(self, payload: bytes) -> bytes:
+        """A serialized call of a batch to its serialized answer."""
+        call, allowed = pb.Batch.Call.FromString(payload), Budget(time.monotonic() + DEADLINE_S)
+        try:
+            if call.relax:
+                answer = pb.BatchResponse.Answer(relaxed=self.relax(iter(call.parts), allowed))
+            else:
+                answer = pb.BatchResponse.Answer(solved=self.solve(iter(call.parts), allowed))
+        except Exception as error:
+            known = error if isinstance(error, LikewiseError) else LikewiseError(INTERNAL_MESSAGE)
+            answer = pb.BatchResponse.Answer(failure=pb.Failure(status=known.http_status, detail=str(known)))
+            if known is not error:
+                answer.fault = "\n".join([type(error).__name__, *traceback.format_tb(error.__traceback__)])
+        return answer.SerializeToString()
+
+    def _receive(self, parts: Iterator[pb.ProblemPart]) -> tuple[pb.Problem, Table | list[str]]:
+        """The problem, and its table or else the hashes of the columns that are missing."""
+        problem = next(parts, pb.ProblemPart()).problem
+        turns.tenant.set(problem.tenant)
+        entries = {ref.content_hash: self._columns.get((problem.tenant, ref.content_hash)) for ref in problem.columns}
+        for data in chunks.join(part.column for part in parts):
+            key = content_hash(data)
+            if key not in entries:
+                raise InvalidError("A column was sent whose hash the problem does not name.")
+            entries[key] = self._columns.put((problem.tenant, key), (decode(pb.Column.FromString(data)), len(data)))
+        columns = {key: entry[0] for key, entry in entries.items() if entry}
+        if len(columns) < len(entries):
+            return problem, sorted(entries.keys() - columns.keys())
+        named = [(ref, columns[ref.content_hash]) for ref in problem.columns]
+        return problem, assemble(problem.tenant, problem.table, named)
+
+
+def _query(problem: pb.Problem, table: Table) -> Query:
+    return with_limits(parse(problem.paql), problem.limits, table)
+
+
+def _budget(problem: pb.Problem, allowed: Budget) -> Budget:
+    deadline = time.monotonic() + (problem.time_budget_ms / 1000 or DEADLINE_S)
+    return replace(allowed, deadline=min(deadline, allowed.deadline), node_limit=problem.node_limit)
