@@ -10,14 +10,23 @@ from grpc import ServicerContext
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.intent_pb2_grpc import IntentServiceServicer, add_IntentServiceServicer_to_server
+from likewise.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.background import repeating
 from likewise_common.database import open_database
+from likewise_common.metrics import watch_queue
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_intent.intents import Intents
+from likewise_intent.jobs.batch import Rounds
+from likewise_intent.jobs.dispatcher import Dispatcher
+from likewise_intent.jobs.keeper import Keeper
+from likewise_intent.jobs.leases import Leases
+from likewise_intent.jobs.pace import Pace
+from likewise_intent.jobs.service import JobServicer
+from likewise_intent.jobs.store import JobStore
 from likewise_intent.learner import Learner
 from likewise_intent.library import Library
 from likewise_intent.store import Store
@@ -30,33 +39,51 @@ SWEEP_EVERY_S = 30
 @contextmanager
 def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: grpc.Channel) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
+    ingest_stub, solver_stub = IngestServiceStub(ingest), SolverServiceStub(solver)
     with open_database(settings, "intent") as database:
-        store, library = Store(database), Library(IngestServiceStub(ingest), TopicsServiceStub(topics))
-        parts = (store, library, Learner(library), Verdicts(library), SolverServiceStub(solver))
-        servicer = Servicer(store, library, Intents(*parts), Summarizer(*parts))
+        store, library = Store(database), Library(ingest_stub, TopicsServiceStub(topics))
+        parts = (store, library, Learner(library), Verdicts(library), solver_stub)
+        summarizer, jobs, pace = Summarizer(*parts), JobStore(database), Pace()
+        keeper = Keeper(jobs, store, library, ingest_stub, solver_stub)
+        dispatcher = Dispatcher(
+            Leases(database), lambda lease: Rounds(lease, summarizer, solver_stub, pace), keeper.catch_up
+        )
+        watch_queue("jobs", jobs.documents_left)
+
+        def register(servicer: Servicer, server: grpc.Server) -> None:
+            add_IntentServiceServicer_to_server(servicer, server)
+            add_JobServiceServicer_to_server(JobServicer(jobs, keeper, dispatcher.wake), server)
+
         with (
-            repeating(lambda: _sweep(store, IngestServiceStub(ingest)), SWEEP_EVERY_S),
-            serve(settings, add_IntentServiceServicer_to_server, servicer) as address,
+            repeating(lambda: _sweep(store, keeper, ingest_stub), SWEEP_EVERY_S),
+            serve(settings, register, Servicer(store, jobs, library, Intents(*parts), summarizer, pace)) as address,
+            dispatcher.running(),
         ):
             yield address
 
 
-def _sweep(store: Store, ingest: IngestServiceStub) -> None:
+def _sweep(store: Store, keeper: Keeper, ingest: IngestServiceStub) -> None:
     stored = store.collections()  # first, or a collection made in between would look deleted
-    existing = {(entry.collection.tenant, entry.collection.id) for entry in ingest.ListRevisions(Empty()).entries}
-    for tenant, id_ in stored - existing:
+    revisions = {(e.collection.tenant, e.collection.id): e.revision for e in ingest.ListRevisions(Empty()).entries}
+    for tenant, id_ in stored - revisions.keys():
         store.delete_intents(CollectionRef(tenant=tenant, id=id_))
+    keeper.sweep(revisions)
 
 
 class Servicer(IntentServiceServicer):
-    def __init__(self, store: Store, library: Library, intents: Intents, summarizer: Summarizer) -> None:
+    def __init__(
+        self, store: Store, jobs: JobStore, library: Library, intents: Intents, summarizer: Summarizer, pace: Pace
+    ) -> None:
         self._store = store
+        self._jobs = jobs
+        self._pace = pace
         self._library = library
         self._intents = intents
         self._summarizer = summarizer
 
     def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
-        return self._intents.create(request.collection, request.intent)
+        with self._pace.request():
+            return self._intents.create(request.collection, request.intent)
 
     def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.collection)
@@ -68,11 +95,13 @@ class Servicer(IntentServiceServicer):
 
     def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
-        return self._intents.update(request)
+        with self._pace.request():
+            return self._intents.update(request)
 
     def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
-        return self._intents.add_feedback(request)
+        with self._pace.request():
+            return self._intents.add_feedback(request)
 
     def UndoFeedback(self, request: pb.UndoFeedbackRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
@@ -84,13 +113,16 @@ class Servicer(IntentServiceServicer):
         return Empty()
 
     def DeleteIntents(self, request: CollectionRef, context: ServicerContext) -> Empty:
+        self._jobs.delete_all(request)
         self._store.delete_intents(request)
         return Empty()
 
     def Summarize(self, request: pb.SummarizeRequest, context: ServicerContext) -> pb.Summary:
         edited = request.paql if request.HasField("paql") else None
-        return self._summarizer.summarize(request.collection, request.inputs, edited)
+        with self._pace.request():
+            return self._summarizer.summarize(request.collection, request.inputs, edited)
 
     def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:
         edited = request.paql if request.HasField("paql") else None
-        return self._summarizer.summarize_text(request.tenant, request.text, request.inputs, edited)
+        with self._pace.request():
+            return self._summarizer.summarize_text(request.tenant, request.text, request.inputs, edited)

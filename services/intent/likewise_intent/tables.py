@@ -1,4 +1,4 @@
-"""The table that intent owns."""
+"""The tables that intent owns."""
 
 import sqlalchemy as sa
 
@@ -14,4 +14,54 @@ revisions = sa.Table(
     sa.Column("revision", sa.Integer, primary_key=True),
     sa.Column("created_at", sa.String, nullable=False),
     sa.Column("intent", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Intent
+)
+
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("intent", sa.String),
+    sa.Column("revision", sa.Integer),
+    sa.Column("examples", sa.JSON, nullable=False),  # the ids of that revision's example documents
+    sa.Column("inputs", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Inputs
+    sa.Column("paql", sa.LargeBinary),  # as UTF-8, since it may hold a NUL
+    sa.Column("state", sa.String, nullable=False, index=True),
+    sa.Column("reason", sa.String),
+    sa.Column("total", sa.Integer, nullable=False),
+    sa.Column("succeeded", sa.Integer, nullable=False),
+    sa.Column("failed", sa.Integer, nullable=False),
+    sa.Column("size", sa.BigInteger, nullable=False),
+    sa.Column("created_at", sa.String, nullable=False),
+    sa.Column("finished_at", sa.String),
+    sa.Column("checked", sa.Integer, nullable=False),  # the collection's revision at which all its documents existed
+    sa.Column("turn_at", sa.Double, nullable=False),  # when it last had a turn, or if that is ahead, may have the next
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "intent", "revision"],
+        list(revisions.c["tenant", "collection", "id", "revision"]),
+        ondelete="CASCADE",
+    ),
+)
+
+# A row for each of a job's documents from the start, so that none can have two results.
+job_documents = sa.Table(
+    "job_documents",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("job", sa.String, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("document", sa.String, nullable=False),
+    sa.Column("name", sa.String, nullable=False),
+    sa.Column("sentence_count", sa.Integer, nullable=False),
+    sa.Column("state", sa.String, nullable=False),
+    sa.Column("lease", sa.String),
+    sa.Column("leased_until", sa.Double, nullable=False),
+    sa.Column("lapses", sa.Integer, nullable=False),  # of its leases
+    sa.Column("result", sa.LargeBinary),  # a serialized likewise.v1.Result
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "job"], list(jobs.c["tenant", "collection", "id"]), ondelete="CASCADE"
+    ),
+    sa.Index("ix_job_documents_state", "tenant", "collection", "job", "state", "position"),
 )

@@ -1,0 +1,1 @@
+"""Jobs: a summary of each of many documents, made in the background and kept."""

@@ -1,0 +1,89 @@
+"""Making jobs, and keeping them in step with their collections."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from likewise.v1 import jobs_pb2 as pb
+from likewise.v1.ingest_pb2 import Document, ListDocumentsRequest
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.intent_pb2 import Intent, IntentRef
+from likewise.v1.solver_pb2 import Problem
+from likewise.v1.solver_pb2_grpc import SolverServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, quoted
+from likewise_intent import paql
+from likewise_intent.jobs.store import JobStore
+from likewise_intent.library import Library
+from likewise_intent.sentences import empty_table
+from likewise_intent.store import Store
+from likewise_intent.summarizer import check
+
+
+class Keeper:
+    def __init__(
+        self, jobs: JobStore, intents: Store, library: Library, ingest: IngestServiceStub, solver: SolverServiceStub
+    ) -> None:
+        self._jobs = jobs
+        self._intents = intents
+        self._library = library
+        self._ingest = ingest
+        self._solver = solver
+
+    def create(self, request: pb.CreateJobRequest) -> pb.Job:
+        """A mistake that would be every document's error is refused now."""
+        collection, inputs = request.job.collection, request.inputs
+        revision = self._ingest.GetCollection(collection).revision  # first, so that a deletion from now on is noticed
+        with suppress(NotFoundError):
+            return self._jobs.job(request.job)  # the caller is trying again
+        check(inputs)
+        intent = Intent()
+        if inputs.HasField("intent"):
+            intent = self._intents.intent(IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision))
+            inputs.revision = intent.revision
+        elif inputs.HasField("revision"):
+            raise InvalidError("A `revision` is an intent's. Name the `intent` too.")
+        examples = [example.document for example in intent.examples]
+        if missing := set(examples) - self._library.existing(collection, examples).keys():
+            raise ConflictError(
+                f"The intent's example document {quoted(min(missing))} has been deleted or replaced. "
+                "Update the intent's examples."
+            )
+        if inputs.documents:
+            documents = self._library.find(collection, list(dict.fromkeys(inputs.documents)))
+        else:
+            documents = [document for document in self._documents(collection) if document.id not in examples]
+        if not documents:
+            others = " besides the intent's examples" if examples else ""
+            raise ConflictError(f"The collection has no documents{others}. Add some first.")
+        del inputs.documents[:]
+        topic_model = self._library.topic_model(collection, intent.topic_model)
+        inputs.topic_model = topic_model.version
+        if request.HasField("paql") or inputs.strategy:
+            text = request.paql if request.HasField("paql") else paql.write(paql.Form(), [])
+            problem = Problem(tenant=collection.tenant, paql=text, limits=[paql.NO_REPEATS], strategy=inputs.strategy)
+            empty_table(len(topic_model.topics)).send(self._solver.Check, problem)
+        return self._jobs.add(request, documents, examples, revision)
+
+    def catch_up(self, collection: CollectionRef) -> None:
+        """Delete what jobs derived from documents that are gone. Fails if the collection is."""
+        try:
+            revision = self._ingest.GetCollection(collection).revision
+            # The jobs first, or a document that a newer job covers would look deleted.
+            if unchecked := self._jobs.unchecked(collection, revision):
+                existing = {document.id for document in self._documents(collection)}
+                for id_, examples in unchecked.items():
+                    self._jobs.keep_only(pb.JobRef(collection=collection, id=id_), examples, existing, revision)
+        except NotFoundError:
+            if self._jobs.jobs(pb.ListJobsRequest(collection=collection, limit=1)).jobs:
+                self._jobs.delete_all(collection)
+            raise
+
+    def sweep(self, revisions: Mapping[tuple[str, str], int]) -> None:
+        """`revisions` are those of all collections, by tenant and id."""
+        for (tenant, id_), checked in self._jobs.collections().items():
+            if revisions.get((tenant, id_)) != checked:
+                with suppress(NotFoundError):
+                    self.catch_up(CollectionRef(tenant=tenant, id=id_))
+
+    def _documents(self, collection: CollectionRef) -> Sequence[Document]:
+        return self._ingest.ListDocuments(ListDocumentsRequest(collection=collection)).documents

@@ -1,0 +1,150 @@
+"""How replicas share out jobs' documents through the database.
+
+A lease only spares work. What keeps a result from being doubled is that it is written to a row that is still waiting,
+so clocks that disagree and replicas that wake from a freeze do no harm.
+"""
+
+import math
+import secrets
+import time
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from likewise.v1.jobs_pb2 import Job, JobRef, Result
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.database import Database
+from likewise_intent.jobs import rows
+from likewise_intent.jobs.rows import in_job, is_job
+from likewise_intent.tables import job_documents, jobs
+
+LEASE_S = 8.0
+RETRY_S = 2.0
+BATCH_DOCUMENTS = 16
+BATCH_SENTENCES = 4_000
+# A short job is cut into this many batches too, so that it can use several workers.
+_BATCHES = 4
+# A document whose leases keep lapsing may be what kills their holders. It then goes alone, so that only it is blamed.
+ALONE_AFTER_LAPSES = 2
+MAX_LAPSES = 6
+
+_columns = job_documents.c
+
+
+class Entry(NamedTuple):
+    position: int
+    document: str
+    name: str
+    lapses: int
+
+
+@dataclass(frozen=True)
+class Lease:
+    id: str
+    ref: JobRef
+    job: Job
+    entries: list[Entry]
+
+
+class Leases:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def take(self, held: Collection[Lease], has_room: Callable[[int], bool]) -> Lease | None:
+        """For the tenant that holds fewest of `held`, if `has_room` for that many; among equals, the longest unserved.
+
+        A tenant's own jobs take turns too.
+        """
+        free = _is_free([lease.id for lease in held])
+        same_job = (
+            _columns.tenant == jobs.c.tenant,
+            _columns.collection == jobs.c.collection,
+            _columns.job == jobs.c.id,
+        )
+        query = sa.select(*jobs.c["tenant", "collection", "id", "turn_at"], sa.exists().where(*same_job, free))
+        with self._database.reading() as connection:
+            running = connection.execute(query.where(jobs.c.state == rows.RUNNING).order_by(jobs.c.turn_at)).all()
+        last_turns = {row.tenant: row.turn_at for row in running}
+        tenants = [lease.ref.collection.tenant for lease in held]
+        ready = [row for row in running if row[-1] and row.turn_at <= time.time()]
+        for row in sorted(ready, key=lambda row: (tenants.count(row.tenant), last_turns[row.tenant])):
+            ref = JobRef(collection=CollectionRef(tenant=row.tenant, id=row.collection), id=row.id)
+            if has_room(tenants.count(row.tenant)) and (lease := self._take(ref, free)):
+                return lease
+        return None
+
+    def renew(self, lease: Lease) -> bool:
+        """False if there is nothing left to do under it: the job has stopped, or another replica has taken over."""
+        with self._database.writing(lease.ref.collection.tenant) as connection:
+            renewal = job_documents.update().where(_under(lease)).values(leased_until=time.time() + LEASE_S)
+            return _is_running(connection, lease.ref) and connection.execute(renewal).rowcount > 0
+
+    def record(self, lease: Lease, results: Sequence[Result]) -> None:
+        counts, size = {rows.SUCCEEDED: 0, rows.FAILED: 0}, 0
+        waiting = job_documents.update().where(
+            in_job(lease.ref), _columns.state == rows.WAITING, _columns.position == sa.bindparam("place")
+        )
+        with self._database.writing(lease.ref.collection.tenant) as connection:
+            if not _is_running(connection, lease.ref):
+                return
+            for result in results:
+                data, state = result.SerializeToString(), rows.FAILED if result.HasField("error") else rows.SUCCEEDED
+                if connection.execute(waiting, {"place": result.position, "state": state, "result": data}).rowcount:
+                    counts[state] += 1
+                    size += len(data)
+            added = {name: jobs.c[name] + amount for name, amount in (counts | {"size": size}).items()}
+            connection.execute(jobs.update().where(is_job(lease.ref)).values(reason=None, **added))
+            rows.finish_if_complete(connection, lease.ref)
+
+    def give_back(self, lease: Lease, obstacle: str | None = None) -> None:
+        """With an obstacle, the job rests a while, and says what it is waiting for."""
+        with self._database.writing(lease.ref.collection.tenant) as connection:
+            connection.execute(job_documents.update().where(_under(lease)).values(lease=None, leased_until=0))
+            if obstacle:
+                running = jobs.update().where(is_job(lease.ref), jobs.c.state == rows.RUNNING)
+                connection.execute(running.values(reason=obstacle, turn_at=time.time() + RETRY_S))
+
+    def _take(self, ref: JobRef, free: sa.ColumnElement[bool]) -> Lease | None:
+        lapses = _columns.lapses + sa.case((_columns.lease.is_(None), 0), else_=1)
+        query = sa.select(*_columns["position", "document", "name"], lapses, _columns.sentence_count)
+        with self._database.writing(ref.collection.tenant) as connection:
+            row = connection.execute(sa.select(jobs).where(is_job(ref), jobs.c.state == rows.RUNNING)).first()
+            if row is None:
+                return None
+            query = query.where(in_job(ref), free).order_by(_columns.position)
+            most = min(BATCH_DOCUMENTS, math.ceil((row.total - row.succeeded - row.failed) / _BATCHES))
+            if not (entries := _batch(connection.execute(query.limit(most)).all())):
+                return None
+            lease, now = Lease(secrets.token_hex(10), ref, rows.as_job(row._asdict()), entries), time.time()
+            taken = job_documents.update().where(in_job(ref), _columns.position.in_([e.position for e in entries]))
+            connection.execute(taken.values(lease=lease.id, leased_until=now + LEASE_S, lapses=lapses))
+            connection.execute(jobs.update().where(is_job(ref)).values(turn_at=now))
+        return lease
+
+
+def _batch(candidates: Iterable[Sequence[Any]]) -> list[Entry]:
+    entries: list[Entry] = []
+    sentences = 0
+    for *fields, sentence_count in candidates:
+        entry, sentences = Entry(*fields), sentences + sentence_count
+        if entries and (sentences > BATCH_SENTENCES or max(entry.lapses, entries[0].lapses) >= ALONE_AFTER_LAPSES):
+            break
+        entries.append(entry)
+    return entries
+
+
+def _is_free(own: list[str]) -> sa.ColumnElement[bool]:
+    """A replica's own leases lapse while the database is down, but it is still at work on them."""
+    unheld = sa.or_(_columns.lease.is_(None), _columns.lease.not_in(own))
+    return sa.and_(_columns.state == rows.WAITING, _columns.leased_until < time.time(), unheld)
+
+
+def _under(lease: Lease) -> sa.ColumnElement[bool]:
+    positions = _columns.position.in_([entry.position for entry in lease.entries])
+    return sa.and_(in_job(lease.ref), positions, _columns.lease == lease.id, _columns.state == rows.WAITING)
+
+
+def _is_running(connection: sa.Connection, job: JobRef) -> bool:
+    return bool(connection.scalar(sa.select(jobs.c.state).where(is_job(job))) == rows.RUNNING)

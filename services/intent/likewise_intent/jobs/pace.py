@@ -1,0 +1,43 @@
+"""When jobs may compute. They share an interpreter with requests that someone is waiting for, and so give way."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from weakref import WeakValueDictionary
+
+# A step waits this long at most, for each tenant with a job, so that jobs keep a share of a replica that is never idle.
+PATIENCE_S = 0.1
+# A request older than this is waiting for analysis or for the solver, and gains little from quiet.
+_QUICK_S = 1.0
+
+
+class Pace:
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._requests: list[float] = []  # when each began
+        self._tenants: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+
+    @contextmanager
+    def request(self) -> Iterator[None]:
+        with self._changed:
+            self._requests.append(began := time.monotonic())
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._requests.remove(began)
+                self._changed.notify_all()
+
+    def turn(self, tenant: str) -> threading.Semaphore:
+        """One thread a tenant computes at a time. More would only take longer to hand over the interpreter's lock."""
+        with self._changed:
+            return self._tenants.setdefault(tenant, threading.Semaphore())
+
+    def give_way(self) -> None:
+        """Called before each step."""
+        with self._changed:
+            self._changed.wait_for(self._is_quiet, PATIENCE_S * len(self._tenants))
+
+    def _is_quiet(self) -> bool:
+        return not self._requests or time.monotonic() - self._requests[-1] > _QUICK_S

@@ -1,0 +1,50 @@
+"""Jobs over gRPC."""
+
+from collections.abc import Callable
+
+from google.protobuf.empty_pb2 import Empty
+from grpc import ServicerContext
+
+from likewise.v1 import jobs_pb2 as pb
+from likewise.v1.jobs_pb2_grpc import JobServiceServicer
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_intent.jobs.keeper import Keeper
+from likewise_intent.jobs.store import JobStore
+
+
+class JobServicer(JobServiceServicer):
+    """Whatever shows a job catches up with its collection first, so nothing is shown of a deleted document."""
+
+    def __init__(self, store: JobStore, keeper: Keeper, announce: Callable[[], None]) -> None:
+        self._store = store
+        self._keeper = keeper
+        self._announce = announce
+
+    def CreateJob(self, request: pb.CreateJobRequest, context: ServicerContext) -> pb.Job:
+        job = self._keeper.create(request)
+        self._announce()
+        return job
+
+    def GetJob(self, request: pb.JobRef, context: ServicerContext) -> pb.Job:
+        self._keeper.catch_up(request.collection)
+        return self._store.job(request)
+
+    def ListJobs(self, request: pb.ListJobsRequest, context: ServicerContext) -> pb.ListJobsResponse:
+        self._keeper.catch_up(request.collection)
+        return self._store.jobs(request)
+
+    def CancelJob(self, request: pb.JobRef, context: ServicerContext) -> pb.Job:
+        self._keeper.catch_up(request.collection)
+        return self._store.cancel(request)
+
+    def DeleteJob(self, request: pb.JobRef, context: ServicerContext) -> Empty:
+        self._store.delete(request)
+        return Empty()
+
+    def ListResults(self, request: pb.ListResultsRequest, context: ServicerContext) -> pb.ListResultsResponse:
+        self._keeper.catch_up(request.job.collection)
+        return self._store.results(request)
+
+    def CatchUp(self, request: CollectionRef, context: ServicerContext) -> Empty:
+        self._keeper.catch_up(request)
+        return Empty()
