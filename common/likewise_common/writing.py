@@ -1,0 +1,112 @@
+"""Summaries as Markdown and CSV, a piece at a time, for the CLI and for a job's export."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby
+from typing import Any
+
+Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their names
+
+# A terminal would take these as commands.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= )")
+
+
+def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
+    def escaped(text: str) -> str:
+        return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+    query = SharedQuery()
+    for summary in summaries:
+        blocks = [f"## {escaped(title_of(summary))}"]
+        for section, lines in sections_of(summary):
+            if section:
+                blocks.append(f"### {escaped(section)}")
+            blocks.append("\n".join(f"- {escaped(line)}" for line in lines))
+        blocks += [f"*{escaped(note)}*" for note in notes_on(summary) + query.differences(summary)]
+        yield "".join(f"{block}\n\n" for block in blocks)
+    if query.text:
+        yield f"## PaQL\n\n{indented(query.text, 4)}\n"  # indented, since no text can close such a block
+
+
+def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
+    """A row for each sentence, and one for a summary that has none."""
+
+    def cell(text: str) -> str:
+        text = printable(text)
+        return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text  # a spreadsheet would run it
+
+    for place, summary in enumerate(summaries):
+        rows = csv.writer(out := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        if not place:
+            rows.writerow(["document", "index", "start", "end", "score", "confidence", "text", "section", "note"])
+        confidence = round(summary["confidence"], 4) if "confidence" in summary else ""
+        note = cell(" ".join(notes_on(summary)))
+        for s in summary["sentences"]:
+            where = [cell(_source(summary, s)), s["index"], s["start"], s["end"]]
+            rows.writerow([*where, s["score"], confidence, cell(_wording(s)), cell(s.get("section") or ""), note])
+        if not summary["sentences"]:
+            rows.writerow([cell(title_of(summary)), "", "", "", "", confidence, "", "", note])
+        yield out.getvalue()
+
+
+def failed(name: str, detail: str) -> Summary:
+    """What to write in place of a document's summary that could not be made."""
+    return {"documents": [name], "sentences": [], "reason": f"Error: {detail}", "paql": "", "relaxed": []}
+
+
+def printable(text: str) -> str:
+    """On one line, and harmless in a terminal."""
+    return _CONTROL.sub("\ufffd", " ".join(text.split()))
+
+
+def title_of(summary: Summary) -> str:
+    names = summary["documents"]
+    return str(names[0]) if len(names) == 1 else f"{len(names)} documents"
+
+
+def _source(summary: Summary, sentence: Mapping[str, Any]) -> str:
+    return str(summary["documents"][summary["inputs"]["documents"].index(sentence["document"])])
+
+
+def _wording(sentence: Mapping[str, Any]) -> str:
+    return str(sentence.get("compressed") or sentence["text"])
+
+
+def sections_of(summary: Summary) -> list[tuple[str | None, list[str]]]:
+    """The sentences under their headings. Of several documents, each sentence names its source instead."""
+    sentences = summary["sentences"]
+    if len(summary["documents"]) == 1 or not sentences:
+        return [(section, list(map(_wording, run))) for section, run in groupby(sentences, lambda s: s.get("section"))]
+    sources = (" § ".join(filter(None, [_source(summary, s), s.get("section")])) for s in sentences)
+    return [(None, [f"{_wording(s)} [{source}]" for s, source in zip(sentences, sources, strict=True)])]
+
+
+def notes_on(summary: Summary) -> list[str]:
+    """Why a summary is empty, or not to be trusted."""
+    subject = "This document seems" if len(summary["documents"]) == 1 else "These documents seem"
+    return list(filter(None, [summary.get("absent") and f"{subject} to lack the subject.", summary["reason"]]))
+
+
+class SharedQuery:
+    """The one query that is printed, at the end: the first that needed no relaxing, or else the first."""
+
+    def __init__(self) -> None:
+        self.text = ""
+        self._is_settled = False
+
+    def differences(self, summary: Summary) -> list[str]:
+        relaxed = summary["relaxed"]
+        if not self.text or not (self._is_settled or relaxed):
+            self.text, self._is_settled = summary["paql"], not relaxed
+        if relaxed:
+            changes = (f"{r['column']} {r['side']} bound {r['original']:g} to {r['widened']:g}" for r in relaxed)
+            return [f"Relaxed: {', '.join(changes)}."]
+        own = [line.strip() for line in summary["paql"].splitlines() if line not in self.text.splitlines()]
+        return [f"Its query has: {' '.join(own)}"] if own else []
+
+
+def indented(query: str, spaces: int) -> str:
+    return "\n".join(" " * spaces + _CONTROL.sub("\ufffd", line) for line in query.splitlines())

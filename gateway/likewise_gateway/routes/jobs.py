@@ -1,0 +1,207 @@
+"""Jobs, which summarize many documents in the background."""
+
+import re
+import time
+from collections.abc import Iterator
+from itertools import chain
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import ConfigDict, Field
+
+from likewise.v1 import jobs_pb2 as pb
+from likewise.v1.intent_pb2 import Inputs as InputsMessage
+from likewise_common import writing
+from likewise_common.errors import ConflictError
+from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
+from likewise_gateway.backend import Backend, InCollection, Services, Token, fields
+from likewise_gateway.routes.summaries import Inputs, Options, Summary
+from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
+
+router = APIRouter(prefix="/collections/{collection}/jobs", tags=["jobs"])
+
+# Each format's media type and suffix.
+_FORMATS = {"jsonl": ("application/jsonl", "jsonl"), "csv": ("text/csv", "csv"), "markdown": ("text/markdown", "md")}
+# JSON allows these in a string, but some readers end a line at them.
+_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+
+
+class NewJob(Options):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"intent": "int_…"}]})
+
+    intent: Id | None = None
+    revision: Positive | None = None
+    """The intent's. By default the latest."""
+    documents: list[Id] | None = Field(None, min_length=1, max_length=MAX_SUMMARY_DOCUMENTS)
+    """Ids. By default, all that the collection has now except the intent's examples."""
+    paql: str | None = None
+    """PaQL to run for each document instead of the generated or saved one. It is never relaxed."""
+
+
+class Job(Reply):
+    id: str
+    state: Literal["running", "done", "cancelled", "failed"]
+    """`done` means that every document has a summary or an error."""
+    progress: float
+    """The share of its documents that have a result, from 0 to 1."""
+    total: int
+    """Its documents."""
+    succeeded: int
+    """Those with a summary."""
+    failed: int
+    """Those with an error."""
+    size: int
+    """The bytes that its results take in storage."""
+    inputs: Inputs
+    """What every summary is made from."""
+    paql: str | None = None
+    reason: str | None = None
+    """Why it failed, or what it is waiting for."""
+    created_at: str
+    finished_at: str | None = None
+
+    @classmethod
+    def of(cls, job: pb.Job) -> "Job":
+        return cls(**fields(job), progress=(job.succeeded + job.failed) / job.total if job.total else 1)
+
+
+class Jobs(Page):
+    jobs: list[Job]
+
+
+class DocumentError(Reply):
+    status: int
+    """As a request for this summary would have been answered."""
+    detail: str
+
+
+class Result(Reply):
+    """Either a summary or an error."""
+
+    position: int
+    """The document's place in the job, from 0. Send it as `after` for the results that follow."""
+    document: str
+    """Its id."""
+    document_name: str
+    summary: Summary | None = None
+    error: DocumentError | None = None
+
+
+class Results(Page):
+    results: list[Result]
+
+
+async def _job(collection: InCollection, job: Annotated[str, Path(description="Its id.")]) -> pb.JobRef:
+    return pb.JobRef(collection=collection, id=job)
+
+
+TheJob = Annotated[pb.JobRef, Depends(_job)]
+
+
+@router.post("", status_code=202)
+def create_job(
+    collection: InCollection, body: NewJob, services: Services, token: Token, request: Request, response: Response
+) -> Job:
+    """Starts a summary of each document. Later changes to the intent or the topic model do not affect it."""
+    job = services.jobs.CreateJob(
+        pb.CreateJobRequest(
+            job=pb.JobRef(collection=collection, id=f"job_{token}"),
+            inputs=InputsMessage(**body.model_dump(exclude={"paql"}, exclude_none=True)),
+            paql=body.paql,
+            storage_limit=request.state.account.limits.storage_mb * 2**20,
+        )
+    )
+    response.headers["Location"] = f"{request.url.path}/{job.id}"
+    return Job.of(job)
+
+
+@router.get("")
+def list_jobs(collection: InCollection, services: Services, page: Paging) -> Jobs:
+    """Oldest first."""
+    found = services.jobs.ListJobs(pb.ListJobsRequest(collection=collection, limit=page.limit, after=page.after))
+    return Jobs(jobs=list(map(Job.of, found.jobs)), next=found.next)
+
+
+@router.get("/{job}")
+def get_job(job: TheJob, services: Services) -> Job:
+    """Its state and progress."""
+    return Job.of(services.jobs.GetJob(job))
+
+
+@router.post("/{job}/cancel")
+def cancel_job(job: TheJob, services: Services) -> Job:
+    """Stops it, and keeps the results so far. A job that has ended stays as it is."""
+    return Job.of(services.jobs.CancelJob(job))
+
+
+@router.delete("/{job}", status_code=204)
+def delete_job(job: TheJob, services: Services) -> None:
+    """Stops it, and deletes its results."""
+    services.jobs.DeleteJob(job)
+
+
+@router.get("/{job}/results")
+def list_results(job: TheJob, services: Services, page: Paging) -> Results:
+    """By position, at most 100 a page. While the job runs, they end before the first document that has none yet."""
+    found = services.jobs.ListResults(pb.ListResultsRequest(job=job, limit=page.limit, after=page.after))
+    return Results(results=list(_converted(found)), next=found.next)
+
+
+@router.get(
+    "/{job}/export",
+    response_class=StreamingResponse,
+    responses={200: {"content": {media_type: {} for media_type, _ in _FORMATS.values()}}},
+)
+def export_job(
+    job: TheJob, services: Services, format: Literal["jsonl", "csv", "markdown"] = "jsonl"
+) -> StreamingResponse:
+    """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
+    found = services.jobs.GetJob(job)
+    if found.state == "running":
+        raise ConflictError("The job is still running. Wait for it, cancel it, or list the results so far.")
+    results = _all_results(job, found, services)
+    if format == "jsonl":
+        pieces: Iterator[str] = (f"{_LINE_ENDS.sub(_escape, result.model_dump_json())}\n" for result in results)
+    elif format == "csv":
+        # Without the byte order mark, Excel takes UTF-8 for a legacy encoding.
+        pieces = chain("\ufeff", writing.as_csv(map(_for_writing, results)))
+    else:
+        pieces = writing.as_markdown(map(_for_writing, results))
+    media_type, suffix = _FORMATS[format]
+    headers = {
+        "Content-Disposition": f'attachment; filename="{found.id}.{suffix}"',
+        "X-Content-Type-Options": "nosniff",
+    }
+    return StreamingResponse(pieces, headers=headers, media_type=media_type)
+
+
+def _all_results(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[Result]:
+    """The first page is fetched now, so that a failure still gets its status. A later one cuts the stream short."""
+    if job.state == "failed":
+        raise ConflictError(f"The job has failed. {job.reason}")
+
+    def rest(page: pb.ListResultsResponse) -> Iterator[Result]:
+        yield from _converted(page)
+        while page.next:
+            page = services.jobs.ListResults(pb.ListResultsRequest(job=ref, after=page.next))
+            yield from _converted(page)
+
+    return rest(services.jobs.ListResults(pb.ListResultsRequest(job=ref)))
+
+
+def _converted(page: pb.ListResultsResponse) -> Iterator[Result]:
+    for result in page.results:
+        time.sleep(0)  # hands over the interpreter's lock, for which other requests would otherwise wait 5 ms each time
+        yield Result(**fields(result))
+
+
+def _for_writing(result: Result) -> writing.Summary:
+    if result.summary:
+        return result.summary.model_dump() | {"documents": [result.document_name]}
+    assert result.error
+    return writing.failed(result.document_name, result.error.detail)
+
+
+def _escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
