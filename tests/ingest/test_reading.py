@@ -191,3 +191,14 @@ def test_an_item_of_several_sentences_is_split(marker):
 def test_an_enumeration_inside_a_sentence_does_not_end_it():
     text = "(a) The tenant must pay the rent, and (b) keep the roof sound."
     assert sentences(text=text) == [text]
+
+
+def test_prose_has_its_heading_even_if_its_last_stop_is_missing():
+    assert sentences(text="Climate\n\nWinters are long. Summers are short") == [
+        "Winters are long.",
+        "Summers are short",
+    ]
+
+
+def test_a_terminals_colours_are_no_part_of_a_file():
+    assert sentences("log.txt", file=b"The pump \x1b[1;31mfailed\x1b[0m.") == ["The pump failed."]

@@ -21,6 +21,7 @@ _NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)]\s")
 _MARKED_HEADING = re.compile(r"#{1,6}\s|={2,6}[^=]+={2,6}$")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _STOP = re.compile(r"""[.!?…:。！？：]["'”’»«“)\]*_」』）]{0,3}(?:\[\d{1,4}\]){0,9}$""")
+_INNER_STOP = re.compile(r"[^\W\d_]{4}[.!?]\s|。")
 # A line that ends so goes on below.
 _DANGLING = re.compile(
     r"[,;，、；]$|\b(?:a|an|and|are|as|at|by|for|from|her|his|in|is|its|of|on|or|that|the|their|to|was|were|with)$"
@@ -53,7 +54,7 @@ def text_blocks(text: str) -> list[Block]:
             headings_below = (headings_below or 0) + 1
         else:
             line = text[block.start : block.end]
-            headings_below = 0 if is_closed(line) or _BULLET.match(line) else None
+            headings_below = 0 if is_closed(line) or _BULLET.match(line) or _INNER_STOP.search(line) else None
     return blocks
 
 

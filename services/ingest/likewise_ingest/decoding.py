@@ -8,6 +8,7 @@ from bs4 import UnicodeDammit
 from likewise_ingest.refusal import Refusal
 
 _NOT_TEXT = re.compile(r"\A(?:%PDF-|\{\\rtf)|[\x00-\x06]")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in text that was saved from a terminal
 
 
 def decode(data: bytes, is_html: bool = False) -> str:
@@ -20,7 +21,7 @@ def decode(data: bytes, is_html: bool = False) -> str:
     if not (decoded.original_encoding or "").startswith("utf") and (line := _line_of_damage(data)):
         raise Refusal(f"is UTF-8 with a damaged character on line {line}. Retype that, and save it.")
     text = re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else "\n" * len(ends[0]), text)
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", _COLOUR.sub("", text))
 
 
 def _line_of_damage(data: bytes) -> int | None:
