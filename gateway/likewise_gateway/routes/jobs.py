@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Path, Request, Response
+from fastapi import APIRouter, Depends, Path, Response
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field
 
@@ -15,7 +15,7 @@ from likewise.v1.intent_pb2 import Inputs as InputsMessage
 from likewise_common import writing
 from likewise_common.errors import ConflictError
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
-from likewise_gateway.backend import Backend, InCollection, Services, Token, fields
+from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
 from likewise_gateway.routes.summaries import Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
 
@@ -101,7 +101,7 @@ TheJob = Annotated[pb.JobRef, Depends(_job)]
 
 @router.post("", status_code=202)
 def create_job(
-    collection: InCollection, body: NewJob, services: Services, token: Token, request: Request, response: Response
+    collection: InCollection, body: NewJob, services: Services, token: Token, storage: StorageLimit, response: Response
 ) -> Job:
     """Starts a summary of each document. Later changes to the intent or the topic model do not affect it."""
     job = services.jobs.CreateJob(
@@ -109,10 +109,10 @@ def create_job(
             job=pb.JobRef(collection=collection, id=f"job_{token}"),
             inputs=InputsMessage(**body.model_dump(exclude={"paql"}, exclude_none=True)),
             paql=body.paql,
-            storage_limit=request.state.account.limits.storage_mb * 2**20,
+            storage_limit=storage,
         )
     )
-    response.headers["Location"] = f"{request.url.path}/{job.id}"
+    response.headers["Location"] = f"/v1/collections/{collection.id}/jobs/{job.id}"
     return Job.of(job)
 
 
