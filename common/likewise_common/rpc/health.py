@@ -26,8 +26,8 @@ class Health:
         self._names = {"", *names}
         self._stopping = threading.Event()
         # Callers send nothing until their watch is answered, so it must not queue behind the server's long calls.
-        self.Watch: Any = partial(self._watch)
-        self.Watch.experimental_thread_pool = ThreadPoolExecutor(MAX_WATCHERS)
+        self.Watch = partial(self._watch)
+        vars(self.Watch)["experimental_thread_pool"] = ThreadPoolExecutor(MAX_WATCHERS)
         add_HealthServicer_to_server(self, server)
 
     def stop(self) -> None:
