@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from likewise_cli.commands import keys, migrate, serve, service, summarize, tenants, worker
+from likewise_cli.commands import evaluate, keys, migrate, serve, service, summarize, tenants, worker
 from likewise_cli.formats import printable
 from likewise_common.errors import LikewiseError
 
@@ -18,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (summarize.summarize, serve.serve, service.service, worker.worker, migrate.migrate):
+for command in (summarize.summarize, evaluate.evaluate, serve.serve, service.service, worker.worker, migrate.migrate):
     app.command()(command)
 app.add_typer(keys.app, name="keys")
 app.add_typer(tenants.app, name="tenants")

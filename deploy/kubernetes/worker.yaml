@@ -28,9 +28,13 @@ spec:
   minReplicaCount: 1 # with no worker alive nothing is queued, so nothing would ever wake one
   maxReplicaCount: 16
   pollingInterval: 5
+  # To be fair to others, a tenant queues at most two tasks for each worker, so a higher target would never be passed.
   triggers:
     - type: redis
-      metadata: { listName: likewise-solver, listLength: "2" }
+      metadata: { listName: likewise-solver, listLength: "1" }
+      authenticationRef: { name: redis }
+    - type: redis
+      metadata: { listName: likewise-solver-jobs, listLength: "1" }
       authenticationRef: { name: redis }
 ---
 apiVersion: keda.sh/v1alpha1
