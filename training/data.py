@@ -38,7 +38,7 @@ def load(folder: Path) -> tuple[dict[str, Document], list[dict[str, Any]]]:
 
 
 def query(text: str) -> Query:
-    embedding = _encoder.encode([text], lambda _done: None)[0].astype(np.float32)
+    embedding = _encoder.encode([text])[0].astype(np.float32)
     return Query.of(text, terms.stems(terms.words(text)), embedding)
 
 
@@ -58,7 +58,7 @@ def cached_at(sentences: Sequence[str]) -> Path:
 def _document(id_: str, sentences: list[str]) -> Document:
     if not (file := cached_at(sentences)).exists():
         CACHE.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(analyze(sentences, _encoder, lambda _done: None).SerializeToString())
+        file.write_bytes(analyze(terms.Text(sentences), _encoder).SerializeToString())
     starts = [0, *accumulate(len(sentence) + 1 for sentence in sentences)]
     content = Content(text=" ".join(sentences), sentences=Spans(starts=starts[:-1], ends=[s - 1 for s in starts[1:]]))
     nothing = pack(np.zeros((len(sentences), 0)))  # no trained model looks at topics

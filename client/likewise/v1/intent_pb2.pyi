@@ -243,8 +243,8 @@ class CreateIntentRequest(_message.Message):
 
     @_builtins.property
     def intent(self) -> Global___Intent:
-        """Its id, examples and query; for an import, also its feedback, topic model and edited PaQL. If the collection has an
-        intent of this id already, that one is returned.
+        """Its id, examples and query; for an import, also its revision, feedback, topic model and edited PaQL. If the
+        collection has an intent of this id already, that one is returned.
         """
 
     def __init__(

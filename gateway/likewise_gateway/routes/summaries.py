@@ -8,13 +8,11 @@ from pydantic import ConfigDict, Field, StrictBool
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
 from likewise_gateway.backend import InCollection, Services, Tenant, fields
-from likewise_gateway.routes import feedback
 from likewise_gateway.routes.documents import Sentence
 from likewise_gateway.routes.intents import Question
 from likewise_gateway.schemas import Body, Id, Index, Positive, Reply
 
 router = APIRouter(tags=["summaries"])
-router.include_router(feedback.router)
 
 
 class Options(Body):

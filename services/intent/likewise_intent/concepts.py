@@ -17,6 +17,8 @@ MAX_SHOWN = 1_000
 MAX_SENTENCES = 200
 
 _ID = re.compile(r"con_([0-9a-f]{16})")
+_PLAIN = re.compile(r"[^\d,;:()\[\]\"“”—]+")
+_REST_OF_NUMBER = re.compile(r"(?<=\d)(?:[.,]\d+)+")
 
 
 def concept_id(hash_: int) -> str:
@@ -39,23 +41,23 @@ def to_rate(
 ) -> list[Summary.Concept]:
     """The sentences take turns, the least rated first, so that a few verdicts say something about each.
 
-    Within a sentence, pairs of real words come first, and then those whose verdict reaches the most other sentences.
+    Within a sentence, phrases of two real words come first, and of those the ones that reach the most other sentences.
     """
     concepts = corpus.concepts
     spans: dict[int, list[tuple[int, int, int]]] = {}
     turns = []
     for row, words in zip(rows.tolist(), parsed, strict=True):
-        located = list(pairs(words))
+        text, located = corpus.text(row), list(pairs(words))
         columns = places(concepts.vocabulary, np.array([hash_ for hash_, _, _ in located], int)).tolist()
+        order = {}
         for column, (_, start, end) in zip(columns, located, strict=True):
-            spans.setdefault(column, []).append((row, start, end))
-        own = [column for column in dict.fromkeys(columns) if column >= 0]
-        fresh = sorted(
-            (c for c in own if not rated[c]), key=lambda c: (-concepts.kinds[c], -concepts.sentence_frequency[c])
-        )
-        turns += [
-            (turn, -concepts.sentence_frequency[c], row, c) for turn, c in enumerate(fresh, len(own) - len(fresh))
-        ]
+            if column >= 0:
+                start, end = _with_whole_numbers(text, start, end)
+                spans.setdefault(column, []).append((row, start, end))
+                is_odd = not _PLAIN.fullmatch(text, start, end)
+                order[column] = (is_odd, -concepts.kinds[column], -concepts.sentence_frequency[column])
+        fresh = sorted((column for column in order if not rated[column]), key=order.__getitem__)
+        turns += [(turn, order[column], row, column) for turn, column in enumerate(fresh, len(order) - len(fresh))]
 
     shown = []
     for column in list(dict.fromkeys(turn[-1] for turn in sorted(turns)))[:MAX_SHOWN]:
@@ -69,6 +71,14 @@ def to_rate(
             )
         )
     return shown
+
+
+def _with_whole_numbers(text: str, start: int, end: int) -> tuple[int, int]:
+    """The words of "21,400 people" are "21", "400" and "people", but "400 people" would be untrue."""
+    while start > 1 and text[start].isdigit() and text[start - 1] in ".," and text[start - 2].isdigit():
+        start = len(text[: start - 1].rstrip("0123456789")) if text[start - 2].isascii() else start - 2
+    rest = _REST_OF_NUMBER.match(text, end)
+    return start, rest.end() if rest else end
 
 
 def span(corpus: Corpus, row: int, start: int, end: int) -> Summary.Span:

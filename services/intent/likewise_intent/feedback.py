@@ -15,12 +15,14 @@ MEANING_KERNEL = 0.5
 # In sentences: how far along a document a verdict's pull halves.
 REACH = 5
 NOISE = 0.5
-TEXT_CERTAINTY = 0.3
+TEXT_CERTAINTY = 0.5
 MAX_POINTS = 200  # of each kind; the regression's time grows with the cube of their number
 SPREAD_GAIN = 5
+# Examples and a query are the user's word too, and must not drown in what is only inferred.
+SPREAD_GAIN_BESIDE_OTHERS = 1.5
 OWN_GAIN = 2
 REJECTION_COST = 2
-FADE = 2
+FADE = 1
 # Enough to lift a sentence over any other.
 _DECISIVE = 3
 
@@ -64,8 +66,10 @@ def steered(corpus: Corpus, feedback: Feedback, merit: Floats, fades: bool) -> F
     contra = holders @ (weights.clip(0.3) * (concepts < 0)) + 5 * (sentences < 0)
     own = (pro - 2 * contra) / (pro + 2 * contra + 0.5)
     spread = _regression(corpus, feedback, own, (pro + contra) / (pro + contra + 0.5))
-    trust = FADE / (FADE + feedback.accepted.sum()) if fades else 1
-    scores = trust * np.log(merit) + SPREAD_GAIN * spread + OWN_GAIN * own - REJECTION_COST * (contra > 0)
+    if feedback.accepted.any():  # where no sentence holds what was accepted, the nearest should still stand out
+        spread *= max(1, 0.6 / max(0.05, spread.max()))
+    trust, gain = (FADE / (FADE + feedback.accepted.sum()), SPREAD_GAIN) if fades else (1, SPREAD_GAIN_BESIDE_OTHERS)
+    scores = trust * np.log(merit) + gain * spread + OWN_GAIN * own - REJECTION_COST * (contra > 0)
     return np.where(sentences > 0, 1, from_log(scores) / (_DECISIVE if (sentences > 0).any() else 1))
 
 

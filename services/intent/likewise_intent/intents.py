@@ -35,9 +35,10 @@ class Intents:
         if given.HasField("query"):
             check_query(given.query)
             intent.query = given.query
-        verdicts.add(intent, given.feedback)
+        intent.feedback.extend(given.feedback)
+        verdicts.check_count(len(intent.feedback))
         self._complete(collection, intent)
-        if not self._store.add_revision(collection, intent):  # the caller is trying again
+        if not self._store.add_revision(collection, intent, given.revision):  # the caller is trying again
             intent = self._store.intent(pb.IntentRef(collection=collection, id=intent.id))
         return self._shown(collection, [intent])[0]
 

@@ -118,7 +118,7 @@ class Library:
     def read(self, text: str) -> tuple[Document, topics_pb2.TopicModel]:
         """A text outside any collection, which is neither stored nor cached."""
         content = self._ingest.Read(ingest_pb2.Source(name="text", text=text))
-        request = topics_pb2.AnalyzeRequest(sentences=sentence_texts(content))
+        request = topics_pb2.AnalyzeRequest(sentences=sentence_texts(content), language=content.language)
         (data,) = chunks.join(self._topics.Analyze(request))
         response = topics_pb2.AnalyzeResponse.FromString(data)
         return Document.of("text", "text", content, response.features), response.topic_model

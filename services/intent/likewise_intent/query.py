@@ -17,6 +17,10 @@ from likewise_intent.terms import Kind, hashes, kind_of
 SEED_SENTENCES = 15
 # The model learned from broad questions about stories. A pointed one also needs the sentence that plainly matches it.
 MATCH_WEIGHT = 0.5
+CLOSE_COSINE = 0.3
+CLOSE_WEIGHT = 2
+# In fewer than this, which words recur is mostly chance, and the model that counts them gives way to the plain match.
+FEW_SENTENCES = 80
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,10 @@ def relevance(corpus: Corpus, query: Query) -> Floats:
     """In (0, 1]."""
     columns, model = features(corpus, query), weights.shipped("query")
     learned = np.column_stack([columns[name] for name in model]) @ np.array(list(model.values()))
-    return from_log(standardized(standardized(learned) + MATCH_WEIGHT * _match(columns["meaning"], columns["words"])))
+    learned = standardized(standardized(learned) + MATCH_WEIGHT * _match(columns["meaning"], columns["words"]))
+    trust = len(corpus) ** 2 / (len(corpus) ** 2 + FEW_SENTENCES**2)
+    scores = standardized(trust * learned + (1 - trust) * (columns["meaning"] + columns["words"] / 3))
+    return from_log(scores + CLOSE_WEIGHT * (corpus.cosines(query.embedding) - CLOSE_COSINE).clip(0))
 
 
 def confidence(corpus: Corpus, query: Query) -> float:

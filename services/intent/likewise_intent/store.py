@@ -14,13 +14,13 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add_revision(self, collection: CollectionRef, intent: Intent) -> bool:
-        """Store `intent` as the revision after its own. False if that is no longer the latest."""
+    def add_revision(self, collection: CollectionRef, intent: Intent, revision: int = 0) -> bool:
+        """Store `intent` as `revision`, by default the one after its own. False if its own is no longer the latest."""
         latest = sa.select(sa.func.max(revisions.c.revision)).where(_is(collection, intent.id))
         with self._database.writing(collection.tenant) as connection:
             if (connection.scalar(latest) or 0) != intent.revision:
                 return False
-            intent.revision += 1
+            intent.revision = revision or intent.revision + 1
             intent.created_at = now()
             connection.execute(
                 revisions.insert().values(

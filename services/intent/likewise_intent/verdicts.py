@@ -103,9 +103,13 @@ class Verdicts:
         return {hash_: found[hash_] for hash_ in document.terms[columns].tolist() if hash_ in found}
 
 
-def add(intent: pb.Intent, verdicts: Sequence[pb.Verdict]) -> None:
-    if len(intent.feedback) + len(verdicts) > MAX_VERDICTS:
+def check_count(count: int) -> None:
+    if count > MAX_VERDICTS:
         raise TooLargeError(f"An intent holds at most {MAX_VERDICTS:,} verdicts. Undo some, or start a new intent.")
+
+
+def add(intent: pb.Intent, verdicts: Sequence[pb.Verdict]) -> None:
+    check_count(len(intent.feedback) + len(verdicts))
     for verdict in verdicts:
         verdict.revision = intent.revision + 1
     intent.feedback.extend(verdicts)

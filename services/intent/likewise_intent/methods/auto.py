@@ -77,7 +77,7 @@ def _concept_weights(corpus: Corpus, wish: Wish, merit: Floats, by_words: bool) 
             share = STEERED_COVERAGE + (share - STEERED_COVERAGE) / (1 + wish.feedback.accepted.sum())
         weights *= share / max(1e-9, np.sort(per_word(corpus, totals))[-5:].mean())
     else:
-        weights *= MOST_COVERAGE / max(1e-9, totals.max())
+        weights *= (STEERED_COVERAGE if wish.query or wish.lesson else MOST_COVERAGE) / max(1e-9, totals.max())
     if wish.feedback:
         verdicts = wish.feedback.on_concepts(corpus)
         # An accepted concept is worth about as much as a good sentence, so that some sentence brings it in.
