@@ -1,3 +1,5 @@
+import re
+
 import grpc
 import pytest
 from google.protobuf.descriptor_pool import DescriptorPool
@@ -9,7 +11,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 from likewise.api.v1 import api_pb2 as pb
 from likewise_common.limits import MAX_REQUEST_BYTES
 from tests.gateway.support import API, refused
-from tests.support import SAMPLES, Collection, eventually, ok, problem
+from tests.support import KEY, ROOT, SAMPLES, Collection, eventually, ok, problem
 
 SERVICE = "likewise.api.v1.LikewiseService"
 
@@ -97,3 +99,11 @@ def test_a_request_that_is_too_large_or_no_message_is_refused(server, tenant, rp
         server.channel.unary_unary(f"/{SERVICE}/GetUsage")(
             b"\xff", metadata=[("authorization", f"Bearer {tenant.key}")]
         )
+
+
+def test_the_example_of_the_manual_runs(server, monkeypatch, capsys):
+    monkeypatch.setenv("LIKEWISE_API_KEY", KEY)
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    example = re.findall(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)[-1]
+    exec(example.replace("127.0.0.1:50051", server.grpc_address), {})
+    assert capsys.readouterr().out in ("The ferry is cancelled.\n", "Buses leave hourly.\n")
