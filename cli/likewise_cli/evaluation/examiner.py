@@ -20,6 +20,8 @@ Summary = Mapping[str, Any]
 
 def wait_for_analysis(exam: Exam) -> None:
     """So that no summary's time includes it."""
+    if exam.collection.progress() == 1:
+        return
     with progress_bars("Analyzing") as bars:
         while (done := exam.collection.progress()) < 1:
             bars.show("Analyzing", done)

@@ -55,11 +55,12 @@ class TaskFolder:
         content = json.dumps([version("likewise"), sorted(self.sentences.items())])
         collection = Collection(http, hashlib.sha256(content.encode()).hexdigest()[:32])
         ids = {document["name"]: document["id"] for document in collection.listed("/documents", "documents")}
-        with progress_bars("Reading") as bars:
-            for done, (name, sentences) in enumerate(self.sentences.items(), 1):
-                if name not in ids:
-                    ids[name] = collection.call("POST", "/documents", json={"name": name, "sentences": sentences})["id"]
-                bars.show("Reading", done / len(self.sentences))
+        if missing := [name for name in self.sentences if name not in ids]:
+            with progress_bars("Reading") as bars:
+                for done, name in enumerate(missing, 1):
+                    body = {"name": name, "sentences": self.sentences[name]}
+                    ids[name] = collection.call("POST", "/documents", json=body)["id"]
+                    bars.show("Reading", done / len(missing))
         return Exam(collection, ids, self.sentences, self.tasks)
 
 
