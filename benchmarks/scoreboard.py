@@ -34,7 +34,7 @@ from likewise_intent.methods import METHODS
 from tests.support import KEY, ROOT, client, server_process
 
 SETS = ["subsume", "cuad", "squality", "qmsum", "opinosis"]
-SAMPLE = 24
+SAMPLE = 20
 NEED_EXAMPLES = {"sudocu"}
 PASSED_ON = ("LIKEWISE_ENCODER", "LIKEWISE_RANKER", "LIKEWISE_WORDNET")
 
