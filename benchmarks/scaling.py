@@ -22,7 +22,7 @@ from likewise_ingest.readers import Readers
 from likewise_ingest.refusal import MAX_SENTENCES
 from tests.ingest.files import column, pdf, word_file
 from tests.ingest.test_bad_input import PAST_LIMITS
-from tests.support import KEY, Collection, client, ok, server_process
+from tests.support import KEY, Collection, client, eventually, ok, server_process
 
 _PAGE_LINES = 55
 
@@ -31,9 +31,10 @@ _PAGE_LINES = 55
 def measuring(pid: int, figures: dict[str, float]) -> Iterator[None]:
     """Of a process and its children together."""
     with watching_memory(pid) as peak:
+        eventually(peak)  # the first sample
         start = time.perf_counter()
         yield
-        figures |= {"s": round(time.perf_counter() - start, 2), "mb": round(peak())}
+        figures |= {"s": round(time.perf_counter() - start, 3), "mb": round(peak())}
 
 
 def served(documents: list[str]) -> dict[str, float]:
@@ -92,19 +93,24 @@ def report(what: str, small: dict[str, float], large: dict[str, float]) -> None:
     print(json.dumps({"what": what, "small": small, "large": large, **ratios}), flush=True)
 
 
-def main(data: Path) -> None:
-    pool = [sentence for page in read_lines(data / "subsume/documents.jsonl") for sentence in page["sentences"]]
+def serving(pool: list[str]) -> None:
     # Every tenth sentence, so that the small input has the same kinds of sentence as the large.
     large, small = pool[:10_000], pool[:10_000:10]
     report("200 and 2,000 documents", served(paragraphs(small)), served(paragraphs(large)))
     report("1,000 and 10,000 sentences", *(served(["\n\n".join(paragraphs(part))]) for part in (small, large)))
+
+
+def reading(pool: list[str]) -> None:
     for suffix, make in FORMATS.items():
-        sizes = (read(f"a.{suffix}", make(part), make(pool[:20])) for part in (pool[:20_000:10], pool[:20_000]))
-        report(f"reading 2,000 and 20,000 sentences of {suffix}", *sizes)
+        files, warm_up = (make(pool[:10_000:10]), make(pool[:10_000])), make(pool[:20])
+        tries = ([read(f"a.{suffix}", file, warm_up) for _ in range(3)] for file in files)
+        report(f"reading {suffix}", *(min(figures, key=lambda one: one["s"]) for figures in tries))
     too_many = ("sentences.txt", lambda: b"It is the rain. " * (MAX_SENTENCES + 1), "")
     for name, make_file, _ in [*PAST_LIMITS, too_many]:
         print(json.dumps({"what": name, **read(name, make_file(), b"This is the start.")}), flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    pages = read_lines(Path(sys.argv[1]) / "subsume/documents.jsonl")
+    for part in (serving, reading):
+        part([sentence for page in pages for sentence in page["sentences"]])

@@ -158,7 +158,7 @@ def replace_document(
     stored = services.ingest.CreateDocument(
         pb.CreateDocumentRequest(collection=collection, source=source, replaces=document)
     )
-    _announce_change(collection, services)
+    _announce_deletion(collection, services)
     return Document(**fields(stored))
 
 
@@ -166,7 +166,13 @@ def replace_document(
 def delete_document(collection: InCollection, document: str, services: Services) -> None:
     """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
     services.ingest.DeleteDocument(pb.DocumentRef(collection=collection, id=document))
+    _announce_deletion(collection, services)
+
+
+def _announce_deletion(collection: InCollection, services: Services) -> None:
     _announce_change(collection, services)
+    with suppress(UnavailableError):  # jobs also notice by themselves, and drop their results for the document
+        services.jobs.CatchUp(collection)
 
 
 def _announce_change(collection: InCollection, services: Services) -> None:

@@ -23,13 +23,17 @@ def main_content(page: BeautifulSoup, paragraphs: list[Paragraph]) -> list[Parag
     import trafilatura
 
     lines = [_letters(line) for line in (trafilatura.extract(str(page), include_comments=False) or "").splitlines()]
-    letters, whole = "".join(lines), set(lines)
+    # Most paragraphs are one of its lines exactly. The others are looked for piece by piece in the lines that are left.
+    whole = set(lines).intersection(_letters(paragraph.text) for paragraph in paragraphs) - {""}
+    letters = "".join(line for line in lines if line not in whole)
     pieces = {hash(letters[start : start + _PIECE]) for start in range(len(letters))}
 
     def is_chosen(paragraph: Paragraph) -> bool:
         own = _letters(paragraph.text)
+        if own in whole:
+            return True
         found = [hash(own[start : start + _PIECE]) in pieces for start in range(0, len(own) - _PIECE + 1, _PIECE // 2)]
-        return (bool(own) and own in whole) or 2 * sum(found) > len(found)
+        return 2 * sum(found) > len(found)
 
     chosen = list(map(is_chosen, paragraphs))
     body = [paragraph for paragraph, is_in in zip(paragraphs, chosen, strict=True) if is_in]

@@ -1,5 +1,6 @@
 """A process that reads one source after another. A reply is three digits of status, then the content or a message."""
 
+import gc
 import resource
 import signal
 import sys
@@ -17,6 +18,7 @@ def main(seconds: int, memory: int) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump would hold the document
     with suppress(ValueError):  # a lower limit is in force already, or the system has none
         resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    gc.set_threshold(200_000)  # or a long file's many objects are searched for garbage again and again
     with Connection(sys.stdin.fileno()) as connection, suppress(EOFError):
         while True:
             source = Source.FromString(connection.recv_bytes())
