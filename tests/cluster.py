@@ -1,29 +1,22 @@
 """A Redis server and workers of one's own, for tests and benchmarks."""
 
-import socket
 import subprocess
-from contextlib import suppress
-
-import redis
 
 from likewise_solver.runners import broker
+from tests.servers import Redis
 from tests.support import LIKEWISE, environment, eventually
 
 
 class Cluster:
     def __init__(self, folder):
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self._port = free.getsockname()[1]
         self._folder = folder
-        self.url = f"redis://127.0.0.1:{self._port}/0"
-        self.redis = redis.Redis.from_url(self.url, retry=None)
+        self._server = Redis(folder)
+        self.url, self.redis = self._server.url, self._server.client
         self.workers = []
         self.start_redis()
 
     def start_redis(self):
-        options = ["--bind", "127.0.0.1", "--port", str(self._port), "--save", "", "--dir", self._folder]
-        self.server = subprocess.Popen(["redis-server", *options], stdout=subprocess.DEVNULL)
-        eventually(self._answers)
+        self.server = self._server.start().wait_until_ready().popen
 
     def start_worker(self):
         """Returns once the worker is waiting for a task."""
@@ -43,8 +36,3 @@ class Cluster:
 
     def _waiting(self):
         return {client["id"] for client in self.redis.client_list() if client["cmd"] == "brpop"}
-
-    def _answers(self):
-        with suppress(redis.ConnectionError):
-            return self.redis.ping()
-        return False

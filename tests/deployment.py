@@ -10,7 +10,7 @@ Only addresses change: every replica gets free ports, and a service's name becom
 import json
 import re
 import subprocess
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import httpx
 import yaml
@@ -98,20 +98,28 @@ class Deployment(ExitStack):
     def new_key(self, tenant):
         return self.run("gateway", "likewise", "keys", "create", "--tenant", tenant).strip()
 
-    def add_replica(self, name):
-        """Starts one more. Only workers and gateways can be added late: callers learn the others' ports at start."""
+    @contextmanager
+    def extra(self, name, **variables):
+        """One more worker or gateway for a while. Callers would not find a late replica of any other service."""
         replica = self._new_replica(name)
-        self._start(name, replica)
-        return replica.wait_until_ready()
+        try:
+            self._start(name, replica, **variables)
+            yield replica.wait_until_ready()
+        finally:
+            replica.kill()
+            self.replicas[name].remove(replica)
 
     def metrics(self, name):
         """The Prometheus samples of all its replicas."""
         return [sample for replica in self.replicas[name] for sample in replica.metrics()]
 
-    def wait_until_ready(self):
-        for replicas in self.replicas.values():
-            for replica in replicas:
-                replica.wait_until_ready()
+    def mend(self):
+        """Start whatever is not running, as compose would, and wait until all is ready."""
+        for group in ([self.postgres, self.redis], [each for replicas in self.replicas.values() for each in replicas]):
+            for process in group:
+                process.thaw() if process.family() else process.start()
+            for process in group:
+                process.wait_until_ready()
         for gateway in self.replicas["gateway"]:
             with client(gateway.url) as http:
                 eventually(lambda http=http: http.get("/readyz").is_success)
@@ -143,7 +151,7 @@ class Deployment(ExitStack):
         for name, replicas in self.replicas.items():
             for replica in replicas:
                 self._start(name, replica)
-        self.wait_until_ready()
+        self.mend()
 
     def _new_replica(self, name):
         replicas = self.replicas.setdefault(name, [])
@@ -151,8 +159,8 @@ class Deployment(ExitStack):
         self.callback(replicas[-1].kill)
         return replicas[-1]
 
-    def _start(self, name, replica):
-        variables = replica.options["env"] = self.environment(name)
+    def _start(self, name, replica, **changes):
+        variables = replica.options["env"] = self.environment(name) | changes
         if "LIKEWISE_GRPC_PORT" in variables:
             variables["LIKEWISE_GRPC_PORT"] = str(replica.grpc_port)
         replica.start()

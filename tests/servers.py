@@ -10,12 +10,13 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+import httpx
 import psutil
 import psycopg
 import pytest
 import redis
 
-from tests.support import eventually
+from tests.support import KEY, LIKEWISE, client, environment, eventually
 
 # Below the range from which outgoing connections take theirs, so that a port is still free after a restart.
 _PORTS = random.SystemRandom().sample(range(12_000, 32_000), 2_000)
@@ -47,7 +48,7 @@ class Process:
         return self
 
     def wait_until_ready(self):
-        eventually(lambda: self.popen.poll() is not None or self.is_ready())
+        eventually(lambda: self.popen.poll() is not None or self.is_ready(), 300)
         assert self.popen.poll() is None, self.log.read_text()[-2000:]
         return self
 
@@ -74,6 +75,22 @@ class Process:
         for process in self.family():
             with suppress(psutil.NoSuchProcess):
                 process.send_signal(number)
+
+
+class Serve(Process):
+    """`likewise serve`, which keeps its ports and its data when it is started again."""
+
+    def __init__(self, folder, **variables):
+        self.port, self.grpc_port, self.data_dir = free_port(), free_port(), folder / "data"
+        self.url = f"http://127.0.0.1:{self.port}"
+        command = [LIKEWISE, "serve", "--port", self.port, "--data-dir", self.data_dir]
+        variables = environment(LIKEWISE_API_KEY=KEY, LIKEWISE_GRPC_PORT=str(self.grpc_port), **variables)
+        super().__init__(command, folder / "serve.log", env=variables)
+
+    def is_ready(self):
+        with suppress(httpx.TransportError), client(self.url) as http:
+            return http.get("/readyz").is_success
+        return False
 
 
 class Redis(Process):
@@ -116,8 +133,9 @@ class Postgres(Process):
         return False
 
     def create_database(self, name="likewise"):
-        """Returns its URL."""
+        """An empty one, in place of any of that name. Returns its URL."""
         with psycopg.connect(f"{self._server_url}/postgres", autocommit=True) as connection:
+            connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
             connection.execute(f"CREATE DATABASE {name}")
         return f"{self._server_url}/{name}"
 

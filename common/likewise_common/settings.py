@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 import platformdirs
-from pydantic import Field, FilePath, PositiveInt, SecretStr, model_validator
+from pydantic import Field, FilePath, PositiveInt, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 ANY_LOOPBACK_PORT = "127.0.0.1:0"
@@ -47,6 +47,15 @@ class Settings(BaseSettings):
     drain_s: float = Field(default=2, ge=0)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     traces_url: str | None = None
+
+    @field_validator("broker_url")
+    @classmethod
+    def _verify_the_broker(cls, secret: SecretStr | None) -> SecretStr | None:
+        """Unless the URL says otherwise, Celery would accept any certificate."""
+        url = secret.get_secret_value() if secret else ""
+        if url.startswith("rediss://") and "ssl_cert_reqs=" not in url:
+            return SecretStr(f"{url}{'&' if '?' in url else '?'}ssl_cert_reqs=required")
+        return secret
 
     @model_validator(mode="after")
     def _check_pair(self) -> Self:
