@@ -466,6 +466,145 @@ class Operations(Transport):
             types.Summary,
         )
 
+    def create_job(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        intent: str | None = None,
+        revision: int | None = None,
+        documents: Sequence[str] | None = None,
+        paql: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Job:
+        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
+
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
+        `lead`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        revision: The intent's. By default the latest.
+
+        documents: Ids. By default, all that the collection has now except the intent's examples.
+
+        paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "intent": intent,
+                    "revision": revision,
+                    "documents": documents,
+                    "paql": paql,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_jobs(self, collection: str, *, page_size: int | None = None) -> Iterator[types.Job]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET", "/v1/collections/{collection}/jobs", ids={"collection": collection}, query={"limit": page_size}
+            ),
+            types.Job,
+            "jobs",
+        )
+
+    def get_job(self, collection: str, job: str) -> types.Job:
+        """Its state and progress."""
+        return self._reply(
+            Call("GET", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job}),
+            types.Job,
+        )
+
+    def delete_job(self, collection: str, job: str) -> None:
+        """Stops it, and deletes its results."""
+        self._send(
+            Call("DELETE", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job})
+        )
+
+    def cancel_job(self, collection: str, job: str, *, idempotency_key: str | None = None) -> types.Job:
+        """Stops it, and keeps the results so far. A job that has ended stays as it is."""
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs/{job}/cancel",
+                ids={"collection": collection, "job": job},
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_results(self, collection: str, job: str, *, page_size: int | None = None) -> Iterator[types.Result]:
+        """By position, at most 100 a page. While the job runs, they end before the first document that has none
+        yet.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/results",
+                ids={"collection": collection, "job": job},
+                query={"limit": page_size},
+            ),
+            types.Result,
+            "results",
+        )
+
+    def export_job(self, collection: str, job: str, *, format: str | None = None) -> Iterator[bytes]:
+        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a
+        sentence.
+
+        format: One of `jsonl`, `csv`, `markdown`.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/export",
+                ids={"collection": collection, "job": job},
+                query={"format": format},
+            )
+        )
+
     def get_usage(self, *, since: str | None = None) -> types.Usage:
         """The limits of the key's tenant, what it stores, and its calls by day.
 
@@ -1026,6 +1165,145 @@ class AsyncOperations(AsyncTransport):
                 },
             ),
             types.Summary,
+        )
+
+    async def create_job(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        intent: str | None = None,
+        revision: int | None = None,
+        documents: Sequence[str] | None = None,
+        paql: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Job:
+        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
+
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
+        `lead`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        revision: The intent's. By default the latest.
+
+        documents: Ids. By default, all that the collection has now except the intent's examples.
+
+        paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "intent": intent,
+                    "revision": revision,
+                    "documents": documents,
+                    "paql": paql,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_jobs(self, collection: str, *, page_size: int | None = None) -> AsyncIterator[types.Job]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET", "/v1/collections/{collection}/jobs", ids={"collection": collection}, query={"limit": page_size}
+            ),
+            types.Job,
+            "jobs",
+        )
+
+    async def get_job(self, collection: str, job: str) -> types.Job:
+        """Its state and progress."""
+        return await self._reply(
+            Call("GET", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job}),
+            types.Job,
+        )
+
+    async def delete_job(self, collection: str, job: str) -> None:
+        """Stops it, and deletes its results."""
+        await self._send(
+            Call("DELETE", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job})
+        )
+
+    async def cancel_job(self, collection: str, job: str, *, idempotency_key: str | None = None) -> types.Job:
+        """Stops it, and keeps the results so far. A job that has ended stays as it is."""
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs/{job}/cancel",
+                ids={"collection": collection, "job": job},
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_results(self, collection: str, job: str, *, page_size: int | None = None) -> AsyncIterator[types.Result]:
+        """By position, at most 100 a page. While the job runs, they end before the first document that has none
+        yet.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/results",
+                ids={"collection": collection, "job": job},
+                query={"limit": page_size},
+            ),
+            types.Result,
+            "results",
+        )
+
+    def export_job(self, collection: str, job: str, *, format: str | None = None) -> AsyncIterator[bytes]:
+        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a
+        sentence.
+
+        format: One of `jsonl`, `csv`, `markdown`.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/export",
+                ids={"collection": collection, "job": job},
+                query={"format": format},
+            )
         )
 
     async def get_usage(self, *, since: str | None = None) -> types.Usage:

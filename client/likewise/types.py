@@ -267,6 +267,61 @@ class Summary(Model):
     """Why the summary is empty, if it is."""
 
 
+class Job(Model):
+    id: str
+    state: str
+    """One of `running`, `done`, `cancelled`, `failed`. `done` means that every document has a summary or an
+    error.
+    """
+    progress: float
+    """The share of its documents that have a result, from 0 to 1."""
+    total: int
+    """Its documents."""
+    succeeded: int
+    """Those with a summary."""
+    failed: int
+    """Those with an error."""
+    size: int
+    """The bytes that its results take in storage."""
+    inputs: Inputs
+    """What every summary is made from."""
+    paql: str | None = None
+    reason: str | None = None
+    """Why it failed, or what it is waiting for."""
+    created_at: str
+    finished_at: str | None = None
+
+
+class Jobs(Model):
+    next: str | None = None
+    """Send it as `after` for the rest. null at the end."""
+    jobs: list[Job]
+
+
+class DocumentError(Model):
+    status: int
+    """As a request for this summary would have been answered."""
+    detail: str
+
+
+class Result(Model):
+    """Either a summary or an error."""
+
+    position: int
+    """The document's place in the job, from 0. Send it as `after` for the results that follow."""
+    document: str
+    """Its id."""
+    document_name: str
+    summary: Summary | None = None
+    error: DocumentError | None = None
+
+
+class Results(Model):
+    next: str | None = None
+    """Send it as `after` for the rest. null at the end."""
+    results: list[Result]
+
+
 class Limits(Model):
     requests_per_minute: int
     storage_mb: int

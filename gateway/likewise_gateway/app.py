@@ -27,6 +27,7 @@ from likewise_gateway.routes import (
     feedback,
     health,
     intents,
+    jobs,
     page,
     summaries,
     topics,
@@ -76,7 +77,7 @@ def create_app() -> FastAPI:
     )
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    for resource in (collections, documents, topics, intents, feedback, summaries, usage, admin):
+    for resource in (collections, documents, topics, intents, feedback, summaries, jobs, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):
         app.include_router(router)

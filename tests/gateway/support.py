@@ -74,6 +74,7 @@ def furnish(tenant):
         "collection": collection.id,
         "document": document,
         "intent": intent,
+        "job": ok(collection.post("/jobs"))["id"],
         "verdict": ok(rated)["feedback"][0]["id"],
     }
 

@@ -146,6 +146,41 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
                 _registered_method=True)
+        self.CreateJob = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/CreateJob',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateJobRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Job.FromString,
+                _registered_method=True)
+        self.ListJobs = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ListJobs',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListJobsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Jobs.FromString,
+                _registered_method=True)
+        self.GetJob = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetJob',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetJobRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Job.FromString,
+                _registered_method=True)
+        self.DeleteJob = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/DeleteJob',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteJobRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.CancelJob = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/CancelJob',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CancelJobRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Job.FromString,
+                _registered_method=True)
+        self.ListResults = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ListResults',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListResultsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Results.FromString,
+                _registered_method=True)
+        self.ExportJob = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/ExportJob',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
         self.GetUsage = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetUsage',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetUsageRequest.SerializeToString,
@@ -358,6 +393,55 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateJob(self, request, context):
+        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListJobs(self, request, context):
+        """Oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetJob(self, request, context):
+        """Its state and progress.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteJob(self, request, context):
+        """Stops it, and deletes its results.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelJob(self, request, context):
+        """Stops it, and keeps the results so far. A job that has ended stays as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListResults(self, request, context):
+        """By position, at most 100 a page. While the job runs, they end before the first document that has none yet.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportJob(self, request, context):
+        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetUsage(self, request, context):
         """The limits of the key's tenant, what it stores, and its calls by day.
         """
@@ -540,6 +624,41 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.SummarizeText,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
+            ),
+            'CreateJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateJob,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateJobRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Job.SerializeToString,
+            ),
+            'ListJobs': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListJobs,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListJobsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Jobs.SerializeToString,
+            ),
+            'GetJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetJob,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetJobRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Job.SerializeToString,
+            ),
+            'DeleteJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteJob,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteJobRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'CancelJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelJob,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CancelJobRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Job.SerializeToString,
+            ),
+            'ListResults': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListResults,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListResultsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Results.SerializeToString,
+            ),
+            'ExportJob': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportJob,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
             ),
             'GetUsage': grpc.unary_unary_rpc_method_handler(
                     servicer.GetUsage,
@@ -1187,6 +1306,195 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/SummarizeText',
             likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/CreateJob',
+            likewise_dot_api_dot_v1_dot_api__pb2.CreateJobRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListJobs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ListJobs',
+            likewise_dot_api_dot_v1_dot_api__pb2.ListJobsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Jobs.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetJob',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetJobRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/DeleteJob',
+            likewise_dot_api_dot_v1_dot_api__pb2.DeleteJobRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/CancelJob',
+            likewise_dot_api_dot_v1_dot_api__pb2.CancelJobRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListResults(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ListResults',
+            likewise_dot_api_dot_v1_dot_api__pb2.ListResultsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Results.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ExportJob',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
             options,
             channel_credentials,
             insecure,

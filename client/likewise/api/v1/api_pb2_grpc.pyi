@@ -65,6 +65,20 @@ class LikewiseServiceStub:
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
     SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
     """A summary of one text, in one call. Nothing is kept."""
+    CreateJob: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateJobRequest, _api_pb2.Job]
+    """Starts a summary of each document. Later changes to the intent or the topic model do not affect it."""
+    ListJobs: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListJobsRequest, _api_pb2.Jobs]
+    """Oldest first."""
+    GetJob: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetJobRequest, _api_pb2.Job]
+    """Its state and progress."""
+    DeleteJob: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteJobRequest, _empty_pb2.Empty]
+    """Stops it, and deletes its results."""
+    CancelJob: _grpc.UnaryUnaryMultiCallable[_api_pb2.CancelJobRequest, _api_pb2.Job]
+    """Stops it, and keeps the results so far. A job that has ended stays as it is."""
+    ListResults: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListResultsRequest, _api_pb2.Results]
+    """By position, at most 100 a page. While the job runs, they end before the first document that has none yet."""
+    ExportJob: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportJobRequest, _api_pb2.Part]
+    """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
     GetUsage: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetUsageRequest, _api_pb2.Usage]
     """The limits of the key's tenant, what it stores, and its calls by day."""
     CreateTenant: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateTenantRequest, _api_pb2.Tenant]
@@ -268,6 +282,62 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Summary:
         """A summary of one text, in one call. Nothing is kept."""
+
+    @_abc_1.abstractmethod
+    def CreateJob(
+        self,
+        request: _api_pb2.CreateJobRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Job:
+        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it."""
+
+    @_abc_1.abstractmethod
+    def ListJobs(
+        self,
+        request: _api_pb2.ListJobsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Jobs:
+        """Oldest first."""
+
+    @_abc_1.abstractmethod
+    def GetJob(
+        self,
+        request: _api_pb2.GetJobRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Job:
+        """Its state and progress."""
+
+    @_abc_1.abstractmethod
+    def DeleteJob(
+        self,
+        request: _api_pb2.DeleteJobRequest,
+        context: _grpc.ServicerContext,
+    ) -> _empty_pb2.Empty:
+        """Stops it, and deletes its results."""
+
+    @_abc_1.abstractmethod
+    def CancelJob(
+        self,
+        request: _api_pb2.CancelJobRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Job:
+        """Stops it, and keeps the results so far. A job that has ended stays as it is."""
+
+    @_abc_1.abstractmethod
+    def ListResults(
+        self,
+        request: _api_pb2.ListResultsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Results:
+        """By position, at most 100 a page. While the job runs, they end before the first document that has none yet."""
+
+    @_abc_1.abstractmethod
+    def ExportJob(
+        self,
+        request: _api_pb2.ExportJobRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
 
     @_abc_1.abstractmethod
     def GetUsage(
