@@ -98,5 +98,5 @@ def _notes(report: Report) -> list[str]:
     if report["tasks"] > 1:
         notes[0] += f" In brackets: {CONFIDENCE:.0%} bootstrap intervals over {report['tasks']} tasks."
     if 0 < report["scored_by_sentence"] < report["scored"]:
-        notes.append(f"Sentence figures are from the {report['scored_by_sentence']} references that are not written.")
+        notes.append(f"Sentence figures are from the {report['scored_by_sentence']} references made of sentences.")
     return [*notes, "Retention is a proxy: the weighted share of the source's terms that the summary holds."]
