@@ -1,0 +1,98 @@
+// Calls to the REST API. They wait out a server that is away or busy, and then go on.
+
+import { sleep, wasAborted } from "../lib/async.js";
+import { forgetKey, key } from "./key.js";
+
+const POLL_MS = 1000;
+const BUSY_TRIES = 6;
+const GONE = "Can’t reach the server. Check that it is running: this page will carry on when it is back.";
+
+export class ApiError extends Error {
+  constructor(status, detail) {
+    super(detail);
+    this.status = status;
+  }
+}
+
+/** Sends `change`, whose detail is why some call is waiting, or undefined once none is. */
+export const outages = new EventTarget();
+const waits = new Set();
+
+/** Paths are relative, so that the page also works under a proxy's prefix. */
+export async function call(method, path, { body, signal, withKey } = {}) {
+  const json = body && !(body instanceof FormData);
+  const headers = { Authorization: `Bearer ${withKey ?? key()}`, ...(json && { "Content-Type": "application/json" }) };
+  const request = { method, headers, body: json ? JSON.stringify(body) : body, signal };
+  for (let tries = 1; ; tries++) {
+    const { response, reply } = await exchange(`v1/${path}`, request);
+    if (response.ok) return reply;
+    const detail = reply?.detail ?? `The server answered with status ${response.status}. Try again.`;
+    if (response.status === 401 && !withKey && key()) forgetKey("The server no longer takes your key. Sign in again.");
+    const seconds = Number(response.headers.get("Retry-After"));
+    if (!seconds || tries === BUSY_TRIES) throw new ApiError(response.status, detail);
+    await waiting(`${detail} Trying again in ${seconds} s.`, () => sleep(1000 * seconds, signal));
+  }
+}
+
+/** Every page of a list. */
+export async function list(path, field, options) {
+  const items = [];
+  for (let page = path; page; ) {
+    const reply = await call("GET", page, options);
+    items.push(...reply[field]);
+    page = reply.next && `${path}?after=${encodeURIComponent(reply.next)}`;
+  }
+  return items;
+}
+
+export async function redeem(code) {
+  const { response, reply } = await exchange("sign-in", { method: "POST", headers: { "Likewise-Code": code } });
+  if (!response.ok) throw new ApiError(response.status, reply?.detail ?? "This link did not work. Paste an API key.");
+  return reply.key;
+}
+
+async function exchange(url, request) {
+  for (let failures = 0; ; ) {
+    try {
+      const response = await fetch(url, request);
+      const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
+      // A proxy answers these in its own words when the server behind it is away.
+      if (isJson || ![502, 503, 504].includes(response.status)) {
+        return { response, reply: isJson ? await response.json() : null };
+      }
+    } catch (error) {
+      if (wasAborted(error)) throw error;
+    }
+    if (!(await isUp(request.signal))) {
+      await waiting(GONE, async () => {
+        do await sleep(POLL_MS, request.signal);
+        while (!(await isUp(request.signal)));
+      });
+    } else if (++failures === 2) {
+      // The server is there, so the fault is this request's, and sending it for ever would not help.
+      throw new ApiError(0, "The request broke off. If it held a file, check that it can be read and is not too large.");
+    }
+  }
+}
+
+async function isUp(signal) {
+  try {
+    return (await fetch("healthz", { signal, cache: "no-store" })).ok;
+  } catch (error) {
+    if (wasAborted(error)) throw error;
+    return false;
+  }
+}
+
+async function waiting(reason, wait) {
+  const entry = { reason };
+  const announce = () => outages.dispatchEvent(new CustomEvent("change", { detail: [...waits].at(-1)?.reason }));
+  waits.add(entry);
+  announce();
+  try {
+    await wait();
+  } finally {
+    waits.delete(entry);
+    announce();
+  }
+}

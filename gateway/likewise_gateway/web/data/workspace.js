@@ -1,0 +1,124 @@
+// One collection as the page knows it. Sends `change` whenever any of it changes.
+
+import { Recent } from "../lib/recent.js";
+import { byName } from "../lib/text.js";
+import { call, list } from "./api.js";
+import { Examples } from "./examples.js";
+import { Uploads } from "./uploads.js";
+
+export class Workspace extends EventTarget {
+  collection = null;
+  /** By id, in the order of their names. */
+  documents = new Map();
+  intents = [];
+  uploads = new Uploads(this);
+  #intentId = null;
+  #examples = new Map();
+  #contents = new Recent(20);
+  #summaries = new Recent(2000);
+  #topics = new Recent(4);
+
+  constructor(id) {
+    super();
+    this.id = id;
+    this.path = `collections/${id}`;
+  }
+
+  call(method, path, options) {
+    return call(method, this.path + path, options);
+  }
+
+  changed() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  async load(signal) {
+    const [intents] = await Promise.all([
+      list(`${this.path}/intents`, "intents", { signal }),
+      this.loadDocuments(signal),
+      this.loadState(signal),
+    ]);
+    // A save may have been answered while the list was on its way.
+    const newer = (listed) => this.intents.find(({ id, revision }) => id === listed.id && revision > listed.revision);
+    this.intents = intents.map((listed) => newer(listed) ?? listed);
+  }
+
+  async loadDocuments(signal) {
+    const documents = await list(`${this.path}/documents`, "documents", { signal });
+    this.documents = new Map(documents.sort((a, b) => byName(a.name, b.name)).map((entry) => [entry.id, entry]));
+  }
+
+  /** Asking trains the topic model, which should wait for the last file. */
+  async loadState(signal) {
+    if (!this.uploads.running) this.collection = await this.call("GET", "", { signal });
+  }
+
+  /** The chosen intent, or else the newest. There is none until the user has said something. */
+  get intent() {
+    return this.intents.find(({ id }) => id === this.#intentId) ?? this.intents.at(-1);
+  }
+
+  chooseIntent(id) {
+    this.#intentId = id;
+  }
+
+  /** Takes in an intent that the server answered with. */
+  adopt(intent) {
+    const place = this.intents.findIndex(({ id }) => id === intent.id);
+    if (place < 0 && !this.intents.length && this.#examples.has(undefined)) {
+      this.#examples.set(intent.id, this.#examples.get(undefined));
+      this.#examples.get(intent.id).intentId = intent.id;
+      this.#examples.delete(undefined);
+    }
+    if (place < 0) this.intents.push(intent);
+    else if (intent.revision > this.intents[place].revision) this.intents[place] = intent;
+    this.changed();
+    return intent;
+  }
+
+  async changeIntent(body) {
+    const { id } = this.intent ?? this.adopt(await this.call("POST", "/intents", { body: {} }));
+    return body ? this.adopt(await this.call("PATCH", `/intents/${id}`, { body })) : this.intent;
+  }
+
+  get examples() {
+    const id = this.intent?.id;
+    if (!this.#examples.has(id)) this.#examples.set(id, new Examples(this, id));
+    return this.#examples.get(id);
+  }
+
+  /** The documents that are not examples. */
+  get rest() {
+    const examples = this.examples.all;
+    return [...this.documents.values()].filter(({ id }) => !examples.has(id));
+  }
+
+  nameOf(id) {
+    return this.documents.get(id)?.name ?? "A deleted document";
+  }
+
+  content(id, signal) {
+    return this.#contents.get(id, () => this.call("GET", `/documents/${id}`, { signal }));
+  }
+
+  topics(version, signal) {
+    return this.#topics.get(version, () => this.call("GET", `/topics?version=${version}`, { signal }));
+  }
+
+  /** Under the intent at `revision`, its latest by default. A revision never changes, so replies can be kept. */
+  async summary({ revision = this.intent?.revision, ...options }, signal) {
+    const body = { inputs: { intent: this.intent?.id, revision }, ...options };
+    const summary = await this.#summaries.get(JSON.stringify(body), () =>
+      this.call("POST", "/summaries", { body, signal }),
+    );
+    signal.throwIfAborted();
+    return summary;
+  }
+
+  /** How well the intent predicts each example from the others, and which document to do next. */
+  report(signal) {
+    const { id, revision } = this.intent;
+    const key = `${id} ${revision} ${this.collection.revision}`;
+    return this.#summaries.get(key, () => this.call("GET", `/intents/${id}/report`, { signal }));
+  }
+}

@@ -1,0 +1,38 @@
+// Messages that float over the page.
+
+import { outages } from "../data/api.js";
+import { wasAborted } from "../lib/async.js";
+import { fill, h } from "../lib/dom.js";
+import { iconButton } from "./controls.js";
+
+const SHOWN_MS = 10_000;
+const slot = document.getElementById("toast");
+
+export function showNotices() {
+  const outage = document.getElementById("outage");
+  outages.addEventListener("change", ({ detail }) => {
+    if (outage.textContent !== detail) fill(outage, detail && h("p.notice.warning", {}, h("span.spinner"), detail));
+  });
+  // An action that fails leaves the page as it was, so all that is left to do is to say why.
+  addEventListener("unhandledrejection", (event) => {
+    if (wasAborted(event.reason) || event.reason.status === 401) return event.preventDefault();
+    if ("status" in event.reason) event.preventDefault();
+    fill(slot, notice("p.notice.warning", event.reason.message));
+  });
+}
+
+export function toast(message, undo) {
+  const onclick = () => {
+    element.remove();
+    undo();
+  };
+  const element = notice("p.notice", message, undo && h("button.small", { onclick }, "Undo"));
+  fill(slot, element);
+  setTimeout(() => element.matches(":hover, :focus-within") || element.remove(), SHOWN_MS);
+}
+
+function notice(selector, message, action) {
+  const close = iconButton("cross", "Close this message", { onclick: () => element.remove() });
+  const element = h(selector, {}, h("span", {}, message), action, close);
+  return element;
+}

@@ -1,0 +1,137 @@
+// A document whose sentences can be highlighted, by pointer or keyboard.
+
+import { h, withVariables } from "../lib/dom.js";
+import { slicer } from "../lib/text.js";
+
+/** The browser lays out only the blocks that are near the screen, so none may be very long. */
+const BLOCK_SENTENCES = 50;
+const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, PageDown: 10, PageUp: -10 };
+
+export class Reader {
+  /** Every heading and sentence, in reading order. */
+  pieces = [];
+  #sentences = [];
+  #chosen = new Set();
+  #suggested = new Set();
+  #cursor = 0;
+  #actions;
+
+  /** `actions.choose(indexes, chosen)` and `actions.dismiss(index)` report what the user did. `mark` shows it. */
+  constructor(content, actions) {
+    this.#actions = actions;
+    this.element = h(
+      "div.reader.prose",
+      {
+        role: "group",
+        "aria-label": "Sentences",
+        "aria-describedby": "reader-keys",
+        onclick: (event) => this.#click(event),
+        onkeydown: (event) => this.#press(event),
+      },
+      this.#blocks(content),
+    );
+    this.#moveCursor(0);
+  }
+
+  mark(chosen, suggested = new Set()) {
+    for (const index of new Set([...this.#chosen, ...this.#suggested, ...chosen, ...suggested])) {
+      const sentence = this.#sentences[index];
+      sentence.ariaChecked = chosen.has(index);
+      sentence.classList.toggle("suggested", suggested.has(index));
+      if (suggested.has(index)) sentence.setAttribute("aria-description", "Suggested");
+      else sentence.removeAttribute("aria-description");
+    }
+    [this.#chosen, this.#suggested] = [new Set(chosen), new Set(suggested)];
+  }
+
+  /** Scrolls to a heading or sentence. The keyboard then goes on from there. */
+  scrollTo(piece) {
+    if (piece.dataset.index) this.#moveCursor(Number(piece.dataset.index));
+    piece.scrollIntoView({ block: "center" });
+    // The blocks around it get their true heights only now.
+    requestAnimationFrame(() => requestAnimationFrame(() => piece.scrollIntoView({ block: "center" })));
+  }
+
+  reveal(index, { focus = true } = {}) {
+    if (!this.#sentences[index]) return;
+    this.scrollTo(this.#sentences[index]);
+    if (focus) this.focus();
+  }
+
+  focus() {
+    this.#sentences[this.#cursor]?.focus({ preventScroll: true, focusVisible: true });
+  }
+
+  #blocks({ text, sentences, headings }) {
+    const slice = slicer(text);
+    // Where sentences run over line ends, the text was wrapped, and only an empty line ends a paragraph.
+    const wrapped = sentences.filter((sentence) => sentence.text.includes("\n")).length > sentences.length / 20;
+    const paragraphEnd = wrapped ? /\n\s*\n/ : /\n/;
+    const blocks = [];
+    let paragraph = null;
+    let position = 0;
+    const add = (node) => {
+      if (!paragraph) blocks.push((paragraph = h("p", { dir: "auto" })));
+      paragraph.append(node);
+    };
+    const addGap = (gap) =>
+      gap.split(paragraphEnd).forEach((part, place) => {
+        if (place) paragraph = null;
+        if (paragraph ? part : part.trim()) add(part);
+      });
+
+    for (const span of [...sentences, ...headings].sort((a, b) => a.start - b.start)) {
+      addGap(slice(position, span.start));
+      position = Math.max(position, span.end);
+      const isHeading = span.index === undefined;
+      const piece = isHeading ? h("h2", { dir: "auto" }, span.text) : this.#sentence(span);
+      if (isHeading || paragraph?.childElementCount === BLOCK_SENTENCES) paragraph = null;
+      if (isHeading) blocks.push(piece);
+      else add(piece);
+      this.pieces.push(piece);
+    }
+    addGap(slice(position));
+    return blocks.map((block) => withVariables(block, { characters: block.textContent.length }));
+  }
+
+  #sentence({ index, text }) {
+    const attributes = { role: "checkbox", "aria-checked": false, tabindex: -1, "data-index": index };
+    return (this.#sentences[index] = h("span.sentence", attributes, text));
+  }
+
+  #click({ target, shiftKey }) {
+    if (!target.dataset.index || (!shiftKey && !getSelection().isCollapsed)) return; // the user is copying text
+    const index = Number(target.dataset.index);
+    const [from, to] = shiftKey ? [this.#cursor, index].sort((a, b) => a - b) : [index, index];
+    if (shiftKey) getSelection().removeAllRanges();
+    this.#moveCursor(index);
+    const indexes = Array.from({ length: to - from + 1 }, (_, step) => from + step);
+    this.#actions.choose(indexes, !this.#chosen.has(index));
+  }
+
+  #press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || !event.target.dataset.index) return;
+    this.#moveCursor(Number(event.target.dataset.index));
+    const { key } = event;
+    const cursor = this.#cursor;
+    const marked = [...this.#chosen, ...this.#suggested].sort((a, b) => a - b);
+    const last = this.#sentences.length - 1;
+    if (key === " " || key === "Enter") this.#actions.choose([cursor], !this.#chosen.has(cursor));
+    else if (key === "x" && this.#suggested.has(cursor)) this.#actions.dismiss(cursor);
+    else if (key === "n") this.reveal(marked.find((index) => index > cursor) ?? marked[0]);
+    else if (key === "p") this.reveal(marked.findLast((index) => index < cursor) ?? marked.at(-1));
+    else if (key === "Home" || key === "End") this.reveal(key === "Home" ? 0 : last);
+    else if (key in STEPS) {
+      this.#moveCursor(Math.max(0, Math.min(last, cursor + STEPS[key])));
+      this.focus();
+      this.#sentences[this.#cursor].scrollIntoView({ block: "nearest" });
+    } else return;
+    event.preventDefault();
+  }
+
+  /** One sentence is in the tab order, so that Tab leaves the document in one step. */
+  #moveCursor(index) {
+    this.#sentences[this.#cursor]?.setAttribute("tabindex", -1);
+    this.#sentences[(this.#cursor = index)]?.setAttribute("tabindex", 0);
+  }
+}

@@ -1,0 +1,117 @@
+// Step 1: adding documents.
+
+import { fill, h } from "../lib/dom.js";
+import { chosenFiles, droppedFiles } from "../lib/files.js";
+import { link } from "../lib/route.js";
+import { count } from "../lib/text.js";
+import { confirmDeletion, iconButton } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { toast } from "../parts/notices.js";
+
+export function collect({ root, workspace, signal }) {
+  const progress = h("div", { role: "status" });
+  const refusals = h("div");
+  const listing = h("section");
+  let listed;
+
+  function draw() {
+    const { uploads, documents } = workspace;
+    fill(progress, uploadProgress(uploads));
+    fill(refusals, refusedFiles(uploads.refused));
+    if (listed !== documents) fill(listing, documentList(workspace));
+    listed = documents;
+  }
+
+  const add = (files) =>
+    files.length ? workspace.uploads.add(files) : toast("There are no files in that. Choose others.");
+  workspace.addEventListener("change", draw, { signal });
+  draw();
+  fill(
+    root,
+    h(
+      "div.narrow",
+      {},
+      h("h1", {}, "Collect your documents"),
+      h("p.lead", {}, "Add all of them now. You will highlight about three, and Likewise does the rest."),
+      dropZone(add, signal),
+      progress,
+      refusals,
+      listing,
+    ),
+  );
+}
+
+function dropZone(add, signal) {
+  const chooser = (text, attributes) => {
+    const onchange = () => {
+      add(chosenFiles(input));
+      input.value = ""; // or choosing a mended file again would not count as a change
+    };
+    const input = h("input", { type: "file", hidden: true, onchange, ...attributes });
+    return [h("button", { onclick: () => input.click() }, text), input];
+  };
+  const zone = h(
+    "div.drop-zone",
+    {},
+    icon("upload"),
+    h("p", {}, h("b", {}, "Drop files or a folder here")),
+    h("p.hint", {}, "Text, Markdown, HTML, PDF or Word"),
+    h("div.row", {}, chooser("Choose files", { multiple: true }), chooser("Choose a folder", { webkitdirectory: true })),
+  );
+  // The whole window takes a drop.
+  const on = (type, handle) =>
+    addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && handle(event), { signal });
+  on("dragover", () => zone.classList.add("over"));
+  on("dragleave", () => zone.classList.remove("over"));
+  on("drop", async ({ dataTransfer }) => {
+    zone.classList.remove("over");
+    await add(await droppedFiles(dataTransfer));
+  });
+  return zone;
+}
+
+function uploadProgress({ running, done, total, refused }) {
+  if (!total) return null;
+  if (!running) return h("p.upload", {}, `Added ${total - refused.length} of ${count(total, "file")}.`);
+  const bar = h("progress", { value: done, max: total, "aria-label": "Upload" });
+  return h("p.upload", {}, bar, `Sending ${done} of ${count(total, "file")}…`);
+}
+
+function refusedFiles(refused) {
+  if (!refused.length) return null;
+  const item = ({ name, reason }) => h("li", {}, h("b", {}, name), h("span", {}, reason));
+  return h("section.refused", {}, h("h2", {}, `${count(refused.length, "file")} refused`), h("ul", {}, refused.map(item)));
+}
+
+function documentList(workspace) {
+  const examples = workspace.examples.all;
+  const remove = async ({ id, name }) => {
+    const loss = examples.has(id) ? "The example that you made of it goes too." : "You can add the file again later.";
+    if (!(await confirmDeletion(`Delete ${name}?`, loss))) return;
+    await workspace.call("DELETE", `/documents/${id}`);
+    await workspace.load();
+    if (examples.has(id)) workspace.examples.set(id, null);
+    workspace.changed();
+  };
+  const item = (entry) =>
+    h(
+      "li",
+      {},
+      h("a.name", { href: link("show", { document: entry.id }) }, entry.name),
+      examples.has(entry.id) && h("span.badge.marked", {}, "Example"),
+      h("span.facts", {}, count(entry.sentence_count, "sentence")),
+      iconButton("bin", `Delete ${entry.name}`, { onclick: () => remove(entry), "data-key": entry.id }),
+    );
+  const { size } = workspace.documents;
+  return (
+    size > 0 && [
+      h(
+        "div.row.between.list-head",
+        {},
+        h("h2", {}, count(size, "document")),
+        h("a.button.primary", { href: link("show") }, "Start highlighting", icon("right")),
+      ),
+      h("ul.card.rows", {}, Array.from(workspace.documents.values(), item)),
+    ]
+  );
+}

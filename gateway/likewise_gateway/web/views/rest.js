@@ -1,0 +1,158 @@
+// Step 3: a summary of every document that is not an example.
+
+import { inTurns, sleep, wasAborted } from "../lib/async.js";
+import { fill, h } from "../lib/dom.js";
+import { download, FORMATS } from "../lib/export.js";
+import { link, remember } from "../lib/route.js";
+import { byName, count } from "../lib/text.js";
+import { meter, oneAtATime, select } from "../parts/controls.js";
+import { icon } from "../parts/icons.js";
+import { empty, failed, loading } from "../parts/states.js";
+import { absentBadge, emptyReason, lengthOf } from "../parts/summary.js";
+
+const PREVIEW_SENTENCES = 5;
+const ORDERS = new Map([
+  ["name", { label: "Name", compare: (a, b) => byName(a.name, b.name) }],
+  ["most", { label: "Most confident first", compare: (a, b) => confidence(b) - confidence(a) }],
+  ["least", { label: "Least confident first", compare: (a, b) => confidence(a) - confidence(b) }],
+]);
+
+function confidence({ summary }) {
+  return summary?.confidence ?? 0;
+}
+
+export async function rest({ root, workspace, parameters, signal }) {
+  fill(root, loading("Learning from your examples…"));
+  await workspace.examples.saved();
+  signal.throwIfAborted();
+  const { intent, rest: documents } = workspace;
+  const examples = workspace.examples.all;
+  if (!examples.size && !intent?.query && !intent?.feedback?.length && !intent?.edited) {
+    const advice = "Highlight what matters in one document, or better three. The others are then summarized likewise.";
+    return fill(root, empty("Show it an example first", advice, link("show"), "Start highlighting"));
+  }
+  if (!documents.length) {
+    const advice = "There is nothing left to summarize. Add more documents of the same kind.";
+    return fill(root, empty("Every document is an example", advice, link("collect"), "Add documents"));
+  }
+
+  let sort = ORDERS.has(parameters.get("sort")) ? parameters.get("sort") : "name";
+  /** In the order shown. Each has a document's `id` and `name`, its `element`, and a `summary` or an `error`. */
+  const results = [];
+  const list = h("ol.results");
+  const progress = h("p.progress", { role: "status" });
+  const exporters = Object.entries(FORMATS).map(([name, format]) => {
+    const onclick = oneAtATime(async () => download(workspace.collection.name, format, await entries()));
+    return h("button.small", { onclick, disabled: true, "aria-label": `Export as ${name}` }, icon("download"), name);
+  });
+
+  /** The examples are summaries too. Without them, a corrected one would be missing. */
+  async function entries() {
+    const all = results.filter(({ summary }) => summary).map(({ name, summary }) => ({ name, example: false, summary }));
+    for (const [document, indexes] of examples) {
+      const { name, sentences } = await workspace.content(document, signal);
+      all.push({ name, example: true, summary: { sentences: indexes.map((index) => ({ document, ...sentences[index] })) } });
+    }
+    return all;
+  }
+
+  function drawProgress() {
+    const done = results.length === documents.length;
+    const failures = results.filter(({ error }) => error).length;
+    const absent = results.filter(({ summary }) => summary?.absent).length;
+    for (const button of exporters) button.disabled = !done;
+    const tally = [
+      `${count(results.length - failures, "document")} summarized from ${guidance(intent, examples)}.`,
+      absent > 0 && ` ${absent} ${absent === 1 ? "seems" : "seem"} to lack the subject.`,
+      failures > 0 && ` ${failures} failed, and would be missing from an export.`,
+    ];
+    const bar = h("progress", { value: results.length, max: documents.length, "aria-label": "Summaries" });
+    progress.ariaBusy = !done;
+    fill(progress, done ? tally : [bar, `${results.length} of ${count(documents.length, "document")}…`]);
+  }
+
+  async function summarize({ id, name }) {
+    const result = { id, name };
+    try {
+      result.summary = await workspace.summary({ documents: [id], revision: intent.revision }, signal);
+    } catch (error) {
+      if (wasAborted(error)) throw error;
+      result.error = error;
+    }
+    result.element = draw(result);
+    const place = results.findLastIndex((other) => ORDERS.get(sort).compare(other, result) <= 0) + 1;
+    list.insertBefore(result.element, results[place]?.element ?? null);
+    results.splice(place, 0, result);
+    drawProgress();
+  }
+
+  function draw(result) {
+    const href = link("review", { document: result.id, revision: intent.revision, sort });
+    const retry = () => {
+      results.splice(results.indexOf(result), 1)[0].element.remove();
+      drawProgress();
+      return summarize(result);
+    };
+    return card(result, href, retry);
+  }
+
+  function reorder(order) {
+    remember({ sort: (sort = order) });
+    results.sort(ORDERS.get(sort).compare);
+    fill(list, results.map((result) => (result.element = draw(result))));
+  }
+
+  const orders = Array.from(ORDERS, ([value, { label }]) => [value, label]);
+  drawProgress();
+  fill(
+    root,
+    h("div.row.between.results-head", {}, h("div", {}, h("h1", {}, "The rest, likewise"), progress), [
+      h("div.row", {}, select({ "aria-label": "Sort by" }, orders, sort, reorder), h("div.group", {}, exporters)),
+    ]),
+    list,
+  );
+  // Coming back, the summaries are at hand, and the scroll position can be restored once they are drawn.
+  await Promise.race([inTurns(documents, summarize), sleep(200)]);
+}
+
+function guidance({ query, feedback, edited }, examples) {
+  const parts = [
+    examples.size && count(examples.size, "example"),
+    query && "your question",
+    feedback?.length && "your feedback",
+    edited && "your own query",
+  ];
+  return new Intl.ListFormat("en").format(parts.filter(Boolean));
+}
+
+function card({ name, summary, error }, href, retry) {
+  const title = h("h2", {}, h("a", { href, dir: "auto" }, name));
+  if (error) return h("li.result", {}, h("div.result-head", {}, title), failed(error, retry));
+  const { sentences, absent } = summary;
+  const more = sentences.length - PREVIEW_SENTENCES;
+  const item = ({ text }) => h("li", { dir: "auto" }, text);
+  return h(
+    absent ? "li.result.lacking" : "li.result",
+    {},
+    h(
+      "div.result-head",
+      {},
+      title,
+      meter(summary.confidence, "confidence"),
+      absentBadge(summary),
+      sentences.length > 0 && h("span.facts", {}, lengthOf(summary)),
+    ),
+    h(
+      "div",
+      {},
+      emptyReason(summary) || h("ul.prose.extract", {}, sentences.slice(0, PREVIEW_SENTENCES).map(item)),
+      more > 0 &&
+        h(
+          "details",
+          {},
+          h("summary", {}, `${more} more`),
+          h("ul.prose.extract", {}, sentences.slice(PREVIEW_SENTENCES).map(item)),
+        ),
+    ),
+  );
+}

@@ -1,0 +1,162 @@
+// Step 4: the query behind a summary, as text and as a chart. Changing either runs it again.
+
+import { inTurns, latest, sleep, wasAborted } from "../lib/async.js";
+import { fill, h } from "../lib/dom.js";
+import { bounds, withBound } from "../lib/paql.js";
+import { go, link, remember } from "../lib/route.js";
+import { count } from "../lib/text.js";
+import { Chart } from "../parts/chart.js";
+import { documentSelect, field, oneAtATime, select } from "../parts/controls.js";
+import { Editor } from "../parts/editor.js";
+import { icon } from "../parts/icons.js";
+import { toast } from "../parts/notices.js";
+import { loading } from "../parts/states.js";
+import { absentBadge, emptyReason, lengthOf } from "../parts/summary.js";
+import { topicTip } from "../parts/topic-words.js";
+
+const TYPING_PAUSE_MS = 700;
+const MOVING_PAUSE_MS = 200;
+const METHODS = [
+  ["auto", "auto: wide bounds"],
+  ["sudocu", "sudocu: tight bounds"],
+];
+
+export async function understand({ root, workspace, parameters, signal }) {
+  const ids = [...workspace.documents.keys()];
+  const id = ids.find((known) => known === parameters.get("document")) ?? workspace.rest[0]?.id ?? ids[0];
+  remember({ document: id });
+  fill(root, loading(`Summarizing ${workspace.nameOf(id)}…`));
+  await workspace.examples.saved();
+  const hasExamples = workspace.examples.all.size > 0;
+  const method = (hasExamples && parameters.get("method")) || "auto";
+  const original = await workspace.summary({ documents: [id], ...(method !== "auto" && { method }) }, signal);
+  const version = original.inputs.topic_model;
+  const [{ topics }, examples] = await Promise.all([workspace.topics(version, signal), exampleSums(workspace, version, signal)]);
+
+  let summary = original;
+  const nextSignal = latest(signal);
+  const tip = topicTip(signal);
+  const editor = new Editor(tip, { onEdit: () => run(TYPING_PAUSE_MS), onRun: () => run(0) });
+  const chart = new Chart(tip, (column, side, value, settled) => {
+    editor.value = withBound(editor.value, column, side, value);
+    if (settled) run(MOVING_PAUSE_MS);
+  });
+  const [result, actions] = [h("section.card.outcome"), h("div.row")];
+  const status = h("span.tally", { role: "status" });
+
+  async function run(pauseMs) {
+    const current = nextSignal();
+    const paql = editor.value;
+    const edited = paql !== original.paql;
+    try {
+      await sleep(pauseMs, current);
+      remember({ paql: edited ? paql : null }, { step: true });
+      fill(status, h("span.spinner"), "Running…");
+      summary = edited ? await workspace.summary({ inputs: original.inputs, paql }, current) : original;
+      editor.showError(null);
+      draw();
+    } catch (error) {
+      if (wasAborted(error)) return;
+      editor.showError(error.message);
+      draw({ stale: true });
+    }
+  }
+
+  async function saveQuery(paql, message) {
+    await workspace.changeIntent({ paql });
+    toast(message);
+    if (!signal.aborted) go(link("understand", { document: id }));
+  }
+
+  function drawActions(stale) {
+    const reset = () => {
+      editor.value = original.paql;
+      run(0);
+    };
+    const save = oneAtATime(() => saveQuery(editor.value, "Every summary now runs this query."));
+    const forget = oneAtATime(() => saveQuery(null, "The query follows your examples again."));
+    const edited = editor.value !== original.paql;
+    fill(
+      actions,
+      edited && !stale && h("button.small.primary", { onclick: save, "data-key": "save" }, "Use for all documents"),
+      edited && h("button.small", { onclick: reset, "data-key": "reset" }, icon("undo"), "Undo my edits"),
+      workspace.intent?.edited && h("button.small", { onclick: forget, "data-key": "forget" }, "Forget the saved query"),
+      !edited && h("p.hint", {}, "Edit it, and it runs again. Point at a topic to see its words."),
+    );
+  }
+
+  function draw({ stale = false } = {}) {
+    const limits = bounds(stale ? summary.paql : editor.value);
+    const sums = topicSums(summary.sentences);
+    chart.draw(
+      topics.map((topic, place) => ({
+        topic,
+        lower: limits.get(topic.column)?.lower?.value,
+        upper: limits.get(topic.column)?.upper?.value,
+        summary: sums[place],
+        examples: examples.map(({ name, sums }) => ({ name, sum: sums[place] })),
+        relaxed: summary.relaxed.filter(({ column }) => column === topic.column),
+      })),
+    );
+    fill(status, stale ? "Not run" : solveText(summary));
+    drawActions(stale);
+    const before = new Set(original.sentences.map(({ index }) => index));
+    const item = ({ index, text }) => h("li", { dir: "auto" }, !before.has(index) && h("span.badge.marked", {}, "New"), text);
+    fill(
+      result,
+      h("h2", {}, stale ? "Summary, from the last query that ran" : "Summary", h("span.tally", {}, lengthOf(summary))),
+      absentBadge(summary),
+      emptyReason(summary) || h("ul.prose.extract", {}, summary.sentences.map(item)),
+    );
+  }
+
+  const reopen = (changes) => go(link("understand", { document: id, method: parameters.get("method"), ...changes }));
+  editor.topics = new Map(topics.map((topic) => [topic.column, topic]));
+  editor.value = parameters.get("paql") ?? original.paql;
+  draw();
+  fill(
+    root,
+    h(
+      "div.row.between.results-head",
+      {},
+      h("div", {}, h("h1", {}, "The query behind it"), h("p.progress", {}, "Every summary is the best answer to a package query.")),
+      h(
+        "div.row",
+        {},
+        field("Document", documentSelect(workspace, id, (document) => reopen({ document }))),
+        hasExamples && field("Method", select({}, METHODS, method, (method) => reopen({ method }))),
+      ),
+    ),
+    h(
+      "div.workbench",
+      {},
+      h("section.card.query", {}, h("h2", {}, "PaQL", status), editor.element, actions),
+      h("section.card.topics", {}, h("h2", {}, "Topics", h("span.tally", {}, "Drag a bound")), chart.element),
+      result,
+    ),
+    tip.element,
+  );
+  if (parameters.has("paql")) run(0);
+}
+
+function solveText({ solve, relaxed }) {
+  const ending = { optimal: "Best possible", feasible: "Best found", infeasible: "No answer", timeout: "Out of time" };
+  return ending[solve.status] + (relaxed.length ? `, with ${count(relaxed.length, "bound")} relaxed` : "");
+}
+
+function topicSums(sentences) {
+  return (sentences[0]?.topics ?? []).map((_, place) => sentences.reduce((sum, { topics }) => sum + topics[place], 0));
+}
+
+/** A query that selects just an example's sentences brings back their topics. */
+async function exampleSums(workspace, version, signal) {
+  const examples = [];
+  await inTurns([...workspace.examples.all], async ([document, indexes]) => {
+    if (!indexes.length) return;
+    const paql = `SELECT PACKAGE(*) AS P FROM sentences S REPEAT 0 WHERE S.position IN (${indexes}) MAXIMIZE COUNT(P.*)`;
+    const inputs = { documents: [document], topic_model: version, method: "lead" };
+    const { sentences } = await workspace.summary({ inputs, paql }, signal);
+    if (sentences.length) examples.push({ name: workspace.nameOf(document), sums: topicSums(sentences) });
+  });
+  return examples;
+}
