@@ -20,9 +20,13 @@ const waits = new Set();
 
 /** Paths are relative, so that the page also works under a proxy's prefix. */
 export async function call(method, path, { body, signal, withKey } = {}) {
-  const json = body && !(body instanceof FormData);
-  const headers = { Authorization: `Bearer ${withKey ?? key()}`, ...(json && { "Content-Type": "application/json" }) };
-  const request = { method, headers, body: json ? JSON.stringify(body) : body, signal };
+  const request = { method, headers: { Authorization: `Bearer ${withKey ?? key()}` }, body, signal };
+  if (body && !(body instanceof FormData)) {
+    request.body = JSON.stringify(body);
+    request.headers["Content-Type"] = "application/json";
+    // A call whose reply was lost is sent again, and must not be done twice. A file is stored once anyway.
+    request.headers["Idempotency-Key"] = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  }
   for (let tries = 1; ; tries++) {
     const { response, reply } = await exchange(`v1/${path}`, request);
     if (response.ok) return reply;

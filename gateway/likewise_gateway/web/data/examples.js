@@ -21,7 +21,12 @@ export class Examples {
 
   /** By document, the indexes of its chosen sentences. An empty list means "nothing here". */
   get all() {
-    return this.#applied(this.#workspace.intents.find(({ id }) => id === this.intentId), this.#unsaved, true);
+    const all = this.#applied(this.#intent, this.#unsaved);
+    return new Map([...all].filter(([document]) => this.#workspace.documents.has(document)));
+  }
+
+  get #intent() {
+    return this.#workspace.intents.find(({ id }) => id === this.intentId);
   }
 
   get saving() {
@@ -46,9 +51,9 @@ export class Examples {
     return this.#saving;
   }
 
-  /** Resolves once the server has every edit. */
+  /** Resolves once the server has every edit, and no example of a deleted document, which would stop a summary. */
   async saved() {
-    if (this.#unsaved.size) await this.save();
+    if (this.#unsaved.size || this.#intent?.missing_examples.length) await this.save();
     if (this.error) throw this.error;
   }
 
@@ -72,7 +77,7 @@ export class Examples {
     } while (this.#unsaved.size);
   }
 
-  #applied(intent, edits, onlyKnown = false) {
+  #applied(intent, edits) {
     const { documents } = this.#workspace;
     const examples = new Map(intent?.examples.map(({ document, sentences }) => [document, sentences]));
     for (const document of intent?.missing_examples ?? []) examples.delete(document);
@@ -80,7 +85,7 @@ export class Examples {
       if (sentences && documents.has(document)) examples.set(document, sentences);
       else examples.delete(document);
     }
-    return onlyKnown ? new Map([...examples].filter(([document]) => documents.has(document))) : examples;
+    return examples;
   }
 
   /** So that a reload during a save loses nothing. */

@@ -17,6 +17,7 @@ export class Editor {
     this.#input = h("textarea", {
       "aria-label": "PaQL",
       "aria-describedby": "paql-error",
+      wrap: "off",
       spellcheck: "false",
       autocapitalize: "off",
       autocomplete: "off",
@@ -32,7 +33,7 @@ export class Editor {
       onmouseleave: tip.hide,
       onblur: tip.hide,
     });
-    this.element = h("div", {}, h("div.editor", {}, this.#copy, this.#input), this.#message);
+    this.element = h("div", {}, h("div.editor", {}, h("div.layers", {}, this.#copy, this.#input)), this.#message);
   }
 
   get value() {
@@ -54,13 +55,15 @@ export class Editor {
   #paint() {
     const all = tokens(this.value);
     const solid = this.#errorAt === null ? [] : all.filter(({ text, kind }) => text.trim() && kind !== "comment");
-    const faulty = solid.find(({ end }) => end > this.#errorAt) ?? solid.at(-1);
+    const first = solid.find(({ end }) => end > this.#errorAt) ?? solid.at(-1);
+    const name = first && this.value.slice(first.start).match(/^\w+\.\w+/); // as in P.merit
+    const isFaulty = (token) => token === first || (name && token.start > first.start && token.end <= first.start + name[0].length);
     const lines = [h("div.line")];
     for (const token of all) {
       token.text.split("\n").forEach((part, place) => {
         if (place) lines.push(h("div.line"));
         if (!part) return;
-        const classes = ["span", token.kind, token === faulty && "faulty"].filter(Boolean).join(".");
+        const classes = ["span", token.kind, isFaulty(token) && "faulty"].filter(Boolean).join(".");
         lines.at(-1).append(classes === "span" ? part : h(classes, { "data-start": token.start }, part));
       });
     }

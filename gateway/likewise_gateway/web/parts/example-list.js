@@ -82,7 +82,7 @@ export function exampleList(workspace, current, signal) {
 
   function draw() {
     const { all } = workspace.examples;
-    const missing = workspace.intent?.missing_examples?.length;
+    const missing = workspace.intent?.missing_examples.length;
     fill(
       element,
       h("h2", {}, "Examples", h("span.tally", {}, all.size < ENOUGH ? `${all.size} of about ${ENOUGH}` : all.size)),

@@ -51,7 +51,7 @@ export function intentPicker(workspace, signal) {
       });
     }
     const opening = example && (openings.get(id).text ?? "…");
-    return shorten(query || opening || feedback?.[0]?.text || "Nothing shown yet", 44);
+    return shorten(query || opening || feedback[0]?.text || "Nothing shown yet", 44);
   }
 
   workspace.addEventListener("change", draw, { signal });

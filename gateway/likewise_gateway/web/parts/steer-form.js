@@ -6,7 +6,7 @@ import { field, oneAtATime } from "./controls.js";
 
 /** `onSubmit` gets the same three fields as `settings` has. */
 export function steerForm(workspace, settings, onSubmit) {
-  const query = h("input", { value: settings.query, placeholder: "What do you want to know?", maxlength: 1000 });
+  const query = h("input", { value: settings.query, placeholder: "What do you want to know?", maxlength: 2000 });
   const words = h("input", { type: "number", value: settings.words, min: 1, max: 100000, required: true });
   const boxes = Array.from(workspace.documents.keys(), (id) =>
     h("input", { type: "checkbox", value: id, checked: settings.documents.has(id) }),

@@ -12,7 +12,7 @@ import { absentBadge, emptyReason, lengthOf } from "../parts/summary.js";
 
 const PREVIEW_SENTENCES = 5;
 const ORDERS = new Map([
-  ["name", { label: "Name", compare: (a, b) => byName(a.name, b.name) }],
+  ["name", { label: "By name", compare: (a, b) => byName(a.name, b.name) }],
   ["most", { label: "Most confident first", compare: (a, b) => confidence(b) - confidence(a) }],
   ["least", { label: "Least confident first", compare: (a, b) => confidence(a) - confidence(b) }],
 ]);
@@ -27,7 +27,7 @@ export async function rest({ root, workspace, parameters, signal }) {
   signal.throwIfAborted();
   const { intent, rest: documents } = workspace;
   const examples = workspace.examples.all;
-  if (!examples.size && !intent?.query && !intent?.feedback?.length && !intent?.edited) {
+  if (!examples.size && !intent?.query && !intent?.feedback.length && !intent?.edited) {
     const advice = "Highlight what matters in one document, or better three. The others are then summarized likewise.";
     return fill(root, empty("Show it an example first", advice, link("show"), "Start highlighting"));
   }
@@ -119,7 +119,7 @@ function guidance({ query, feedback, edited }, examples) {
   const parts = [
     examples.size && count(examples.size, "example"),
     query && "your question",
-    feedback?.length && "your feedback",
+    feedback.length && "your feedback",
     edited && "your own query",
   ];
   return new Intl.ListFormat("en").format(parts.filter(Boolean));
