@@ -7,6 +7,12 @@ from tests.support import KEY, Collection, client, eventually, likewise, ok, pro
 LONG = [f"Sensor {n} logged a steady reading in the north field before dawn." for n in range(30_000)]
 
 
+def assert_said_no_more(process, key_place, key):
+    said = process.stderr.read()
+    where, _, link = filter(None, said.splitlines())
+    assert (where, "/#code=" in link, key in said) == (f"The API key is in {key_place}", True, False)
+
+
 def test_a_summary_and_a_saved_query_outlive_a_restart(tmp_path):
     with server_process(tmp_path) as (process, url):
         key = (tmp_path / "api-key").read_text().strip()
@@ -17,7 +23,7 @@ def test_a_summary_and_a_saved_query_outlive_a_restart(tmp_path):
         ok(towns.patch(intent, paql=intent["paql"].replace("<= 4", "<= 1")))
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 0
-        assert process.stderr.read() == f"The API key is in {tmp_path / 'api-key'}\n"
+        assert_said_no_more(process, tmp_path / "api-key", key)
     with server_process(tmp_path) as (_, url):
         towns = Collection(client(url, key), towns.id)
         for summary in summaries:
@@ -37,7 +43,7 @@ def test_sigterm_during_analysis_stops_cleanly_and_answers_a_waiting_request(tmp
         process.terminate()
         problem(waiting.result(), 503)
         assert process.wait(30) == 0
-        assert process.stderr.read() == "The API key is in LIKEWISE_API_KEY\n"
+        assert_said_no_more(process, "LIKEWISE_API_KEY", KEY)
 
 
 def test_without_the_model_nothing_is_lost_and_analysis_resumes_after_a_kill(tmp_path):
@@ -57,7 +63,7 @@ def test_without_the_model_nothing_is_lost_and_analysis_resumes_after_a_kill(tmp
 def test_a_key_made_on_the_command_line_works_until_it_is_revoked(url, settings):
     data = ["--data-dir", settings.data_dir]
     (key,) = likewise("keys", "create", "--tenant", "acme", *data).stdout.splitlines()
-    assert ok(client(url, key).get("/v1/collections")) == {"collections": []}
+    assert ok(client(url, key).get("/v1/collections"))["collections"] == []
     listing = likewise("keys", "list", *data).stdout
     assert key not in listing
     (id_,) = [line.split("\t")[0] for line in listing.splitlines() if "\tacme\t" in line]

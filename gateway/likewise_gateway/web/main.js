@@ -33,12 +33,14 @@ async function draw() {
   const wasInUse = document.activeElement !== document.body;
   await useSignInLink();
   if (signal.aborted) return;
+  const scroll = history.state?.scroll;
   fill(main, root);
+  scrollTo(0, 0);
   if (wasInUse && !document.activeElement.closest("header")) main.focus({ preventScroll: true });
   try {
     await drawView(root, signal);
     signal.throwIfAborted();
-    if (history.state?.scroll) scrollTo(0, history.state.scroll);
+    if (scroll) scrollTo(0, scroll);
   } catch (error) {
     if (signal.aborted || wasAborted(error)) return;
     const gone = error.status === 404;

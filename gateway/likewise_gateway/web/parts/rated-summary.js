@@ -14,21 +14,23 @@ export function ratedSummary(summary, earlier, verdicts) {
     summary.concepts.flatMap((concept) => concept.spans.map((span) => ({ ...span, concept }))),
     sentenceKey,
   );
-  const item = (sentence) => {
+  const item = (sentence, place) => {
     const key = sentenceKey(sentence);
+    const before = summary.sentences[place - 1];
+    const sameSource = before?.document === sentence.document && before.section === sentence.section;
     const source = [sentence.document_name, sentence.section].filter(Boolean).join(" › ");
     const href = link("show", { document: sentence.document, sentence: sentence.index });
     return h(
       `li.${verdictName(verdicts.of(key))}`,
       {},
-      h("p.prose", { dir: "auto" }, withConcepts(sentence, spans.get(key) ?? [], verdicts)),
+      !sameSource && h("div.source", {}, h("a", { href }, source)),
       h(
-        "div.source",
-        {},
+        "p.prose",
+        { dir: "auto" },
         known && !known.has(key) && h("span.badge.marked", {}, "New"),
-        h("a", { href }, source),
-        verdictButtons(verdicts, key, "this sentence"),
+        withConcepts(sentence, spans.get(key) ?? [], verdicts),
       ),
+      verdictButtons(verdicts, key, "this sentence"),
     );
   };
   return h("ol.rated", {}, summary.sentences.map(item));

@@ -52,10 +52,16 @@ export class Reader {
     requestAnimationFrame(() => requestAnimationFrame(() => piece.scrollIntoView({ block: "center" })));
   }
 
-  reveal(index, { focus = true } = {}) {
+  reveal(index) {
     if (!this.#sentences[index]) return;
     this.scrollTo(this.#sentences[index]);
-    if (focus) this.focus();
+    this.focus();
+  }
+
+  /** Leaves the focus alone, and the page too if the sentence is already in sight. */
+  bringIntoView(index) {
+    const sentence = this.#sentences[index];
+    if (sentence?.getBoundingClientRect().bottom > 0.9 * innerHeight) this.scrollTo(sentence);
   }
 
   focus() {

@@ -107,5 +107,5 @@ export async function review({ root, workspace, parameters, signal }) {
   draw();
   fill(root, h("div.beside", {}, sheet({ content, reader, tools, parameters, signal }), side.element));
   const [first] = chosen();
-  if (first > 15) reader.reveal(first, { focus: false }); // an earlier one is on the first screen, with the title
+  reader.bringIntoView(first);
 }

@@ -30,7 +30,7 @@ export function signIn({ root, problem }) {
     h(
       "div.welcome",
       {},
-      h("h1", {}, h("mark", {}, "Highlight three,"), " get the rest."),
+      h("h1", {}, h("mark", {}, "Highlight three,"), " ", h("span", {}, "get the rest.")),
       h("p.lead", {}, "Show Likewise what matters in a few documents, and it summarizes the others the same way."),
       h(
         "form.card",

@@ -1,0 +1,53 @@
+"""What the page's tests share besides fixtures."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.support import SAMPLES, eventually
+
+expect.set_options(timeout=60_000)
+
+
+def visit(page, collection, view, **parameters):
+    query = "&".join(f"{name}={value}" for name, value in parameters.items())
+    page.goto(f"{collection.http.base_url}/#/{collection.id}/{view}?{query}")
+
+
+def step(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def sentence(page, text):
+    return page.get_by_role("checkbox", name=text)
+
+
+def highlighted(page):
+    return page.locator(".sentence[aria-checked=true]")
+
+
+def pasted(folder, name):
+    return (SAMPLES / folder / f"{name}.txt").read_text().splitlines()
+
+
+def upload(page, files):
+    payloads = [{"name": name, "mimeType": "text/plain", "buffer": data} for name, data in files.items()]
+    page.locator("input[multiple]").set_input_files(payloads)
+
+
+def exported(page, format_):
+    with page.expect_download() as download:
+        button(page, f"Export as {format_}").click()
+    return Path(download.value.path()).read_text(encoding="utf-8-sig")
+
+
+def saved_examples(page, collection):
+    """By document name, the sentences that the server holds for the page's intent."""
+    expect(page.get_by_text("Saving…")).to_have_count(0)
+    intent = eventually(lambda: page.evaluate("location.hash.match(/intent=(\\w+)/)?.[1]"))
+    names = {id_: name for name, id_ in collection.ids.items()}
+    return {names[entry["document"]]: entry["sentences"] for entry in collection.get(f"/intents/{intent}")["examples"]}

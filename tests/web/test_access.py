@@ -1,0 +1,131 @@
+"""Signing in, and a server that is away or busy."""
+
+import re
+import subprocess
+import time
+from contextlib import contextmanager
+
+import httpx
+from playwright.sync_api import expect
+
+from likewise_gateway.sign_in import SignInCodes
+from tests.support import KEY, LIKEWISE, Collection, client, environment, likewise, ok, problem
+from tests.web.browsing import button, highlighted, saved_examples, sentence, step, visit
+
+
+@contextmanager
+def demo_server(data_dir, port=0):
+    """Yields the process, and the link that it printed."""
+    command = [LIKEWISE, "serve", "--demo", "--port", str(port), "--data-dir", data_dir]
+    pipes = {"stdin": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, text=True, env=environment(LIKEWISE_API_KEY=KEY), **pipes) as process:
+        try:
+            said = ""
+            while "#code=" not in said:
+                said += (line := process.stderr.readline())
+                assert line, said
+            assert KEY not in said
+            yield process, said.split()[-1]
+        finally:
+            process.kill()
+
+
+def test_the_link_opens_the_demo_once_and_work_outlasts_the_server(stranger, browser, tmp_path):
+    page, addresses = stranger, []
+    page.on("request", lambda request: addresses.append(request.url + request.headers.get("referer", "")))
+    with demo_server(tmp_path) as (_, link):
+        page.goto(link)
+        sentence(page, "Lantern Museum").click()
+        url = link.split("/#")[0]
+        towns = Collection(client(url), re.search(r"col_\w+", link)[0])
+        assert len(saved_examples(page, towns)["Ashmere"]) == 1
+        assert not [address for address in (*addresses, page.url) if KEY in address or "code=" in address]
+
+        with browser.new_page() as other:
+            other.goto(link)
+            expect(other.get_by_role("alert").filter(has_text="has been used")).to_be_visible()
+
+    sentence(page, "A steamer").click()
+    outage = page.get_by_text("Can’t reach the server")
+    expect(outage).to_be_visible()
+    expect(highlighted(page)).to_have_count(2)
+    step(page, "Get the rest")
+
+    with demo_server(tmp_path, url.rsplit(":")[-1]):
+        expect(page.get_by_text("5 documents summarized from 1 example.")).to_be_visible()
+        expect(outage).to_have_count(0)
+        assert len(saved_examples(page, towns)["Ashmere"]) == 2
+        assert [entry["name"] for entry in ok(client(url).get("/v1/collections"))["collections"]] == ["Sample towns"]
+        assert len(towns.get("/documents")["documents"]) == 6
+
+
+def test_a_wrong_key_is_refused_and_the_right_one_leads_where_the_user_was_going(stranger, towns):
+    page = stranger
+    visit(page, towns, "show", document=towns.ids["eskerby"])
+    for key, advice in (("lw_wrong", "not valid"), ("“ключ”", "not an API key")):
+        page.get_by_label("API key").fill(key)
+        page.keyboard.press("Enter")
+        expect(page.locator("#refusal")).to_contain_text(advice)
+    page.get_by_label("API key").fill(f" {KEY} ")
+    button(page, "Sign in").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("eskerby")
+    assert page.evaluate("localStorage.length") == 0
+
+    tab = page.context.new_page()
+    tab.goto(page.url)
+    expect(tab.get_by_role("heading", level=1)).to_have_text("eskerby")
+    button(tab, "Sign out").click()
+    for each in (page, tab):
+        expect(each.get_by_label("API key")).to_be_visible()
+
+
+def test_a_revoked_key_leads_back_to_signing_in(stranger, url, settings):
+    page, data = stranger, ["--data-dir", settings.data_dir]
+    page.goto(url)
+    page.get_by_label("API key").fill(likewise("keys", "create", "--tenant", "leaver", *data).stdout.strip())
+    page.get_by_label("Stay signed in").check()
+    button(page, "Sign in").click()
+    page.get_by_label("New collection").fill("Too late")
+    (id_,) = [line.split("\t")[0] for line in likewise("keys", "list", *data).stdout.splitlines() if "leaver" in line]
+    likewise("keys", "revoke", id_, *data)
+    button(page, "Create").click()
+    expect(page.locator("#refusal")).to_contain_text("no longer takes your key")
+    assert page.evaluate("localStorage.length + sessionStorage.length") == 0
+
+
+def test_a_busy_server_is_asked_again_and_a_failed_summary_can_be_retried(page, towns, visiting):
+    def refuse(status, headers):
+        reply = {"status": status, "headers": headers, "json": {"detail": f"It says {status}."}}
+        page.route("**/summaries", lambda route: route.fulfill(**reply), times=1)
+
+    refuse(429, {"Retry-After": "1"})
+    refuse(500, {})
+    visit(page, towns, "rest", intent=visiting)
+    expect(page.get_by_text("3 documents summarized from 2 examples. 1 failed")).to_be_visible()
+    expect(page.locator(".result .problem")).to_contain_text("It says 500.")
+    button(page, "Try again").click()
+    expect(page.get_by_text("4 documents summarized from 2 examples.", exact=True)).to_be_visible()
+
+
+def test_an_address_that_leads_nowhere_says_where_to_go(page, url):
+    page.goto(f"{url}/#/col_gone/show")
+    page.get_by_role("link", name="See your collections").click()
+    expect(page.get_by_label("New collection")).to_be_visible()
+
+
+def test_the_page_needs_no_key_and_comes_under_a_strict_policy(url):
+    with httpx.Client(base_url=url, trust_env=False) as http:
+        for path in ("/", "/web/main.js"):
+            headers = http.get(path).raise_for_status().headers
+            assert "default-src 'none'" in headers["content-security-policy"]
+            assert "unsafe" not in headers["content-security-policy"]
+            assert headers["referrer-policy"] == "no-referrer"
+        problem(http.get("/web/%2e%2e/app.py"), 404)
+        problem(http.post("/sign-in"), 401)  # only `likewise serve` gives out codes
+
+
+def test_a_code_expires():
+    codes = SignInCodes(lifetime_s=0.01)
+    code = codes.issue(KEY)
+    time.sleep(0.02)
+    assert codes.redeem(code) is None

@@ -1,0 +1,50 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.support import KEY
+from tests.web.browsing import button, step, upload, visit
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
+def test_every_view_passes_a_scan_and_fits_the_screen(stranger, towns, visiting, width, scheme):
+    page, faults = stranger, []
+    page.set_viewport_size({"width": width, "height": 800})
+    page.emulate_media(color_scheme=scheme)
+
+    def scan(sign):
+        expect(page.locator(sign).first).to_be_attached()
+        if page.locator(".handle[aria-expanded=false]").is_visible():
+            page.locator(".handle").click()
+        for violation in Axe().run(page).response["violations"]:
+            faults.extend((sign, violation["id"], node["html"]) for node in violation["nodes"])
+        if page.evaluate("document.documentElement.scrollWidth") > width:
+            faults.append((sign, "wider than the screen"))
+
+    visit(page, towns, "collect", intent=visiting)
+    page.get_by_label("API key").fill("wrong")
+    page.keyboard.press("Enter")
+    scan("#refusal:not(:empty)")
+    page.get_by_label("API key").fill(KEY)
+    page.keyboard.press("Enter")
+    upload(page, {"empty.txt": b""})
+    scan(".refused")
+    step(page, "Show")
+    scan(".sentence.suggested")
+    step(page, "Get the rest")
+    scan(".group button:enabled")
+    page.get_by_role("link", name="eskerby").click()
+    scan(".quotes.chosen")
+    step(page, "Understand")
+    page.get_by_label("PaQL", exact=True).press_sequentially("?")
+    scan(".faulty")
+    step(page, "Steer")
+    page.locator(".concept").first.click()
+    page.locator(".concept").nth(1).dblclick()
+    scan(".concept.accepted")
+    button(page, "Delete this intent").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Likewise").click()
+    scan(".new-collection")
+    assert faults == []
