@@ -21,7 +21,7 @@ def browser():
 
 @pytest.fixture
 def stranger(browser):
-    """A page that is not signed in. Any script error, dialog, breach of policy or call to another host fails the test."""
+    """Not signed in. Any script error, dialog, breach of policy or call to another host fails the test."""
     faults = []
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
         context.set_default_timeout(60_000)

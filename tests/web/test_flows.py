@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support import SAMPLES, Collection, ok, texts
-from tests.web.browsing import button, exported, highlighted, pasted, saved_examples, sentence, step, upload, visit
+from tests.web.browsing import button, exported, highlighted, pasted, saved_examples, sentence, step, visit
 
 
 def test_collect_takes_a_folder_and_names_each_refused_file(page, url, http, tmp_path):
@@ -23,7 +23,8 @@ def test_collect_takes_a_folder_and_names_each_refused_file(page, url, http, tmp
     expect(page.locator(".refused li")).to_have_text([re.compile("empty.txt.*is empty")])
     expect(page.locator(".rows a")).to_have_text(["north/eskerby.txt", "note.txt"])
 
-    upload(page, {"huge.txt": b"Words. " * 3_100_000})
+    (tmp_path / "huge.txt").write_bytes(b"Words. " * 3_100_000)
+    page.locator("input[multiple]").set_input_files(tmp_path / "huge.txt")
     expect(page.locator(".refused li")).to_have_text([re.compile("huge.txt.*20 MB")])
 
     button(page, "Delete note.txt").click()
@@ -107,7 +108,8 @@ def test_the_rest_is_sorted_exported_and_corrected(page, towns, visiting):
     page.get_by_role("link", name="eskerby").click()
     expect(highlighted(page)).to_have_text(wanted["eskerby"])
     highlighted(page).first.click()
-    assert saved_examples(page, towns)["eskerby"] == [chosen["index"] for chosen in summaries["eskerby"]["sentences"][1:]]
+    kept = [chosen["index"] for chosen in summaries["eskerby"]["sentences"][1:]]
+    assert saved_examples(page, towns)["eskerby"] == kept
     page.go_back()
     expect(page.get_by_text("3 documents summarized from 3 examples.")).to_be_visible()
 
@@ -125,7 +127,7 @@ def test_understand_runs_an_edited_query_and_points_at_its_errors(page, towns, v
     words = towns.get("/topics", version=summary["inputs"]["topic_model"])["topics"][1]["words"]
     expect(page.get_by_role("tooltip").get_by_role("listitem").first).to_have_text(words[0]["word"])
 
-    query = "SELECT PACKAGE(*) AS P FROM sentences S REPEAT 0\nSUCH THAT /* 🙂🙂🙂🙂 */ SUM(P.wrods) <= 99 AND COUNT(P.*) = 1"
+    query = "SELECT PACKAGE(*) P FROM sentences REPEAT 0\nSUCH THAT /* 🙂🙂🙂 */ SUM(P.wrods) > 0 AND COUNT(P.*) = 1"
     editor.fill(query)
     expect(page.locator(".editor-error")).to_contain_text("line 2")
     assert "".join(page.locator(".faulty").all_inner_texts()) == "P.wrods"
@@ -183,7 +185,7 @@ def test_steer_takes_a_question_and_verdicts_shows_the_change_and_undoes_it(page
     page.get_by_label("Most words").fill("40")
     page.get_by_text("From all 6 documents").click()
     for name in ("ashmere", "brindlecove", "coldharrow", "dunwillow"):
-        page.get_by_label(name).uncheck()
+        page.get_by_role("checkbox", name=name).uncheck()
     button(page, "Summarize").click()
     expect(page).to_have_url(re.compile("words=40"))
     intent = re.search(r"int_\w+", page.url)[0]

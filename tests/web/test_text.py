@@ -17,7 +17,7 @@ TEXT = f"🎉🎉🎉 The town 🏰 has a council. Taxes are low. {SIGHT} The ro
 
 def test_markup_and_emoji_stay_text_in_every_view(page, http):
     collection = Collection(http, ok(http.post("/v1/collections", json={"name": MARKUP}))["id"])
-    collection.add("plain", text="Visitors love the museum. The mill is shut. Visitors read about its gardens. It rains.")
+    collection.add("plain", text="Visitors love the museum. The mill is shut. Visitors see its gardens. It rains.")
     name = f"={MARKUP}.txt"
     visit(page, collection, "collect")
     upload(page, {name: TEXT.encode(), f"empty {name}": b""})
@@ -67,7 +67,7 @@ def test_a_bound_is_moved_only_where_it_is_a_whole_condition(page, url):
         ("such that sum(Q.topic_1) between 1 and 2;", "upper", "such that sum(Q.topic_1) between 1 and 0.5;"),
         ("SUCH THAT SUM(Q.topic_1) >= 1e-1 -- a", "lower", "SUCH THAT SUM(Q.topic_1) >= 0.5 -- a"),
         ("SUCH THAT SUM(Q.topic_10) <= 2", "upper", "SUCH THAT SUM(Q.topic_10) <= 2\n  AND SUM(Q.topic_1) <= 0.5\n"),
-        ("SUCH THAT SUM(Q.topic_1) <= 2 * 3;", "upper", "SUCH THAT SUM(Q.topic_1) <= 2 * 3\n  AND SUM(Q.topic_1) <= 0.5\n;"),
+        ("SUCH THAT SUM(topic_1) <= 2*3;", "upper", "SUCH THAT SUM(topic_1) <= 2*3\n  AND SUM(Q.topic_1) <= 0.5\n;"),
         ("-- AND SUM(Q.topic_1) >= 1\n;", "lower", "-- AND SUM(Q.topic_1) >= 1\nSUCH THAT SUM(Q.topic_1) >= 0.5\n;"),
     ]:
         assert page.evaluate(move, [f"{start} {query}", side]) == f"{start} {moved}"
