@@ -6,6 +6,16 @@ from playwright.sync_api import expect
 
 from tests.support import SAMPLES, eventually
 
+# Without these, Chromium calls its maker's hosts.
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+
 expect.set_options(timeout=60_000)
 
 

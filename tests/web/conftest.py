@@ -5,8 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.support import KEY
-
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+from tests.web.browsing import CHROMIUM_FLAGS
 
 
 # Playwright keeps an event loop running in this thread, which must not outlive these tests.
@@ -16,7 +15,7 @@ def browser():
     if not chromium:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=[*QUIET, "--no-first-run", "--disable-sync"])
+        yield playwright.chromium.launch(executable_path=chromium, args=CHROMIUM_FLAGS)
 
 
 @pytest.fixture

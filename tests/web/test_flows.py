@@ -23,9 +23,10 @@ def test_collect_takes_a_folder_and_names_each_refused_file(page, url, http, tmp
     expect(page.locator(".refused li")).to_have_text([re.compile("empty.txt.*is empty")])
     expect(page.locator(".rows a")).to_have_text(["north/eskerby.txt", "note.txt"])
 
-    (tmp_path / "huge.txt").write_bytes(b"Words. " * 3_100_000)
+    with (tmp_path / "huge.txt").open("wb") as huge:
+        huge.truncate(2**28)
     page.locator("input[multiple]").set_input_files(tmp_path / "huge.txt")
-    expect(page.locator(".refused li")).to_have_text([re.compile("huge.txt.*20 MB")])
+    expect(page.locator(".refused li")).to_have_text([re.compile("huge.txt.*over the limit")])
 
     button(page, "Delete note.txt").click()
     button(page, "Delete").click()

@@ -63,13 +63,20 @@ async function drawView(root, signal) {
   const name = Object.hasOwn(VIEWS, view) ? view : "collect";
   const step = STEPS.find(({ views }) => views.includes(name));
   document.title = `${step.label} · ${workspace.collection.name} · Likewise`;
-  workspace.addEventListener("change", () => remember({ intent: workspace.intent?.id }), { signal });
+  workspace.addEventListener("change", () => rememberIntent(workspace), { signal });
   workspace.changed();
   if (name !== "collect" && !workspace.documents.size) {
     const advice = "Add a few that are alike, such as contracts, reports or articles.";
     return fill(root, empty("No documents yet", advice, `#/${collection}/collect`, "Add documents"));
   }
   await VIEWS[name]({ root, workspace, parameters, signal });
+}
+
+/** Only where the address names none that exists: it may already be that of the next view. */
+function rememberIntent({ id, intent, intents }) {
+  const { collection, parameters } = route();
+  const named = intents.some((other) => other.id === parameters.get("intent"));
+  if (collection === id && !named) remember({ intent: intent?.id });
 }
 
 /** The link from `likewise serve` is `#code=CODE`, and may name a collection to open. */
@@ -86,7 +93,10 @@ async function useSignInLink() {
 
 // A view is drawn after its data has come, which is too late for the browser to restore the scroll position.
 history.scrollRestoration = "manual";
-addEventListener("scrollend", () => main.querySelector(".view > .loading") || history.replaceState({ scroll: scrollY }, ""));
+addEventListener(
+  "scrollend",
+  () => main.querySelector(".view > .loading") || history.replaceState({ scroll: scrollY }, ""),
+);
 
 // A file that misses the drop zone would replace the page.
 for (const type of ["dragover", "drop"]) {

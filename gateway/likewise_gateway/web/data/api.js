@@ -41,7 +41,7 @@ export async function call(method, path, { body, signal, withKey } = {}) {
 /** Every page of a list. */
 export async function list(path, field, options) {
   const items = [];
-  for (let page = path; page; ) {
+  for (let page = path; page;) {
     const reply = await call("GET", page, options);
     items.push(...reply[field]);
     page = reply.next && `${path}?after=${encodeURIComponent(reply.next)}`;
@@ -56,7 +56,7 @@ export async function redeem(code) {
 }
 
 async function exchange(url, request) {
-  for (let failures = 0; ; ) {
+  for (let failures = 0; ;) {
     try {
       const response = await fetch(url, request);
       const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
@@ -74,7 +74,10 @@ async function exchange(url, request) {
       });
     } else if (++failures === 2) {
       // The server is there, so the fault is this request's, and sending it for ever would not help.
-      throw new ApiError(0, "The request broke off. If it held a file, check that it can be read and is not too large.");
+      throw new ApiError(
+        0,
+        "The request broke off. If it held a file, check that it can be read and is not too large.",
+      );
     }
   }
 }

@@ -15,7 +15,11 @@ export class Examples {
   constructor(workspace, intentId) {
     this.#workspace = workspace;
     this.intentId = intentId;
-    this.#unsaved = new Map(JSON.parse(sessionStorage.getItem(this.#storageName)));
+    // Edits from before a reload may be older than the intent that their first save made.
+    const names = [this.#storageName(), this.#storageName("")];
+    this.#unsaved = new Map(names.flatMap((name) => JSON.parse(sessionStorage.getItem(name)) ?? []));
+    sessionStorage.removeItem(this.#storageName(""));
+    this.#store();
     if (this.#unsaved.size) this.save();
   }
 
@@ -70,7 +74,7 @@ export class Examples {
       for (const [document, sentences] of sent) {
         if (this.#unsaved.get(document) === sentences) this.#unsaved.delete(document);
       }
-      sessionStorage.removeItem(this.#storageName);
+      sessionStorage.removeItem(this.#storageName());
       this.intentId = intent.id;
       this.#store();
       workspace.adopt(intent);
@@ -90,11 +94,11 @@ export class Examples {
 
   /** So that a reload during a save loses nothing. */
   #store() {
-    if (this.#unsaved.size) sessionStorage.setItem(this.#storageName, JSON.stringify([...this.#unsaved]));
-    else sessionStorage.removeItem(this.#storageName);
+    if (this.#unsaved.size) sessionStorage.setItem(this.#storageName(), JSON.stringify([...this.#unsaved]));
+    else sessionStorage.removeItem(this.#storageName());
   }
 
-  get #storageName() {
-    return `likewise-unsaved ${this.#workspace.id} ${this.intentId ?? ""}`;
+  #storageName(intentId = this.intentId ?? "") {
+    return `likewise-unsaved ${this.#workspace.id} ${intentId}`;
   }
 }

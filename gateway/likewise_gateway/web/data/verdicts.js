@@ -6,7 +6,10 @@ import { remember } from "../lib/route.js";
 export function rateable(summary) {
   return new Map([
     ...summary.concepts.map(({ id, text }) => [conceptKey({ id }), { text, concept: id }]),
-    ...summary.sentences.map(({ document, index, text }) => [sentenceKey({ document, index }), { text, document, index }]),
+    ...summary.sentences.map(({ document, index, text }) => [
+      sentenceKey({ document, index }),
+      { text, document, index },
+    ]),
   ]);
 }
 

@@ -33,14 +33,16 @@ export class Workspace extends EventTarget {
   }
 
   async load(signal) {
+    const before = new Set(this.intents);
     const [intents] = await Promise.all([
       list(`${this.path}/intents`, "intents", { signal }),
       this.loadDocuments(signal),
       this.loadState(signal),
     ]);
     // A save may have been answered while the list was on its way.
-    const newer = (listed) => this.intents.find(({ id, revision }) => id === listed.id && revision > listed.revision);
-    this.intents = intents.map((listed) => newer(listed) ?? listed);
+    const saved = this.intents.filter((intent) => !before.has(intent));
+    this.intents = intents;
+    for (const intent of saved) this.adopt(intent);
   }
 
   async loadDocuments(signal) {
@@ -65,7 +67,8 @@ export class Workspace extends EventTarget {
   /** Takes in an intent that the server answered with. */
   adopt(intent) {
     const place = this.intents.findIndex(({ id }) => id === intent.id);
-    if (place < 0 && !this.intents.length && this.#examples.has(undefined)) {
+    if (!this.intents.length && this.#examples.has(undefined)) {
+      // The examples that were made before there was an intent belong to the first one.
       this.#examples.set(intent.id, this.#examples.get(undefined));
       this.#examples.get(intent.id).intentId = intent.id;
       this.#examples.delete(undefined);
@@ -76,6 +79,7 @@ export class Workspace extends EventTarget {
     return intent;
   }
 
+  /** Makes the first intent if there is none, and applies `body` if there is one. */
   async changeIntent(body) {
     const { id } = this.intent ?? this.adopt(await this.call("POST", "/intents", { body: {} }));
     return body ? this.adopt(await this.call("PATCH", `/intents/${id}`, { body })) : this.intent;

@@ -9,7 +9,7 @@ export function h(selector, attributes = {}, ...children) {
     else if (name.startsWith("aria-") && value != null) element.setAttribute(name, value);
     else if (value != null && value !== false) element.setAttribute(name, value === true ? "" : value);
   }
-  element.classList.add(...classes);
+  for (const name of classes) element.classList.add(name);
   for (const child of present(children)) element.append(child);
   return element;
 }

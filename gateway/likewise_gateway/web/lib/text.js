@@ -17,7 +17,12 @@ export function percent(share) {
 
 export function shorten(text, most) {
   const points = Array.from(text);
-  return points.length > most ? `${points.slice(0, most - 1).join("").trimEnd()}…` : text;
+  return points.length > most
+    ? `${points
+        .slice(0, most - 1)
+        .join("")
+        .trimEnd()}…`
+    : text;
 }
 
 export function wordCount(sentences) {

@@ -27,7 +27,9 @@ export class Chart {
     const largest = Math.max(...values.filter(Number.isFinite));
     // The scale only grows, so that nothing jumps when a bound is moved in.
     if (largest > this.#scale) this.#scale = roundScale(largest);
-    const ticks = [0, 0.25, 0.5, 0.75, 1].map((share) => withVariables(h("span", {}, short(share * this.#scale)), { at: share }));
+    const ticks = [0, 0.25, 0.5, 0.75, 1].map((share) =>
+      withVariables(h("span", {}, short(share * this.#scale)), { at: share }),
+    );
     fill(
       this.element,
       rows.map((row) => this.#row(row)),
@@ -85,7 +87,12 @@ export class Chart {
         sums && h("span.unseen", {}, `Examples: ${sums}`),
       ),
       relaxed.map(({ side, original, widened }) =>
-        h("p.relaxed", {}, h("span.badge", {}, "Relaxed"), ` The ${side} bound went from ${short(original)} to ${short(widened)}.`),
+        h(
+          "p.relaxed",
+          {},
+          h("span.badge", {}, "Relaxed"),
+          ` The ${side} bound went from ${short(original)} to ${short(widened)}.`,
+        ),
       ),
     );
   }

@@ -57,7 +57,8 @@ export class Editor {
     const solid = this.#errorAt === null ? [] : all.filter(({ text, kind }) => text.trim() && kind !== "comment");
     const first = solid.find(({ end }) => end > this.#errorAt) ?? solid.at(-1);
     const name = first && this.value.slice(first.start).match(/^\w+\.\w+/); // as in P.merit
-    const isFaulty = (token) => token === first || (name && token.start > first.start && token.end <= first.start + name[0].length);
+    const isFaulty = (token) =>
+      token === first || (name && token.start > first.start && token.end <= first.start + name[0].length);
     const lines = [h("div.line")];
     for (const token of all) {
       token.text.split("\n").forEach((part, place) => {
@@ -72,7 +73,8 @@ export class Editor {
 
   #explainAtCaret() {
     const caret = this.#input.selectionStart;
-    const holdsCaret = ({ dataset, textContent }) => caret >= dataset.start && caret - dataset.start <= textContent.length;
+    const holdsCaret = ({ dataset, textContent }) =>
+      caret >= dataset.start && caret - dataset.start <= textContent.length;
     this.#explain([...this.#copy.querySelectorAll(".topic")].find(holdsCaret));
   }
 

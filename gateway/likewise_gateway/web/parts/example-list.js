@@ -40,7 +40,8 @@ export function exampleList(workspace, current, signal) {
     const name = workspace.nameOf(document);
     const fit = report?.examples.find((example) => example.document === document);
     const place = { href: link("show", { document }), "aria-current": document === current ? "true" : null };
-    const fitText = fit && `From your other examples: precision ${percent(fit.precision)}, recall ${percent(fit.recall)}`;
+    const fitText =
+      fit && `From your other examples: precision ${percent(fit.precision)}, recall ${percent(fit.recall)}`;
     return h(
       "li",
       {},

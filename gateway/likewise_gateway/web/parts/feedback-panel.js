@@ -26,7 +26,10 @@ export function feedbackPanel(feedback, change) {
       pending,
       h("h2", {}, "To submit", all.length > 0 && h("span.tally", {}, count(all.length, "verdict"))),
       all.length
-        ? [h("ul.verdicts", {}, all.map(item)), h("div.row.fill", {}, h("button.primary", { onclick: submit }, "Submit feedback"))]
+        ? [
+            h("ul.verdicts", {}, all.map(item)),
+            h("div.row.fill", {}, h("button.primary", { onclick: submit }, "Submit feedback")),
+          ]
         : h("p.hint", {}, "Click an underlined concept once for more of it, and twice for less."),
     );
     const unrated = concepts.filter((concept) => verdicts.of(conceptKey(concept)) === undefined);
@@ -34,7 +37,10 @@ export function feedbackPanel(feedback, change) {
       h("li", {}, h("span.text", {}, concept.text), verdictButtons(verdicts, conceptKey(concept), concept.text));
     fill(
       offered,
-      unrated.length > 0 && [h("h2", {}, "Most useful to rate"), h("ul.verdicts", {}, unrated.slice(0, OFFERED_CONCEPTS).map(offer))],
+      unrated.length > 0 && [
+        h("h2", {}, "Most useful to rate"),
+        h("ul.verdicts", {}, unrated.slice(0, OFFERED_CONCEPTS).map(offer)),
+      ],
     );
   }
 

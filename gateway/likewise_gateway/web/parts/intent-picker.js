@@ -23,7 +23,8 @@ export function intentPicker(workspace, signal) {
   });
   const remove = async () => {
     const { id } = workspace.intent;
-    if (!(await confirmDeletion("Delete this intent?", "Its examples and feedback go with it. Documents stay."))) return;
+    if (!(await confirmDeletion("Delete this intent?", "Its examples and feedback go with it. Documents stay.")))
+      return;
     await workspace.call("DELETE", `/intents/${id}`);
     choose(null);
   };

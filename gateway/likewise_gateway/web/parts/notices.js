@@ -28,6 +28,7 @@ export function toast(message, undo) {
   };
   const element = notice("p.notice", message, undo && h("button.small", { onclick }, "Undo"));
   fill(slot, element);
+  if (undo) addEventListener("hashchange", () => element.remove(), { once: true }); // another view would not show it
   setTimeout(() => element.matches(":hover, :focus-within") || element.remove(), SHOWN_MS);
 }
 

@@ -53,7 +53,8 @@ export function verdictName(accepted) {
 /** Concepts overlap, and a word can be in only one button. The most useful concept, which comes first, gets it. */
 function withConcepts(sentence, spans, verdicts) {
   const shown = [];
-  for (const span of spans) if (shown.every(({ start, end }) => end <= span.start || span.end <= start)) shown.push(span);
+  for (const span of spans)
+    if (shown.every(({ start, end }) => end <= span.start || span.end <= start)) shown.push(span);
   const slice = slicer(sentence.text);
   const nodes = [];
   let position = 0;

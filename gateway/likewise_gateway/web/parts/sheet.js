@@ -5,7 +5,13 @@ import { count } from "../lib/text.js";
 import { search } from "./search.js";
 
 export function sheet({ content, reader, tools, parameters, signal }) {
-  const keys = (names, effect) => h("span", {}, names.map((name) => h("kbd", {}, name)), ` ${effect} `);
+  const keys = (names, effect) =>
+    h(
+      "span",
+      {},
+      names.map((name) => h("kbd", {}, name)),
+      ` ${effect} `,
+    );
   return h(
     "section.sheet",
     { "aria-label": "Document" },

@@ -19,7 +19,8 @@ export function steerForm(workspace, settings, onSubmit) {
     const ids = chosen();
     problem.textContent = "";
     if (ids.length === 1) tally.textContent = `From ${workspace.nameOf(ids[0])}`;
-    else tally.textContent = `From ${ids.length < boxes.length ? `${ids.length} of` : "all"} ${count(boxes.length, "document")}`;
+    else
+      tally.textContent = `From ${ids.length < boxes.length ? `${ids.length} of` : "all"} ${count(boxes.length, "document")}`;
   }
 
   const checkAll = (checked) => () => {
@@ -34,7 +35,13 @@ export function steerForm(workspace, settings, onSubmit) {
   return h(
     "form.card.steer-form",
     { onsubmit },
-    h("div.ask", {}, field("Question (optional)", query), field("Most words", words), h("button.primary", {}, "Summarize")),
+    h(
+      "div.ask",
+      {},
+      field("Question (optional)", query),
+      field("Most words", words),
+      h("button.primary", {}, "Summarize"),
+    ),
     h(
       "details",
       { onchange: describe },
@@ -45,7 +52,11 @@ export function steerForm(workspace, settings, onSubmit) {
         h("button.small", { type: "button", onclick: checkAll(true) }, "All"),
         h("button.small", { type: "button", onclick: checkAll(false) }, "None"),
       ),
-      h("div.choices", {}, boxes.map((box) => h("label.check", {}, box, workspace.nameOf(box.value)))),
+      h(
+        "div.choices",
+        {},
+        boxes.map((box) => h("label.check", {}, box, workspace.nameOf(box.value))),
+      ),
     ),
     problem,
   );

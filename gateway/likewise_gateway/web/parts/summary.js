@@ -23,7 +23,13 @@ export function why(workspace, sentence) {
   return h(
     "div.why",
     {},
-    terms.length > 0 && h("p.terms", {}, "Counted: ", terms.map((term) => [h("span.term", {}, term), " "])),
+    terms.length > 0 &&
+      h(
+        "p.terms",
+        {},
+        "Counted: ",
+        terms.map((term) => [h("span.term", {}, term), " "]),
+      ),
     example &&
       h(
         "p",

@@ -56,7 +56,12 @@ function dropZone(add, signal) {
     icon("upload"),
     h("p", {}, h("b", {}, "Drop files or a folder here")),
     h("p.hint", {}, "Text, Markdown, HTML, PDF or Word"),
-    h("div.row", {}, chooser("Choose files", { multiple: true }), chooser("Choose a folder", { webkitdirectory: true })),
+    h(
+      "div.row",
+      {},
+      chooser("Choose files", { multiple: true }),
+      chooser("Choose a folder", { webkitdirectory: true }),
+    ),
   );
   // The whole window takes a drop.
   const on = (type, handle) =>
@@ -80,7 +85,12 @@ function uploadProgress({ running, done, total, refused }) {
 function refusedFiles(refused) {
   if (!refused.length) return null;
   const item = ({ name, reason }) => h("li", {}, h("b", {}, name), h("span", {}, reason));
-  return h("section.refused", {}, h("h2", {}, `${count(refused.length, "file")} refused`), h("ul", {}, refused.map(item)));
+  return h(
+    "section.refused",
+    {},
+    h("h2", {}, `${count(refused.length, "file")} refused`),
+    h("ul", {}, refused.map(item)),
+  );
 }
 
 function documentList(workspace) {

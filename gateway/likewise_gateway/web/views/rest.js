@@ -48,10 +48,16 @@ export async function rest({ root, workspace, parameters, signal }) {
 
   /** The examples are summaries too. Without them, a corrected one would be missing. */
   async function entries() {
-    const all = results.filter(({ summary }) => summary).map(({ name, summary }) => ({ name, example: false, summary }));
+    const all = results
+      .filter(({ summary }) => summary)
+      .map(({ name, summary }) => ({ name, example: false, summary }));
     for (const [document, indexes] of examples) {
       const { name, sentences } = await workspace.content(document, signal);
-      all.push({ name, example: true, summary: { sentences: indexes.map((index) => ({ document, ...sentences[index] })) } });
+      all.push({
+        name,
+        example: true,
+        summary: { sentences: indexes.map((index) => ({ document, ...sentences[index] })) },
+      });
     }
     return all;
   }
@@ -99,7 +105,10 @@ export async function rest({ root, workspace, parameters, signal }) {
   function reorder(order) {
     remember({ sort: (sort = order) });
     results.sort(ORDERS.get(sort).compare);
-    fill(list, results.map((result) => (result.element = draw(result))));
+    fill(
+      list,
+      results.map((result) => (result.element = draw(result))),
+    );
   }
 
   const orders = Array.from(ORDERS, ([value, { label }]) => [value, label]);

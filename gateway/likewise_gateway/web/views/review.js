@@ -68,7 +68,8 @@ export async function review({ root, workspace, parameters, signal }) {
       h(
         "div.row",
         {},
-        taken.size > 0 && h("button.small", { onclick: () => save(taken), "data-key": "a" }, icon("check"), "This is right"),
+        taken.size > 0 &&
+          h("button.small", { onclick: () => save(taken), "data-key": "a" }, icon("check"), "This is right"),
         h("button.small", { onclick: () => save([]), "data-key": "b" }, icon("none"), "Nothing here"),
       ),
     ];
@@ -76,7 +77,11 @@ export async function review({ root, workspace, parameters, signal }) {
 
   function afterCorrection(taken) {
     return [
-      h("p.hint", {}, taken.size ? "The other summaries now learn from it too." : "It says that there is nothing here."),
+      h(
+        "p.hint",
+        {},
+        taken.size ? "The other summaries now learn from it too." : "It says that there is nothing here.",
+      ),
       h(
         "div.row",
         {},

@@ -17,7 +17,8 @@ export function signIn({ root, problem }) {
       if (!/^[ -~]+$/.test(key)) throw new Error("That is not an API key. Copy it again, with nothing around it.");
       await call("GET", "collections", { withKey: key });
     } catch (error) {
-      refusal.textContent = error.status === 401 ? "That key is not valid. Check it, or ask for a new one." : error.message;
+      refusal.textContent =
+        error.status === 401 ? "That key is not valid. Check it, or ask for a new one." : error.message;
       input.ariaInvalid = "true";
       return input.select();
     }

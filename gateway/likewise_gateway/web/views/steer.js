@@ -42,7 +42,11 @@ export async function steer({ root, workspace, parameters, signal }) {
   const outcome = h("section.card.outcome", {}, loading(`Summarizing ${count(settings.documents.size, "document")}…`));
   const side = feedbackPanel(workspace.intent?.feedback ?? [], changeFeedback);
   const form = steerForm(workspace, settings, ask);
-  fill(root, h("h1.unseen", {}, "Steer a summary"), h("div.beside", {}, h("div.stack", {}, form, outcome), side.element));
+  fill(
+    root,
+    h("h1.unseen", {}, "Steer a summary"),
+    h("div.beside", {}, h("div.stack", {}, form, outcome), side.element),
+  );
 
   const request = { documents: [...settings.documents], max_words: settings.words };
   const since = Number(parameters.get("since"));
@@ -67,7 +71,11 @@ export async function steer({ root, workspace, parameters, signal }) {
     outcome,
     h("h2", {}, "Summary", h("span.tally", {}, lengthOf(summary))),
     examples > 0 &&
-      h("p.hint", {}, `This intent’s ${count(examples, "example")} guide${examples === 1 ? "s" : ""} it too. For a fresh start, make a new intent.`),
+      h(
+        "p.hint",
+        {},
+        `This intent’s ${count(examples, "example")} guide${examples === 1 ? "s" : ""} it too. For a fresh start, make a new intent.`,
+      ),
     absentBadge(summary),
     earlier && changes(earlier, summary),
     sentences,
@@ -84,5 +92,10 @@ function changes(earlier, summary) {
   const tally = `What changed: ${count(added.length, "new sentence")}, ${dropped.length} dropped`;
   if (!dropped.length) return h("p.changes", { role: "status" }, added.length ? tally : "The summary did not change.");
   const item = ({ text }) => h("li", { dir: "auto" }, h("del", {}, text));
-  return h("details.changes", { open: dropped.length <= 3 }, h("summary", {}, tally), h("ul.prose", {}, dropped.map(item)));
+  return h(
+    "details.changes",
+    { open: dropped.length <= 3 },
+    h("summary", {}, tally),
+    h("ul.prose", {}, dropped.map(item)),
+  );
 }

@@ -31,7 +31,10 @@ export async function understand({ root, workspace, parameters, signal }) {
   const method = (hasExamples && parameters.get("method")) || "auto";
   const original = await workspace.summary({ documents: [id], ...(method !== "auto" && { method }) }, signal);
   const version = original.inputs.topic_model;
-  const [{ topics }, examples] = await Promise.all([workspace.topics(version, signal), exampleSums(workspace, version, signal)]);
+  const [{ topics }, examples] = await Promise.all([
+    workspace.topics(version, signal),
+    exampleSums(workspace, version, signal),
+  ]);
 
   let summary = original;
   const nextSignal = latest(signal);
@@ -80,7 +83,8 @@ export async function understand({ root, workspace, parameters, signal }) {
       actions,
       edited && !stale && h("button.small.primary", { onclick: save, "data-key": "save" }, "Use for all documents"),
       edited && h("button.small", { onclick: reset, "data-key": "reset" }, icon("undo"), "Undo my edits"),
-      workspace.intent?.edited && h("button.small", { onclick: forget, "data-key": "forget" }, "Forget the saved query"),
+      workspace.intent?.edited &&
+        h("button.small", { onclick: forget, "data-key": "forget" }, "Forget the saved query"),
       !edited && h("p.hint", {}, "Edit it, and it runs again. Point at a topic to see its words."),
     );
   }
@@ -101,7 +105,8 @@ export async function understand({ root, workspace, parameters, signal }) {
     fill(status, stale ? "Not run" : solveText(summary));
     drawActions(stale);
     const before = new Set(original.sentences.map(({ index }) => index));
-    const item = ({ index, text }) => h("li", { dir: "auto" }, !before.has(index) && h("span.badge.marked", {}, "New"), text);
+    const item = ({ index, text }) =>
+      h("li", { dir: "auto" }, !before.has(index) && h("span.badge.marked", {}, "New"), text);
     fill(
       result,
       h("h2", {}, stale ? "Summary, from the last query that ran" : "Summary", h("span.tally", {}, lengthOf(summary))),
@@ -119,12 +124,24 @@ export async function understand({ root, workspace, parameters, signal }) {
     h(
       "div.row.between.results-head",
       {},
-      h("div", {}, h("h1", {}, "The query behind it"), h("p.progress", {}, "Every summary is the best answer to a package query.")),
+      h(
+        "div",
+        {},
+        h("h1", {}, "The query behind it"),
+        h("p.progress", {}, "Every summary is the best answer to a package query."),
+      ),
       h(
         "div.row",
         {},
-        field("Document", documentSelect(workspace, id, (document) => reopen({ document }))),
-        hasExamples && field("Method", select({}, METHODS, method, (method) => reopen({ method }))),
+        field(
+          "Document",
+          documentSelect(workspace, id, (document) => reopen({ document })),
+        ),
+        hasExamples &&
+          field(
+            "Method",
+            select({}, METHODS, method, (method) => reopen({ method })),
+          ),
       ),
     ),
     h(
