@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from likewise_common.limits import MAX_FILE_BYTES
 from tests.support import SAMPLES, Collection, ok, texts
 from tests.web.browsing import button, exported, highlighted, pasted, saved_examples, sentence, step, visit
 
@@ -24,9 +25,9 @@ def test_collect_takes_a_folder_and_names_each_refused_file(page, url, http, tmp
     expect(page.locator(".rows a")).to_have_text(["north/eskerby.txt", "note.txt"])
 
     with (tmp_path / "huge.txt").open("wb") as huge:
-        huge.truncate(2**28)
+        huge.truncate(MAX_FILE_BYTES + 1)
     page.locator("input[multiple]").set_input_files(tmp_path / "huge.txt")
-    expect(page.locator(".refused li")).to_have_text([re.compile("huge.txt.*over the limit")])
+    expect(page.locator(".refused li")).to_have_text([re.compile(f"huge.txt.*limit of {MAX_FILE_BYTES >> 20} MB")])
 
     button(page, "Delete note.txt").click()
     button(page, "Delete").click()

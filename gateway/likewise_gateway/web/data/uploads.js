@@ -2,6 +2,9 @@
 
 import { inTurns } from "../lib/async.js";
 
+/** The server's limit. A browser would send a whole video before it read the refusal. */
+const MAX_FILE_MB = 50;
+
 export class Uploads {
   total = 0;
   done = 0;
@@ -41,6 +44,7 @@ export class Uploads {
   async #send({ name, file }) {
     try {
       if (!file) throw new Error("The browser cannot read this file. Check its permissions.");
+      if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`It is over the limit of ${MAX_FILE_MB} MB. Split it.`);
       const body = new FormData();
       body.set("file", file);
       body.set("name", name);
