@@ -98,3 +98,17 @@ def test_text_beyond_the_edge_of_a_page_is_left_out():
     document[0].set_cropbox(0, 0, 400, 842)
     document.save(cropped := io.BytesIO())
     assert outline(cropped.getvalue()) == SENTENCES
+
+
+def test_a_document_that_breaks_no_words_keeps_a_hyphen_at_a_lines_end():
+    lines = [*LINES * 3, "Boats use the canal for its well-", "developed wharves."]
+    assert outline(pdf(column(lines)))[-1] == "Boats use the canal for its well-developed wharves."
+
+
+def test_a_loosely_justified_line_is_no_row_of_a_table():
+    words, x = [], 50
+    for word in ["opened", "on", "10", "June", "1794", "by"]:
+        words.append((x, 112, word))
+        x += 6 * len(word) + 14
+    page = [(50, 100, "The lock at the end of the cut was"), *words, (50, 124, "the mayor.")]
+    assert outline(pdf(page)) == ["The lock at the end of the cut was opened on 10 June 1794 by the mayor."]

@@ -45,7 +45,7 @@ def chosen_files(choice: str) -> EncoderFiles:
     tokenizer = _find(choice, _TOKENIZER)
     if not model or not tokenizer:
         raise UnavailableError(
-            f"LIKEWISE_ENCODER names {quoted(choice, 200)}, which has no {_TOKENIZER if model else 'ONNX model'}. "
+            f"LIKEWISE_ENCODER names {quoted(choice, 200)}: found no {_TOKENIZER if model else 'ONNX model'}. "
             f"Name a folder or a model on the hub with {_TOKENIZER}, and model.onnx or onnx/model.onnx."
         )
     _find(choice, f"{next(name for name in _MODELS if model.as_posix().endswith(name))}_data")  # a large one's weights

@@ -96,6 +96,10 @@ def _row_lines(row: list[Line]) -> list[Line]:
     # The first gap may only follow an item's number or bullet.
     cells = row if len(first.text) > 6 or len(row) > 2 else []
     is_row = figures >= 2 or any(right.left - left.right > _CELL_GAP * left.size for left, right in pairwise(cells))
+    # Justified text has the same gap between all its words.
+    gaps = [right.left - left.right for left, right in pairwise(row)]
+    is_even = len(gaps) > 1 and max(gaps) - min(gaps) < 0.05 * first.size
+    is_row = is_row and not (is_even and any(piece.text.islower() for piece in row))
     line = _merged(row, (CELL_GAP if is_row else " ").join(piece.text for piece in row))
     line.is_row = is_row
     return [line]

@@ -26,7 +26,7 @@ def pdf_paragraphs(data: bytes) -> list[Paragraph]:
     text = "".join(line.text for line in lines)
     if len(_UNMAPPED.findall(text)) > len(text) / 3:
         raise Refusal("has fonts that do not say which letters they draw. Run it through OCR first.")
-    vocabulary = Vocabulary(line.text for line in lines)
+    vocabulary = Vocabulary([line.text for line in lines])
     paragraphs = [
         Paragraph(_SYMBOL_BULLET.sub("•", vocabulary.join([line.text for line in passage.lines])), passage.is_heading)
         for passage in passages(pages, commonest_size(lines))

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from likewise_common.content import UNSPACED
 from likewise_ingest.paragraphs import Paragraph
@@ -11,6 +10,7 @@ from likewise_ingest.paragraphs import Paragraph
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"([^\W\d_]+)[-‐]$")
 _LETTERS = re.compile(r"[^\W\d_]+")
+_FEW_BREAKS = 0.03  # a line
 _WIDE_STOPS = "，。、；：！？）」』"
 
 _REFERENCES = re.compile(
@@ -34,7 +34,7 @@ _AUTHORS = re.compile(
 class Vocabulary:
     """A document's own words tell a hyphen that belongs to a word from one that only ends a line."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
+    def __init__(self, lines: list[str]) -> None:
         self._counts: Counter[str] = Counter()
         is_tail = False
         for line in lines:
@@ -43,13 +43,17 @@ class Vocabulary:
             words = words[is_tail : len(words) - is_broken]
             self._counts.update(words + [part for word in words if "-" in word for part in word.split("-")])
             is_tail = is_broken
+        breaks = [halves for above, line in pairwise(lines) if (halves := _halves(above, line))]
+        known = sum(bool(self._counts["".join(halves).lower()]) for halves in breaks)
+        # Browsers and Word break a line only at a hyphen that was there. TeX breaks many words, most of them familiar.
+        self._breaks_words = len(breaks) > _FEW_BREAKS * len(lines) or 4 * known > len(breaks)
 
     def join(self, lines: list[str]) -> str:
         pieces = lines[:1]
         for line in lines[1:]:
             above = pieces[-1]
-            head, tail = _BROKEN.search(above[-40:]), _LETTERS.match(line)
-            if above.endswith("\xad") or (head and tail and not self._keeps_hyphen(head[1], tail[0])):
+            halves = _halves(above, line)
+            if above.endswith("\xad") or (halves and not self._keeps_hyphen(*halves)):
                 pieces[-1] = above[:-1]
             elif not (re.search(r"\S[-‐–—/]$", above[-2:]) or _is_unspaced(above[-1:]) or _is_unspaced(line[:1])):
                 pieces.append(" ")
@@ -61,7 +65,12 @@ class Vocabulary:
         if whole or hyphenated:
             return hyphenated > whole
         are_words = all(len(part) > 3 and self._counts[part.lower()] for part in (head, tail))
-        return are_words or head.isupper() != tail.isupper() or tail.istitle()
+        return not self._breaks_words or are_words or head.isupper() != tail.isupper() or tail.istitle()
+
+
+def _halves(above: str, line: str) -> tuple[str, str] | None:
+    head, tail = _BROKEN.search(above[-40:]) if above.endswith(("-", "‐")) else None, _LETTERS.match(line)
+    return (head[1], tail[0]) if head and tail else None
 
 
 def _is_unspaced(character: str) -> bool:
