@@ -58,7 +58,7 @@ def _class(model: Model) -> Iterator[str]:
 def _method(operation: Operation, prefix: str) -> Iterator[str]:
     reply, is_change = operation.reply, operation.method == "PATCH"
     is_paged = reply is not None and "after" in _names(operation.query_fields) and "next" in _names(reply.fields)
-    query = [field for field in operation.query_fields if not (is_paged and field.name == "after")]
+    query = operation.query_fields
     options = [*operation.body_fields, *filter(None, [operation.file]), *query]
     options = [_page_size(field) if is_paged and field.name == "limit" else field for field in options]
     keywords = [_parameter(field, is_change) for field in options]
@@ -109,7 +109,7 @@ def _names(fields: tuple[Field, ...]) -> list[str]:
     return [field.name for field in fields]
 
 
-def _dictionary(fields: tuple[Field, ...] | list[Field]) -> str:
+def _dictionary(fields: tuple[Field, ...]) -> str:
     return "{" + ", ".join(f"{field.name!r}: {field.name}" for field in fields) + "}"
 
 

@@ -2,7 +2,6 @@
 
 import enum
 import os
-import uuid
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -46,7 +45,7 @@ class Call:
     idempotency_key: str | None = None
 
     def arguments(self) -> dict[str, Any]:
-        """For httpx, and the same for each attempt. The transport adds an upload's content."""
+        """For httpx. The transport adds an upload's content."""
         if isinstance(self.file, str):
             raise InvalidError("file: Give a pathlib.Path or bytes, not a string.")
         arguments: dict[str, Any] = {
@@ -55,8 +54,8 @@ class Call:
             "params": {name: value for name, value in self.query.items() if value is not None},
             "headers": {},
         }
-        if self.method != "GET":
-            arguments["headers"]["Idempotency-Key"] = self.idempotency_key or str(uuid.uuid4())
+        if self.idempotency_key is not None:
+            arguments["headers"]["Idempotency-Key"] = self.idempotency_key
         absent = UNSET if self.method == "PATCH" else None
         body = {name: value for name, value in (self.body or {}).items() if value is not absent}
         if self.upload_type:

@@ -7,7 +7,7 @@ import anyio
 
 from likewise.errors import UnavailableError
 from likewise.operations import AsyncOperations, Operations
-from likewise.types import CollectionWithState
+from likewise.types import CollectionWithState, Job
 
 POLL_S = 0.25
 
@@ -23,6 +23,12 @@ class Client(Operations):
             time.sleep(POLL_S)
         return found
 
+    def wait_for_job(self, collection: str, job: str, on_progress: OnProgress | None = None) -> Job:
+        """Returns once the job has ended, in whichever `state`."""
+        while not _has_ended(found := self.get_job(collection, job), on_progress):
+            time.sleep(POLL_S)
+        return found
+
 
 class AsyncClient(AsyncOperations):
     """Like Client, with coroutines, and with lists and downloads for `async for`."""
@@ -32,6 +38,18 @@ class AsyncClient(AsyncOperations):
         while not _is_ready(found := await self.get_collection(collection), on_progress):
             await anyio.sleep(POLL_S)
         return found
+
+    async def wait_for_job(self, collection: str, job: str, on_progress: OnProgress | None = None) -> Job:
+        """Returns once the job has ended, in whichever `state`."""
+        while not _has_ended(found := await self.get_job(collection, job), on_progress):
+            await anyio.sleep(POLL_S)
+        return found
+
+
+def _has_ended(job: Job, on_progress: OnProgress | None) -> bool:
+    if on_progress:
+        on_progress(job.progress)
+    return job.state != "running"
 
 
 def _is_ready(collection: CollectionWithState, on_progress: OnProgress | None) -> bool:

@@ -15,12 +15,16 @@ class Operations(Transport):
             Call("POST", "/v1/collections", body={"name": name}, idempotency_key=idempotency_key), types.Collection
         )
 
-    def list_collections(self, *, page_size: int | None = None) -> Iterator[types.Collection]:
+    def list_collections(self, *, page_size: int | None = None, after: str | None = None) -> Iterator[types.Collection]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
-        return self._items(Call("GET", "/v1/collections", query={"limit": page_size}), types.Collection, "collections")
+        return self._items(
+            Call("GET", "/v1/collections", query={"limit": page_size, "after": after}), types.Collection, "collections"
+        )
 
     def get_collection(self, collection: str) -> types.CollectionWithState:
         """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll
@@ -67,17 +71,21 @@ class Operations(Transport):
             types.Document,
         )
 
-    def list_documents(self, collection: str, *, page_size: int | None = None) -> Iterator[types.Document]:
+    def list_documents(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> Iterator[types.Document]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
                 "GET",
                 "/v1/collections/{collection}/documents",
                 ids={"collection": collection},
-                query={"limit": page_size},
+                query={"limit": page_size, "after": after},
             ),
             types.Document,
             "documents",
@@ -194,17 +202,21 @@ class Operations(Transport):
             types.Intent,
         )
 
-    def list_intents(self, collection: str, *, page_size: int | None = None) -> Iterator[types.Intent]:
+    def list_intents(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> Iterator[types.Intent]:
         """Each at its latest revision, oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
                 "GET",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
-                query={"limit": page_size},
+                query={"limit": page_size, "after": after},
             ),
             types.Intent,
             "intents",
@@ -535,14 +547,21 @@ class Operations(Transport):
             types.Job,
         )
 
-    def list_jobs(self, collection: str, *, page_size: int | None = None) -> Iterator[types.Job]:
+    def list_jobs(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> Iterator[types.Job]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
-                "GET", "/v1/collections/{collection}/jobs", ids={"collection": collection}, query={"limit": page_size}
+                "GET",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                query={"limit": page_size, "after": after},
             ),
             types.Job,
             "jobs",
@@ -573,18 +592,22 @@ class Operations(Transport):
             types.Job,
         )
 
-    def list_results(self, collection: str, job: str, *, page_size: int | None = None) -> Iterator[types.Result]:
+    def list_results(
+        self, collection: str, job: str, *, page_size: int | None = None, after: str | None = None
+    ) -> Iterator[types.Result]:
         """By position, at most 100 a page. While the job runs, they end before the first document that has none
         yet.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/results",
                 ids={"collection": collection, "job": job},
-                query={"limit": page_size},
+                query={"limit": page_size, "after": after},
             ),
             types.Result,
             "results",
@@ -637,12 +660,16 @@ class Operations(Transport):
             types.Tenant,
         )
 
-    def list_tenants(self, *, page_size: int | None = None) -> Iterator[types.Tenant]:
+    def list_tenants(self, *, page_size: int | None = None, after: str | None = None) -> Iterator[types.Tenant]:
         """By name.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
-        return self._items(Call("GET", "/v1/admin/tenants", query={"limit": page_size}), types.Tenant, "tenants")
+        return self._items(
+            Call("GET", "/v1/admin/tenants", query={"limit": page_size, "after": after}), types.Tenant, "tenants"
+        )
 
     def get_tenant(self, tenant: str) -> types.Tenant:
         """With the limits that apply to it."""
@@ -693,13 +720,20 @@ class Operations(Transport):
             types.NewKey,
         )
 
-    def list_keys(self, tenant: str, *, page_size: int | None = None) -> Iterator[types.Key]:
+    def list_keys(self, tenant: str, *, page_size: int | None = None, after: str | None = None) -> Iterator[types.Key]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
-            Call("GET", "/v1/admin/tenants/{tenant}/keys", ids={"tenant": tenant}, query={"limit": page_size}),
+            Call(
+                "GET",
+                "/v1/admin/tenants/{tenant}/keys",
+                ids={"tenant": tenant},
+                query={"limit": page_size, "after": after},
+            ),
             types.Key,
             "keys",
         )
@@ -716,12 +750,18 @@ class AsyncOperations(AsyncTransport):
             Call("POST", "/v1/collections", body={"name": name}, idempotency_key=idempotency_key), types.Collection
         )
 
-    def list_collections(self, *, page_size: int | None = None) -> AsyncIterator[types.Collection]:
+    def list_collections(
+        self, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Collection]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
-        return self._items(Call("GET", "/v1/collections", query={"limit": page_size}), types.Collection, "collections")
+        return self._items(
+            Call("GET", "/v1/collections", query={"limit": page_size, "after": after}), types.Collection, "collections"
+        )
 
     async def get_collection(self, collection: str) -> types.CollectionWithState:
         """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll
@@ -768,17 +808,21 @@ class AsyncOperations(AsyncTransport):
             types.Document,
         )
 
-    def list_documents(self, collection: str, *, page_size: int | None = None) -> AsyncIterator[types.Document]:
+    def list_documents(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Document]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
                 "GET",
                 "/v1/collections/{collection}/documents",
                 ids={"collection": collection},
-                query={"limit": page_size},
+                query={"limit": page_size, "after": after},
             ),
             types.Document,
             "documents",
@@ -895,17 +939,21 @@ class AsyncOperations(AsyncTransport):
             types.Intent,
         )
 
-    def list_intents(self, collection: str, *, page_size: int | None = None) -> AsyncIterator[types.Intent]:
+    def list_intents(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Intent]:
         """Each at its latest revision, oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
                 "GET",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
-                query={"limit": page_size},
+                query={"limit": page_size, "after": after},
             ),
             types.Intent,
             "intents",
@@ -1236,14 +1284,21 @@ class AsyncOperations(AsyncTransport):
             types.Job,
         )
 
-    def list_jobs(self, collection: str, *, page_size: int | None = None) -> AsyncIterator[types.Job]:
+    def list_jobs(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Job]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
-                "GET", "/v1/collections/{collection}/jobs", ids={"collection": collection}, query={"limit": page_size}
+                "GET",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                query={"limit": page_size, "after": after},
             ),
             types.Job,
             "jobs",
@@ -1274,18 +1329,22 @@ class AsyncOperations(AsyncTransport):
             types.Job,
         )
 
-    def list_results(self, collection: str, job: str, *, page_size: int | None = None) -> AsyncIterator[types.Result]:
+    def list_results(
+        self, collection: str, job: str, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Result]:
         """By position, at most 100 a page. While the job runs, they end before the first document that has none
         yet.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
             Call(
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/results",
                 ids={"collection": collection, "job": job},
-                query={"limit": page_size},
+                query={"limit": page_size, "after": after},
             ),
             types.Result,
             "results",
@@ -1338,12 +1397,16 @@ class AsyncOperations(AsyncTransport):
             types.Tenant,
         )
 
-    def list_tenants(self, *, page_size: int | None = None) -> AsyncIterator[types.Tenant]:
+    def list_tenants(self, *, page_size: int | None = None, after: str | None = None) -> AsyncIterator[types.Tenant]:
         """By name.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
-        return self._items(Call("GET", "/v1/admin/tenants", query={"limit": page_size}), types.Tenant, "tenants")
+        return self._items(
+            Call("GET", "/v1/admin/tenants", query={"limit": page_size, "after": after}), types.Tenant, "tenants"
+        )
 
     async def get_tenant(self, tenant: str) -> types.Tenant:
         """With the limits that apply to it."""
@@ -1394,13 +1457,22 @@ class AsyncOperations(AsyncTransport):
             types.NewKey,
         )
 
-    def list_keys(self, tenant: str, *, page_size: int | None = None) -> AsyncIterator[types.Key]:
+    def list_keys(
+        self, tenant: str, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Key]:
         """Oldest first.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
         """
         return self._items(
-            Call("GET", "/v1/admin/tenants/{tenant}/keys", ids={"tenant": tenant}, query={"limit": page_size}),
+            Call(
+                "GET",
+                "/v1/admin/tenants/{tenant}/keys",
+                ids={"tenant": tenant},
+                query={"limit": page_size, "after": after},
+            ),
             types.Key,
             "keys",
         )

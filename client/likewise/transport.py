@@ -1,13 +1,9 @@
-"""Sending calls, with retries.
-
-Any call may be sent again: one that changes something carries an Idempotency-Key, and the server does it once.
-"""
+"""Sending calls, and reading their replies."""
 
 import os
-import random
 import ssl
 from collections.abc import AsyncIterator, Iterator
-from contextlib import aclosing, closing, contextmanager, suppress
+from contextlib import aclosing, closing, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -15,10 +11,10 @@ from typing import Any, Self, TypeVar
 import anyio
 import httpx
 from pydantic import ValidationError
-from tenacity import AsyncRetrying, RetryCallState, Retrying, retry_if_exception, stop_after_attempt
 
 from likewise.calls import Call, File, Model, error_of
-from likewise.errors import InvalidError, LikewiseError, UnauthenticatedError, UnavailableError
+from likewise.errors import InvalidError, UnauthenticatedError
+from likewise.retrying import AsyncRetryingClient, RetryingClient, reaching
 
 Reply = TypeVar("Reply", bound=Model)
 
@@ -38,18 +34,13 @@ class _Base:
         verify: ssl.SSLContext | bool = True,
     ) -> None:
         """`url` and `key` are by default LIKEWISE_URL, or else a local server's, and LIKEWISE_API_KEY."""
-        self.url = _checked(url or os.environ.get("LIKEWISE_URL") or DEFAULT_URL)
+        url = _checked(url or os.environ.get("LIKEWISE_URL") or DEFAULT_URL)
         key = (os.environ.get("LIKEWISE_API_KEY", "") if key is None else key).strip()
         if not (key and key.isascii() and key.isprintable()):
             raise UnauthenticatedError("There is no usable API key. Give one, or set LIKEWISE_API_KEY.")
-        self._retrying: dict[str, Any] = {
-            "retry": retry_if_exception(_may_pass),
-            "stop": stop_after_attempt(retries + 1),
-            "wait": _wait_s,
-            "reraise": True,
-        }
         self._open(
-            base_url=self.url,
+            retries,
+            base_url=url,
             headers={"Authorization": f"Bearer {key}"},
             timeout=httpx.Timeout(timeout_s, connect=_CONNECT_S),
             verify=verify,
@@ -57,23 +48,19 @@ class _Base:
             mounts=dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]")),
         )
 
-    def _open(self, **options: Any) -> None:
+    def _open(self, retries: int, **options: Any) -> None:
         raise NotImplementedError
-
-    @contextmanager
-    def _reaching(self) -> Iterator[None]:
-        try:
-            yield
-        except httpx.TransportError as error:
-            raise UnavailableError(f"No reply from {self.url}: {str(error) or type(error).__name__}") from error
 
 
 class Transport(_Base):
-    def _open(self, **options: Any) -> None:
-        self._http = httpx.Client(**options)
+    http: httpx.Client
+    """With the client's key, retries and errors, for those who want a reply as plain JSON."""
+
+    def _open(self, retries: int, **options: Any) -> None:
+        self.http = RetryingClient(retries, **options)
 
     def close(self) -> None:
-        self._http.close()
+        self.http.close()
 
     def __enter__(self) -> Self:
         return self
@@ -82,15 +69,8 @@ class Transport(_Base):
         self.close()
 
     def _send(self, call: Call, stream: bool = False) -> httpx.Response:
-        arguments = call.arguments()
-        for attempt in Retrying(**self._retrying):
-            with attempt, self._reaching():
-                upload: dict[str, Any] = {"content": _chunks(call.file)} if call.upload_type and call.file else {}
-                reply = self._http.send(self._http.build_request(**arguments, **upload), stream=stream)
-                if not _is_done(call, reply, attempt.retry_state):
-                    reply.read()
-                    raise error_of(reply)
-        return reply
+        upload: dict[str, Any] = {"content": _Upload(call.file)} if call.upload_type and call.file else {}
+        return self.http.send(self.http.build_request(**call.arguments(), **upload), stream=stream)
 
     def _reply(self, call: Call, type_: type[Reply]) -> Reply:
         return _parsed(self._send(call), type_)
@@ -103,16 +83,18 @@ class Transport(_Base):
             next_call = _next_page(call, page)
 
     def _download(self, call: Call) -> Iterator[bytes]:
-        with self._reaching(), closing(self._send(call, stream=True)) as reply:
+        with reaching(self.http.base_url), closing(self._send(call, stream=True)) as reply:
             yield from reply.iter_bytes()
 
 
 class AsyncTransport(_Base):
-    def _open(self, **options: Any) -> None:
-        self._http = httpx.AsyncClient(**options)
+    http: httpx.AsyncClient
+
+    def _open(self, retries: int, **options: Any) -> None:
+        self.http = AsyncRetryingClient(retries, **options)
 
     async def aclose(self) -> None:
-        await self._http.aclose()
+        await self.http.aclose()
 
     async def __aenter__(self) -> Self:
         return self
@@ -122,14 +104,8 @@ class AsyncTransport(_Base):
 
     async def _send(self, call: Call, stream: bool = False) -> httpx.Response:
         arguments = call.arguments() if call.file is None else await anyio.to_thread.run_sync(call.arguments)
-        async for attempt in AsyncRetrying(**self._retrying):
-            with attempt, self._reaching():
-                upload: dict[str, Any] = {"content": _achunks(call.file)} if call.upload_type and call.file else {}
-                reply = await self._http.send(self._http.build_request(**arguments, **upload), stream=stream)
-                if not _is_done(call, reply, attempt.retry_state):
-                    await reply.aread()
-                    raise error_of(reply)
-        return reply
+        upload: dict[str, Any] = {"content": _AsyncUpload(call.file)} if call.upload_type and call.file else {}
+        return await self.http.send(self.http.build_request(**arguments, **upload), stream=stream)
 
     async def _reply(self, call: Call, type_: type[Reply]) -> Reply:
         return _parsed(await self._send(call), type_)
@@ -143,10 +119,35 @@ class AsyncTransport(_Base):
             next_call = _next_page(call, page)
 
     async def _download(self, call: Call) -> AsyncIterator[bytes]:
-        with self._reaching():
+        with reaching(self.http.base_url):
             async with aclosing(await self._send(call, stream=True)) as reply:
                 async for chunk in reply.aiter_bytes():
                     yield chunk
+
+
+class _Upload:
+    """Unlike a generator, it can be read again for another attempt."""
+
+    def __init__(self, file: File) -> None:
+        self._file = file
+
+    def __iter__(self) -> Iterator[bytes]:
+        if isinstance(self._file, bytes):
+            yield self._file
+            return
+        with Path(self._file).open("rb") as opened:
+            while chunk := opened.read(_CHUNK_BYTES):
+                yield chunk
+
+
+class _AsyncUpload:
+    def __init__(self, file: File) -> None:
+        self._upload = _Upload(file)
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        chunks = iter(self._upload)
+        while chunk := await anyio.to_thread.run_sync(next, chunks, b""):
+            yield chunk
 
 
 def _checked(url: str) -> str:
@@ -159,12 +160,6 @@ def _checked(url: str) -> str:
     return url
 
 
-def _is_done(call: Call, reply: httpx.Response, state: RetryCallState) -> bool:
-    # An earlier attempt, whose reply was lost, may have done the deleting.
-    is_gone = call.method == "DELETE" and reply.status_code == 404 and state.attempt_number > 1
-    return reply.is_success or is_gone
-
-
 def _parsed(reply: httpx.Response, type_: type[Reply]) -> Reply:
     if reply.is_success:
         with suppress(ValidationError):
@@ -172,33 +167,5 @@ def _parsed(reply: httpx.Response, type_: type[Reply]) -> Reply:
     raise error_of(reply)
 
 
-def _may_pass(error: BaseException) -> bool:
-    # A call that has used up its time is not made to use it up again.
-    is_slow = isinstance(error.__cause__, httpx.ReadTimeout)
-    return isinstance(error, LikewiseError) and error.retry_after_s is not None and not is_slow
-
-
-def _wait_s(state: RetryCallState) -> float:
-    error = state.outcome.exception() if state.outcome else None
-    asked = error.retry_after_s if isinstance(error, LikewiseError) and error.__cause__ is None else 0
-    # The random part keeps clients that were refused together from coming back together.
-    return (asked or 0) + random.uniform(0.5, 1) * min(8.0, 0.25 * 2.0 ** min(state.attempt_number - 1, 5))
-
-
 def _next_page(call: Call, page: dict[str, Any]) -> Call | None:
     return replace(call, query={**call.query, "after": page["next"]}) if page.get("next") else None
-
-
-def _chunks(file: File) -> Iterator[bytes]:
-    if isinstance(file, bytes):
-        yield file
-        return
-    with Path(file).open("rb") as opened:
-        while chunk := opened.read(_CHUNK_BYTES):
-            yield chunk
-
-
-async def _achunks(file: File) -> AsyncIterator[bytes]:
-    chunks = _chunks(file)
-    while chunk := await anyio.to_thread.run_sync(next, chunks, b""):
-        yield chunk

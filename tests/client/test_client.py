@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
-from likewise import AsyncClient, Client, transport
+from likewise import AsyncClient, Client, retrying
 from likewise.errors import InvalidError, NotFoundError, TooManyRequestsError, UnauthenticatedError, UnavailableError
 from likewise_gateway.keys import open_keys
 from tests.support import KEY, ROOT, SAMPLES
@@ -29,8 +29,8 @@ def client(url, key):
 @pytest.fixture
 def waits(monkeypatch):
     """The pauses between attempts, which are recorded instead of made."""
-    recorded, wait_s = [], transport._wait_s
-    monkeypatch.setattr(transport, "_wait_s", lambda state: recorded.append(wait_s(state)) or 0)
+    recorded, wait_s = [], retrying._wait_s
+    monkeypatch.setattr(retrying, "_wait_s", lambda state: recorded.append(wait_s(state)) or 0)
     return recorded
 
 
@@ -115,6 +115,27 @@ def test_the_async_client_gives_the_same(client, url, key):
     listed, summary = asyncio.run(session())
     assert (len(listed), listed) == (2, list(client.list_collections()))
     assert summary == client.summarize_text(text="It rains. It pours.", max_sentences=1)
+
+
+def test_a_job_can_be_awaited_read_and_downloaded(client, url, key):
+    collection = client.create_collection(name="notes").id
+    for name in "abc":
+        client.create_document(collection, name=name, text=f"It rains in {name}.")
+    job = client.wait_for_job(collection, client.create_job(collection).id)
+    assert (job.state, job.succeeded) == ("done", 3)
+    results = list(client.list_results(collection, job.id, page_size=2))
+    assert [result.summary.sentences[0].text for result in results] == [f"It rains in {name}." for name in "abc"]
+    exported = b"".join(client.export_job(collection, job.id, format="csv"))
+    assert b"It rains in c." in exported
+
+    async def download():
+        async with AsyncClient(url, key) as other:
+            assert await other.wait_for_job(collection, job.id) == job
+            return b"".join([piece async for piece in other.export_job(collection, job.id, format="csv")])
+
+    assert asyncio.run(download()) == exported
+    with pytest.raises(NotFoundError):
+        next(client.export_job(collection, "nope"))
 
 
 def test_errors_are_typed_and_a_faulty_call_is_not_sent_again(url, key, waits):

@@ -54,7 +54,7 @@ def test_grpc_and_the_clients_have_the_operation_and_all_its_fields(name):
     schema = reply.get("content", {}).get("application/json", {}).get("schema", {})
     assert taken <= set(grpc_fields(method.input_type))
     assert set(rest_fields(schema)) <= set(grpc_fields(method.output_type))
-    paging = {"limit", "after"} if "after" in taken else set()
+    paging = {"limit"} if "after" in taken else set()
     for client in (Client, AsyncClient):
         parameters = inspect.signature(getattr(client, name)).parameters
         assert {field for field in taken if "." not in field} - paging <= set(parameters)

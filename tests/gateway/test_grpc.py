@@ -56,6 +56,15 @@ def test_a_whole_session_gives_what_rest_gives(rpc, tenant):
     problem(tenant.http.get(rest.path), 404)
 
 
+def test_a_jobs_export_is_streamed(rpc, tenant):
+    rest = Collection(tenant.http)
+    rest.add("note", text="It rains. It pours.")
+    named = {"collection": rest.id, "job": rpc("CreateJob", collection=rest.id).id}
+    eventually(lambda: rpc("GetJob", **named).state == "done")
+    assert rpc("ListResults", **named).results[0].summary.sentences
+    assert rpc("ExportJob", **named) == tenant.http.get(f"{rest.path}/jobs/{named['job']}/export").content != b""
+
+
 def test_a_change_keeps_what_is_unset_and_clears_what_it_names(rpc):
     collection = rpc("CreateCollection", name="notes").id
     document = rpc("CreateDocument", collection=collection, name="👩🏽‍🔧", sentences=["Rain.", "Snow."]).id

@@ -56,10 +56,13 @@ def test_a_new_api_key_is_not_kept_for_a_repeat(server, tenant):
     assert not traces_of(server.settings.data_dir, first["key"])
 
 
-@pytest.mark.parametrize("made", ["collections", "intents"])
+@pytest.mark.parametrize("made", ["collections", "intents", "jobs"])
 def test_a_crash_before_the_reply_is_recorded_doubles_nothing(tenant, monkeypatch, made):
-    path = "/v1/collections" if made == "collections" else f"{Collection(tenant.http).path}/{made}"
-    body = {"name": "a"} if made == "collections" else {}
+    path, body = "/v1/collections", {"name": "a"}
+    if made != "collections":
+        collection = Collection(tenant.http)
+        collection.add("note", text="It rains.")
+        path, body = f"{collection.path}/{made}", {}
 
     def crash(*_):
         raise UnavailableError
@@ -70,4 +73,4 @@ def test_a_crash_before_the_reply_is_recorded_doubles_nothing(tenant, monkeypatc
         first = ok(post(tenant.http, path, json=body))
     second = post(tenant.http, path, json=body)
     assert "Idempotent-Replayed" not in second.headers
-    assert ok(tenant.http.get(path))[made] == [first] == [ok(second)]
+    assert [item["id"] for item in ok(tenant.http.get(path))[made]] == [first["id"]] == [ok(second)["id"]]

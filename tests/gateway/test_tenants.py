@@ -87,6 +87,8 @@ def fill_every_service(tenant):
     document = collection.add("Quokka notes", text="The quokka smiles. The quokka hops.")
     body = {"examples": [{"document": document, "sentences": [0]}]}
     ok(tenant.http.post(f"{collection.path}/intents", json=body, headers={"Idempotency-Key": "1"}))
+    job = ok(collection.post("/jobs"))["id"]
+    eventually(lambda: collection.get(f"/jobs/{job}")["state"] == "done")
     collection.wait()
     return collection
 
