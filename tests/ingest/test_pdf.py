@@ -112,3 +112,8 @@ def test_a_loosely_justified_line_is_no_row_of_a_table():
         x += 6 * len(word) + 14
     page = [(50, 100, "The lock at the end of the cut was"), *words, (50, 124, "the mayor.")]
     assert outline(pdf(page)) == ["The lock at the end of the cut was opened on 10 June 1794 by the mayor."]
+
+
+def test_a_compound_of_short_words_keeps_all_its_hyphens():
+    lines = ["The state of the gates is not state-", "of-the-art in any way."]
+    assert outline(pdf(column(lines))) == ["The state of the gates is not state-of-the-art in any way."]

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from py3langid.langid import LanguageIdentifier  # type: ignore[import-untyped,unused-ignore]
+    from py3langid.langid import LanguageIdentifier
 
 # Those for which there is a stemmer or a segmenter, and their neighbours, which would otherwise be taken for them.
 LANGUAGES = (

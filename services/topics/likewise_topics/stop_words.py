@@ -2,7 +2,7 @@
 
 from functools import cache
 
-import stopwordsiso  # type: ignore[import-untyped,unused-ignore]
+import stopwordsiso
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 # scikit-learn's list lacks some function words.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-import pypdfium2  # type: ignore[import-untyped,unused-ignore]
+import pypdfium2
 from pypdfium2 import raw
 
 from likewise_ingest.paragraphs import CELL_GAP

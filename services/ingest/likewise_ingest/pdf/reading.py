@@ -3,7 +3,7 @@
 import re
 from contextlib import closing
 
-import pypdfium2  # type: ignore[import-untyped,unused-ignore]
+import pypdfium2
 from pypdfium2 import raw
 
 from likewise_ingest.paragraphs import Paragraph, is_contents_line

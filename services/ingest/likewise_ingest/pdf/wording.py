@@ -53,18 +53,19 @@ class Vocabulary:
         for line in lines[1:]:
             above = pieces[-1]
             halves = _halves(above, line)
-            if above.endswith("\xad") or (halves and not self._keeps_hyphen(*halves)):
+            in_compound = "-" in above[:-1].rpartition(" ")[2] + line.partition(" ")[0]
+            if above.endswith("\xad") or (halves and not self._keeps_hyphen(*halves, in_compound)):
                 pieces[-1] = above[:-1]
             elif not (re.search(r"\S[-‐–—/]$", above[-2:]) or _is_unspaced(above[-1:]) or _is_unspaced(line[:1])):
                 pieces.append(" ")
             pieces.append(line)
         return "".join(pieces)
 
-    def _keeps_hyphen(self, head: str, tail: str) -> bool:
+    def _keeps_hyphen(self, head: str, tail: str, in_compound: bool) -> bool:
         whole, hyphenated = (self._counts[f"{head}{between}{tail}".lower()] for between in ("", "-"))
         if whole or hyphenated:
             return hyphenated > whole
-        are_words = all(len(part) > 3 and self._counts[part.lower()] for part in (head, tail))
+        are_words = all((in_compound or len(part) > 3) and self._counts[part.lower()] for part in (head, tail))
         return not self._breaks_words or are_words or head.isupper() != tail.isupper() or tail.istitle()
 
 
