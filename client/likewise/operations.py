@@ -147,14 +147,21 @@ class Operations(Transport):
             )
         )
 
-    def get_topics(self, collection: str, *, version: int | None = None) -> types.TopicModel:
+    def get_topics(
+        self, collection: str, *, version: int | None = None, general_labels: bool | None = None
+    ) -> types.TopicModel:
         """Trains the model first if that is due.
 
         version: The current one by default.
+
+        general_labels: Label each topic by a general concept from WordNet.
         """
         return self._reply(
             Call(
-                "GET", "/v1/collections/{collection}/topics", ids={"collection": collection}, query={"version": version}
+                "GET",
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                query={"version": version, "general_labels": general_labels},
             ),
             types.TopicModel,
         )
@@ -279,6 +286,17 @@ class Operations(Transport):
             )
         )
 
+    def get_report(self, collection: str, intent: str) -> types.Report:
+        """How far the intent's examples can be trusted, and which document to summarize next."""
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/report",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.Report,
+        )
+
     def add_feedback(
         self,
         collection: str,
@@ -362,6 +380,8 @@ class Operations(Transport):
         time_budget_ms: int | None = None,
         exploration: str | None = None,
         all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         documents: Sequence[str] | None = None,
@@ -369,8 +389,8 @@ class Operations(Transport):
     ) -> types.Summary:
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
-        `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
+        `wavefront`, `rhetorical`, `centroid` or `lead`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -385,6 +405,11 @@ class Operations(Transport):
         solve.
 
         all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
+        with examples.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
         paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
@@ -408,6 +433,8 @@ class Operations(Transport):
                     "time_budget_ms": time_budget_ms,
                     "exploration": exploration,
                     "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
                     "documents": documents,
@@ -429,14 +456,16 @@ class Operations(Transport):
         time_budget_ms: int | None = None,
         exploration: str | None = None,
         all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         text: str,
     ) -> types.Summary:
         """A summary of one text, in one call. Nothing is kept.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
-        `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
+        `wavefront`, `rhetorical`, `centroid` or `lead`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -451,6 +480,11 @@ class Operations(Transport):
         solve.
 
         all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
+        with examples.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
         paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
@@ -470,6 +504,8 @@ class Operations(Transport):
                     "time_budget_ms": time_budget_ms,
                     "exploration": exploration,
                     "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
                     "text": text,
@@ -491,6 +527,8 @@ class Operations(Transport):
         time_budget_ms: int | None = None,
         exploration: str | None = None,
         all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
         intent: str | None = None,
         revision: int | None = None,
         documents: Sequence[str] | None = None,
@@ -499,8 +537,8 @@ class Operations(Transport):
     ) -> types.Job:
         """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
-        `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
+        `wavefront`, `rhetorical`, `centroid` or `lead`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -515,6 +553,11 @@ class Operations(Transport):
         solve.
 
         all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
+        with examples.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
         revision: The intent's. By default the latest.
 
@@ -537,6 +580,8 @@ class Operations(Transport):
                     "time_budget_ms": time_budget_ms,
                     "exploration": exploration,
                     "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
                     "intent": intent,
                     "revision": revision,
                     "documents": documents,
@@ -884,14 +929,21 @@ class AsyncOperations(AsyncTransport):
             )
         )
 
-    async def get_topics(self, collection: str, *, version: int | None = None) -> types.TopicModel:
+    async def get_topics(
+        self, collection: str, *, version: int | None = None, general_labels: bool | None = None
+    ) -> types.TopicModel:
         """Trains the model first if that is due.
 
         version: The current one by default.
+
+        general_labels: Label each topic by a general concept from WordNet.
         """
         return await self._reply(
             Call(
-                "GET", "/v1/collections/{collection}/topics", ids={"collection": collection}, query={"version": version}
+                "GET",
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                query={"version": version, "general_labels": general_labels},
             ),
             types.TopicModel,
         )
@@ -1016,6 +1068,17 @@ class AsyncOperations(AsyncTransport):
             )
         )
 
+    async def get_report(self, collection: str, intent: str) -> types.Report:
+        """How far the intent's examples can be trusted, and which document to summarize next."""
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/report",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.Report,
+        )
+
     async def add_feedback(
         self,
         collection: str,
@@ -1099,6 +1162,8 @@ class AsyncOperations(AsyncTransport):
         time_budget_ms: int | None = None,
         exploration: str | None = None,
         all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         documents: Sequence[str] | None = None,
@@ -1106,8 +1171,8 @@ class AsyncOperations(AsyncTransport):
     ) -> types.Summary:
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
-        `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
+        `wavefront`, `rhetorical`, `centroid` or `lead`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -1122,6 +1187,11 @@ class AsyncOperations(AsyncTransport):
         solve.
 
         all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
+        with examples.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
         paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
@@ -1145,6 +1215,8 @@ class AsyncOperations(AsyncTransport):
                     "time_budget_ms": time_budget_ms,
                     "exploration": exploration,
                     "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
                     "documents": documents,
@@ -1166,14 +1238,16 @@ class AsyncOperations(AsyncTransport):
         time_budget_ms: int | None = None,
         exploration: str | None = None,
         all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         text: str,
     ) -> types.Summary:
         """A summary of one text, in one call. Nothing is kept.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
-        `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
+        `wavefront`, `rhetorical`, `centroid` or `lead`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -1188,6 +1262,11 @@ class AsyncOperations(AsyncTransport):
         solve.
 
         all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
+        with examples.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
         paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
@@ -1207,6 +1286,8 @@ class AsyncOperations(AsyncTransport):
                     "time_budget_ms": time_budget_ms,
                     "exploration": exploration,
                     "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
                     "text": text,
@@ -1228,6 +1309,8 @@ class AsyncOperations(AsyncTransport):
         time_budget_ms: int | None = None,
         exploration: str | None = None,
         all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
         intent: str | None = None,
         revision: int | None = None,
         documents: Sequence[str] | None = None,
@@ -1236,8 +1319,8 @@ class AsyncOperations(AsyncTransport):
     ) -> types.Job:
         """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or
-        `lead`.
+        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
+        `wavefront`, `rhetorical`, `centroid` or `lead`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -1252,6 +1335,11 @@ class AsyncOperations(AsyncTransport):
         solve.
 
         all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
+        with examples.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
         revision: The intent's. By default the latest.
 
@@ -1274,6 +1362,8 @@ class AsyncOperations(AsyncTransport):
                     "time_budget_ms": time_budget_ms,
                     "exploration": exploration,
                     "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
                     "intent": intent,
                     "revision": revision,
                     "documents": documents,

@@ -104,7 +104,7 @@ class TopicModel(Model):
 class Example(Model):
     document: str
     sentences: list[int]
-    """Indexes of the sentences that belong in the document's summary."""
+    """Indexes of the sentences that belong in the document's summary. None at all means \"nothing here\"."""
 
 
 class Verdict(Model):
@@ -145,6 +145,24 @@ class Intents(Model):
     intents: list[Intent]
 
 
+class Agreement(Model):
+    """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and
+    else 0.
+    """
+
+    document: str
+    precision: float
+    recall: float
+    f1: float
+
+
+class Report(Model):
+    examples: list[Agreement]
+    """For the latest 20, if there are at least two."""
+    next_document: str | None = None
+    """The document whose summary is most in doubt, and so the most useful as a further example."""
+
+
 class SentenceRef(Model):
     document: str
     index: int
@@ -158,7 +176,9 @@ class Inputs(Model):
     """With its `paql`, all that decides a summary. Send both back to get it again."""
 
     method: str | None = None
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
+    `wavefront`, `rhetorical`, `centroid` or `lead`.
+    """
     query: str | None = None
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: str | None = None
@@ -175,13 +195,41 @@ class Inputs(Model):
     """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
     all_scores: bool | None = None
     """Give every sentence's merit, in `scores`."""
+    readable: bool | None = None
+    """A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto` with
+    examples.
+    """
+    compress: bool | None = None
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     documents: list[str] | None = None
     intent: str | None = None
     revision: int | None = None
     topic_model: int | None = None
     encoder: str | None = None
+    ranker: str | None = None
     warm_start: list[int] | None = None
     """Where the search started, if bounds were relaxed."""
+
+
+class NearestExample(Model):
+    document: str
+    index: int
+    text: str
+    similarity: float
+    """The cosine of the two sentences' embeddings."""
+
+
+class Why(Model):
+    example: NearestExample | None = None
+    """The examples' sentence that is nearest in meaning."""
+    terms: list[str]
+    """The sentence's words and phrases that counted most."""
+
+
+class KeptSpan(Model):
+    start: int
+    """In Unicode code points of the document's text."""
+    end: int
 
 
 class ChosenSentence(Model):
@@ -199,6 +247,12 @@ class ChosenSentence(Model):
     """The sentence's `merit`."""
     topics: list[float]
     """Its `topic_1`, `topic_2` and so on."""
+    why: Why | None = None
+    """Under `auto`, for up to 200 sentences."""
+    kept: list[KeptSpan]
+    """With `compress`, the parts of `text` that remain."""
+    compressed: str | None = None
+    """Those parts, joined."""
 
 
 class SentenceSpan(Model):
@@ -233,6 +287,15 @@ class Relaxation(Model):
     amount: float
 
 
+class Evidence(Model):
+    kind: str
+    label: str
+    score: float
+    parent: int | None = None
+    """The index of the item that it belongs to."""
+    spans: list[SentenceSpan]
+
+
 class Solve(Model):
     strategy: str
     status: str
@@ -259,9 +322,11 @@ class Summary(Model):
     relaxed: list[Relaxation]
     """The bounds that had to be widened."""
     confidence: float
-    """From 0 to 1, that the documents hold what was asked for at all. It ranks documents, but is not
-    calibrated.
-    """
+    """From 0 to 1, that the documents hold what was asked for at all. For examples, a calibrated probability."""
+    absent: bool
+    """The documents seem to lack it: `confidence` is under 0.25. The sentences are then merely the nearest."""
+    evidence: list[Evidence]
+    """The chains, concepts or tree that a classical method went by."""
     solve: Solve
     reason: str | None = None
     """Why the summary is empty, if it is."""

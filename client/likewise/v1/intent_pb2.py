@@ -24,56 +24,69 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from likewise.v1 import solver_pb2 as likewise_dot_v1_dot_solver__pb2
+from likewise.v1 import topics_pb2 as likewise_dot_v1_dot_topics__pb2
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/intent.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x18likewise/v1/solver.proto\x1a\x17likewise/v1/types.proto\".\n\x07\x45xample\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x11\n\tsentences\x18\x02 \x03(\x05\".\n\x0bSentenceRef\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x05\"\xab\x01\n\x07Verdict\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x02 \x01(\x08\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x14\n\x07\x63oncept\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08\x64ocument\x18\x05 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05index\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x10\n\x08revision\x18\x07 \x01(\x05\x42\n\n\x08_conceptB\x0b\n\t_documentB\x08\n\x06_index\"\xf5\x01\n\x06Intent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12&\n\x08\x65xamples\x18\x03 \x03(\x0b\x32\x14.likewise.v1.Example\x12\x0c\n\x04paql\x18\x04 \x01(\t\x12\x0e\n\x06\x65\x64ited\x18\x05 \x01(\x08\x12\x13\n\x0btopic_model\x18\x06 \x01(\x05\x12\x12\n\ncreated_at\x18\x07 \x01(\t\x12\x12\n\x05query\x18\x08 \x01(\tH\x00\x88\x01\x01\x12&\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\t \x03(\x0b\x32\x14.likewise.v1.Verdict\x12\x18\n\x10missing_examples\x18\n \x03(\tB\x08\n\x06_query\"Y\n\tIntentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\"j\n\x13\x43reateIntentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06intent\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Intent\"b\n\x12ListIntentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"\xc4\x01\n\x12\x41\x64\x64\x46\x65\x65\x64\x62\x61\x63kRequest\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.likewise.v1.IntentRef\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x03(\t\x12\x0e\n\x06reject\x18\x03 \x03(\t\x12\x32\n\x10\x61\x63\x63\x65pt_sentences\x18\x04 \x03(\x0b\x32\x18.likewise.v1.SentenceRef\x12\x32\n\x10reject_sentences\x18\x05 \x03(\x0b\x32\x18.likewise.v1.SentenceRef\"m\n\x13UndoFeedbackRequest\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.likewise.v1.IntentRef\x12\x11\n\x07verdict\x18\x02 \x01(\tH\x00\x12\x12\n\x08revision\x18\x03 \x01(\x05H\x00\x42\x07\n\x05which\"\x92\x02\n\x13UpdateIntentRequest\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.likewise.v1.IntentRef\x12;\n\x08\x65xamples\x18\x02 \x01(\x0b\x32).likewise.v1.UpdateIntentRequest.Examples\x12\x11\n\x04paql\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x18\n\x0btopic_model\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\x05query\x18\x05 \x01(\tH\x02\x88\x01\x01\x1a\x32\n\x08\x45xamples\x12&\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x14.likewise.v1.ExampleB\x07\n\x05_paqlB\x0e\n\x0c_topic_modelB\x08\n\x06_query\"W\n\x13ListIntentsResponse\x12$\n\x07intents\x18\x01 \x03(\x0b\x32\x13.likewise.v1.Intent\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next\"\x95\x04\n\x06Inputs\x12\x11\n\tdocuments\x18\x01 \x03(\t\x12\x13\n\x06intent\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08revision\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x13\n\x06method\x18\x04 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08strategy\x18\x05 \x01(\tH\x03\x88\x01\x01\x12\x16\n\tmax_words\x18\x06 \x01(\x05H\x04\x88\x01\x01\x12\x1a\n\rmax_sentences\x18\x07 \x01(\x05H\x05\x88\x01\x01\x12\x12\n\x05ratio\x18\x08 \x01(\x01H\x06\x88\x01\x01\x12\x1b\n\x0etime_budget_ms\x18\t \x01(\x05H\x07\x88\x01\x01\x12\x18\n\x0btopic_model\x18\n \x01(\x05H\x08\x88\x01\x01\x12\x14\n\x07\x65ncoder\x18\x0b \x01(\tH\t\x88\x01\x01\x12\x12\n\nwarm_start\x18\x0c \x03(\x05\x12\x12\n\x05query\x18\r \x01(\tH\n\x88\x01\x01\x12\x18\n\x0b\x65xploration\x18\x0e \x01(\tH\x0b\x88\x01\x01\x12\x17\n\nall_scores\x18\x0f \x01(\x08H\x0c\x88\x01\x01\x42\t\n\x07_intentB\x0b\n\t_revisionB\t\n\x07_methodB\x0b\n\t_strategyB\x0c\n\n_max_wordsB\x10\n\x0e_max_sentencesB\x08\n\x06_ratioB\x11\n\x0f_time_budget_msB\x0e\n\x0c_topic_modelB\n\n\x08_encoderB\x08\n\x06_queryB\x0e\n\x0c_explorationB\r\n\x0b_all_scores\"\x83\x01\n\x10SummarizeRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06inputs\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_paql\"u\n\x14SummarizeTextRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_paql\"\xfc\x05\n\x07Summary\x12\x30\n\tsentences\x18\x01 \x03(\x0b\x32\x1d.likewise.v1.Summary.Sentence\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12(\n\x07relaxed\x18\x04 \x03(\x0b\x32\x17.likewise.v1.Relaxation\x12\x12\n\nconfidence\x18\x05 \x01(\x01\x12!\n\x05solve\x18\x06 \x01(\x0b\x32\x12.likewise.v1.Solve\x12\x13\n\x06reason\x18\x07 \x01(\tH\x00\x88\x01\x01\x12.\n\x08\x63oncepts\x18\x08 \x03(\x0b\x32\x1c.likewise.v1.Summary.Concept\x12/\n\x08\x65xplored\x18\t \x03(\x0b\x32\x1d.likewise.v1.Summary.Sentence\x12+\n\x06scores\x18\n \x03(\x0b\x32\x1b.likewise.v1.Summary.Scores\x1a\xad\x01\n\x08Sentence\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x05\x12\r\n\x05start\x18\x03 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x05\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\r\n\x05score\x18\x06 \x01(\x01\x12\x0e\n\x06topics\x18\x07 \x03(\x01\x12\x15\n\rdocument_name\x18\x08 \x01(\t\x12\x14\n\x07section\x18\t \x01(\tH\x00\x88\x01\x01\x42\n\n\x08_section\x1a\x43\n\x04Span\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x05\x12\r\n\x05start\x18\x03 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x05\x1a]\n\x07\x43oncept\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06weight\x18\x03 \x01(\x01\x12(\n\x05spans\x18\x04 \x03(\x0b\x32\x19.likewise.v1.Summary.Span\x1a)\n\x06Scores\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05merit\x18\x02 \x03(\x01\x42\t\n\x07_reason2\xc6\x05\n\rIntentService\x12\x45\n\x0c\x43reateIntent\x12 .likewise.v1.CreateIntentRequest\x1a\x13.likewise.v1.Intent\x12\x38\n\tGetIntent\x12\x16.likewise.v1.IntentRef\x1a\x13.likewise.v1.Intent\x12P\n\x0bListIntents\x12\x1f.likewise.v1.ListIntentsRequest\x1a .likewise.v1.ListIntentsResponse\x12\x45\n\x0cUpdateIntent\x12 .likewise.v1.UpdateIntentRequest\x1a\x13.likewise.v1.Intent\x12\x43\n\x0b\x41\x64\x64\x46\x65\x65\x64\x62\x61\x63k\x12\x1f.likewise.v1.AddFeedbackRequest\x1a\x13.likewise.v1.Intent\x12\x45\n\x0cUndoFeedback\x12 .likewise.v1.UndoFeedbackRequest\x1a\x13.likewise.v1.Intent\x12>\n\x0c\x44\x65leteIntent\x12\x16.likewise.v1.IntentRef\x1a\x16.google.protobuf.Empty\x12\x43\n\rDeleteIntents\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12@\n\tSummarize\x12\x1d.likewise.v1.SummarizeRequest\x1a\x14.likewise.v1.Summary\x12H\n\rSummarizeText\x12!.likewise.v1.SummarizeTextRequest\x1a\x14.likewise.v1.Summaryb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/intent.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x18likewise/v1/solver.proto\x1a\x18likewise/v1/topics.proto\x1a\x17likewise/v1/types.proto\".\n\x07\x45xample\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x11\n\tsentences\x18\x02 \x03(\x05\".\n\x0bSentenceRef\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x05\"\xab\x01\n\x07Verdict\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08\x61\x63\x63\x65pted\x18\x02 \x01(\x08\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x14\n\x07\x63oncept\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08\x64ocument\x18\x05 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05index\x18\x06 \x01(\x05H\x02\x88\x01\x01\x12\x10\n\x08revision\x18\x07 \x01(\x05\x42\n\n\x08_conceptB\x0b\n\t_documentB\x08\n\x06_index\"\xf5\x01\n\x06Intent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x10\n\x08revision\x18\x02 \x01(\x05\x12&\n\x08\x65xamples\x18\x03 \x03(\x0b\x32\x14.likewise.v1.Example\x12\x0c\n\x04paql\x18\x04 \x01(\t\x12\x0e\n\x06\x65\x64ited\x18\x05 \x01(\x08\x12\x13\n\x0btopic_model\x18\x06 \x01(\x05\x12\x12\n\ncreated_at\x18\x07 \x01(\t\x12\x12\n\x05query\x18\x08 \x01(\tH\x00\x88\x01\x01\x12&\n\x08\x66\x65\x65\x64\x62\x61\x63k\x18\t \x03(\x0b\x32\x14.likewise.v1.Verdict\x12\x18\n\x10missing_examples\x18\n \x03(\tB\x08\n\x06_query\"Y\n\tIntentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\"j\n\x13\x43reateIntentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06intent\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Intent\"b\n\x12ListIntentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"\xc4\x01\n\x12\x41\x64\x64\x46\x65\x65\x64\x62\x61\x63kRequest\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.likewise.v1.IntentRef\x12\x0e\n\x06\x61\x63\x63\x65pt\x18\x02 \x03(\t\x12\x0e\n\x06reject\x18\x03 \x03(\t\x12\x32\n\x10\x61\x63\x63\x65pt_sentences\x18\x04 \x03(\x0b\x32\x18.likewise.v1.SentenceRef\x12\x32\n\x10reject_sentences\x18\x05 \x03(\x0b\x32\x18.likewise.v1.SentenceRef\"m\n\x13UndoFeedbackRequest\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.likewise.v1.IntentRef\x12\x11\n\x07verdict\x18\x02 \x01(\tH\x00\x12\x12\n\x08revision\x18\x03 \x01(\x05H\x00\x42\x07\n\x05which\"\x92\x02\n\x13UpdateIntentRequest\x12&\n\x06intent\x18\x01 \x01(\x0b\x32\x16.likewise.v1.IntentRef\x12;\n\x08\x65xamples\x18\x02 \x01(\x0b\x32).likewise.v1.UpdateIntentRequest.Examples\x12\x11\n\x04paql\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x18\n\x0btopic_model\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12\x12\n\x05query\x18\x05 \x01(\tH\x02\x88\x01\x01\x1a\x32\n\x08\x45xamples\x12&\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x14.likewise.v1.ExampleB\x07\n\x05_paqlB\x0e\n\x0c_topic_modelB\x08\n\x06_query\"\xb5\x01\n\x06Report\x12/\n\x08\x65xamples\x18\x01 \x03(\x0b\x32\x1d.likewise.v1.Report.Agreement\x12\x1a\n\rnext_document\x18\x02 \x01(\tH\x00\x88\x01\x01\x1aL\n\tAgreement\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06recall\x18\x03 \x01(\x01\x12\n\n\x02\x66\x31\x18\x04 \x01(\x01\x42\x10\n\x0e_next_document\"W\n\x13ListIntentsResponse\x12$\n\x07intents\x18\x01 \x03(\x0b\x32\x13.likewise.v1.Intent\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next\"\xfd\x04\n\x06Inputs\x12\x11\n\tdocuments\x18\x01 \x03(\t\x12\x13\n\x06intent\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x15\n\x08revision\x18\x03 \x01(\x05H\x01\x88\x01\x01\x12\x13\n\x06method\x18\x04 \x01(\tH\x02\x88\x01\x01\x12\x15\n\x08strategy\x18\x05 \x01(\tH\x03\x88\x01\x01\x12\x16\n\tmax_words\x18\x06 \x01(\x05H\x04\x88\x01\x01\x12\x1a\n\rmax_sentences\x18\x07 \x01(\x05H\x05\x88\x01\x01\x12\x12\n\x05ratio\x18\x08 \x01(\x01H\x06\x88\x01\x01\x12\x1b\n\x0etime_budget_ms\x18\t \x01(\x05H\x07\x88\x01\x01\x12\x18\n\x0btopic_model\x18\n \x01(\x05H\x08\x88\x01\x01\x12\x14\n\x07\x65ncoder\x18\x0b \x01(\tH\t\x88\x01\x01\x12\x12\n\nwarm_start\x18\x0c \x03(\x05\x12\x12\n\x05query\x18\r \x01(\tH\n\x88\x01\x01\x12\x18\n\x0b\x65xploration\x18\x0e \x01(\tH\x0b\x88\x01\x01\x12\x17\n\nall_scores\x18\x0f \x01(\x08H\x0c\x88\x01\x01\x12\x15\n\x08readable\x18\x10 \x01(\x08H\r\x88\x01\x01\x12\x15\n\x08\x63ompress\x18\x11 \x01(\x08H\x0e\x88\x01\x01\x12\x13\n\x06ranker\x18\x12 \x01(\tH\x0f\x88\x01\x01\x42\t\n\x07_intentB\x0b\n\t_revisionB\t\n\x07_methodB\x0b\n\t_strategyB\x0c\n\n_max_wordsB\x10\n\x0e_max_sentencesB\x08\n\x06_ratioB\x11\n\x0f_time_budget_msB\x0e\n\x0c_topic_modelB\n\n\x08_encoderB\x08\n\x06_queryB\x0e\n\x0c_explorationB\r\n\x0b_all_scoresB\x0b\n\t_readableB\x0b\n\t_compressB\t\n\x07_ranker\"\x83\x01\n\x10SummarizeRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06inputs\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_paql\"u\n\x14SummarizeTextRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x04 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_paql\"\xf6\t\n\x07Summary\x12\x30\n\tsentences\x18\x01 \x03(\x0b\x32\x1d.likewise.v1.Summary.Sentence\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12(\n\x07relaxed\x18\x04 \x03(\x0b\x32\x17.likewise.v1.Relaxation\x12\x12\n\nconfidence\x18\x05 \x01(\x01\x12!\n\x05solve\x18\x06 \x01(\x0b\x32\x12.likewise.v1.Solve\x12\x13\n\x06reason\x18\x07 \x01(\tH\x00\x88\x01\x01\x12.\n\x08\x63oncepts\x18\x08 \x03(\x0b\x32\x1c.likewise.v1.Summary.Concept\x12/\n\x08\x65xplored\x18\t \x03(\x0b\x32\x1d.likewise.v1.Summary.Sentence\x12+\n\x06scores\x18\n \x03(\x0b\x32\x1b.likewise.v1.Summary.Scores\x12\x0e\n\x06\x61\x62sent\x18\x0b \x01(\x08\x12/\n\x08\x65vidence\x18\x0c \x03(\x0b\x32\x1d.likewise.v1.Summary.Evidence\x1a\xa6\x02\n\x08Sentence\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x05\x12\r\n\x05start\x18\x03 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x05\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\r\n\x05score\x18\x06 \x01(\x01\x12\x0e\n\x06topics\x18\x07 \x03(\x01\x12\x15\n\rdocument_name\x18\x08 \x01(\t\x12\x14\n\x07section\x18\t \x01(\tH\x00\x88\x01\x01\x12%\n\x03why\x18\n \x01(\x0b\x32\x18.likewise.v1.Summary.Why\x12(\n\x04kept\x18\x0b \x03(\x0b\x32\x1a.likewise.v1.Summary.Range\x12\x17\n\ncompressed\x18\x0c \x01(\tH\x01\x88\x01\x01\x42\n\n\x08_sectionB\r\n\x0b_compressed\x1a#\n\x05Range\x12\r\n\x05start\x18\x01 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x02 \x01(\x05\x1a\x95\x01\n\x03Why\x12\x31\n\x07\x65xample\x18\x01 \x01(\x0b\x32 .likewise.v1.Summary.Why.Example\x12\r\n\x05terms\x18\x02 \x03(\t\x1aL\n\x07\x45xample\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x05\x12\x0c\n\x04text\x18\x03 \x01(\t\x12\x12\n\nsimilarity\x18\x04 \x01(\x01\x1a\x80\x01\n\x08\x45vidence\x12\x0c\n\x04kind\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\r\n\x05score\x18\x03 \x01(\x01\x12\x13\n\x06parent\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12(\n\x05spans\x18\x05 \x03(\x0b\x32\x19.likewise.v1.Summary.SpanB\t\n\x07_parent\x1a\x43\n\x04Span\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x05\x12\r\n\x05start\x18\x03 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x04 \x01(\x05\x1a]\n\x07\x43oncept\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0e\n\x06weight\x18\x03 \x01(\x01\x12(\n\x05spans\x18\x04 \x03(\x0b\x32\x19.likewise.v1.Summary.Span\x1a)\n\x06Scores\x12\x10\n\x08\x64ocument\x18\x01 \x01(\t\x12\r\n\x05merit\x18\x02 \x03(\x01\x42\t\n\x07_reason2\xc4\x06\n\rIntentService\x12\x45\n\x0c\x43reateIntent\x12 .likewise.v1.CreateIntentRequest\x1a\x13.likewise.v1.Intent\x12\x38\n\tGetIntent\x12\x16.likewise.v1.IntentRef\x1a\x13.likewise.v1.Intent\x12P\n\x0bListIntents\x12\x1f.likewise.v1.ListIntentsRequest\x1a .likewise.v1.ListIntentsResponse\x12\x45\n\x0cUpdateIntent\x12 .likewise.v1.UpdateIntentRequest\x1a\x13.likewise.v1.Intent\x12\x43\n\x0b\x41\x64\x64\x46\x65\x65\x64\x62\x61\x63k\x12\x1f.likewise.v1.AddFeedbackRequest\x1a\x13.likewise.v1.Intent\x12\x45\n\x0cUndoFeedback\x12 .likewise.v1.UndoFeedbackRequest\x1a\x13.likewise.v1.Intent\x12\x38\n\tGetReport\x12\x16.likewise.v1.IntentRef\x1a\x13.likewise.v1.Report\x12\x42\n\x0bLabelTopics\x12\x1a.likewise.v1.TopicModelRef\x1a\x17.likewise.v1.TopicModel\x12>\n\x0c\x44\x65leteIntent\x12\x16.likewise.v1.IntentRef\x1a\x16.google.protobuf.Empty\x12\x43\n\rDeleteIntents\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12@\n\tSummarize\x12\x1d.likewise.v1.SummarizeRequest\x1a\x14.likewise.v1.Summary\x12H\n\rSummarizeText\x12!.likewise.v1.SummarizeTextRequest\x1a\x14.likewise.v1.Summaryb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'likewise.v1.intent_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_EXAMPLE']._serialized_start=121
-  _globals['_EXAMPLE']._serialized_end=167
-  _globals['_SENTENCEREF']._serialized_start=169
-  _globals['_SENTENCEREF']._serialized_end=215
-  _globals['_VERDICT']._serialized_start=218
-  _globals['_VERDICT']._serialized_end=389
-  _globals['_INTENT']._serialized_start=392
-  _globals['_INTENT']._serialized_end=637
-  _globals['_INTENTREF']._serialized_start=639
-  _globals['_INTENTREF']._serialized_end=728
-  _globals['_CREATEINTENTREQUEST']._serialized_start=730
-  _globals['_CREATEINTENTREQUEST']._serialized_end=836
-  _globals['_LISTINTENTSREQUEST']._serialized_start=838
-  _globals['_LISTINTENTSREQUEST']._serialized_end=936
-  _globals['_ADDFEEDBACKREQUEST']._serialized_start=939
-  _globals['_ADDFEEDBACKREQUEST']._serialized_end=1135
-  _globals['_UNDOFEEDBACKREQUEST']._serialized_start=1137
-  _globals['_UNDOFEEDBACKREQUEST']._serialized_end=1246
-  _globals['_UPDATEINTENTREQUEST']._serialized_start=1249
-  _globals['_UPDATEINTENTREQUEST']._serialized_end=1523
-  _globals['_UPDATEINTENTREQUEST_EXAMPLES']._serialized_start=1438
-  _globals['_UPDATEINTENTREQUEST_EXAMPLES']._serialized_end=1488
-  _globals['_LISTINTENTSRESPONSE']._serialized_start=1525
-  _globals['_LISTINTENTSRESPONSE']._serialized_end=1612
-  _globals['_INPUTS']._serialized_start=1615
-  _globals['_INPUTS']._serialized_end=2148
-  _globals['_SUMMARIZEREQUEST']._serialized_start=2151
-  _globals['_SUMMARIZEREQUEST']._serialized_end=2282
-  _globals['_SUMMARIZETEXTREQUEST']._serialized_start=2284
-  _globals['_SUMMARIZETEXTREQUEST']._serialized_end=2401
-  _globals['_SUMMARY']._serialized_start=2404
-  _globals['_SUMMARY']._serialized_end=3168
-  _globals['_SUMMARY_SENTENCE']._serialized_start=2777
-  _globals['_SUMMARY_SENTENCE']._serialized_end=2950
-  _globals['_SUMMARY_SPAN']._serialized_start=2952
-  _globals['_SUMMARY_SPAN']._serialized_end=3019
-  _globals['_SUMMARY_CONCEPT']._serialized_start=3021
-  _globals['_SUMMARY_CONCEPT']._serialized_end=3114
-  _globals['_SUMMARY_SCORES']._serialized_start=3116
-  _globals['_SUMMARY_SCORES']._serialized_end=3157
-  _globals['_INTENTSERVICE']._serialized_start=3171
-  _globals['_INTENTSERVICE']._serialized_end=3881
+  _globals['_EXAMPLE']._serialized_start=147
+  _globals['_EXAMPLE']._serialized_end=193
+  _globals['_SENTENCEREF']._serialized_start=195
+  _globals['_SENTENCEREF']._serialized_end=241
+  _globals['_VERDICT']._serialized_start=244
+  _globals['_VERDICT']._serialized_end=415
+  _globals['_INTENT']._serialized_start=418
+  _globals['_INTENT']._serialized_end=663
+  _globals['_INTENTREF']._serialized_start=665
+  _globals['_INTENTREF']._serialized_end=754
+  _globals['_CREATEINTENTREQUEST']._serialized_start=756
+  _globals['_CREATEINTENTREQUEST']._serialized_end=862
+  _globals['_LISTINTENTSREQUEST']._serialized_start=864
+  _globals['_LISTINTENTSREQUEST']._serialized_end=962
+  _globals['_ADDFEEDBACKREQUEST']._serialized_start=965
+  _globals['_ADDFEEDBACKREQUEST']._serialized_end=1161
+  _globals['_UNDOFEEDBACKREQUEST']._serialized_start=1163
+  _globals['_UNDOFEEDBACKREQUEST']._serialized_end=1272
+  _globals['_UPDATEINTENTREQUEST']._serialized_start=1275
+  _globals['_UPDATEINTENTREQUEST']._serialized_end=1549
+  _globals['_UPDATEINTENTREQUEST_EXAMPLES']._serialized_start=1464
+  _globals['_UPDATEINTENTREQUEST_EXAMPLES']._serialized_end=1514
+  _globals['_REPORT']._serialized_start=1552
+  _globals['_REPORT']._serialized_end=1733
+  _globals['_REPORT_AGREEMENT']._serialized_start=1639
+  _globals['_REPORT_AGREEMENT']._serialized_end=1715
+  _globals['_LISTINTENTSRESPONSE']._serialized_start=1735
+  _globals['_LISTINTENTSRESPONSE']._serialized_end=1822
+  _globals['_INPUTS']._serialized_start=1825
+  _globals['_INPUTS']._serialized_end=2462
+  _globals['_SUMMARIZEREQUEST']._serialized_start=2465
+  _globals['_SUMMARIZEREQUEST']._serialized_end=2596
+  _globals['_SUMMARIZETEXTREQUEST']._serialized_start=2598
+  _globals['_SUMMARIZETEXTREQUEST']._serialized_end=2715
+  _globals['_SUMMARY']._serialized_start=2718
+  _globals['_SUMMARY']._serialized_end=3988
+  _globals['_SUMMARY_SENTENCE']._serialized_start=3156
+  _globals['_SUMMARY_SENTENCE']._serialized_end=3450
+  _globals['_SUMMARY_RANGE']._serialized_start=3452
+  _globals['_SUMMARY_RANGE']._serialized_end=3487
+  _globals['_SUMMARY_WHY']._serialized_start=3490
+  _globals['_SUMMARY_WHY']._serialized_end=3639
+  _globals['_SUMMARY_WHY_EXAMPLE']._serialized_start=3563
+  _globals['_SUMMARY_WHY_EXAMPLE']._serialized_end=3639
+  _globals['_SUMMARY_EVIDENCE']._serialized_start=3642
+  _globals['_SUMMARY_EVIDENCE']._serialized_end=3770
+  _globals['_SUMMARY_SPAN']._serialized_start=3772
+  _globals['_SUMMARY_SPAN']._serialized_end=3839
+  _globals['_SUMMARY_CONCEPT']._serialized_start=3841
+  _globals['_SUMMARY_CONCEPT']._serialized_end=3934
+  _globals['_SUMMARY_SCORES']._serialized_start=3936
+  _globals['_SUMMARY_SCORES']._serialized_end=3977
+  _globals['_INTENTSERVICE']._serialized_start=3991
+  _globals['_INTENTSERVICE']._serialized_end=4827
 # @@protoc_insertion_point(module_scope)

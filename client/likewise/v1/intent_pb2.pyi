@@ -32,7 +32,7 @@ class Example(_message.Message):
     """The document's id."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes of the chosen sentences, from 0."""
+        """Indexes of the chosen sentences, from 0. None means that the document has nothing of interest."""
 
     def __init__(
         self,
@@ -451,6 +451,68 @@ class UpdateIntentRequest(_message.Message):
 Global___UpdateIntentRequest: _TypeAlias = UpdateIntentRequest  # noqa: Y015
 
 @_typing.final
+class Report(_message.Message):
+    """How far an intent can be trusted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Agreement(_message.Message):
+        """How well one example is predicted from the others."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        DOCUMENT_FIELD_NUMBER: _builtins.int
+        PRECISION_FIELD_NUMBER: _builtins.int
+        RECALL_FIELD_NUMBER: _builtins.int
+        F1_FIELD_NUMBER: _builtins.int
+        document: _builtins.str
+        """The example's document."""
+        precision: _builtins.float
+        """The share of predicted sentences that the example has."""
+        recall: _builtins.float
+        """The share of the example's sentences that were predicted."""
+        f1: _builtins.float
+        """Their harmonic mean."""
+        def __init__(
+            self,
+            *,
+            document: _builtins.str = ...,
+            precision: _builtins.float = ...,
+            recall: _builtins.float = ...,
+            f1: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "f1", b"f1", "precision", b"precision", "recall", b"recall"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    NEXT_DOCUMENT_FIELD_NUMBER: _builtins.int
+    next_document: _builtins.str
+    """The document whose summary is most in doubt."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Report.Agreement]:
+        """For the latest examples."""
+
+    def __init__(
+        self,
+        *,
+        examples: _abc.Iterable[Global___Report.Agreement] | None = ...,
+        next_document: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "next_document", b"next_document"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__next_document: _TypeAlias = _typing.Literal["next_document"]  # noqa: Y015
+    _WhichOneofArgType__next_document: _TypeAlias = _typing.Literal["_next_document", b"_next_document"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next_document) -> _WhichOneofReturnType__next_document | None: ...
+
+Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
 class ListIntentsResponse(_message.Message):
     """A collection's intents."""
 
@@ -501,6 +563,9 @@ class Inputs(_message.Message):
     QUERY_FIELD_NUMBER: _builtins.int
     EXPLORATION_FIELD_NUMBER: _builtins.int
     ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
+    RANKER_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     """The intent's id."""
     revision: _builtins.int
@@ -527,6 +592,12 @@ class Inputs(_message.Message):
     """How "sherlock" picks the concepts to rate: "joint", "active" or "positive". By default they are the summary's."""
     all_scores: _builtins.bool
     """Whether to give every sentence's merit."""
+    readable: _builtins.bool
+    """Whether a sentence that refers to the one before brings it along. By default, under "auto" with examples."""
+    compress: _builtins.bool
+    """Whether sentences may be shortened."""
+    ranker: _builtins.str
+    """The ranker's version. A request that names another than the one running is refused."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ids of the documents to summarize together. With none, a request's own PaQL ranges over the whole collection."""
@@ -553,13 +624,18 @@ class Inputs(_message.Message):
         query: _builtins.str | None = ...,
         exploration: _builtins.str | None = ...,
         all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
+        ranker: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
@@ -574,8 +650,12 @@ class Inputs(_message.Message):
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ranker: _TypeAlias = _typing.Literal["ranker"]  # noqa: Y015
+    _WhichOneofArgType__ranker: _TypeAlias = _typing.Literal["_ranker", b"_ranker"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
     _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
@@ -586,6 +666,8 @@ class Inputs(_message.Message):
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
     @_typing.overload
@@ -601,7 +683,11 @@ class Inputs(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ranker) -> _WhichOneofReturnType__ranker | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
     @_typing.overload
@@ -708,6 +794,9 @@ class Summary(_message.Message):
         TOPICS_FIELD_NUMBER: _builtins.int
         DOCUMENT_NAME_FIELD_NUMBER: _builtins.int
         SECTION_FIELD_NUMBER: _builtins.int
+        WHY_FIELD_NUMBER: _builtins.int
+        KEPT_FIELD_NUMBER: _builtins.int
+        COMPRESSED_FIELD_NUMBER: _builtins.int
         document: _builtins.str
         """Its document's id."""
         index: _builtins.int
@@ -724,9 +813,19 @@ class Summary(_message.Message):
         """Its document's name."""
         section: _builtins.str
         """The heading that it stands under."""
+        compressed: _builtins.str
+        """Those parts, joined."""
         @_builtins.property
         def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
             """Its score for each topic, in column order."""
+
+        @_builtins.property
+        def why(self) -> Global___Summary.Why:
+            """Under "auto", what spoke for it."""
+
+        @_builtins.property
+        def kept(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Range]:
+            """Under compression, the parts that remain."""
 
         def __init__(
             self,
@@ -740,14 +839,146 @@ class Summary(_message.Message):
             topics: _abc.Iterable[_builtins.float] | None = ...,
             document_name: _builtins.str = ...,
             section: _builtins.str | None = ...,
+            why: Global___Summary.Why | None = ...,
+            kept: _abc.Iterable[Global___Summary.Range] | None = ...,
+            compressed: _builtins.str | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "section", b"section"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "compressed", b"compressed", "section", b"section", "why", b"why"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "compressed", b"compressed", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "kept", b"kept", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics", "why", b"why"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__compressed: _TypeAlias = _typing.Literal["compressed"]  # noqa: Y015
+        _WhichOneofArgType__compressed: _TypeAlias = _typing.Literal["_compressed", b"_compressed"]  # noqa: Y015
         _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
         _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+        @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__compressed) -> _WhichOneofReturnType__compressed | None: ...
+        @_typing.overload
         def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+
+    @_typing.final
+    class Range(_message.Message):
+        """A range of a document's text, in Unicode code points."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        START_FIELD_NUMBER: _builtins.int
+        END_FIELD_NUMBER: _builtins.int
+        start: _builtins.int
+        """Where it begins."""
+        end: _builtins.int
+        """Where it ends, exclusive."""
+        def __init__(
+            self,
+            *,
+            start: _builtins.int = ...,
+            end: _builtins.int = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Why(_message.Message):
+        """What spoke for a sentence."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        @_typing.final
+        class Example(_message.Message):
+            """A sentence that an example chose."""
+
+            DESCRIPTOR: _descriptor.Descriptor
+
+            DOCUMENT_FIELD_NUMBER: _builtins.int
+            INDEX_FIELD_NUMBER: _builtins.int
+            TEXT_FIELD_NUMBER: _builtins.int
+            SIMILARITY_FIELD_NUMBER: _builtins.int
+            document: _builtins.str
+            """Its document's id."""
+            index: _builtins.int
+            """Its index."""
+            text: _builtins.str
+            """Its text."""
+            similarity: _builtins.float
+            """The cosine of the two embeddings."""
+            def __init__(
+                self,
+                *,
+                document: _builtins.str = ...,
+                index: _builtins.int = ...,
+                text: _builtins.str = ...,
+                similarity: _builtins.float = ...,
+            ) -> None: ...
+            _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+            def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+            _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "index", b"index", "similarity", b"similarity", "text", b"text"]  # noqa: Y015
+            def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+            def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+        EXAMPLE_FIELD_NUMBER: _builtins.int
+        TERMS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def example(self) -> Global___Summary.Why.Example:
+            """The nearest in meaning, if there are examples."""
+
+        @_builtins.property
+        def terms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """The sentence's words and phrases that counted most."""
+
+        def __init__(
+            self,
+            *,
+            example: Global___Summary.Why.Example | None = ...,
+            terms: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["example", b"example"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["example", b"example", "terms", b"terms"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Evidence(_message.Message):
+        """A chain, a concept or a node of a tree, on which a classical method rested its scores."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KIND_FIELD_NUMBER: _builtins.int
+        LABEL_FIELD_NUMBER: _builtins.int
+        SCORE_FIELD_NUMBER: _builtins.int
+        PARENT_FIELD_NUMBER: _builtins.int
+        SPANS_FIELD_NUMBER: _builtins.int
+        kind: _builtins.str
+        """What it is."""
+        label: _builtins.str
+        """What it is called."""
+        score: _builtins.float
+        """The method's score for it."""
+        parent: _builtins.int
+        """The index of the item that it belongs to."""
+        @_builtins.property
+        def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Span]:
+            """Where it stands."""
+
+        def __init__(
+            self,
+            *,
+            kind: _builtins.str = ...,
+            label: _builtins.str = ...,
+            score: _builtins.float = ...,
+            parent: _builtins.int | None = ...,
+            spans: _abc.Iterable[Global___Summary.Span] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "parent", b"parent"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "kind", b"kind", "label", b"label", "parent", b"parent", "score", b"score", "spans", b"spans"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        _WhichOneofReturnType__parent: _TypeAlias = _typing.Literal["parent"]  # noqa: Y015
+        _WhichOneofArgType__parent: _TypeAlias = _typing.Literal["_parent", b"_parent"]  # noqa: Y015
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__parent) -> _WhichOneofReturnType__parent | None: ...
 
     @_typing.final
     class Span(_message.Message):
@@ -851,12 +1082,16 @@ class Summary(_message.Message):
     CONCEPTS_FIELD_NUMBER: _builtins.int
     EXPLORED_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The query that ran."""
     confidence: _builtins.float
     """From 0 to 1, that the documents hold what was asked for at all."""
     reason: _builtins.str
     """Why the summary is empty, if it is."""
+    absent: _builtins.bool
+    """Whether the documents seem to lack what was asked for."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Sentence]:
         """In reading order."""
@@ -885,6 +1120,10 @@ class Summary(_message.Message):
     def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Scores]:
         """If the inputs ask for all scores."""
 
+    @_builtins.property
+    def evidence(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Evidence]:
+        """From the classical methods."""
+
     def __init__(
         self,
         *,
@@ -898,10 +1137,12 @@ class Summary(_message.Message):
         concepts: _abc.Iterable[Global___Summary.Concept] | None = ...,
         explored: _abc.Iterable[Global___Summary.Sentence] | None = ...,
         scores: _abc.Iterable[Global___Summary.Scores] | None = ...,
+        absent: _builtins.bool = ...,
+        evidence: _abc.Iterable[Global___Summary.Evidence] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "concepts", b"concepts", "confidence", b"confidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

@@ -5,6 +5,7 @@ import warnings
 
 from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from likewise.v1 import intent_pb2 as likewise_dot_v1_dot_intent__pb2
+from likewise.v1 import topics_pb2 as likewise_dot_v1_dot_topics__pb2
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 GRPC_GENERATED_VERSION = '1.81.2'
@@ -66,6 +67,16 @@ class IntentServiceStub:
                 '/likewise.v1.IntentService/UndoFeedback',
                 request_serializer=likewise_dot_v1_dot_intent__pb2.UndoFeedbackRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_intent__pb2.Intent.FromString,
+                _registered_method=True)
+        self.GetReport = channel.unary_unary(
+                '/likewise.v1.IntentService/GetReport',
+                request_serializer=likewise_dot_v1_dot_intent__pb2.IntentRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_intent__pb2.Report.FromString,
+                _registered_method=True)
+        self.LabelTopics = channel.unary_unary(
+                '/likewise.v1.IntentService/LabelTopics',
+                request_serializer=likewise_dot_v1_dot_topics__pb2.TopicModelRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_topics__pb2.TopicModel.FromString,
                 _registered_method=True)
         self.DeleteIntent = channel.unary_unary(
                 '/likewise.v1.IntentService/DeleteIntent',
@@ -135,6 +146,20 @@ class IntentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetReport(self, request, context):
+        """Says how well an intent predicts its own examples, and which document to summarize next.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def LabelTopics(self, request, context):
+        """Returns a topic model whose labels are general concepts from WordNet.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeleteIntent(self, request, context):
         """Deletes an intent with all its revisions.
         """
@@ -195,6 +220,16 @@ def add_IntentServiceServicer_to_server(servicer, server):
                     servicer.UndoFeedback,
                     request_deserializer=likewise_dot_v1_dot_intent__pb2.UndoFeedbackRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_intent__pb2.Intent.SerializeToString,
+            ),
+            'GetReport': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReport,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.IntentRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_intent__pb2.Report.SerializeToString,
+            ),
+            'LabelTopics': grpc.unary_unary_rpc_method_handler(
+                    servicer.LabelTopics,
+                    request_deserializer=likewise_dot_v1_dot_topics__pb2.TopicModelRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_topics__pb2.TopicModel.SerializeToString,
             ),
             'DeleteIntent': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteIntent,
@@ -380,6 +415,60 @@ class IntentService:
             '/likewise.v1.IntentService/UndoFeedback',
             likewise_dot_v1_dot_intent__pb2.UndoFeedbackRequest.SerializeToString,
             likewise_dot_v1_dot_intent__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReport(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/GetReport',
+            likewise_dot_v1_dot_intent__pb2.IntentRef.SerializeToString,
+            likewise_dot_v1_dot_intent__pb2.Report.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def LabelTopics(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/LabelTopics',
+            likewise_dot_v1_dot_topics__pb2.TopicModelRef.SerializeToString,
+            likewise_dot_v1_dot_topics__pb2.TopicModel.FromString,
             options,
             channel_credentials,
             insecure,

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import empty_pb2 as _empty_pb2
 from likewise.v1 import intent_pb2 as _intent_pb2
+from likewise.v1 import topics_pb2 as _topics_pb2
 from likewise.v1 import types_pb2 as _types_pb2
 import abc as _abc_1
 import grpc as _grpc
@@ -30,6 +31,10 @@ class IntentServiceStub:
     """Adds verdicts, in a new revision."""
     UndoFeedback: _grpc.UnaryUnaryMultiCallable[_intent_pb2.UndoFeedbackRequest, _intent_pb2.Intent]
     """Takes verdicts back, in a new revision."""
+    GetReport: _grpc.UnaryUnaryMultiCallable[_intent_pb2.IntentRef, _intent_pb2.Report]
+    """Says how well an intent predicts its own examples, and which document to summarize next."""
+    LabelTopics: _grpc.UnaryUnaryMultiCallable[_topics_pb2.TopicModelRef, _topics_pb2.TopicModel]
+    """Returns a topic model whose labels are general concepts from WordNet."""
     DeleteIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.IntentRef, _empty_pb2.Empty]
     """Deletes an intent with all its revisions."""
     DeleteIntents: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _empty_pb2.Empty]
@@ -89,6 +94,22 @@ class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _intent_pb2.Intent:
         """Takes verdicts back, in a new revision."""
+
+    @_abc_1.abstractmethod
+    def GetReport(
+        self,
+        request: _intent_pb2.IntentRef,
+        context: _grpc.ServicerContext,
+    ) -> _intent_pb2.Report:
+        """Says how well an intent predicts its own examples, and which document to summarize next."""
+
+    @_abc_1.abstractmethod
+    def LabelTopics(
+        self,
+        request: _topics_pb2.TopicModelRef,
+        context: _grpc.ServicerContext,
+    ) -> _topics_pb2.TopicModel:
+        """Returns a topic model whose labels are general concepts from WordNet."""
 
     @_abc_1.abstractmethod
     def DeleteIntent(

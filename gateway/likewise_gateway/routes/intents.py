@@ -27,7 +27,7 @@ Question = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS), AfterValidator
 class Example(Body):
     document: Id
     sentences: list[Index]
-    """Indexes of the sentences that belong in the document's summary."""
+    """Indexes of the sentences that belong in the document's summary. None at all means "nothing here"."""
 
 
 class NewIntent(Body):
@@ -78,6 +78,22 @@ class Intent(Reply):
     """When this revision was made."""
 
 
+class Agreement(Reply):
+    """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and else 0."""
+
+    document: str
+    precision: float
+    recall: float
+    f1: float
+
+
+class Report(Reply):
+    examples: list[Agreement]
+    """For the latest 20, if there are at least two."""
+    next_document: str | None = None
+    """The document whose summary is most in doubt, and so the most useful as a further example."""
+
+
 class Intents(Page):
     intents: list[Intent]
 
@@ -109,6 +125,12 @@ def get_intent(
     return Intent(
         **fields(services.intent.GetIntent(pb.IntentRef(collection=collection, id=intent, revision=revision or 0)))
     )
+
+
+@router.get("/{intent}/report")
+def get_report(collection: InCollection, intent: str, services: Services) -> Report:
+    """How far the intent's examples can be trusted, and which document to summarize next."""
+    return Report(**fields(services.intent.GetReport(pb.IntentRef(collection=collection, id=intent))))
 
 
 @router.patch("/{intent}")

@@ -17,7 +17,8 @@ router = APIRouter(tags=["summaries"])
 
 class Options(Body):
     method: Id | None = None
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
+    `rhetorical`, `centroid` or `lead`."""
     query: Question | None = None
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: Id | None = None
@@ -32,6 +33,10 @@ class Options(Body):
     """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
     all_scores: StrictBool | None = None
     """Give every sentence's merit, in `scores`."""
+    readable: StrictBool | None = None
+    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    compress: StrictBool | None = None
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
 
 
 class Inputs(Options):
@@ -42,6 +47,7 @@ class Inputs(Options):
     revision: Positive | None = None
     topic_model: Positive | None = None
     encoder: Id | None = None
+    ranker: Id | None = None
     warm_start: list[Index] = Field([])
     """Where the search started, if bounds were relaxed."""
 
@@ -76,6 +82,27 @@ class TextSummaryRequest(_Request):
     text: str
 
 
+class NearestExample(Reply):
+    document: str
+    index: int
+    text: str
+    similarity: float
+    """The cosine of the two sentences' embeddings."""
+
+
+class Why(Reply):
+    example: NearestExample | None = None
+    """The examples' sentence that is nearest in meaning."""
+    terms: list[str]
+    """The sentence's words and phrases that counted most."""
+
+
+class KeptSpan(Reply):
+    start: int
+    """In Unicode code points of the document's text."""
+    end: int
+
+
 class ChosenSentence(Sentence):
     document: str
     """Its id."""
@@ -86,6 +113,12 @@ class ChosenSentence(Sentence):
     """The sentence's `merit`."""
     topics: list[float]
     """Its `topic_1`, `topic_2` and so on."""
+    why: Why | None = None
+    """Under `auto`, for up to 200 sentences."""
+    kept: list[KeptSpan]
+    """With `compress`, the parts of `text` that remain."""
+    compressed: str | None = None
+    """Those parts, joined."""
 
 
 class SentenceSpan(Reply):
@@ -102,6 +135,15 @@ class Concept(Reply):
     text: str
     weight: float
     """What it adds to `COVERAGE`."""
+    spans: list[SentenceSpan]
+
+
+class Evidence(Reply):
+    kind: str
+    label: str
+    score: float
+    parent: int | None = None
+    """The index of the item that it belongs to."""
     spans: list[SentenceSpan]
 
 
@@ -143,7 +185,11 @@ class Summary(Reply):
     relaxed: list[Relaxation]
     """The bounds that had to be widened."""
     confidence: float
-    """From 0 to 1, that the documents hold what was asked for at all. It ranks documents, but is not calibrated."""
+    """From 0 to 1, that the documents hold what was asked for at all. For examples, a calibrated probability."""
+    absent: bool
+    """The documents seem to lack it: `confidence` is under 0.25. The sentences are then merely the nearest."""
+    evidence: list[Evidence]
+    """The chains, concepts or tree that a classical method went by."""
     solve: Solve
     reason: str | None = None
     """Why the summary is empty, if it is."""

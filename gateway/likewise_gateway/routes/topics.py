@@ -43,12 +43,12 @@ def get_topics(
     collection: InCollection,
     services: Services,
     version: Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The current one by default.")] = None,
+    general_labels: Annotated[bool, Query(description="Label each topic by a general concept from WordNet.")] = False,
 ) -> TopicModel:
     """Trains the model first if that is due."""
     services.ingest.GetCollection(collection)
-    return TopicModel(
-        **fields(services.topics.GetTopicModel(TopicModelRef(collection=collection, version=version or 0)))
-    )
+    get = services.intent.LabelTopics if general_labels else services.topics.GetTopicModel
+    return TopicModel(**fields(get(TopicModelRef(collection=collection, version=version or 0))))
 
 
 @router.post("", status_code=201)

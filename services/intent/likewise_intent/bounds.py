@@ -21,8 +21,12 @@ def wide(lesson: Lesson, length: int) -> Bounds:
     # A few examples understate the spread, and one shows none. So one more counts, with about the spread of chance.
     squares = ((lesson.topic_sums - mean) ** 2).sum(axis=0) + (mean + 1) / 2
     spread = DEVIATIONS * np.sqrt(squares / len(lesson.topic_sums)) + MARGIN
-    shortened = min(1, length / lesson.length)
-    return _by_column((shortened * (mean - spread)).clip(0).round(2), (mean + spread).round(2))
+    # They hold from half to one and a half times the examples' length, so that most documents share them.
+    lower, upper = (
+        min(0.5, length / lesson.length) * (mean - spread),
+        max(1, length / lesson.length / 1.5) * (mean + spread),
+    )
+    return _by_column(lower.clip(0).round(2), upper.round(2))
 
 
 def smallest_to_largest(lesson: Lesson) -> Bounds:

@@ -1,24 +1,26 @@
 """Sentences and a wish to a summary: score the sentences, write the PaQL, have it solved."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from likewise.v1.intent_pb2 import Inputs, Summary
-from likewise.v1.solver_pb2 import Problem, SolveResponse
+from likewise.v1.solver_pb2 import Problem
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.topics_pb2 import TopicModel
 from likewise_common.arrays import Floats, Integers
-from likewise_common.errors import ConflictError, InvalidError, quoted
+from likewise_common.errors import ConflictError, quoted
 from likewise_common.metrics import stage
-from likewise_intent import concepts, paql
-from likewise_intent.cost_model import CostModel
+from likewise_intent import paql
+from likewise_intent.english.language import require_english
 from likewise_intent.library import Library
 from likewise_intent.methods import method_named
-from likewise_intent.methods.plan import ROUND_MS, Plan, Request
+from likewise_intent.methods.plan import ABSENT_BELOW, ROUND_MS, Plan, Request, Tools
+from likewise_intent.presenting import Presenter, why_empty
 from likewise_intent.scales import ranks
 from likewise_intent.search import Search
 from likewise_intent.sentences import Sentences
+from likewise_intent.shortening import shortened
 from likewise_intent.wish import Wish
 
 # Up to this many sentences, the round before any feedback needs no budget, and so ends alike on every run.
@@ -39,24 +41,22 @@ class Order:
 
 
 class Composer:
-    def __init__(self, library: Library, cost_model: CostModel) -> None:
+    def __init__(self, library: Library, tools: Tools) -> None:
         self._library = library
-        self._cost_model = cost_model
+        self._tools = tools
 
     def compose(self, solver: SolverServiceStub, order: Order) -> Summary:
-        sentences, corpus = order.sentences, order.sentences.corpus
-        summary = Summary(inputs=_completed(order.inputs, order.topic_model))
-        request = Request(corpus, order.wish, summary.inputs, self._cost_model.capacity)
+        summary = Summary(inputs=self._completed(order))
         with stage("score"):
-            plan = method_named(summary.inputs.method)(request)
+            request, plan, sentences = self._planned(order, summary.inputs)
+        corpus = request.corpus
         if summary.inputs.strategy in ("", "auto"):
             summary.inputs.strategy = plan.strategy
 
-        # Rounded, so that the last bits of a fit cannot decide between two sentences.
-        merit = plan.merit.astype(float).round(7)
+        merit = sentences.merit(plan.merit, is_per_word=paql.MERIT_BY_WORDS in plan.form.objective)
         weights = corpus.concept_frequency.astype(float) if plan.concept_weights is None else plan.concept_weights
         text = (paql.write(plan.form, []) if order.edited is None else order.edited).lower()
-        varying = _varying(request, plan, merit, text)
+        varying = {"merit": merit, **{name: v[sentences.sources] for name, v in _varying(request, plan, text).items()}}
         table = sentences.packed(varying, weights if "coverage" in text else None)
         problem = Problem(tenant=order.tenant, limits=_limits(request, plan))
         search = Search(solver, problem, summary, order.began, _budget_ms(order, summary.inputs))
@@ -65,56 +65,71 @@ class Composer:
         else:
             response = search.run_edited(table, order.edited)
 
-        summary.sentences.extend(sentences.sentence(row, merit) for row in response.rows)
+        presenter = Presenter(self._library, request, sentences, merit, weights)
+        chosen, to_rate = presenter.present(response.rows)
+        if plan.exploring_weights is not None:
+            found = search.solve(sentences.packed(varying, plan.exploring_weights), paql.write(plan.form, []))
+            if found.solve.objective > 0:
+                explored, to_rate = presenter.present(found.rows)
+                summary.explored.extend(explored)
+        summary.sentences.extend(chosen)
+        summary.concepts.extend(to_rate)
+        summary.evidence.extend(plan.evidence)
         summary.paql = response.paql
         summary.solve.CopyFrom(response.solve)
-        summary.confidence = plan.confidence
+        summary.confidence, summary.absent = plan.confidence, plan.confidence < ABSENT_BELOW
         if not response.rows:
-            summary.reason = _why_empty(response, request, order.edited is None)
-        to_rate = response.rows
-        if plan.exploring_weights is not None:
-            explored = search.solve(sentences.packed(varying, plan.exploring_weights), paql.write(plan.form, []))
-            if explored.solve.objective > 0:
-                to_rate = explored.rows
-                summary.explored.extend(sentences.sentence(row, merit) for row in to_rate)
-        summary.concepts.extend(self._concepts(request, sentences.sources[list(to_rate)], merit, weights))
+            summary.reason = why_empty(response, request, order.edited is None)
         if summary.inputs.all_scores:
-            for document, part in zip(
-                corpus.documents, np.split(merit * (corpus.words > 0), corpus.firsts[1:]), strict=True
-            ):
+            scores = np.split(plan.merit.astype(float).round(7) * (corpus.words > 0), corpus.firsts[1:])
+            for document, part in zip(corpus.documents, scores, strict=True):
                 summary.scores.add(document=document.id, merit=part.tolist())
         return summary
 
-    def _concepts(self, request: Request, rows: Integers, merit: Floats, weights: Floats) -> list[Summary.Concept]:
-        corpus, feedback = request.corpus, request.wish.feedback
-        rows = np.sort(rows[np.argsort(-merit[rows], kind="stable")[: concepts.MAX_SENTENCES]])
-        words = self._library.words([(corpus.text(row), corpus.place(row)[0].language) for row in rows])
-        rated = feedback.on_concepts(corpus) != 0 if feedback else np.zeros(len(weights), bool)
-        return concepts.to_rate(corpus, rows, words, weights, rated)
-
-
-def _completed(given: Inputs, topic_model: TopicModel) -> Inputs:
-    if given.encoder and given.encoder != topic_model.encoder:
-        raise ConflictError(
-            f"These inputs name the encoder {quoted(given.encoder)}, but the server runs {topic_model.encoder}. "
-            "Leave `encoder` out to use that."
+    def _planned(self, order: Order, inputs: Inputs) -> tuple[Request, Plan, Sentences]:
+        corpus, method = order.sentences.corpus, method_named(inputs.method)
+        if inputs.compress:
+            require_english(corpus.documents, "Compression")
+        request = Request(corpus, order.wish, inputs, self._tools, corpus.words)
+        plan = method(request)
+        if not (inputs.compress and inputs.max_words):
+            return request, plan, order.sentences
+        likeliest = np.lexsort([-plan.merit] if plan.rank is None else [-plan.merit, plan.rank])
+        shorter = shortened(corpus, likeliest, inputs.max_words, self._tools.wordnet())
+        sentences = Sentences(
+            corpus, shorter, lambda: shorter.concepts(corpus, self._library.words_of(corpus, shorter.sources))
         )
-    if given.exploration and given.method != "sherlock":
-        raise InvalidError("Only the method sherlock takes `exploration`. Name that method, or leave this out.")
-    inputs = Inputs(method="auto", encoder=topic_model.encoder)
-    inputs.MergeFrom(given)
-    return inputs
+        # Once more, since a method that counts how many sentences fit now finds more.
+        request = replace(request, words=shorter.fewest_words(corpus))
+        return request, method(request), sentences
+
+    def _completed(self, order: Order) -> Inputs:
+        inputs = Inputs(method="auto", encoder=order.topic_model.encoder)
+        if order.wish.lesson:
+            inputs.ranker = self._tools.ranker.version
+        for model in ("encoder", "ranker"):
+            if (named := getattr(order.inputs, model)) and (running := getattr(inputs, model)) and named != running:
+                raise ConflictError(
+                    f"These inputs name the {model} {quoted(named)}, but the server runs {running}. "
+                    f"Leave `{model}` out to use that."
+                )
+        inputs.MergeFrom(order.inputs)
+        return inputs
 
 
-def _varying(request: Request, plan: Plan, merit: Floats, text: str) -> dict[str, Floats | Integers]:
-    feedback, zeros = request.wish.feedback, np.zeros(len(merit), np.int8)
-    rank = zeros if "rank" not in text else ranks(merit) if plan.rank is None else plan.rank
-    rejected = (feedback.on_sentences(request.corpus) < 0).astype(np.int8) if feedback else zeros
-    return {"merit": merit, "rank": rank, "rejected": rejected}
+def _varying(request: Request, plan: Plan, text: str) -> dict[str, Floats | Integers]:
+    corpus, feedback, zeros = request.corpus, request.wish.feedback, np.zeros(len(request.corpus), np.int8)
+    return {
+        "rank": zeros if "rank" not in text else ranks(plan.merit.round(7)) if plan.rank is None else plan.rank,
+        "rejected": (feedback.on_sentences(corpus) < 0).astype(np.int8) if feedback else zeros,
+        "duplicate_group": corpus.duplicate_groups if plan.duplicate_groups is None else plan.duplicate_groups,
+    }
 
 
 def _limits(request: Request, plan: Plan) -> list[str]:
     limits = [paql.NO_REPEATS, *plan.limits]
+    if request.inputs.readable:
+        limits.append(paql.BRINGS)
     if count := request.sentence_limit:
         limits.append(paql.at_most_sentences(count))
     if words := request.inputs.max_words:
@@ -127,18 +142,3 @@ def _budget_ms(order: Order, inputs: Inputs) -> int:
     opens = inputs.HasField("intent") and not order.wish.lesson and len(order.sentences.corpus) > _QUICK_SENTENCES
     is_round = order.edited is None and inputs.method == "auto" and (order.wish.feedback or opens)
     return inputs.time_budget_ms or (ROUND_MS if is_round else 0)
-
-
-def _why_empty(response: SolveResponse, request: Request, is_generated: bool) -> str:
-    words, limit, feedback = request.corpus.words, request.inputs.max_words, request.wish.feedback
-    if limit and limit < (shortest := words[words > 0].min()):
-        return f"No sentence fits in {limit} words: the shortest has {shortest}. Raise max_words."
-    if response.conflict:
-        return f"No set of these sentences meets all of: {'; '.join(response.conflict)}. Loosen one."
-    if response.solve.status != "optimal":
-        return "The search ended before it found a set that meets the query. Loosen it, or raise time_budget_ms."
-    if is_generated and feedback and request.inputs.method == "auto":
-        return "Every sentence that fits has been rejected. Undo some feedback, or raise the limits."
-    if is_generated:
-        return f"The method {request.inputs.method} passes over every sentence that fits. The method auto takes any."
-    return "The query is best met by choosing no sentence. Check its WHERE, its upper bounds and its objective."

@@ -13,8 +13,6 @@ from likewise_intent.corpus import Corpus
 from likewise_intent.terms import hashes, places
 
 MAX_SHOWN = 1_000
-# In a longer summary, concepts come from this many of the best sentences.
-MAX_SENTENCES = 200
 
 _ID = re.compile(r"con_([0-9a-f]{16})")
 _PLAIN = re.compile(r"[^\d,;:()\[\]\"“”—]+")

@@ -1,18 +1,23 @@
 """The documents behind one summary, with their sentences numbered one document after another."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 from scipy import sparse
 
 from likewise_common.arrays import Floats, Integers
+from likewise_common.cache import Cache
 from likewise_intent.document import Document
 from likewise_intent.terms import Kind, places
 
 # Every round of feedback multiplies all embeddings by a vector, so a large corpus keeps only their main directions.
 MAX_EMBEDDING_CELLS = 40_000_000
+_REMEMBERED = 8
+
+Value = TypeVar("Value")
 
 
 class Occurrences:
@@ -61,6 +66,7 @@ class Occurrences:
 class Corpus:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
+        self._remembered = Cache[object](_REMEMBERED, lambda _value: 2**20)
         sizes = [len(document) for document in documents]
         self.firsts = np.cumsum([0, *sizes[:-1]])
         self.owners = np.repeat(np.arange(len(documents)), sizes)
@@ -77,6 +83,10 @@ class Corpus:
         """With all that it may come to hold."""
         embeddings = 4 * min(MAX_EMBEDDING_CELLS, sum(document.embeddings.size for document in self.documents))
         return embeddings + sum(d.size_in_bytes() + 25 * int(d.term_counts.nnz) + 200 * len(d) for d in self.documents)
+
+    def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """Spares each round of feedback the scoring that feedback does not change."""
+        return cast(Value, self._remembered.get_or_make((key,), make))
 
     def place(self, row: int) -> tuple[Document, int]:
         return self.documents[self.owners[row]], int(self.positions[row])

@@ -6,20 +6,20 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 
 from likewise.v1.ingest_pb2 import Content
 from likewise.v1.topics_pb2 import Features
 from likewise_common.arrays import Floats, Integers, Mask, unpack, unpack_sparse
 from likewise_common.content import count_words, sentence_texts
-from likewise_intent.terms import hashes, kind_of
+from likewise_intent.back_references import leaning_back
+from likewise_intent.terms import HEADING_MARK, hashes, kind_of
 
 # Topic scores are rounded so that their sums, and so a query's bounds, can be written exactly.
 DECIMALS = 4
 
-_BACK_REFERENCE = re.compile(
-    r"\W{0,3}(?:Also|But|He|Her|His|However|It|Its|Moreover|She|Such|That|Their|Therefore|These|They|This|Those)\b"
-)
+_HEADING_WORDS = 5
+_HEADING_WORD = re.compile(r"[^\W\d_]{2,}")
 _QUOTES = re.compile("[\"'‘’‚“”„«»]")
 
 
@@ -46,21 +46,25 @@ class Document:
     def of(cls, id_: str, name: str, content: Content, features: Features) -> "Document":
         sentences, terms, text = sentence_texts(content), list(features.analysis.terms), content.text
         headings = zip(content.headings.starts, content.headings.ends, strict=True)
+        sections = np.searchsorted(content.headings.starts, content.sentences.starts)
+        titles = [text[start:end] for start, end in headings]
+        heading_terms, under_headings = _heading_terms(titles, sections)
+        terms += heading_terms
         return cls(
             id=id_,
             name=name,
             language=content.language or "en",
-            headings=[text[start:end] for start, end in headings],
-            sections=np.searchsorted(content.headings.starts, content.sentences.starts),
+            headings=titles,
+            sections=sections,
             sentences=sentences,
             starts=np.array(content.sentences.starts, int),
             words=np.array(list(map(count_words, sentences)), int),
             fingerprints=fingerprints(sentences),
-            leans_back=np.array([bool(_BACK_REFERENCE.match(sentence)) for sentence in sentences], bool),
+            leans_back=leaning_back(sentences) & (np.diff(sections, prepend=-1) == 0),
             embeddings=unpack(features.analysis.embeddings),
             terms=hashes(terms),
             term_kinds=np.array(list(map(kind_of, terms)), np.int8),
-            term_counts=unpack_sparse(features.analysis.term_counts),
+            term_counts=hstack([unpack_sparse(features.analysis.term_counts), under_headings], format="csr"),
             topic_scores=unpack(features.topic_scores).astype(float).round(DECIMALS),
             word_frequency=unpack(features.word_frequency),
         )
@@ -80,6 +84,19 @@ class Document:
 class Example:
     document: Document
     chosen: Integers
+
+
+def _heading_terms(headings: list[str], sections: Integers) -> tuple[list[str], csr_array]:
+    """So that examples can teach that what stands under "Climate" is wanted. Sentences by those terms."""
+    columns: dict[str, int] = {}
+    cells = [
+        (section, columns.setdefault(HEADING_MARK + word, len(columns)))
+        for section, heading in enumerate(headings, 1)
+        for word in dict.fromkeys(_HEADING_WORD.findall(heading.casefold())[:_HEADING_WORDS])
+    ]
+    places = np.array(cells, np.int32).reshape(-1, 2).T
+    by_section = csr_array((np.ones(len(cells), np.float32), tuple(places)), shape=(len(headings) + 1, len(columns)))
+    return list(columns), by_section[sections]
 
 
 def fingerprints(sentences: Iterable[str]) -> Integers:

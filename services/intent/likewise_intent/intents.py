@@ -100,8 +100,6 @@ class Intents:
             if count > 1:
                 raise InvalidError(f"Document {quoted(id_)} has {count} examples. Put its sentences in one.")
         for example, entry in zip(examples, entries, strict=True):
-            if not example.sentences:
-                raise InvalidError(f"The example of {quoted(entry.name)} has no sentences. Choose at least one.")
             for index in example.sentences:
                 check_index(index, entry.name, entry.sentence_count)
         return [pb.Example(document=e.document, sentences=sorted(set(e.sentences))) for e in examples]

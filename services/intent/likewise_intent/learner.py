@@ -22,8 +22,6 @@ class Learner:
         self._lessons = Cache[Lesson](LESSON_CACHE_MB, Lesson.size_in_bytes)
 
     def lesson(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> Lesson | None:
-        if not examples:
-            return None
         entries = self._library.existing(collection, [example.document for example in examples])
         for example in examples:
             if example.document not in entries:
@@ -31,6 +29,9 @@ class Learner:
                     f"The intent's example document {quoted(example.document)} has been deleted or replaced. "
                     "Update the intent's examples."
                 )
+
+        if not any(example.sentences for example in examples):
+            return None
 
         def learn() -> Lesson:
             documents = self._library.load(collection, [entries[e.document] for e in examples], version)

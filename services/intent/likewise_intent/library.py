@@ -6,7 +6,7 @@ from likewise.v1 import ingest_pb2, topics_pb2
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.arrays import Floats, unpack
+from likewise_common.arrays import Floats, Integers, unpack
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
 from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
@@ -49,8 +49,11 @@ class Library:
         request = ingest_pb2.ListDocumentsRequest(collection=collection, ids=ids)
         return {document.id: document for document in self._ingest.ListDocuments(request).documents}
 
+    def entries(self, collection: CollectionRef) -> Sequence[ingest_pb2.Document]:
+        return self._ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
+
     def everything(self, collection: CollectionRef) -> list[ingest_pb2.Document]:
-        documents = self._ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
+        documents = self.entries(collection)
         if len(documents) > MAX_SUMMARY_DOCUMENTS:
             raise TooLargeError(
                 f"The collection has over {MAX_SUMMARY_DOCUMENTS:,} documents. Name some in `documents`."
@@ -87,9 +90,8 @@ class Library:
 
     def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
         """All of a collection's documents, those at hand first."""
-        entries = self._ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
         key = (collection.tenant, collection.id, version)
-        for entry in sorted(entries, key=lambda entry: self._documents.get((*key, entry.id)) is None):
+        for entry in sorted(self.entries(collection), key=lambda entry: self._documents.get((*key, entry.id)) is None):
             yield from self.load(collection, [entry], version)
 
     def sentences(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Sentences:
@@ -108,6 +110,9 @@ class Library:
             response = self._topics.Parse(topics_pb2.ParseRequest(texts=own, language=language))
             parsed[language] = iter(response.words)
         return [next(parsed[language]) for _, language in texts]
+
+    def words_of(self, corpus: Corpus, rows: Integers) -> list[topics_pb2.ParseResponse.Words]:
+        return self.words([(corpus.text(row), corpus.place(row)[0].language) for row in rows])
 
     def embeddings(self, tenant: str, texts: Sequence[str]) -> Floats:
         def embed() -> Floats:

@@ -11,7 +11,9 @@ from likewise_intent.bounds import Bounds
 TABLE = "sentences"
 NO_REPEATS = "AT MOST ONE PER P.duplicate_group"
 NONE_REJECTED = "SUM(P.rejected) = 0"
+BRINGS = "EACH ROW BRINGS P.requires"
 MERIT = "SUM(P.merit)"
+MERIT_BY_WORDS = "SUM(P.merit * P.words)"
 COVERAGE = "COVERAGE(P.concepts)"
 COMMENT_WORDS = 6
 
@@ -24,6 +26,7 @@ class Form:
     objective: str = MERIT
     where: str = ""
     bounds: Bounds = field(default_factory=dict)
+    brings: bool = False  # whether a sentence that leans on the one before brings it along
 
 
 def at_most_sentences(count: int) -> str:
@@ -42,7 +45,7 @@ def write(form: Form, topics: Sequence[Topic]) -> str:
     """The PaQL names no document, so that it serves as a template for any."""
     where = f"\nWHERE {form.where}" if form.where else ""
     lines = [at_most_sentences(form.length)] if form.length else []
-    lines.append(NO_REPEATS)
+    lines += [NO_REPEATS, BRINGS] if form.brings else [NO_REPEATS]
     sums = {
         column: f"SUM(P.{column}) BETWEEN {_number(lower)} AND {_number(upper)}"
         for column, (lower, upper) in form.bounds.items()

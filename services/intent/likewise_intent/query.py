@@ -42,7 +42,7 @@ def relevance(corpus: Corpus, query: Query) -> Floats:
     learned = np.column_stack([columns[name] for name in model]) @ np.array(list(model.values()))
     learned = standardized(standardized(learned) + MATCH_WEIGHT * _match(columns["meaning"], columns["words"]))
     trust = len(corpus) ** 2 / (len(corpus) ** 2 + FEW_SENTENCES**2)
-    scores = standardized(trust * learned + (1 - trust) * (columns["meaning"] + columns["words"] / 3))
+    scores = standardized(trust * learned + (1 - trust) * (columns["meaning"] + columns["words"] / 5))
     return from_log(scores + CLOSE_WEIGHT * (corpus.cosines(query.embedding) - CLOSE_COSINE).clip(0))
 
 

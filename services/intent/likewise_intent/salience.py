@@ -1,5 +1,7 @@
 """How well a sentence stands for the documents as a whole."""
 
+import re
+
 import numpy as np
 from scipy.special import expit
 
@@ -8,6 +10,7 @@ from likewise_intent.corpus import Corpus
 from likewise_intent.scales import standardized
 
 WHOLE_SENTENCE_WORDS = 6
+_APPARATUS = re.compile(r"(?:Figure|Fig\.|Table) \d+[:.] ")
 
 
 def per_word(corpus: Corpus, totals: Floats) -> Floats:
@@ -29,4 +32,6 @@ def salience(corpus: Corpus) -> Floats:
     values = expit(2 * (standardized(centrality(corpus) + commonness(corpus)).astype(float) - 1))
     # A fragment that merely names the subject is both central and common, and says nothing.
     values = (values + 0.05) * (corpus.words / WHOLE_SENTENCE_WORDS).clip(0.1, 1) ** 2
+    # Captions and rows are full of a document's own terms, but make no sense apart from their figure or table.
+    values[[bool(_APPARATUS.match(text)) or " | " in text for d in corpus.documents for text in d.sentences]] *= 0.1
     return np.asarray(values / values.max())

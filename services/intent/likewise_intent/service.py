@@ -1,6 +1,6 @@
 """The intent service over gRPC."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import grpc
@@ -12,6 +12,7 @@ from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.intent_pb2_grpc import IntentServiceServicer, add_IntentServiceServicer_to_server
 from likewise.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
+from likewise.v1.topics_pb2 import TopicModel, TopicModelRef
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.background import repeating
@@ -19,6 +20,8 @@ from likewise_common.database import open_database
 from likewise_common.metrics import watch_queue
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
+from likewise_intent.cost_model import CostModel
+from likewise_intent.english.wordnet import WordNet, load_wordnet
 from likewise_intent.intents import Intents
 from likewise_intent.jobs.batch import Rounds
 from likewise_intent.jobs.dispatcher import Dispatcher
@@ -27,8 +30,12 @@ from likewise_intent.jobs.leases import Leases
 from likewise_intent.jobs.pace import Pace
 from likewise_intent.jobs.service import JobServicer
 from likewise_intent.jobs.store import JobStore
+from likewise_intent.labels import general_labels
 from likewise_intent.learner import Learner
 from likewise_intent.library import Library
+from likewise_intent.methods.plan import Tools
+from likewise_intent.ranker import Ranker
+from likewise_intent.reports import Reporter
 from likewise_intent.store import Store
 from likewise_intent.summarizer import Summarizer
 from likewise_intent.verdicts import Verdicts
@@ -42,8 +49,12 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
     ingest_stub, solver_stub = IngestServiceStub(ingest), SolverServiceStub(solver)
     with open_database(settings, "intent") as database:
         store, library = Store(database), Library(ingest_stub, TopicsServiceStub(topics))
-        parts = (store, library, Learner(library), Verdicts(library), solver_stub)
-        summarizer, jobs, pace = Summarizer(*parts), JobStore(database), Pace()
+        tools = Tools(Ranker(settings.ranker), lambda: load_wordnet(settings.wordnet), CostModel(solver_stub).capacity)
+        learner = Learner(library)
+        parts = (store, library, learner, Verdicts(library), solver_stub)
+        summarizer, jobs, pace = Summarizer(*parts, tools), JobStore(database), Pace()
+        reporter = Reporter(library, learner, tools.ranker)
+        servicer = Servicer(store, jobs, library, Intents(*parts), summarizer, reporter, tools.wordnet, pace)
         keeper = Keeper(jobs, store, library, ingest_stub, solver_stub)
         dispatcher = Dispatcher(
             Leases(database), lambda lease: Rounds(lease, summarizer, solver_stub, pace), keeper.catch_up
@@ -56,7 +67,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
 
         with (
             repeating(lambda: _sweep(store, keeper, ingest_stub), SWEEP_EVERY_S),
-            serve(settings, register, Servicer(store, jobs, library, Intents(*parts), summarizer, pace)) as address,
+            serve(settings, register, servicer) as address,
             dispatcher.running(),
         ):
             yield address
@@ -72,7 +83,15 @@ def _sweep(store: Store, keeper: Keeper, ingest: IngestServiceStub) -> None:
 
 class Servicer(IntentServiceServicer):
     def __init__(
-        self, store: Store, jobs: JobStore, library: Library, intents: Intents, summarizer: Summarizer, pace: Pace
+        self,
+        store: Store,
+        jobs: JobStore,
+        library: Library,
+        intents: Intents,
+        summarizer: Summarizer,
+        reporter: Reporter,
+        wordnet: Callable[[], WordNet],
+        pace: Pace,
     ) -> None:
         self._store = store
         self._jobs = jobs
@@ -80,6 +99,8 @@ class Servicer(IntentServiceServicer):
         self._library = library
         self._intents = intents
         self._summarizer = summarizer
+        self._reporter = reporter
+        self._wordnet = wordnet
 
     def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
         with self._pace.request():
@@ -106,6 +127,13 @@ class Servicer(IntentServiceServicer):
     def UndoFeedback(self, request: pb.UndoFeedbackRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
         return self._intents.undo_feedback(request)
+
+    def GetReport(self, request: pb.IntentRef, context: ServicerContext) -> pb.Report:
+        self._library.check_collection(request.collection)
+        return self._reporter.report(request.collection, self._store.intent(request))
+
+    def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
+        return general_labels(self._library, self._wordnet, request)
 
     def DeleteIntent(self, request: pb.IntentRef, context: ServicerContext) -> Empty:
         self._library.check_collection(request.collection)

@@ -5,13 +5,14 @@ import time
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.errors import InvalidError
+from likewise_common.errors import InvalidError, quoted
 from likewise_intent.composing import Composer, Order
 from likewise_intent.corpus import Corpus
-from likewise_intent.cost_model import CostModel
 from likewise_intent.learner import Learner, check_query
 from likewise_intent.library import Library
 from likewise_intent.methods import method_named
+from likewise_intent.methods.plan import Tools
+from likewise_intent.methods.sherlock import EXPLORATIONS
 from likewise_intent.sentences import Sentences
 from likewise_intent.store import Store
 from likewise_intent.verdicts import Verdicts
@@ -20,14 +21,20 @@ from likewise_intent.wish import Wish
 
 class Summarizer:
     def __init__(
-        self, store: Store, library: Library, learner: Learner, verdicts: Verdicts, solver: SolverServiceStub
+        self,
+        store: Store,
+        library: Library,
+        learner: Learner,
+        verdicts: Verdicts,
+        solver: SolverServiceStub,
+        tools: Tools,
     ) -> None:
         self._store = store
         self._library = library
         self._learner = learner
         self._verdicts = verdicts
         self._solver = solver
-        self._composer = Composer(library, CostModel(solver))
+        self._composer = Composer(library, tools)
 
     def summarize(
         self, collection: CollectionRef, inputs: pb.Inputs, edited: str | None, solver: SolverServiceStub | None = None
@@ -76,3 +83,7 @@ def check(inputs: pb.Inputs) -> None:
     method_named(inputs.method or "auto")
     if inputs.HasField("query"):
         check_query(inputs.query)
+    if inputs.exploration and inputs.method != "sherlock":
+        raise InvalidError("Only the method sherlock takes `exploration`. Name that method, or leave this out.")
+    if inputs.exploration and inputs.exploration not in EXPLORATIONS:
+        raise InvalidError(f"There is no exploration {quoted(inputs.exploration)}. Use {', '.join(EXPLORATIONS)}.")

@@ -8,8 +8,11 @@ import numpy as np
 
 from likewise_common.arrays import Integers
 
+HEADING_MARK = "§"
+
 
 class Kind(IntEnum):
+    HEADING = -1  # a word of the heading that a sentence stands under
     STOP = 0  # a stop word, or a pair of them
     WORD = 1
     HALF_PAIR = 2  # a word and a stop word
@@ -17,6 +20,8 @@ class Kind(IntEnum):
 
 
 def kind_of(term: str) -> Kind:
+    if term.startswith(HEADING_MARK):
+        return Kind.HEADING
     if term.isupper():
         return Kind.STOP
     first, _, second = term.partition(" ")

@@ -16,7 +16,7 @@ from likewise_solver.linear import Constraint, Linear, LinearQuery, alternatives
 from likewise_solver.paql.syntax import Query
 from likewise_solver.pricing import price
 from likewise_solver.program import Package, Program, flatten
-from likewise_solver.runners.base import Runner
+from likewise_solver.runners.base import CrashError, Runner
 from likewise_solver.strategies.greedy import Greedy
 from likewise_solver.strategies.partition import partition
 from likewise_solver.strategies.reduced import solve_reduced
@@ -85,10 +85,14 @@ class Solver:
         best = Search(flatten(linear), is_valid, self._local, budget, gap)
         if warm_start and Verifier(query, table, warm_start).is_valid():
             best.offer(Package(np.searchsorted(linear.ids, warm_start.rows), warm_start.counts))
-        if strategy == "direct" or not best.program.choices:
-            self._search(best, strategy, table, linear)
-        else:
-            self._search_each(best, ways, strategy, table, linear)
+        try:
+            if strategy == "direct" or not best.program.choices:
+                self._search(best, strategy, table, linear)
+            else:
+                self._search_each(best, ways, strategy, table, linear)
+        except CrashError:
+            if best.package is None:  # a package in hand is still a true answer
+                raise
         return _answer(strategy, best, linear, 1 if query.maximize else -1)
 
     def _search_each(

@@ -336,22 +336,31 @@ class GetTopicsRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
+    GENERAL_LABELS_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     version: _builtins.int
     """The current one by default."""
+    general_labels: _builtins.bool
+    """Label each topic by a general concept from WordNet."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
         version: _builtins.int | None = ...,
+        general_labels: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "version", b"version"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_version", b"_version", "general_labels", b"general_labels", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_version", b"_version", "collection", b"collection", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_version", b"_version", "collection", b"collection", "general_labels", b"general_labels", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__general_labels: _TypeAlias = _typing.Literal["general_labels"]  # noqa: Y015
+    _WhichOneofArgType__general_labels: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels"]  # noqa: Y015
     _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
     _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__general_labels) -> _WhichOneofReturnType__general_labels | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__version) -> _WhichOneofReturnType__version | None: ...
 
 Global___GetTopicsRequest: _TypeAlias = GetTopicsRequest  # noqa: Y015
@@ -575,6 +584,32 @@ class DeleteIntentRequest(_message.Message):
 Global___DeleteIntentRequest: _TypeAlias = DeleteIntentRequest  # noqa: Y015
 
 @_typing.final
+class GetReportRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/intents/{intent}/report."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    """The intent."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetReportRequest: _TypeAlias = GetReportRequest  # noqa: Y015
+
+@_typing.final
 class AddFeedbackRequest(_message.Message):
     """Stands for POST /v1/collections/{collection}/intents/{intent}/feedback."""
 
@@ -726,6 +761,8 @@ class SummarizeDocumentsRequest(_message.Message):
     TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
     EXPLORATION_FIELD_NUMBER: _builtins.int
     ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
@@ -733,7 +770,9 @@ class SummarizeDocumentsRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
+    `rhetorical`, `centroid` or `lead`.
+    """
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -750,6 +789,10 @@ class SummarizeDocumentsRequest(_message.Message):
     """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     paql: _builtins.str
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
     intent: _builtins.str
@@ -775,17 +818,21 @@ class SummarizeDocumentsRequest(_message.Message):
         time_budget_ms: _builtins.int | None = ...,
         exploration: _builtins.str | None = ...,
         all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
         paql: _builtins.str | None = ...,
         inputs: Global___Inputs | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
         intent: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "documents", b"documents", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
     _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
     _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
@@ -804,12 +851,16 @@ class SummarizeDocumentsRequest(_message.Message):
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
     _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
     _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
     _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
@@ -828,6 +879,8 @@ class SummarizeDocumentsRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
     @_typing.overload
@@ -850,11 +903,15 @@ class SummarizeTextRequest(_message.Message):
     TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
     EXPLORATION_FIELD_NUMBER: _builtins.int
     ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
+    `rhetorical`, `centroid` or `lead`.
+    """
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -871,6 +928,10 @@ class SummarizeTextRequest(_message.Message):
     """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     paql: _builtins.str
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
     text: _builtins.str
@@ -891,16 +952,20 @@ class SummarizeTextRequest(_message.Message):
         time_budget_ms: _builtins.int | None = ...,
         exploration: _builtins.str | None = ...,
         all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
         paql: _builtins.str | None = ...,
         inputs: Global___Inputs | None = ...,
         text: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "strategy", b"strategy", "text", b"text", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "text", b"text", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
     _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
     _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
@@ -917,12 +982,16 @@ class SummarizeTextRequest(_message.Message):
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
     _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
     _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
     _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
@@ -939,6 +1008,8 @@ class SummarizeTextRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
     @_typing.overload
@@ -962,6 +1033,8 @@ class CreateJobRequest(_message.Message):
     TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
     EXPLORATION_FIELD_NUMBER: _builtins.int
     ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
@@ -969,7 +1042,9 @@ class CreateJobRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
+    `rhetorical`, `centroid` or `lead`.
+    """
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -986,6 +1061,10 @@ class CreateJobRequest(_message.Message):
     """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     intent: _builtins.str
     """The intent."""
     revision: _builtins.int
@@ -1009,17 +1088,21 @@ class CreateJobRequest(_message.Message):
         time_budget_ms: _builtins.int | None = ...,
         exploration: _builtins.str | None = ...,
         all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
         intent: _builtins.str | None = ...,
         revision: _builtins.int | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
         paql: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "documents", b"documents", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
     _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
     _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
@@ -1036,6 +1119,8 @@ class CreateJobRequest(_message.Message):
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
     _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
@@ -1044,6 +1129,8 @@ class CreateJobRequest(_message.Message):
     _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
@@ -1060,6 +1147,8 @@ class CreateJobRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
     @_typing.overload
@@ -1983,7 +2072,7 @@ class Example(_message.Message):
     """The document."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes of the sentences that belong in the document's summary."""
+        """Indexes of the sentences that belong in the document's summary. None at all means "nothing here"."""
 
     def __init__(
         self,
@@ -2153,6 +2242,70 @@ class Intents(_message.Message):
 Global___Intents: _TypeAlias = Intents  # noqa: Y015
 
 @_typing.final
+class Agreement(_message.Message):
+    """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and else 0."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    RECALL_FIELD_NUMBER: _builtins.int
+    F1_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document."""
+    precision: _builtins.float
+    """The precision."""
+    recall: _builtins.float
+    """The recall."""
+    f1: _builtins.float
+    """The f1."""
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        precision: _builtins.float = ...,
+        recall: _builtins.float = ...,
+        f1: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "f1", b"f1", "precision", b"precision", "recall", b"recall"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Agreement: _TypeAlias = Agreement  # noqa: Y015
+
+@_typing.final
+class Report(_message.Message):
+    """The report."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    NEXT_DOCUMENT_FIELD_NUMBER: _builtins.int
+    next_document: _builtins.str
+    """The document whose summary is most in doubt, and so the most useful as a further example."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Agreement]:
+        """For the latest 20, if there are at least two."""
+
+    def __init__(
+        self,
+        *,
+        examples: _abc.Iterable[Global___Agreement] | None = ...,
+        next_document: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "next_document", b"next_document"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__next_document: _TypeAlias = _typing.Literal["next_document"]  # noqa: Y015
+    _WhichOneofArgType__next_document: _TypeAlias = _typing.Literal["_next_document", b"_next_document"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next_document) -> _WhichOneofReturnType__next_document | None: ...
+
+Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
 class SentenceRef(_message.Message):
     """The sentence ref."""
 
@@ -2217,14 +2370,19 @@ class Inputs(_message.Message):
     TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
     EXPLORATION_FIELD_NUMBER: _builtins.int
     ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     ENCODER_FIELD_NUMBER: _builtins.int
+    RANKER_FIELD_NUMBER: _builtins.int
     WARM_START_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `centroid` or `lead`."""
+    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
+    `rhetorical`, `centroid` or `lead`.
+    """
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -2241,6 +2399,10 @@ class Inputs(_message.Message):
     """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     intent: _builtins.str
     """The intent."""
     revision: _builtins.int
@@ -2249,6 +2411,8 @@ class Inputs(_message.Message):
     """The topic model."""
     encoder: _builtins.str
     """The encoder."""
+    ranker: _builtins.str
+    """The ranker."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The documents."""
@@ -2269,19 +2433,24 @@ class Inputs(_message.Message):
         time_budget_ms: _builtins.int | None = ...,
         exploration: _builtins.str | None = ...,
         all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
         intent: _builtins.str | None = ...,
         revision: _builtins.int | None = ...,
         topic_model: _builtins.int | None = ...,
         encoder: _builtins.str | None = ...,
+        ranker: _builtins.str | None = ...,
         warm_start: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ratio", b"_ratio", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ratio", b"ratio", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
@@ -2296,8 +2465,12 @@ class Inputs(_message.Message):
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ranker: _TypeAlias = _typing.Literal["ranker"]  # noqa: Y015
+    _WhichOneofArgType__ranker: _TypeAlias = _typing.Literal["_ranker", b"_ranker"]  # noqa: Y015
     _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
     _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
@@ -2308,6 +2481,8 @@ class Inputs(_message.Message):
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
     @_typing.overload
@@ -2323,7 +2498,11 @@ class Inputs(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ranker) -> _WhichOneofReturnType__ranker | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
     @_typing.overload
@@ -2334,6 +2513,98 @@ class Inputs(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
 
 Global___Inputs: _TypeAlias = Inputs  # noqa: Y015
+
+@_typing.final
+class NearestExample(_message.Message):
+    """The nearest example."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    SIMILARITY_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document."""
+    index: _builtins.int
+    """The index."""
+    text: _builtins.str
+    """The text."""
+    similarity: _builtins.float
+    """The cosine of the two sentences' embeddings."""
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        index: _builtins.int = ...,
+        text: _builtins.str = ...,
+        similarity: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "index", b"index", "similarity", b"similarity", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NearestExample: _TypeAlias = NearestExample  # noqa: Y015
+
+@_typing.final
+class Why(_message.Message):
+    """The why."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXAMPLE_FIELD_NUMBER: _builtins.int
+    TERMS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def example(self) -> Global___NearestExample:
+        """The examples' sentence that is nearest in meaning."""
+
+    @_builtins.property
+    def terms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The sentence's words and phrases that counted most."""
+
+    def __init__(
+        self,
+        *,
+        example: Global___NearestExample | None = ...,
+        terms: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_example", b"_example", "example", b"example"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_example", b"_example", "example", b"example", "terms", b"terms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__example: _TypeAlias = _typing.Literal["example"]  # noqa: Y015
+    _WhichOneofArgType__example: _TypeAlias = _typing.Literal["_example", b"_example"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__example) -> _WhichOneofReturnType__example | None: ...
+
+Global___Why: _TypeAlias = Why  # noqa: Y015
+
+@_typing.final
+class KeptSpan(_message.Message):
+    """The kept span."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    start: _builtins.int
+    """In Unicode code points of the document's text."""
+    end: _builtins.int
+    """The end."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___KeptSpan: _TypeAlias = KeptSpan  # noqa: Y015
 
 @_typing.final
 class ChosenSentence(_message.Message):
@@ -2350,6 +2621,9 @@ class ChosenSentence(_message.Message):
     SECTION_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     TOPICS_FIELD_NUMBER: _builtins.int
+    WHY_FIELD_NUMBER: _builtins.int
+    KEPT_FIELD_NUMBER: _builtins.int
+    COMPRESSED_FIELD_NUMBER: _builtins.int
     start: _builtins.int
     """In Unicode code points of the document's text."""
     end: _builtins.int
@@ -2366,9 +2640,19 @@ class ChosenSentence(_message.Message):
     """The heading that it stands under."""
     score: _builtins.float
     """The sentence's `merit`."""
+    compressed: _builtins.str
+    """Those parts, joined."""
     @_builtins.property
     def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """Its `topic_1`, `topic_2` and so on."""
+
+    @_builtins.property
+    def why(self) -> Global___Why:
+        """Under `auto`, for up to 200 sentences."""
+
+    @_builtins.property
+    def kept(self) -> _containers.RepeatedCompositeFieldContainer[Global___KeptSpan]:
+        """With `compress`, the parts of `text` that remain."""
 
     def __init__(
         self,
@@ -2382,14 +2666,26 @@ class ChosenSentence(_message.Message):
         section: _builtins.str | None = ...,
         score: _builtins.float = ...,
         topics: _abc.Iterable[_builtins.float] | None = ...,
+        why: Global___Why | None = ...,
+        kept: _abc.Iterable[Global___KeptSpan] | None = ...,
+        compressed: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "section", b"section"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "_why", b"_why", "compressed", b"compressed", "section", b"section", "why", b"why"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_section", b"_section", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "_why", b"_why", "compressed", b"compressed", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "kept", b"kept", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics", "why", b"why"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__compressed: _TypeAlias = _typing.Literal["compressed"]  # noqa: Y015
+    _WhichOneofArgType__compressed: _TypeAlias = _typing.Literal["_compressed", b"_compressed"]  # noqa: Y015
     _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
     _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    _WhichOneofReturnType__why: _TypeAlias = _typing.Literal["why"]  # noqa: Y015
+    _WhichOneofArgType__why: _TypeAlias = _typing.Literal["_why", b"_why"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compressed) -> _WhichOneofReturnType__compressed | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__why) -> _WhichOneofReturnType__why | None: ...
 
 Global___ChosenSentence: _TypeAlias = ChosenSentence  # noqa: Y015
 
@@ -2530,6 +2826,48 @@ class Relaxation(_message.Message):
 Global___Relaxation: _TypeAlias = Relaxation  # noqa: Y015
 
 @_typing.final
+class Evidence(_message.Message):
+    """The evidence."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KIND_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    PARENT_FIELD_NUMBER: _builtins.int
+    SPANS_FIELD_NUMBER: _builtins.int
+    kind: _builtins.str
+    """The kind."""
+    label: _builtins.str
+    """The label."""
+    score: _builtins.float
+    """The score."""
+    parent: _builtins.int
+    """The index of the item that it belongs to."""
+    @_builtins.property
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceSpan]:
+        """The spans."""
+
+    def __init__(
+        self,
+        *,
+        kind: _builtins.str = ...,
+        label: _builtins.str = ...,
+        score: _builtins.float = ...,
+        parent: _builtins.int | None = ...,
+        spans: _abc.Iterable[Global___SentenceSpan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "parent", b"parent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_parent", b"_parent", "kind", b"kind", "label", b"label", "parent", b"parent", "score", b"score", "spans", b"spans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__parent: _TypeAlias = _typing.Literal["parent"]  # noqa: Y015
+    _WhichOneofArgType__parent: _TypeAlias = _typing.Literal["_parent", b"_parent"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__parent) -> _WhichOneofReturnType__parent | None: ...
+
+Global___Evidence: _TypeAlias = Evidence  # noqa: Y015
+
+@_typing.final
 class Solve(_message.Message):
     """The solve."""
 
@@ -2586,12 +2924,16 @@ class Summary(_message.Message):
     INPUTS_FIELD_NUMBER: _builtins.int
     RELAXED_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
+    ABSENT_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
     SOLVE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The query that ran."""
     confidence: _builtins.float
-    """From 0 to 1, that the documents hold what was asked for at all. It ranks documents, but is not calibrated."""
+    """From 0 to 1, that the documents hold what was asked for at all. For examples, a calibrated probability."""
+    absent: _builtins.bool
+    """The documents seem to lack it: `confidence` is under 0.25. The sentences are then merely the nearest."""
     reason: _builtins.str
     """Why the summary is empty, if it is."""
     @_builtins.property
@@ -2619,6 +2961,10 @@ class Summary(_message.Message):
         """The bounds that had to be widened."""
 
     @_builtins.property
+    def evidence(self) -> _containers.RepeatedCompositeFieldContainer[Global___Evidence]:
+        """The chains, concepts or tree that a classical method went by."""
+
+    @_builtins.property
     def solve(self) -> Global___Solve:
         """The solve."""
 
@@ -2633,12 +2979,14 @@ class Summary(_message.Message):
         inputs: Global___Inputs | None = ...,
         relaxed: _abc.Iterable[Global___Relaxation] | None = ...,
         confidence: _builtins.float = ...,
+        absent: _builtins.bool = ...,
+        evidence: _abc.Iterable[Global___Evidence] | None = ...,
         solve: Global___Solve | None = ...,
         reason: _builtins.str | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "concepts", b"concepts", "confidence", b"confidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

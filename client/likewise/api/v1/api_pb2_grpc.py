@@ -116,6 +116,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.GetReport = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetReport',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
+                _registered_method=True)
         self.AddFeedback = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/AddFeedback',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.SerializeToString,
@@ -346,6 +351,13 @@ class LikewiseServiceServicer:
 
     def DeleteIntent(self, request, context):
         """Deletes all its revisions.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetReport(self, request, context):
+        """How far the intent's examples can be trusted, and which document to summarize next.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -594,6 +606,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.DeleteIntent,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'GetReport': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReport,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.SerializeToString,
             ),
             'AddFeedback': grpc.unary_unary_rpc_method_handler(
                     servicer.AddFeedback,
@@ -1144,6 +1161,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/DeleteIntent',
             likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReport(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetReport',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
             options,
             channel_credentials,
             insecure,

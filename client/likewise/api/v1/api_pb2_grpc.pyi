@@ -53,6 +53,8 @@ class LikewiseServiceStub:
     """Makes a new revision."""
     DeleteIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteIntentRequest, _empty_pb2.Empty]
     """Deletes all its revisions."""
+    GetReport: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetReportRequest, _api_pb2.Report]
+    """How far the intent's examples can be trusted, and which document to summarize next."""
     AddFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.AddFeedbackRequest, _api_pb2.Intent]
     """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
     GetFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetFeedbackRequest, _api_pb2.Feedback]
@@ -234,6 +236,14 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
         """Deletes all its revisions."""
+
+    @_abc_1.abstractmethod
+    def GetReport(
+        self,
+        request: _api_pb2.GetReportRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Report:
+        """How far the intent's examples can be trusted, and which document to summarize next."""
 
     @_abc_1.abstractmethod
     def AddFeedback(

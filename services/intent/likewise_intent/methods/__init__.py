@@ -1,7 +1,7 @@
 """The methods. Each gives every sentence a merit, and says which PaQL chooses among them."""
 
 from likewise_common.errors import InvalidError, quoted
-from likewise_intent.methods import auto, baselines, galanis, sherlock, sudocu
+from likewise_intent.methods import auto, baselines, classical, galanis, sherlock, sudocu
 from likewise_intent.methods.plan import Method
 
 METHODS: dict[str, Method] = {
@@ -11,6 +11,9 @@ METHODS: dict[str, Method] = {
     "galanis": galanis.ilp,
     "greedy": galanis.greedy,
     "greedy-red": galanis.greedy_red,
+    "lexical-chains": classical.lexical_chains,
+    "wavefront": classical.concept_wavefront,
+    "rhetorical": classical.rhetorical_tree,
     "centroid": baselines.centroid,
     "lead": baselines.lead,
 }

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from likewise_common.arrays import Floats
+from likewise_common.arrays import Floats, Integers
 from likewise_intent import bounds, feedback, paql, query
 from likewise_intent.corpus import Corpus
+from likewise_intent.length import predicted_length
 from likewise_intent.lesson import Lesson
 from likewise_intent.methods.plan import Plan, Request
+from likewise_intent.near_duplicates import merged_groups
 from likewise_intent.paql import Form
+from likewise_intent.ranker import Prediction
 from likewise_intent.salience import per_word, salience
-from likewise_intent.scales import as_merit
 from likewise_intent.wish import Wish
 
 # What coverage counts for in the densest sentences, where their merit counts 1.
@@ -22,48 +24,76 @@ ACCEPTED_WORDS = 20
 
 
 def plan(request: Request) -> Plan:
-    corpus, wish, length = request.corpus, request.wish, request.length
-    merit = _merit(corpus, wish)
+    corpus, wish, inputs = request.corpus, request.wish, request.inputs
+    merit, length = _merit(request), _length(request)
     if wish.feedback:
         merit = feedback.steered(corpus, wish.feedback, merit, fades=not (wish.lesson or wish.query))
     rejects = wish.feedback and (wish.feedback.about_sentence & ~wish.feedback.accepted).any()
+    readable = inputs.readable or not inputs.HasField("readable")
     return Plan(
         merit,
-        form(wish.lesson, bool(wish.query or wish.feedback), length),
-        confidence(corpus, wish),
+        form(wish.lesson, bool(wish.query or wish.feedback), length, readable),
+        confidence(request),
         _concept_weights(corpus, wish, merit, by_words=length is None),
+        duplicate_groups=_groups(request, merit, length),
         limits=(paql.NONE_REJECTED,) if rejects else (),
     )
 
 
-def form(lesson: Lesson | None, is_steered: bool, length: int | None) -> Form:
+def form(lesson: Lesson | None, is_steered: bool, length: int | None, readable: bool = True) -> Form:
+    brings = readable and lesson is not None
     if lesson and length and not is_steered:
-        return Form(length, bounds=bounds.wide(lesson, length))
+        return Form(length, bounds=bounds.wide(lesson, length), brings=brings)
     # The examples' topics would stand in the way of a query or feedback that asks for something else.
-    return Form(length, f"{paql.MERIT if length else 'SUM(P.merit * P.words)'} + {paql.COVERAGE}")
+    return Form(length, f"{paql.MERIT if length else paql.MERIT_BY_WORDS} + {paql.COVERAGE}", brings=brings)
 
 
-def confidence(corpus: Corpus, wish: Wish) -> float:
+def confidence(request: Request) -> float:
     """That the documents hold all that was asked for."""
-    parts = [_like_examples(corpus, wish.lesson)[1]] if wish.lesson else []
-    return min([*parts, query.confidence(corpus, wish.query) if wish.query else 1.0])
+    wish = request.wish
+    by_examples = _like_examples(request, wish.lesson).confidence if wish.lesson else 1.0
+    return min(by_examples, query.confidence(request.corpus, wish.query) if wish.query else 1.0)
 
 
-def _merit(corpus: Corpus, wish: Wish) -> Floats:
-    parts = [_like_examples(corpus, wish.lesson)[0]] if wish.lesson else []
-    if wish.query:
-        parts.append(query.relevance(corpus, wish.query))
+def _merit(request: Request) -> Floats:
+    corpus, lesson, asked = request.corpus, request.wish.lesson, request.wish.query
+    # Above 0, so that a length is filled.
+    parts = [_like_examples(request, lesson).probabilities * 0.9999 + 1e-4] if lesson else []
+    if asked:
+        parts.append(corpus.remembered(("query", asked.text), lambda: query.relevance(corpus, asked)))
+    if len(parts) < 2:
+        return parts[0] if parts else corpus.remembered("salience", lambda: salience(corpus))
     # A sum, so that the best sentences of each get in even where no sentence serves both.
-    merit = np.sum(parts, axis=0) if parts else salience(corpus)
+    merit = parts[0] / parts[0].max() + 1.25 * parts[1]
     return np.asarray(merit / merit.max())
 
 
-def _like_examples(corpus: Corpus, lesson: Lesson) -> tuple[Floats, float]:
-    if lesson.classifier is None:
-        cosines = corpus.cosines(lesson.centroid)
-        return as_merit(cosines), float(cosines.max().clip(0, 1))
-    scores, confidences = zip(*map(lesson.classifier.score, corpus.documents), strict=True)
-    return as_merit(np.concatenate(scores)), max(confidences)
+def _like_examples(request: Request, lesson: Lesson) -> Prediction:
+    def predict() -> Prediction:
+        each = [request.tools.ranker.predict(lesson, document) for document in request.corpus.documents]
+        return Prediction(np.concatenate([p.probabilities for p in each]), max(p.confidence for p in each))
+
+    return request.corpus.remembered(lesson, predict)
+
+
+def _length(request: Request) -> int | None:
+    """An example is one document's summary, and says nothing of how a summary of many should grow."""
+    lesson = request.wish.lesson
+    if lesson is None or len(request.corpus.documents) > 1:
+        return request.length
+    length = predicted_length(lesson, _like_examples(request, lesson).probabilities, request.corpus.words)
+    if request.wish.query or request.wish.feedback:  # they need room even where the examples find little
+        length = max(length, lesson.length)
+    return min(length, request.sentence_limit or length)
+
+
+def _groups(request: Request, merit: Floats, length: int | None) -> Integers | None:
+    corpus = request.corpus
+    groups = merged_groups(corpus, merit, length or request.inputs.max_words // 10)
+    # A count that the user asked for is filled, even with near-duplicates if there is nothing else.
+    if request.sentence_limit and not request.wish.lesson and groups is not corpus.duplicate_groups:
+        return groups if len(np.unique(groups[corpus.words > 0])) >= request.sentence_limit else None
+    return groups
 
 
 def _concept_weights(corpus: Corpus, wish: Wish, merit: Floats, by_words: bool) -> Floats:

@@ -21,4 +21,4 @@ def centroid(request: Request) -> Plan:
 def lead(request: Request) -> Plan:
     positions = request.corpus.positions
     merit = 1 - positions / (positions.max() + 1)
-    return Plan(merit, Form(request.length_for(merit)), confidence(request.corpus, request.wish))
+    return Plan(merit, Form(request.length_for(merit)), confidence(request))

@@ -20,11 +20,11 @@ def ilp(request: Request) -> Plan:
     """The paper's ILP2, or its ILP1 where there is no word limit to divide by."""
     corpus, words = request.corpus, request.inputs.max_words
     merit, best = _scored(request)
-    value = f"SUM(P.merit * P.words) / {words}" if words else f"{paql.MERIT} / {request.length}"
+    value = f"{paql.MERIT_BY_WORDS} / {words}" if words else f"{paql.MERIT} / {request.length}"
     objective = f"{IMPORTANCE_WEIGHT} * {value} + {DIVERSITY_WEIGHT} * {paql.COVERAGE} / {CANDIDATES}"
     repeated = corpus.concepts.counts.sum(axis=0) > 1
     form = Form(request.length, objective, paql.among_best(len(best)))
-    return Plan(merit, form, confidence(corpus, request.wish), repeated.astype(float), _rank(request, best))
+    return Plan(merit, form, confidence(request), repeated.astype(float), _rank(request, best))
 
 
 def greedy(request: Request) -> Plan:
@@ -44,12 +44,16 @@ def _greedy(request: Request, most_cosine: float) -> Plan:
     nearest, left = np.zeros(len(best)), request.inputs.max_words or np.inf
     picks: list[int] = []
     for place, row in enumerate(best.tolist()):
-        if corpus.words[row] <= left and nearest[place] <= most_cosine and len(picks) != request.length:
+        if request.words[row] <= left and nearest[place] <= most_cosine and len(picks) != request.length:
             picks.append(row)
-            left -= corpus.words[row]
+            left -= request.words[row]
             nearest = np.maximum(nearest, (vectors @ vectors[[place]].T).toarray()[:, 0])
-    form = Form(request.length, "COUNT(P.*)", paql.among_best(len(picks)))
-    return Plan(merit, form, confidence(corpus, request.wish), rank=_rank(request, np.array(picks, int)))
+    form = Form(
+        request.length,
+        f"{len(picks) + 1} * COUNT(P.*) + {paql.MERIT}" if request.inputs.compress else "COUNT(P.*)",
+        paql.among_best(len(picks)),
+    )
+    return Plan(merit, form, confidence(request), rank=_rank(request, np.array(picks, int)))
 
 
 def _scored(request: Request) -> tuple[Floats, Integers]:

@@ -1,18 +1,32 @@
 """What a method is given, and what it gives back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from likewise.v1.intent_pb2 import Inputs
+from likewise.v1.intent_pb2 import Inputs, Summary
 from likewise_common.arrays import Floats, Integers
 from likewise_intent.corpus import Corpus
+from likewise_intent.english.wordnet import WordNet
 from likewise_intent.paql import Form
+from likewise_intent.ranker import Ranker
 from likewise_intent.wish import Wish
 
 DEFAULT_SENTENCES = 5
 ROUND_MS = 500
+# The confidence under which documents are said to lack the subject.
+ABSENT_BELOW = 0.25
+
+
+@dataclass(frozen=True)
+class Tools:
+    """What methods need that is the same for every request."""
+
+    ranker: Ranker
+    wordnet: Callable[[], WordNet]
+    # The most constraints that the solver gets through in so many milliseconds on this machine.
+    capacity: Callable[[float], float]
 
 
 @dataclass(frozen=True)
@@ -20,8 +34,8 @@ class Request:
     corpus: Corpus
     wish: Wish
     inputs: Inputs
-    # The most constraints that the solver gets through in so many milliseconds on this machine.
-    capacity: Callable[[float], float]
+    tools: Tools
+    words: Integers  # of each sentence, at its shortest if it may be compressed
 
     @property
     def sentence_limit(self) -> int | None:
@@ -45,7 +59,7 @@ class Request:
             return self.length
         order = np.argsort(-merit, kind="stable")
         order = order[np.sort(np.unique(self.corpus.duplicate_groups[order], return_index=True)[1])]
-        words = self.corpus.words[order]
+        words = self.words[order]
         fitting = words[(words > 0) & (words <= self.inputs.max_words)]
         return max(1, int((fitting.cumsum() <= self.inputs.max_words).sum()))
 
@@ -59,6 +73,8 @@ class Plan:
     confidence: float
     concept_weights: Floats | None = None  # by default, their frequency
     rank: Integers | None = None  # by default, in order of merit
+    duplicate_groups: Integers | None = None  # by default, of exact repeats
+    evidence: Sequence[Summary.Evidence] = ()
     limits: tuple[str, ...] = ()  # which bind an edited PaQL too
     strategy: str = "auto"
     exploring_weights: Floats | None = None  # for a second solve, whose sentences hold the concepts to rate

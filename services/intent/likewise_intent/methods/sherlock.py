@@ -8,7 +8,6 @@ from scipy.special import expit
 from sklearn.svm import SVC
 
 from likewise_common.arrays import Floats, Integers, Mask
-from likewise_common.errors import InvalidError, quoted
 from likewise_intent import paql
 from likewise_intent.corpus import Corpus
 from likewise_intent.methods.auto import confidence
@@ -27,8 +26,6 @@ _QUOTATION = re.compile(r"[\"“„«][^\"“”„«»]*[\"”“»]\.?")
 
 def plan(request: Request) -> Plan:
     corpus, feedback, exploration = request.corpus, request.wish.feedback, request.inputs.exploration
-    if exploration and exploration not in EXPLORATIONS:
-        raise InvalidError(f"There is no exploration {quoted(exploration)}. Use one of: {', '.join(EXPLORATIONS)}.")
     verdicts = _verdicts(request)
     frequency = corpus.concept_frequency
     most = len(corpus.documents) if len(corpus.documents) > 1 else frequency.max(initial=1)
@@ -42,7 +39,7 @@ def plan(request: Request) -> Plan:
     return Plan(
         density,
         Form(request.length, paql.COVERAGE, paql.among_best(count)),
-        confidence(corpus, request.wish),
+        confidence(request),
         weights,
         rank,
         strategy="direct",
@@ -82,7 +79,7 @@ def _sample_size(request: Request, densest: Integers) -> int:
     needed = max(int(np.searchsorted(distinct, 2 * words)) + 1, request.length or 0)
     if needed >= len(densest):
         return len(densest)
-    return max(needed, int(np.searchsorted(constraints, request.capacity(milliseconds), side="right")))
+    return max(needed, int(np.searchsorted(constraints, request.tools.capacity(milliseconds), side="right")))
 
 
 def _exploring_weights(corpus: Corpus, exploration: str, weights: Floats, verdicts: Floats) -> Floats:

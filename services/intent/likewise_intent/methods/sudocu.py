@@ -16,4 +16,4 @@ def plan(request: Request) -> Plan:
     merit = np.concatenate([document.word_frequency for document in corpus.documents])
     # With no length, a sentence that has neither merit nor topics could be taken or left at the solver's whim.
     form = Form(where="S.merit > 0", bounds=bounds.smallest_to_largest(lesson))
-    return Plan(merit, form, confidence(corpus, request.wish))
+    return Plan(merit, form, confidence(request))

@@ -1,0 +1,156 @@
+"""Summaries by example: their length, absence, readability and reasons."""
+
+import json
+
+import pytest
+
+from likewise_common.errors import InvalidError
+from likewise_intent import weights
+from likewise_intent.back_references import leaning_back
+from likewise_intent.ranker import Ranker
+from tests.support import SAMPLES, ok, problem, texts
+
+WEATHER = [
+    "Winters are cold, with heavy snow.",
+    "Summers are hot and humid.",
+    "Rainfall is highest in spring.",
+    "Frost is common until April.",
+    "Thunderstorms bring hail in July.",
+    "Autumn weather is mild and dry.",
+    "Fog and drizzle linger in November.",
+    "The average temperature in January is below freezing.",
+    "Strong winds blow in from the north each winter.",
+    "Droughts follow the driest summers.",
+]
+OTHER = [line for line in (SAMPLES / "towns/fallowgate.txt").read_text().replace(". ", ".\n").splitlines()[2:] if line]
+OTHER = [text for text in OTHER if "weather" not in text and "Snow" not in text]
+
+
+def taught(collection, *chosen):
+    examples = []
+    for number, sentences in enumerate(chosen):
+        id_ = collection.add(f"example {number}", sentences=[*OTHER[number::2], *sentences])
+        examples.append({"document": id_, "sentences": [len(OTHER[number::2]) + n for n in range(len(sentences))]})
+    return ok(collection.post("/intents", examples=examples))["id"]
+
+
+@pytest.fixture
+def weather(collection):
+    return taught(
+        collection,
+        ["Snow falls all winter, and the summer is warm.", "Spring weather is wet and windy."],
+        [
+            "The climate is cold in winter.",
+            "Rain is frequent in autumn.",
+            "Summer temperatures are high.",
+            "Storms and frost are rare.",
+        ],
+    )
+
+
+def test_a_summary_is_as_long_as_its_document_calls_for(collection, weather):
+    collection.add("little", sentences=[*OTHER, WEATHER[0]])
+    collection.add("much", sentences=[*OTHER, *WEATHER])
+    little, much = (texts(collection.summarize(name, intent=weather)) for name in ("little", "much"))
+    assert little == WEATHER[:1]
+    assert len(much) > 4
+    assert set(much) <= set(WEATHER)
+    assert len(collection.summarize("much", intent=weather, max_sentences=2)["sentences"]) == 2
+
+
+def test_a_document_that_lacks_the_subject_is_marked(collection, weather):
+    collection.add("lacks", sentences=OTHER)
+    collection.add("has", sentences=[*OTHER, *WEATHER[:3]])
+    lacks, has = (collection.summarize(name, intent=weather) for name in ("lacks", "has"))
+    assert (lacks["absent"], has["absent"]) == (True, False)
+    assert has["confidence"] > 0.6
+
+
+def test_an_empty_example_teaches_what_is_not_wanted(collection, weather):
+    figurative = ["The political climate is cold.", "A storm of protest met the plan.", "The mayor weathered it."]
+    collection.add("target", sentences=[*OTHER, *figurative[:2]])
+    before = collection.summarize("target", intent=weather)["confidence"]
+    empty = {"document": collection.add("nothing", sentences=figurative), "sentences": []}
+    examples = collection.get(f"/intents/{weather}")["examples"]
+    ok(collection.patch({"id": weather}, examples=[*examples, empty]))
+    assert collection.summarize("target", intent=weather)["confidence"] < before
+    ok(collection.patch({"id": weather}, examples=[empty]))
+    assert collection.summarize("target", intent=weather)["sentences"] == collection.summarize("target")["sentences"]
+
+
+def test_a_sentence_brings_the_one_it_refers_to_or_gives_way(collection, weather):
+    pair = ["The upper valley lies past the old toll bridge.", "It has cold winters, with snow, frost and wet weather."]
+    collection.add("target", sentences=[*OTHER, *pair, "The court meets monthly.", "Fog is common."])
+    for limit in (1, 2, 5):
+        summary = collection.summarize("target", intent=weather, max_sentences=limit)
+        assert "EACH ROW BRINGS P.requires" in summary["paql"]
+        assert pair[1] not in texts(summary) or pair[0] in texts(summary)
+    assert texts(collection.summarize("target", intent=weather, max_sentences=1, readable=False)) == pair[1:]
+    assert texts(collection.summarize("target", query="cold winters", max_sentences=2, readable=True)) == pair
+
+
+def test_only_true_references_lean_back():
+    leaning = ["It rained.", "However, trade grew.", "This mill closed.", '"They left."', "This is rare."]
+    free = ["Italy grew.", "It is agreed that rent is due.", "This Lease ends in May.", *["This policy applies."] * 4]
+    assert leaning_back([*leaning, *free]).tolist() == [True] * len(leaning) + [False] * len(free)
+
+
+def test_near_duplicates_are_not_both_chosen_unless_their_facts_differ(collection, weather):
+    twins = [
+        "Winters here are cold, with heavy snow and frost.",
+        "Winters here are very cold, with heavy snow and frost.",
+    ]
+    years = [f"Winter snow and frost were heavy in {year}." for year in (1990, 1991)]
+    collection.add("target", sentences=[*OTHER, *twins, *years])
+    chosen = texts(
+        collection.summarize("target", intent=weather, paql="SELECT PACKAGE(*) P FROM sentences MAXIMIZE COUNT(*)")
+    )
+    assert (len(set(twins) & set(chosen)), set(years) <= set(chosen)) == (1, True)
+
+
+def test_a_heading_counts_for_what_stands_under_it(collection):
+    def page(outlook, record):
+        return f"Outlook\n\n{outlook}\n\nRecord\n\n{record}"
+
+    lines = ["Sales rise. Costs fall.", "Staff join. Sites open.", "Debt shrinks. Orders grow."]
+    examples = [
+        {"document": collection.add(str(n), text=page(lines[n], lines[n - 1])), "sentences": [0, 1]} for n in range(3)
+    ]
+    collection.add("target", text="Record\n\nPrices hold. Output doubles.\n\nOutlook\n\nWages hold. Exports double.")
+    summary = collection.summarize("target", intent=ok(collection.post("/intents", examples=examples))["id"])
+    assert {sentence["section"] for sentence in summary["sentences"]} == {"Outlook"}
+
+
+def test_each_sentence_says_why(towns):
+    summary = towns.summarize("fallowgate", intent=towns.intent("economy")["id"])
+    why = next(sentence["why"] for sentence in summary["sentences"] if "wages" in sentence["text"])
+    example = towns.get(f"/documents/{why['example']['document']}")["sentences"][why["example"]["index"]]
+    assert example["text"] == why["example"]["text"]
+    assert example["text"].startswith("Wages are")
+    assert {"wages", "unemployment"} <= set(" ".join(why["terms"]).split())
+    (answer,) = towns.summarize("fallowgate", query="ring road", max_sentences=1)["sentences"]
+    assert (answer["why"]["example"], " ".join(sorted(answer["why"]["terms"]))) in [(None, "ring road")]
+
+
+def test_a_report_finds_the_example_that_does_not_fit_and_a_document_to_do_next(towns):
+    examples = towns.examples("economy")
+    odd = {"document": towns.ids["fallowgate"], "sentences": [0, 1, 2, 3]}
+    report = towns.get(f"/intents/{ok(towns.post('/intents', examples=[*examples, odd]))['id']}/report")
+    f1 = {entry["document"]: entry["f1"] for entry in report["examples"]}
+    assert f1.pop(odd["document"]) < min(f1.values())
+    assert report["next_document"] in set(towns.ids.values()) - {odd["document"], *f1}
+    assert towns.get(f"/intents/{ok(towns.post('/intents', examples=examples[:1]))['id']}/report")["examples"] == []
+
+
+def test_other_weights_can_be_loaded_and_are_named_in_the_inputs(towns, tmp_path):
+    file = json.loads((weights.FOLDER / "ranker.json").read_text())
+    file["weights"]["sentence"]["intercept"] += 1
+    (tmp_path / "other.json").write_text(json.dumps(file))
+    inputs = towns.summarize("eskerby", intent=towns.intent("economy")["id"])["inputs"]
+    other = Ranker(tmp_path / "other.json").version
+    assert Ranker().version == inputs["ranker"] != other
+    assert "ranker" in problem(towns.post("/summaries", inputs=inputs | {"ranker": other}), 409)
+    (tmp_path / "bad.json").write_text("{}")
+    for name in ("bad.json", "missing.json"):
+        with pytest.raises(InvalidError, match="LIKEWISE_RANKER"):
+            Ranker(tmp_path / name)
