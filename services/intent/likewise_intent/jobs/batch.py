@@ -15,11 +15,12 @@ from likewise_common.metrics import stage
 from likewise_common.rpc import chunks
 from likewise_intent.jobs.draft import Draft
 from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
+from likewise_intent.jobs.library import BatchingLibrary
 from likewise_intent.jobs.pace import Pace
 from likewise_intent.summarizer import Summarizer
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.
-TURN_S = 10.0
+TURN_S = 30.0
 # A batch may wait long behind others' slow solves. A solver that dies is noticed without a deadline.
 _SOLVE_S = 3600.0
 
@@ -57,7 +58,15 @@ class _Waiting(NamedTuple):
 class Rounds:
     """In each round the solver answers some drafts' calls, and those drafts go on to their next call or their end."""
 
-    def __init__(self, lease: Lease, summarizer: Summarizer, solver: SolverServiceStub, pace: Pace) -> None:
+    def __init__(
+        self,
+        lease: Lease,
+        summarizer: Summarizer,
+        solver: SolverServiceStub,
+        pace: Pace,
+        library: BatchingLibrary | None = None,
+    ) -> None:
+        self._library = library
         self._lease = lease
         self._summarizer = summarizer
         self._solver = solver
@@ -71,6 +80,7 @@ class Rounds:
         """Each round's results. Documents may be left without one."""
         try:
             with self._turn:
+                self._load()
                 for entry in self._lease.entries:
                     draft = Draft(partial(self._summarize, entry))
                     self._step(entry, draft, draft.begin, is_begun=False)
@@ -87,6 +97,14 @@ class Rounds:
         finally:
             for waiting in self._waiting:
                 waiting.draft.abandon()
+
+    def _load(self) -> None:
+        if self._library is None:
+            return
+        ids = [entry.document for entry in self._lease.entries if entry.lapses < MAX_LAPSES]
+        self._pace.give_way()
+        with stage("job_step"):
+            self._library.begin_batch(self._lease.ref.collection, ids, self._lease.job.inputs.topic_model)
 
     def _round(self, due: list[_Waiting]) -> None:
         batch = Batch(tenant=self._lease.ref.collection.tenant, calls=[waiting.call for waiting in due])
