@@ -15,6 +15,7 @@ from likewise.v1.intent_pb2 import Inputs as InputsMessage
 from likewise_common import writing
 from likewise_common.errors import ConflictError
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
+from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
 from likewise_gateway.routes.summaries import Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
@@ -101,7 +102,13 @@ TheJob = Annotated[pb.JobRef, Depends(_job)]
 
 @router.post("", status_code=202)
 def create_job(
-    collection: InCollection, body: NewJob, services: Services, token: Token, storage: StorageLimit, response: Response
+    collection: InCollection,
+    body: NewJob,
+    services: Services,
+    token: Token,
+    storage: StorageLimit,
+    accounts: TheAccounts,
+    response: Response,
 ) -> Job:
     """Starts a summary of each document. Later changes to the intent or the topic model do not affect it."""
     job = services.jobs.CreateJob(
@@ -112,6 +119,7 @@ def create_job(
             storage_limit=storage,
         )
     )
+    accounts.usage.count(collection.tenant, "job_documents", job.total)
     response.headers["Location"] = f"/v1/collections/{collection.id}/jobs/{job.id}"
     return Job.of(job)
 
