@@ -1,0 +1,123 @@
+"""Cancelling, deleting and resuming. The documents' solves are held up, so that each job is caught while it runs."""
+
+import threading
+
+import pytest
+
+from likewise_cli.embedded import run_embedded
+from likewise_common.errors import UnavailableError
+from likewise_common.settings import Settings
+from likewise_solver.runners.batches import LocalBatches
+from tests.gateway.support import traces_of
+from tests.jobs.support import as_asked, ended, results, start
+from tests.support import KEY, Collection, client, eventually, ok, problem
+
+NOTES = ["Zebras graze.", "Quokkas smile.", "Yaks climb.", "Newts swim."]
+
+
+@pytest.fixture
+def outage(monkeypatch):
+    """While it is set, the solver is unavailable for the document "note 1"."""
+    is_on, answer = threading.Event(), LocalBatches.answer
+
+    def unless_down(self, calls, budget):
+        if is_on.is_set() and any(b"note 1" in call.SerializeToString() for call in calls):
+            raise UnavailableError("The solver is down.")
+        return answer(self, calls, budget)
+
+    monkeypatch.setattr(LocalBatches, "answer", unless_down)
+    monkeypatch.setattr("likewise_intent.jobs.leases.RETRY_S", 0.05)
+    monkeypatch.setattr("likewise_intent.jobs.dispatcher._LOOK_EVERY_S", 0.05)
+    is_on.set()
+    return is_on
+
+
+def with_notes(collection):
+    for n, text in enumerate(NOTES):
+        collection.add(f"note {n}", text=text)
+    return collection
+
+
+def stuck(collection):
+    """A job with a result for every note but the second."""
+    job = start(collection)
+    eventually(lambda: (now := collection.get(f"/jobs/{job['id']}"))["succeeded"] == 3 and now["reason"])
+    return collection.get(f"/jobs/{job['id']}")
+
+
+def positions(collection, job):
+    return [result["position"] for result in results(collection, job, limit=1)]
+
+
+def test_an_outage_is_no_documents_error_and_paging_passes_over_none(collection, http, outage):
+    job = stuck(with_notes(collection))
+    assert (job["state"], job["progress"], job["failed"], job["reason"]) == ("running", 0.75, 0, "The solver is down.")
+    assert positions(collection, job) == [0]
+    assert "still running" in problem(http.get(f"{collection.path}/jobs/{job['id']}/export"), 409)
+    outage.clear()
+    job = ended(collection, job)
+    assert (job["state"], job["succeeded"], job["reason"]) == ("done", 4, None)
+    assert [result["position"] for result in results(collection, job, after="0")] == [1, 2, 3]
+
+
+def test_a_cancelled_job_keeps_its_results_and_gains_none(collection, outage):
+    job = stuck(with_notes(collection))
+    cancelled = ok(collection.post(f"/jobs/{job['id']}/cancel"))
+    outage.clear()
+    other = ended(collection, start(collection))
+    assert (cancelled["state"], cancelled["succeeded"], positions(collection, job)) == ("cancelled", 3, [0, 2, 3])
+    assert collection.get(f"/jobs/{job['id']}") == cancelled
+    assert ok(collection.post(f"/jobs/{other['id']}/cancel")) == other
+
+
+def test_a_deleted_document_leaves_its_jobs(collection, http, outage):
+    job = stuck(with_notes(collection))
+    for name in ("note 1", "note 2"):  # one is waiting, and one has its result
+        ok(http.delete(f"{collection.path}/documents/{collection.ids[name]}"))
+    now = ended(collection, job)
+    assert (now["state"], now["total"], now["succeeded"], positions(collection, job)) == ("done", 2, 2, [0, 3])
+    assert 0 < now["size"] < job["size"]
+
+
+def test_results_go_with_an_example_that_they_were_learned_from(collection, http):
+    example = with_notes(collection).ids["note 0"]
+    intent = ok(collection.post("/intents", examples=[{"document": example, "sentences": [0]}]))["id"]
+    job = ended(collection, start(collection, intent=intent))
+    ok(http.delete(f"{collection.path}/documents/{example}"))
+    job = collection.get(f"/jobs/{job['id']}")
+    assert (job["state"], job["size"], results(collection, job)) == ("failed", 0, [])
+    assert "example document" in job["reason"]
+    assert "example document" in problem(http.get(f"{collection.path}/jobs/{job['id']}/export"), 409)
+    assert "example document" in problem(collection.post("/jobs", intent=intent), 409)
+
+
+@pytest.mark.parametrize("what", ["job", "document", "intent", "collection"])
+def test_deleting_leaves_no_trace_of_a_result(collection, http, settings, what):
+    text = f"The {what} holds a secret that only this test knows."
+    document = collection.add("secret", text=text)
+    intent = ok(collection.post("/intents"))["id"] if what == "intent" else None
+    job = ended(collection, start(collection, intent=intent))["id"]
+    assert any(name.startswith("intent") for name in traces_of(settings.data_dir, text))
+    paths = {"job": f"/jobs/{job}", "document": f"/documents/{document}", "intent": f"/intents/{intent}"}
+    ok(http.delete(collection.path + paths.get(what, "")))
+    assert not any(name.startswith("intent") for name in traces_of(settings.data_dir, text))
+
+
+def test_a_document_whose_leases_lapse_too_often_gets_an_error(collection, monkeypatch):
+    monkeypatch.setattr("likewise_intent.jobs.batch.MAX_LAPSES", 0)
+    collection.add("note", text="It rains.")
+    (result,) = results(collection, ended(collection, start(collection)))
+    assert (result["error"]["status"], "lack of memory" in result["error"]["detail"]) == (500, True)
+
+
+def test_a_job_goes_on_after_a_restart(tmp_path, outage):
+    settings = Settings(data_dir=tmp_path, api_key=KEY)
+    with run_embedded(settings) as url, client(url) as http:
+        collection = with_notes(Collection(http))
+        job = stuck(collection)
+    outage.clear()
+    with run_embedded(settings) as url, client(url) as http:
+        collection = Collection(http, collection.id)
+        assert ended(collection, job)["succeeded"] == 4
+        found = results(collection, job)
+        assert [result["summary"] for result in found] == [as_asked(collection, result) for result in found]
