@@ -36,7 +36,7 @@ stubs: install
 	$(BIN)/python protos/generate.py client
 
 bench: install
-	$(if $(DATA),,$(error Name the folder that holds subsume/, as in: make bench DATA=path))
-	$(UV) run --frozen --group benchmarks python -m benchmarks.latency $(DATA)
-	$(BIN)/python -m benchmarks.workers $(DATA)
-	$(BIN)/python -m benchmarks.strategies $(DATA)
+	$(if $(DATA),,$(error Name the folder that holds subsume/ and the other sets, as in: make bench DATA=path))
+	@mkdir -p build
+	$(UV) run --frozen --group benchmarks python -m benchmarks.scoreboard $(DATA) \
+		--data-dir build/analysis --json build/scoreboard.json --plot build/scoreboard.svg

@@ -4,7 +4,6 @@ python -m benchmarks.latency DATA, where DATA holds subsume/.
 """
 
 import json
-import re
 import statistics
 import sys
 import tempfile
@@ -13,29 +12,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sumy.models.dom import ObjectDocumentModel, Paragraph, Sentence
-from sumy.nlp.stemmers import Stemmer
-from sumy.summarizers.lex_rank import LexRankSummarizer
-from sumy.utils import get_stop_words
-
+from benchmarks import peers
 from benchmarks.measuring import read_lines, watching_memory
 from tests.support import KEY, client, server_process
 
 PAGE_SENTENCES = 450
 INTENTS = 30
-
-
-class Words:
-    """sumy's own tokenizer needs NLTK data from the internet. This one is faster, which favours LexRank."""
-
-    def to_words(self, sentence: str) -> list[str]:
-        return re.findall(r"[^\W\d_]+", sentence)
-
-
-def lexrank(sentences: list[str]) -> None:
-    summarizer = LexRankSummarizer(Stemmer("english"))
-    summarizer.stop_words = get_stop_words("english")
-    summarizer(ObjectDocumentModel([Paragraph([Sentence(text, Words()) for text in sentences])]), 10)
 
 
 def milliseconds(work: Callable[..., object], *arguments: Any, **options: Any) -> float:
@@ -79,7 +61,8 @@ def main(data: Path) -> None:
             post(f"{collection}/summaries", documents=[id_], intent=intent)
         megabytes = peak()
 
-    baseline = statistics.median(milliseconds(lexrank, pages[page]) for _ in range(5))
+    lexrank = peers.summarizer("LexRank")
+    baseline = statistics.median(milliseconds(peers.ranking, lexrank, pages[page]) for _ in range(5))
     figures = {
         "page_sentences": len(pages[page]),
         "summary_ms": round(statistics.median(summarizing), 1),

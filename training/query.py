@@ -15,6 +15,7 @@ from rouge_score.tokenizers import DefaultTokenizer
 from sklearn.linear_model import Ridge
 from sklearn.svm import SVR
 
+from likewise_cli.evaluation.rouge import skip_units
 from likewise_common.arrays import Floats
 from likewise_intent import importance, query
 from likewise_intent.corpus import Corpus
@@ -40,9 +41,7 @@ def worth(corpus: Corpus, references: list[str]) -> Floats:
 @cache
 def units(text: str) -> tuple[Counter[Any], Counter[Any]]:
     """Of ROUGE-2 and of ROUGE-SU4."""
-    words = tokens(text)
-    skips = Counter((first, second) for n, first in enumerate(words) for second in words[n + 1 : n + 6])
-    return Counter(pairwise(words)), skips + Counter(words)
+    return Counter(pairwise(tokens(text))), skip_units(tokens(text))
 
 
 def recall(sentence: str, references: list[str]) -> float:

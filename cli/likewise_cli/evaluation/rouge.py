@@ -48,10 +48,10 @@ class Rouge:
     def scores(self, summary: str) -> dict[str, float]:
         """Each is an F1, averaged over the references."""
         scorer = RougeScorer(["rouge1", "rouge2", "rougeL"], tokenizer=self)
-        units = _skip_units(self.tokenize(summary))
+        units = skip_units(self.tokenize(summary))
         each = [
             {name: score.fmeasure for name, score in scorer.score(reference, summary).items()}
-            | {"rougeSU4": _f1(units, _skip_units(self.tokenize(reference)))}
+            | {"rougeSU4": _f1(units, skip_units(self.tokenize(reference)))}
             for reference in self._references
         ]
         return {name: fmean(scores[name] for scores in each) for name in each[0]}
@@ -62,7 +62,7 @@ def _is_mostly_ascii(text: str) -> bool:
     return 2 * sum(map(str.isascii, letters)) >= len(letters)
 
 
-def _skip_units(tokens: Sequence[str]) -> Counter[tuple[str, ...]]:
+def skip_units(tokens: Sequence[str]) -> Counter[tuple[str, ...]]:
     units = Counter[tuple[str, ...]](zip(tokens))
     for distance in range(1, MOST_SKIPPED + 2):
         units.update(zip(tokens, tokens[distance:], strict=False))
