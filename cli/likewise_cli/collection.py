@@ -2,11 +2,12 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import httpx
 
-from likewise_common.errors import BY_HTTP_STATUS, LikewiseError, UnavailableError
+from likewise_common.errors import BY_HTTP_STATUS, LikewiseError, NotFoundError, UnavailableError
 
 # Each set of files has a collection of its own, so that its summaries do not depend on earlier runs.
 # Analysis is shared between them, and the oldest are deleted.
@@ -62,5 +63,6 @@ class Collection:
     def delete_older_ones(self) -> list[str]:
         """Returns the ids of the collections that are left."""
         for id_ in self._others[: 1 - KEPT]:
-            self._http.delete(f"/v1/collections/{id_}")
+            with suppress(NotFoundError):  # another run was quicker
+                self._http.delete(f"/v1/collections/{id_}")
         return [*self._others[1 - KEPT :], self.id]

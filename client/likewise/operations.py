@@ -38,6 +38,30 @@ class Operations(Transport):
         """Deletes its documents, analysis, topic models, intents and jobs too."""
         self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
 
+    def export_collection(self, collection: str) -> Iterator[bytes]:
+        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
+        return self._download(Call("GET", "/v1/collections/{collection}/export", ids={"collection": collection}))
+
+    def import_collection(
+        self, file: File, *, name: str | None = None, idempotency_key: str | None = None
+    ) -> types.ImportedCollection:
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or
+        nothing.
+
+        name: The exported one's by default.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/import",
+                query={"name": name},
+                file=file,
+                upload_type="application/x-ndjson",
+                idempotency_key=idempotency_key,
+            ),
+            types.ImportedCollection,
+        )
+
     def create_document(
         self,
         collection: str,
@@ -819,6 +843,30 @@ class AsyncOperations(AsyncTransport):
     async def delete_collection(self, collection: str) -> None:
         """Deletes its documents, analysis, topic models, intents and jobs too."""
         await self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
+
+    def export_collection(self, collection: str) -> AsyncIterator[bytes]:
+        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
+        return self._download(Call("GET", "/v1/collections/{collection}/export", ids={"collection": collection}))
+
+    async def import_collection(
+        self, file: File, *, name: str | None = None, idempotency_key: str | None = None
+    ) -> types.ImportedCollection:
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or
+        nothing.
+
+        name: The exported one's by default.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/import",
+                query={"name": name},
+                file=file,
+                upload_type="application/x-ndjson",
+                idempotency_key=idempotency_key,
+            ),
+            types.ImportedCollection,
+        )
 
     async def create_document(
         self,

@@ -37,6 +37,19 @@ class CollectionWithState(Model):
     """Why analysis failed, and the remedy."""
 
 
+class ImportedCollection(Model):
+    id: str
+    name: str
+    revision: int
+    """Rises whenever a document is added or deleted."""
+    document_count: int
+    size: int
+    """The bytes that its documents take in storage."""
+    created_at: str
+    warnings: list[str]
+    """What could not be carried over."""
+
+
 class Document(Model):
     id: str
     name: str

@@ -32,6 +32,9 @@ class Accounts:
 
     def delete_collection(self, collection: CollectionRef) -> None:
         self.replies.delete_of(collection)
+        self.delete_from_services(collection)
+
+    def delete_from_services(self, collection: CollectionRef) -> None:
         self._backend.ingest.DeleteCollection(collection)
         # Both services also notice by themselves.
         for notify in (self._backend.topics.CatchUp, self._backend.intent.DeleteIntents):

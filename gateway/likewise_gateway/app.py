@@ -22,6 +22,7 @@ from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.problems import RESPONSES, answer_errors_as_problems
 from likewise_gateway.routes import (
     admin,
+    archives,
     collections,
     documents,
     feedback,
@@ -77,7 +78,7 @@ def create_app() -> FastAPI:
     )
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    for resource in (collections, documents, topics, intents, feedback, summaries, jobs, usage, admin):
+    for resource in (collections, archives, documents, topics, intents, feedback, summaries, jobs, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):
         app.include_router(router)

@@ -69,10 +69,10 @@ def _invalid(errors: Sequence[Mapping[str, Any]]) -> JSONResponse:
         return problem(400, f"The body is not valid JSON: {first['ctx']['error']}{place}. Mend it and send it again.")
     if isinstance(first.get("input"), bytes):
         return problem(415, "The body must be JSON. Send it with the header Content-Type: application/json.")
-    return problem(422, " ".join(map(_describe, errors[:5])))
+    return problem(422, " ".join(map(describe, errors[:5])))
 
 
-def _describe(error: Mapping[str, Any]) -> str:
+def describe(error: Mapping[str, Any]) -> str:
     place = ".".join(str(part)[:60] for part in error["loc"] if part != "body") or "body"
     if error["type"] == "extra_forbidden":
         return f"{place}: There is no such field. See /docs for those there are."

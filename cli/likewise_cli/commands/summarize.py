@@ -2,12 +2,15 @@
 
 import gc
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import platformdirs
 import typer
 
 from likewise_cli.formats import Format
+
+if TYPE_CHECKING:
+    from likewise_cli.files import Job
 
 
 def summarize(
@@ -31,12 +34,37 @@ def summarize(
         Path | None,
         typer.Option(metavar="DIR", help="Where analysis is kept for the next run. [default: the user's cache folder]"),
     ] = None,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="Send the files to this server, with LIKEWISE_API_KEY.")
+    ] = None,
 ) -> None:
     """Summarize documents. Needs no running server."""
     from likewise_cli.files import find_job
 
     job = find_job(paths, examples, paql)
+    chosen = {"query": query, "max_words": max_words, "max_sentences": max_sentences, "compress": compress or None}
+    options = {"method": method} | {name: value for name, value in chosen.items() if value is not None}
+    if server is not None and data_dir:
+        raise typer.BadParameter("With --server nothing is kept here.", param_hint="--data-dir")
+    if server is not None:
+        is_whole = _remotely(job, options, together, format_, server)
+    else:
+        is_whole = _locally(job, options, together, format_, data_dir or platformdirs.user_cache_path("likewise"))
+    if not is_whole:
+        raise typer.Exit(1)
 
+
+def _remotely(job: "Job", options: dict[str, Any], together: bool, format_: Format, server: str) -> bool:
+    from likewise import Client
+    from likewise_cli.summarize import run
+
+    if not server:  # as from a variable that is not set; the client would take its default
+        raise typer.BadParameter("The URL is empty.", param_hint="--server")
+    with Client(server) as client:
+        return run(job, options, together, format_, client.http)
+
+
+def _locally(job: "Job", options: dict[str, Any], together: bool, format_: Format, data_dir: Path) -> bool:
     # Imports make many objects that live for good. Searching them for garbage, now and at exit, takes seconds.
     gc.disable()
     from likewise_cli.private_server import private_server
@@ -46,10 +74,6 @@ def summarize(
 
     gc.freeze()
     gc.enable()
-    method_named(method)  # refuse a mistake before the wait
-    chosen = {"query": query, "max_words": max_words, "max_sentences": max_sentences, "compress": compress or None}
-    options = {"method": method} | {name: value for name, value in chosen.items() if value is not None}
-    data_dir = data_dir or platformdirs.user_cache_path("likewise")
+    method_named(options["method"])  # refuse a mistake before the wait
     with private_server(data_dir) as http:
-        if not run(job, options, together, format_, http, summary_cache(data_dir)):
-            raise typer.Exit(1)
+        return run(job, options, together, format_, http, summary_cache(data_dir))

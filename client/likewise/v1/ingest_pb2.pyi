@@ -94,6 +94,7 @@ class Source(_message.Message):
     HTML_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The document's name. A file's suffix tells HTML and Markdown from plain text."""
     text: _builtins.str
@@ -106,6 +107,10 @@ class Source(_message.Message):
     def sentences(self) -> Global___Source.Sentences:
         """Pre-split sentences."""
 
+    @_builtins.property
+    def content(self) -> Global___Content:
+        """What an earlier reading gave, for an import. It is checked, and kept exactly."""
+
     def __init__(
         self,
         *,
@@ -114,12 +119,13 @@ class Source(_message.Message):
         html: _builtins.str = ...,
         sentences: Global___Source.Sentences | None = ...,
         file: _builtins.bytes = ...,
+        content: Global___Content | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "form", b"form", "html", b"html", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "file", b"file", "form", b"form", "html", b"html", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["file", b"file", "form", b"form", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "file", b"file", "form", b"form", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_form: _TypeAlias = _typing.Literal["text", "html", "sentences", "file"]  # noqa: Y015
+    _WhichOneofReturnType_form: _TypeAlias = _typing.Literal["text", "html", "sentences", "file", "content"]  # noqa: Y015
     _WhichOneofArgType_form: _TypeAlias = _typing.Literal["form", b"form"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_form) -> _WhichOneofReturnType_form | None: ...
 
@@ -418,8 +424,14 @@ class CreateDocumentRequest(_message.Message):
     COLLECTION_FIELD_NUMBER: _builtins.int
     SOURCE_FIELD_NUMBER: _builtins.int
     REPLACES_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
     replaces: _builtins.str
     """The id of a document that is deleted in the same step, unless it is the very one to store."""
+    id: _builtins.str
+    """Its id, for an import, or empty for a new one."""
+    storage_limit: _builtins.int
+    """The most bytes that all the tenant's documents may take afterwards, or 0 for no limit."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Where to store it."""
@@ -434,10 +446,12 @@ class CreateDocumentRequest(_message.Message):
         collection: _types_pb2.CollectionRef | None = ...,
         source: Global___Source | None = ...,
         replaces: _builtins.str | None = ...,
+        id: _builtins.str = ...,
+        storage_limit: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__replaces: _TypeAlias = _typing.Literal["replaces"]  # noqa: Y015
     _WhichOneofArgType__replaces: _TypeAlias = _typing.Literal["_replaces", b"_replaces"]  # noqa: Y015

@@ -168,6 +168,90 @@ class TopicModel(_message.Message):
 Global___TopicModel: _TypeAlias = TopicModel  # noqa: Y015
 
 @_typing.final
+class StoredTopicModel(_message.Message):
+    """All that a topic model consists of."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    TOPIC_COUNT_FIELD_NUMBER: _builtins.int
+    CONTENT_HASHES_FIELD_NUMBER: _builtins.int
+    STEMS_FIELD_NUMBER: _builtins.int
+    SPELLINGS_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
+    TOPIC_WORDS_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    """From 1 on."""
+    topic_count: _builtins.int
+    """Number of topics."""
+    topic_words: _builtins.bytes
+    """Topics by stems, as little-endian 32-bit floats: LDA's variational parameter lambda."""
+    @_builtins.property
+    def content_hashes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Of the documents that it was trained on."""
+
+    @_builtins.property
+    def stems(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its vocabulary. A stem that only deleted documents had is empty."""
+
+    @_builtins.property
+    def spellings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Each stem's commonest spelling."""
+
+    @_builtins.property
+    def counts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """How often each stem occurred."""
+
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        topic_count: _builtins.int = ...,
+        content_hashes: _abc.Iterable[_builtins.str] | None = ...,
+        stems: _abc.Iterable[_builtins.str] | None = ...,
+        spellings: _abc.Iterable[_builtins.str] | None = ...,
+        counts: _abc.Iterable[_builtins.int] | None = ...,
+        topic_words: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content_hashes", b"content_hashes", "counts", b"counts", "spellings", b"spellings", "stems", b"stems", "topic_count", b"topic_count", "topic_words", b"topic_words", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___StoredTopicModel: _TypeAlias = StoredTopicModel  # noqa: Y015
+
+@_typing.final
+class ImportTopicModelRequest(_message.Message):
+    """Asks to store an exported topic model."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def collection(self) -> _types_pb2.CollectionRef:
+        """The collection that it now belongs to."""
+
+    @_builtins.property
+    def model(self) -> Global___StoredTopicModel:
+        """The model."""
+
+    def __init__(
+        self,
+        *,
+        collection: _types_pb2.CollectionRef | None = ...,
+        model: Global___StoredTopicModel | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "model", b"model"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "model", b"model"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportTopicModelRequest: _TypeAlias = ImportTopicModelRequest  # noqa: Y015
+
+@_typing.final
 class TrainTopicModelRequest(_message.Message):
     """Asks for a new topic model."""
 

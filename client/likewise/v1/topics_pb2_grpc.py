@@ -57,6 +57,16 @@ class TopicsServiceStub:
                 request_serializer=likewise_dot_v1_dot_topics__pb2.TrainTopicModelRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_topics__pb2.TopicModel.FromString,
                 _registered_method=True)
+        self.ExportTopicModel = channel.unary_unary(
+                '/likewise.v1.TopicsService/ExportTopicModel',
+                request_serializer=likewise_dot_v1_dot_topics__pb2.TopicModelRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_topics__pb2.StoredTopicModel.FromString,
+                _registered_method=True)
+        self.ImportTopicModel = channel.unary_unary(
+                '/likewise.v1.TopicsService/ImportTopicModel',
+                request_serializer=likewise_dot_v1_dot_topics__pb2.ImportTopicModelRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
         self.GetFeatures = channel.unary_stream(
                 '/likewise.v1.TopicsService/GetFeatures',
                 request_serializer=likewise_dot_v1_dot_topics__pb2.GetFeaturesRequest.SerializeToString,
@@ -106,6 +116,20 @@ class TopicsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportTopicModel(self, request, context):
+        """Returns a topic model whole. Version 0 asks for the latest that is stored, and is the answer if there is none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportTopicModel(self, request, context):
+        """Checks an exported topic model, and stores it under its own version.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetFeatures(self, request, context):
         """Streams a serialized Features for each document, in the order asked, analyzing these documents first.
         """
@@ -149,6 +173,16 @@ def add_TopicsServiceServicer_to_server(servicer, server):
                     servicer.TrainTopicModel,
                     request_deserializer=likewise_dot_v1_dot_topics__pb2.TrainTopicModelRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_topics__pb2.TopicModel.SerializeToString,
+            ),
+            'ExportTopicModel': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportTopicModel,
+                    request_deserializer=likewise_dot_v1_dot_topics__pb2.TopicModelRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_topics__pb2.StoredTopicModel.SerializeToString,
+            ),
+            'ImportTopicModel': grpc.unary_unary_rpc_method_handler(
+                    servicer.ImportTopicModel,
+                    request_deserializer=likewise_dot_v1_dot_topics__pb2.ImportTopicModelRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
             'GetFeatures': grpc.unary_stream_rpc_method_handler(
                     servicer.GetFeatures,
@@ -275,6 +309,60 @@ class TopicsService:
             '/likewise.v1.TopicsService/TrainTopicModel',
             likewise_dot_v1_dot_topics__pb2.TrainTopicModelRequest.SerializeToString,
             likewise_dot_v1_dot_topics__pb2.TopicModel.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportTopicModel(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.TopicsService/ExportTopicModel',
+            likewise_dot_v1_dot_topics__pb2.TopicModelRef.SerializeToString,
+            likewise_dot_v1_dot_topics__pb2.StoredTopicModel.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportTopicModel(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.TopicsService/ImportTopicModel',
+            likewise_dot_v1_dot_topics__pb2.ImportTopicModelRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

@@ -26,6 +26,10 @@ class TopicsServiceStub:
     """Returns a topic model, training the current one first if it is due."""
     TrainTopicModel: _grpc.UnaryUnaryMultiCallable[_topics_pb2.TrainTopicModelRequest, _topics_pb2.TopicModel]
     """Trains a new version of a collection's topic model."""
+    ExportTopicModel: _grpc.UnaryUnaryMultiCallable[_topics_pb2.TopicModelRef, _topics_pb2.StoredTopicModel]
+    """Returns a topic model whole. Version 0 asks for the latest that is stored, and is the answer if there is none."""
+    ImportTopicModel: _grpc.UnaryUnaryMultiCallable[_topics_pb2.ImportTopicModelRequest, _empty_pb2.Empty]
+    """Checks an exported topic model, and stores it under its own version."""
     GetFeatures: _grpc.UnaryStreamMultiCallable[_topics_pb2.GetFeaturesRequest, _types_pb2.Chunk]
     """Streams a serialized Features for each document, in the order asked, analyzing these documents first."""
     Analyze: _grpc.UnaryStreamMultiCallable[_topics_pb2.AnalyzeRequest, _types_pb2.Chunk]
@@ -67,6 +71,22 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _topics_pb2.TopicModel:
         """Trains a new version of a collection's topic model."""
+
+    @_abc_1.abstractmethod
+    def ExportTopicModel(
+        self,
+        request: _topics_pb2.TopicModelRef,
+        context: _grpc.ServicerContext,
+    ) -> _topics_pb2.StoredTopicModel:
+        """Returns a topic model whole. Version 0 asks for the latest that is stored, and is the answer if there is none."""
+
+    @_abc_1.abstractmethod
+    def ImportTopicModel(
+        self,
+        request: _topics_pb2.ImportTopicModelRequest,
+        context: _grpc.ServicerContext,
+    ) -> _empty_pb2.Empty:
+        """Checks an exported topic model, and stores it under its own version."""
 
     @_abc_1.abstractmethod
     def GetFeatures(

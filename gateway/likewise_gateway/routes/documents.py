@@ -11,7 +11,7 @@ from starlette.datastructures import UploadFile
 from likewise.v1 import ingest_pb2 as pb
 from likewise_common.content import sentence_texts
 from likewise_common.errors import InvalidError, UnavailableError
-from likewise_gateway.backend import InCollection, Services, fields
+from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
 from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
@@ -107,15 +107,17 @@ async def _source(request: Request) -> pb.Source:
     return pb.Source(**body.model_dump(exclude_none=True))
 
 
+Upload = Annotated[pb.Source, Depends(_source)]
+
+
 @router.post("", status_code=201, openapi_extra={"requestBody": _EITHER_BODY})
-def create_document(
-    collection: InCollection, source: Annotated[pb.Source, Depends(_source)], services: Services
-) -> Document:
+def create_document(collection: InCollection, source: Upload, services: Services, limit: StorageLimit) -> Document:
     """Answers once the document is durable, and analyzes it in the background.
 
     The same name and content again returns the document that is already there.
     """
-    document = services.ingest.CreateDocument(pb.CreateDocumentRequest(collection=collection, source=source))
+    request = pb.CreateDocumentRequest(collection=collection, source=source, storage_limit=limit)
+    document = services.ingest.CreateDocument(request)
     _announce_change(collection, services)
     return Document(**fields(document))
 
@@ -149,14 +151,14 @@ def get_document(collection: InCollection, document: str, services: Services) ->
 
 @router.put("/{document}", openapi_extra={"requestBody": _EITHER_BODY})
 def replace_document(
-    collection: InCollection, document: str, source: Annotated[pb.Source, Depends(_source)], services: Services
+    collection: InCollection, document: str, source: Upload, services: Services, limit: StorageLimit
 ) -> Document:
     """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
 
     Sentence indexes may have moved, so the new document has a new id, unless name and content are unchanged.
     """
     stored = services.ingest.CreateDocument(
-        pb.CreateDocumentRequest(collection=collection, source=source, replaces=document)
+        pb.CreateDocumentRequest(collection=collection, source=source, replaces=document, storage_limit=limit)
     )
     _announce_deletion(collection, services)
     return Document(**fields(stored))

@@ -5,13 +5,14 @@ Each format's libraries are imported on first use, since most processes need onl
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from likewise.v1.ingest_pb2 import Content, Source
 from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest.blocks import Block, text_blocks
 from likewise_ingest.decoding import decode
 from likewise_ingest.html import page_paragraphs
-from likewise_ingest.language import detect_language
+from likewise_ingest.language import LANGUAGES, detect_language
 from likewise_ingest.paragraphs import joined
 from likewise_ingest.refusal import MAX_SENTENCE_CHARACTERS, MAX_SENTENCES, Excess, Refusal, check_count
 from likewise_ingest.sentences import sentence_spans
@@ -31,6 +32,8 @@ def read(source: Source) -> Content:
         match source.WhichOneof("form"):
             case "sentences":
                 content = _from_sentences(source.sentences.texts)
+            case "content":
+                content = _checked(source.content)
             case "html":
                 content = _from_blocks(*joined(page_paragraphs(source.html)))
             case "file":
@@ -95,4 +98,22 @@ def _from_sentences(sentences: Sequence[str]) -> Content:
         content.sentences.starts.append(start)
         content.sentences.ends.append(start + len(sentence))
         start += len(sentence) + 1
+    return content
+
+
+def _checked(content: Content) -> Content:
+    """Everything that the other services take for granted in what was read here."""
+    sentences, headings = (list(zip(s.starts, s.ends, strict=True)) for s in (content.sentences, content.headings))
+    check_count(len(sentences), MAX_SENTENCES, "sentences")
+    check_count(len(headings), MAX_SENTENCES, "headings")
+    if not sentences:
+        raise Refusal("has no sentences.")
+    if max(end - start for start, end in sentences) > MAX_SENTENCE_CHARACTERS:
+        raise Excess(f"has a sentence of over {MAX_SENTENCE_CHARACTERS:,} characters.")
+    for spans in (sentences, headings, sorted(sentences + headings)):
+        edges = [0, *(edge for span in spans for edge in span), len(content.text)]
+        if any(left > right for left, right in pairwise(edges)):
+            raise Refusal("has sentences or headings that are out of order, overlap, or lie outside its text.")
+    if content.language not in ("", *LANGUAGES):
+        raise Refusal(f"has a language that is none of {', '.join(LANGUAGES)}.")
     return content

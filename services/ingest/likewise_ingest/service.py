@@ -52,10 +52,8 @@ class Servicer(IngestServiceServicer):
         return self._store.revisions()
 
     def CreateDocument(self, request: pb.CreateDocumentRequest, context: ServicerContext) -> pb.Document:
-        replaces = request.replaces if request.HasField("replaces") else None
         self._store.collection(request.collection)  # refuse a mistake before the work
-        content = self.Read(request.source, context)
-        return self._store.create_document(request.collection, request.source.name, content, replaces)
+        return self._store.create_document(request, self.Read(request.source, context))
 
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
         return self._store.document(request)

@@ -8,7 +8,7 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, new_id, now
-from likewise_common.errors import InvalidError, NotFoundError, quoted
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
 from likewise_ingest.tables import collections, documents
 
@@ -55,7 +55,9 @@ class Store:
                 response.entries.add(collection=CollectionRef(tenant=row.tenant, id=row.id), revision=row.revision)
         return response
 
-    def create_document(self, collection: CollectionRef, name: str, content: Content, replaces: str | None) -> Document:
+    def create_document(self, request: pb.CreateDocumentRequest, content: Content) -> Document:
+        collection, name = request.collection, request.source.name
+        replaces = request.replaces if request.HasField("replaces") else None
         _check_name(name)
         data = content.SerializeToString(deterministic=True)
         content_hash = hashlib.sha256(data).hexdigest()
@@ -64,14 +66,24 @@ class Store:
         with transaction(collection.tenant) as connection:
             _find_collection(connection, collection)
             stored = connection.execute(same).first()
+            used, freed = _used(connection, collection.tenant), 0
             if replaces is not None and (stored is None or stored.id != replaces):
-                _delete_document(connection, DocumentRef(collection=collection, id=replaces))
+                freed = _delete_document(connection, DocumentRef(collection=collection, id=replaces))
             if stored is None:
+                document = DocumentRef(collection=collection, id=request.id or new_id("doc"))
+                if request.id and connection.execute(_DOCUMENTS.where(_is_document(document))).first():
+                    raise ConflictError(f"The collection has another document with the id {quoted(request.id)}.")
+                # Over a limit that has been lowered, a tenant may still replace a document with a smaller one.
+                if request.storage_limit and len(data) > freed + max(0, request.storage_limit - used):
+                    raise StorageFullError(
+                        f"{quoted(name)} does not fit in the tenant's {request.storage_limit >> 20:,} MB of storage. "
+                        "Delete documents, or ask for a higher limit."
+                    )
                 connection.execute(
                     documents.insert().values(
                         tenant=collection.tenant,
                         collection=collection.id,
-                        id=new_id("doc"),
+                        id=document.id,
                         name=name,
                         content_hash=content_hash,
                         sentence_count=len(content.sentences.starts),
@@ -108,6 +120,10 @@ class Store:
             _delete_document(connection, document)
 
 
+def _used(connection: sa.Connection, tenant: str) -> int:
+    return int(connection.scalar(sa.select(sa.func.sum(collections.c.size)).filter_by(tenant=tenant)) or 0)
+
+
 def _check_name(name: str) -> None:
     if "\0" in name:
         raise InvalidError(f"The name {quoted(name)} holds a NUL character. Remove it.")
@@ -137,11 +153,13 @@ def _no_document(document: DocumentRef) -> NotFoundError:
     return NotFoundError(f"The collection has no document {quoted(document.id)}. List its documents to see their ids.")
 
 
-def _delete_document(connection: sa.Connection, document: DocumentRef) -> None:
-    size = connection.scalar(documents.delete().where(_is_document(document)).returning(documents.c.size))
+def _delete_document(connection: sa.Connection, document: DocumentRef) -> int:
+    """Returns its size."""
+    size: int | None = connection.scalar(documents.delete().where(_is_document(document)).returning(documents.c.size))
     if size is None:
         raise _no_document(document)
     _advance(connection, document.collection, -size, -1)
+    return size
 
 
 def _advance(connection: sa.Connection, collection: CollectionRef, size: int, document_count: int) -> None:

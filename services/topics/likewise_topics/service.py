@@ -20,6 +20,7 @@ from likewise_common.metrics import watch_queue
 from likewise_common.rpc import chunks
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
+from likewise_topics import transfer
 from likewise_topics.analyst import Analyst
 from likewise_topics.encoder import Encoder
 from likewise_topics.features import analyze, features
@@ -71,6 +72,13 @@ class Servicer(TopicsServiceServicer):
 
     def TrainTopicModel(self, request: pb.TrainTopicModelRequest, context: ServicerContext) -> pb.TopicModel:
         return self._describe(request.collection, self._analyst.retrain(request.collection, request.topic_count))
+
+    def ExportTopicModel(self, request: pb.TopicModelRef, context: ServicerContext) -> pb.StoredTopicModel:
+        return transfer.exported(self._store, request.collection, request.version)
+
+    def ImportTopicModel(self, request: pb.ImportTopicModelRequest, context: ServicerContext) -> Empty:
+        transfer.import_model(self._store, request.collection, request.model)
+        return Empty()
 
     def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
         collection = request.topic_model.collection

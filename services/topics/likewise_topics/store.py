@@ -74,6 +74,11 @@ class Store:
         with self._database.reading() as connection:
             return _last_training(connection, collection)
 
+    def training(self, collection: CollectionRef, version: int) -> Training:
+        """Version 0 asks for the last."""
+        with self._database.reading() as connection:
+            return _last_training(connection, collection, version)
+
     def model(self, collection: CollectionRef, version: int) -> Model:
         def column(wanted: sa.Column[Any]) -> Any:
             with self._database.reading() as connection:
@@ -92,18 +97,16 @@ class Store:
             last = _last_training(connection, collection)
             if last.version >= training.version and last[1:] == training[1:]:
                 return last.version  # another process has just trained the same model
-            connection.execute(
-                models.insert().values(
-                    tenant=collection.tenant,
-                    collection=collection.id,
-                    version=last.version + 1,
-                    topic_count=training.topic_count,
-                    trained_on=sorted(training.content_hashes),
-                    edition=0,
-                    model=data,
-                )
-            )
+            _insert_model(connection, collection, data, training._replace(version=last.version + 1), edition=0)
             return last.version + 1
+
+    def replace_model(self, collection: CollectionRef, model: Model, training: Training) -> None:
+        """Store a model under exactly `training.version`."""
+        data = model.to_bytes()
+        with self._database.writing(collection.tenant) as connection:
+            delete = models.delete().where(_is_version(collection, training.version))
+            edition = connection.scalar(delete.returning(models.c.edition))
+            _insert_model(connection, collection, data, training, 0 if edition is None else edition + 1)
 
     def trained_on(self, collection: CollectionRef) -> set[str]:
         """The content hash of every document whose words some version holds."""
@@ -131,7 +134,24 @@ def _is_version(collection: CollectionRef, version: int) -> sa.ColumnElement[boo
     return sa.and_(in_collection(models, collection), models.c.version == version)
 
 
-def _last_training(connection: sa.Connection, collection: CollectionRef) -> Training:
-    query = sa.select(*models.c["version", "topic_count", "trained_on"]).where(in_collection(models, collection))
+def _insert_model(
+    connection: sa.Connection, collection: CollectionRef, data: bytes, training: Training, edition: int
+) -> None:
+    connection.execute(
+        models.insert().values(
+            tenant=collection.tenant,
+            collection=collection.id,
+            version=training.version,
+            topic_count=training.topic_count,
+            trained_on=sorted(training.content_hashes),
+            edition=edition,
+            model=data,
+        )
+    )
+
+
+def _last_training(connection: sa.Connection, collection: CollectionRef, version: int = 0) -> Training:
+    among = _is_version(collection, version) if version else in_collection(models, collection)
+    query = sa.select(*models.c["version", "topic_count", "trained_on"]).where(among)
     row = connection.execute(query.order_by(models.c.version.desc()).limit(1)).first()
     return Training(row.version, row.topic_count, frozenset(row.trained_on)) if row else Training(0, 0, frozenset())

@@ -56,6 +56,16 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteCollectionRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.ExportCollection = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/ExportCollection',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
+        self.ImportCollection = channel.stream_unary(
+                '/likewise.api.v1.LikewiseService/ImportCollection',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.FromString,
+                _registered_method=True)
         self.CreateDocument = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateDocument',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentRequest.SerializeToString,
@@ -265,6 +275,20 @@ class LikewiseServiceServicer:
 
     def DeleteCollection(self, request, context):
         """Deletes its documents, analysis, topic models, intents and jobs too.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportCollection(self, request, context):
+        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ImportCollection(self, request_iterator, context):
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -546,6 +570,16 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.DeleteCollection,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteCollectionRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ExportCollection': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportCollection,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'ImportCollection': grpc.stream_unary_rpc_method_handler(
+                    servicer.ImportCollection,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.SerializeToString,
             ),
             'CreateDocument': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateDocument,
@@ -837,6 +871,60 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/DeleteCollection',
             likewise_dot_api_dot_v1_dot_api__pb2.DeleteCollectionRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportCollection(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ExportCollection',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ImportCollection(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/likewise.api.v1.LikewiseService/ImportCollection',
+            likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.FromString,
             options,
             channel_credentials,
             insecure,

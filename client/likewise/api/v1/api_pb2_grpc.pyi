@@ -25,6 +25,10 @@ class LikewiseServiceStub:
     """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll after."""
     DeleteCollection: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteCollectionRequest, _empty_pb2.Empty]
     """Deletes its documents, analysis, topic models, intents and jobs too."""
+    ExportCollection: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportCollectionRequest, _api_pb2.Part]
+    """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
+    ImportCollection: _grpc.StreamUnaryMultiCallable[_api_pb2.ImportCollectionRequest, _api_pb2.ImportedCollection]
+    """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
     CreateDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateDocumentRequest, _api_pb2.Document]
     """Answers once the document is durable, and analyzes it in the background. The same name and content again returns
     the document that is already there.
@@ -136,6 +140,22 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
         """Deletes its documents, analysis, topic models, intents and jobs too."""
+
+    @_abc_1.abstractmethod
+    def ExportCollection(
+        self,
+        request: _api_pb2.ExportCollectionRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
+
+    @_abc_1.abstractmethod
+    def ImportCollection(
+        self,
+        request_iterator: _abc.Iterator[_api_pb2.ImportCollectionRequest],
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.ImportedCollection:
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
 
     @_abc_1.abstractmethod
     def CreateDocument(

@@ -1,0 +1,82 @@
+"""The file: JSON Lines, each an object with one field that says what it holds. docs/tenants.md describes it."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from likewise_common.limits import MAX_EXAMPLES, MAX_TOPICS
+from likewise_gateway.routes.intents import Example, Question
+from likewise_gateway.schemas import Body, Id, Index, Name
+
+MEDIA_TYPE = "application/x-ndjson"
+
+DocumentId = Annotated[str, Field(pattern=r"^doc_[0-9a-z]{1,32}$")]
+# Far enough below the largest integer that the services can store, so that they can go on counting.
+Number = Annotated[int, Field(strict=True, ge=1, le=10**9)]
+
+
+class Header(Body):
+    format: Literal[1]
+    name: Name
+
+
+class Document(Body):
+    id: DocumentId
+    name: Name
+    language: str = Field(pattern=r"^[a-z]{0,8}$")
+    text: str
+    sentences: list[tuple[Index, Index]]
+    headings: list[tuple[Index, Index]]
+
+
+class TopicModel(Body):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    version: Number
+    topic_count: int = Field(ge=1, le=MAX_TOPICS)
+    documents: list[DocumentId]
+    stems: list[str]
+    spellings: list[str]
+    counts: list[Annotated[int, Field(strict=True, ge=1, le=2**53)]]
+    topic_words: bytes
+
+
+class Verdict(Body):
+    id: str = Field(pattern=r"^ver_[0-9a-z]{1,32}$")
+    accepted: bool
+    text: str = Field(max_length=100_000)
+    concept: Id | None = None
+    document: Id | None = None
+    index: Index | None = None
+    revision: Number
+
+
+class Intent(Body):
+    id: str = Field(pattern=r"^int_[0-9a-z]{1,32}$")
+    revision: Number
+    examples: list[Example] = Field(max_length=MAX_EXAMPLES)
+    query: Question | None = None
+    feedback: list[Verdict]
+    paql: str
+    edited: bool
+    topic_model: Index
+
+    @model_validator(mode="after")
+    def _has_no_verdict_from_its_future(self) -> Self:
+        if any(verdict.revision > self.revision for verdict in self.feedback):
+            raise ValueError("A verdict's revision is later than the intent's")
+        return self
+
+
+class Line(Body):
+    collection: Header | None = None
+    document: Document | None = None
+    topic_model: TopicModel | None = None
+    intent: Intent | None = None
+    end: Literal[True] | None = None  # so that a file that was cut short is noticed
+
+    @model_validator(mode="after")
+    def _holds_one_thing(self) -> Self:
+        if sum(value is not None for _, value in self) != 1:
+            raise ValueError(f"A line holds exactly one of {', '.join(type(self).model_fields)}")
+        return self

@@ -1,0 +1,115 @@
+"""Importing. The file is anyone's, so the services check all that it holds."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+
+from pydantic import ValidationError
+
+from likewise.v1 import ingest_pb2, intent_pb2, topics_pb2
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_gateway.archive import format
+from likewise_gateway.backend import Backend
+from likewise_gateway.problems import describe
+
+MAX_LINE_BYTES = 100 * 2**20
+_REMEDY = "Import a file as export wrote it."
+
+
+class Import:
+    def __init__(self, services: Backend, collection: CollectionRef, storage_limit: int) -> None:
+        self.warnings: list[str] = []
+        self._services = services
+        self._collection = collection
+        self._storage_limit = storage_limit
+        self._content_hashes: dict[str, str] = {}  # by id
+
+    def run(self, file: IO[bytes], name: str | None) -> None:
+        header = _checked_header(file)  # before anything is made
+        self._services.ingest.CreateCollection(
+            ingest_pb2.CreateCollectionRequest(
+                tenant=self._collection.tenant, id=self._collection.id, name=name or header.name
+            )
+        )
+        for number, line in _lines(file):
+            with _at_line(number):
+                if line.document:
+                    self._add_document(line.document)
+                elif line.topic_model:
+                    self._add_topic_model(line.topic_model)
+                elif line.intent:
+                    self._add_intent(line.intent)
+
+    def _add_document(self, document: format.Document) -> None:
+        content = ingest_pb2.Content(
+            text=document.text,
+            language=document.language,
+            sentences=_spans(document.sentences),
+            headings=_spans(document.headings),
+        )
+        stored = self._services.ingest.CreateDocument(
+            ingest_pb2.CreateDocumentRequest(
+                collection=self._collection,
+                id=document.id,
+                source=ingest_pb2.Source(name=document.name, content=content),
+                storage_limit=self._storage_limit,
+            )
+        )
+        if stored.id != document.id:
+            raise InvalidError(f"The document {quoted(document.name)} is in the file twice.")
+        self._content_hashes[stored.id] = stored.content_hash
+
+    def _add_topic_model(self, model: format.TopicModel) -> None:
+        if missing := set(model.documents) - self._content_hashes.keys():
+            raise InvalidError(f"The topic model's document {min(missing)} is on no earlier line.")
+        stored = topics_pb2.StoredTopicModel(
+            **model.model_dump(exclude={"documents"}),
+            content_hashes=[self._content_hashes[id_] for id_ in model.documents],
+        )
+        self._services.topics.ImportTopicModel(
+            topics_pb2.ImportTopicModelRequest(collection=self._collection, model=stored)
+        )
+
+    def _add_intent(self, intent: format.Intent) -> None:
+        kept = [example for example in intent.examples if example.document in self._content_hashes]
+        if lost := len(intent.examples) - len(kept):
+            self.warnings.append(f"The intent {intent.id} has lost {lost} example(s), whose documents were deleted.")
+        given = intent_pb2.Intent(**intent.model_copy(update={"examples": kept}).model_dump(exclude_none=True))
+        self._services.intent.CreateIntent(intent_pb2.CreateIntentRequest(collection=self._collection, intent=given))
+
+
+def _checked_header(file: IO[bytes]) -> format.Header:
+    header, is_whole = None, False
+    for number, line in _lines(file):
+        if is_whole or bool(header) == bool(line.collection):
+            raise InvalidError(f"Line {number} is out of place: the collection is first, and the end last. {_REMEDY}")
+        header, is_whole = header or line.collection, bool(line.end)
+    if not (header and is_whole):
+        raise InvalidError("The file is empty or cut short. Export the collection again.")
+    return header
+
+
+def _lines(file: IO[bytes]) -> Iterator[tuple[int, format.Line]]:
+    file.seek(0)
+    for number, data in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
+        if len(data) > MAX_LINE_BYTES:
+            raise TooLargeError(f"Line {number} is over the limit of {MAX_LINE_BYTES // 2**20} MB. {_REMEDY}")
+        try:
+            if data := data.removeprefix(b"\xef\xbb\xbf").strip():
+                yield number, format.Line.model_validate_json(data)
+        except ValidationError as error:
+            raise InvalidError(f"Line {number}: {describe(error.errors()[0])} {_REMEDY}") from None
+
+
+@contextmanager
+def _at_line(number: int) -> Iterator[None]:
+    try:
+        yield
+    except (ConflictError, InvalidError, NotFoundError) as error:
+        raise InvalidError(f"Line {number}: {error}") from None
+
+
+def _spans(spans: list[tuple[int, int]]) -> ingest_pb2.Spans | None:
+    """None for none, as reading leaves it, so that the content's hash is the same and its analysis can be reused."""
+    return ingest_pb2.Spans(starts=[start for start, _ in spans], ends=[end for _, end in spans]) if spans else None

@@ -1,0 +1,61 @@
+"""Export and import."""
+
+from contextlib import suppress
+from itertools import chain
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+from fastapi.responses import StreamingResponse
+
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.errors import LikewiseError, UnavailableError
+from likewise_gateway.accounts import TheAccounts
+from likewise_gateway.archive import writing
+from likewise_gateway.archive.format import MEDIA_TYPE
+from likewise_gateway.archive.reading import Import
+from likewise_gateway.backend import InCollection, Services, StorageLimit, Tenant, Token, fields
+from likewise_gateway.routes.collections import Collection
+from likewise_gateway.schemas import Name
+
+router = APIRouter(prefix="/collections", tags=["collections"])
+
+_FILE = {"content": {MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
+
+
+class ImportedCollection(Collection):
+    warnings: list[str]
+    """What could not be carried over."""
+
+
+@router.get("/{collection}/export", response_class=StreamingResponse, responses={200: _FILE})
+def export_collection(collection: InCollection, services: Services) -> StreamingResponse:
+    """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
+    found = services.ingest.GetCollection(collection)
+    lines = writing.lines(services, collection, found.name)
+    headers = {"Content-Disposition": f'attachment; filename="{found.id}.jsonl"'}
+    # The first line is made here, while a failure can still be told by the status.
+    return StreamingResponse(chain([next(lines)], lines), headers=headers, media_type=MEDIA_TYPE)
+
+
+@router.post("/import", status_code=201, openapi_extra={"requestBody": {"required": True, **_FILE}})
+def import_collection(
+    request: Request,
+    tenant: Tenant,
+    services: Services,
+    accounts: TheAccounts,
+    storage_limit: StorageLimit,
+    token: Token,
+    name: Annotated[Name | None, Query(description="The exported one's by default.")] = None,
+) -> ImportedCollection:
+    """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
+    collection = CollectionRef(tenant=tenant, id=f"col_{token}")
+    importing = Import(services, collection, storage_limit)
+    try:
+        importing.run(request.state.body, name)
+    except Exception:
+        with suppress(LikewiseError):
+            accounts.delete_from_services(collection)
+        raise
+    with suppress(UnavailableError):  # topics also notices by itself
+        services.topics.CatchUp(collection)
+    return ImportedCollection(**fields(services.ingest.GetCollection(collection)), warnings=importing.warnings)
