@@ -27,6 +27,7 @@ from likewise_intent.jobs.batch import Rounds
 from likewise_intent.jobs.dispatcher import Dispatcher
 from likewise_intent.jobs.keeper import Keeper
 from likewise_intent.jobs.leases import Leases
+from likewise_intent.jobs.library import BatchingLibrary
 from likewise_intent.jobs.pace import Pace
 from likewise_intent.jobs.service import JobServicer
 from likewise_intent.jobs.store import JobStore
@@ -48,7 +49,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
     """Serve until the block ends, and yield the address."""
     ingest_stub, solver_stub = IngestServiceStub(ingest), SolverServiceStub(solver)
     with open_database(settings, "intent") as database:
-        store, library = Store(database), Library(ingest_stub, TopicsServiceStub(topics))
+        store, library = Store(database), BatchingLibrary(ingest_stub, TopicsServiceStub(topics))
         tools = Tools(Ranker(settings.ranker), lambda: load_wordnet(settings.wordnet), CostModel(solver_stub).capacity)
         learner = Learner(library)
         parts = (store, library, learner, Verdicts(library), solver_stub)
@@ -57,7 +58,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
         servicer = Servicer(store, jobs, library, Intents(*parts), summarizer, reporter, tools.wordnet, pace)
         keeper = Keeper(jobs, store, library, ingest_stub, solver_stub)
         dispatcher = Dispatcher(
-            Leases(database), lambda lease: Rounds(lease, summarizer, solver_stub, pace), keeper.catch_up
+            Leases(database), lambda lease: Rounds(lease, summarizer, solver_stub, pace, library), keeper.catch_up
         )
         watch_queue("jobs", jobs.documents_left)
 
@@ -130,7 +131,8 @@ class Servicer(IntentServiceServicer):
 
     def GetReport(self, request: pb.IntentRef, context: ServicerContext) -> pb.Report:
         self._library.check_collection(request.collection)
-        return self._reporter.report(request.collection, self._store.intent(request))
+        with self._pace.request():
+            return self._reporter.report(request.collection, self._store.intent(request))
 
     def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
         return general_labels(self._library, self._wordnet, request)

@@ -59,12 +59,7 @@ class Rounds:
     """In each round the solver answers some drafts' calls, and those drafts go on to their next call or their end."""
 
     def __init__(
-        self,
-        lease: Lease,
-        summarizer: Summarizer,
-        solver: SolverServiceStub,
-        pace: Pace,
-        library: BatchingLibrary | None = None,
+        self, lease: Lease, summarizer: Summarizer, solver: SolverServiceStub, pace: Pace, library: BatchingLibrary
     ) -> None:
         self._library = library
         self._lease = lease
@@ -99,8 +94,6 @@ class Rounds:
                 waiting.draft.abandon()
 
     def _load(self) -> None:
-        if self._library is None:
-            return
         ids = [entry.document for entry in self._lease.entries if entry.lapses < MAX_LAPSES]
         self._pace.give_way()
         with stage("job_step"):
