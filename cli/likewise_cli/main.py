@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from likewise_cli.commands import evaluate, keys, migrate, serve, service, summarize, tenants, worker
+from likewise_cli.commands import collections, evaluate, keys, migrate, serve, service, summarize, tenants, worker
 from likewise_cli.formats import printable
 from likewise_common.errors import LikewiseError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in (summarize.summarize, evaluate.evaluate, serve.serve, service.service, worker.worker, migrate.migrate):
     app.command()(command)
+app.add_typer(collections.app, name="collections")
 app.add_typer(keys.app, name="keys")
 app.add_typer(tenants.app, name="tenants")
 
