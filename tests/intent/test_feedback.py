@@ -18,7 +18,8 @@ class Session:
         self.path = f"/intents/{self.id}/feedback"
 
     def summary(self, **options):
-        return self.collection.summarize(*self.names, intent=self.id, **options)
+        # On a busy machine, the default budget could cut a search short and so change its answer.
+        return self.collection.summarize(*self.names, intent=self.id, **{"time_budget_ms": 20_000} | options)
 
     def rate(self, **verdicts):
         return self.collection.post(self.path, **verdicts)

@@ -20,6 +20,7 @@ def test_a_query_that_matches_nothing_has_low_confidence(towns):
     for question in ("How do quantum chromodynamics and gluons work?", "zxqv wrrp"):
         assert towns.summarize(*towns.ids, query=question)["confidence"] < 0.25
     assert min(towns.summarize("fallowgate", query=q)["confidence"] for q in list(QUESTIONS)[:2]) > 0.6
+    assert not any(towns.summarize("eskerby", query=word)["absent"] for word in ("history", "transport", "economy"))
 
 
 def test_an_intent_holds_a_query_until_it_is_removed_or_overridden(towns):

@@ -92,7 +92,8 @@ def test_a_sentence_brings_the_one_it_refers_to_or_gives_way(collection, weather
 def test_only_true_references_lean_back():
     leaning = ["It rained.", "However, trade grew.", "This mill closed.", '"They left."', "This is rare."]
     free = ["Italy grew.", "It is agreed that rent is due.", "This Lease ends in May.", *["This policy applies."] * 4]
-    assert leaning_back([*leaning, *free]).tolist() == [True] * len(leaning) + [False] * len(free)
+    assert all(leaning_back([text])[0] for text in leaning)
+    assert not leaning_back(free).any()
 
 
 def test_near_duplicates_are_not_both_chosen_unless_their_facts_differ(collection, weather):
@@ -154,3 +155,39 @@ def test_other_weights_can_be_loaded_and_are_named_in_the_inputs(towns, tmp_path
     for name in ("bad.json", "missing.json"):
         with pytest.raises(InvalidError, match="LIKEWISE_RANKER"):
             Ranker(tmp_path / name)
+
+
+def test_the_best_sentence_gets_room_for_what_it_leans_on_but_not_for_a_whole_run(collection):
+    intent = taught(collection, ["Einstein won the Nobel Prize in 1921."], ["Bohr won the Nobel Prize in 1922."])
+    born, won = "Marie Curie was born in Warsaw.", "She won the Nobel Prize in 1903."
+    collection.add("short", sentences=[*OTHER, born, won])
+    collection.add("run", sentences=[born, "She moved to Paris.", "She studied there.", "She married.", won])
+    assert texts(collection.summarize("short", intent=intent)) == [born, won]
+    assert texts(collection.summarize("run", intent=intent)) == [won]
+    first, second = ({"document": collection.ids["short"], "index": len(OTHER) + n} for n in (0, 1))
+    ok(collection.post(f"/intents/{intent}/feedback", reject_sentences=[first], accept_sentences=[second]))
+    assert won in texts(collection.summarize("short", intent=intent))
+
+
+def test_a_query_and_accepted_sentences_add_to_what_the_examples_choose(towns):
+    intent = towns.intent("economy")["id"]
+
+    def chosen(**options):
+        return {sentence["index"] for sentence in towns.summarize("eskerby", intent=intent, **options)["sentences"]}
+
+    alone = chosen()
+    assert alone < chosen(query="weather in winter")
+    accepted = [{"document": towns.ids["eskerby"], "index": index} for index in range(6)]
+    ok(towns.post(f"/intents/{intent}/feedback", accept_sentences=accepted))
+    assert chosen(max_sentences=10) >= set(range(6))
+    assert len(chosen(max_sentences=10) & alone) >= 2
+
+
+def test_verdicts_outlive_their_document(collection):
+    collection.add("gone", sentences=WEATHER[:2])
+    collection.add("kept", sentences=[*OTHER, WEATHER[0], WEATHER[3]])
+    intent = ok(collection.post("/intents"))["id"]
+    snow, summer = ({"document": collection.ids["gone"], "index": index} for index in (0, 1))
+    ok(collection.post(f"/intents/{intent}/feedback", reject_sentences=[snow], accept_sentences=[summer]))
+    ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['gone']}"))
+    assert WEATHER[0] not in texts(collection.summarize("kept", intent=intent, max_sentences=99))

@@ -10,6 +10,8 @@ from likewise_common.arrays import Mask
 
 # A phrase that a document uses this often, as a contract does "this agreement", is a name and not a reference.
 NAME_USES = 4
+# Further into a run of "She …", the subject is that of the whole passage, and bringing it all would drown a summary.
+MAX_BROUGHT = 2
 
 _LINK = re.compile(
     r"\W{0,3}(?:Also|But|Consequently|Furthermore|He|Her|His|However|Instead|Its?|Moreover|Nevertheless|She|Their"
@@ -27,4 +29,8 @@ def leaning_back(sentences: Sequence[str]) -> Mask:
     if pointers:
         uses = Counter(_POINTERS.findall(" ".join(sentences).lower()))
         leaning[[row for row, phrase in pointers.items() if uses[phrase] < NAME_USES]] = True
+    run = 0
+    for row, leans in enumerate(leaning.tolist()):
+        run = run + 1 if leans else 0
+        leaning[row] &= run <= MAX_BROUGHT
     return leaning

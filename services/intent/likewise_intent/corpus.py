@@ -101,6 +101,18 @@ class Corpus:
         return Counter(document.language for document in self.documents).most_common(1)[0][0]
 
     @cached_property
+    def requires(self) -> Integers:
+        """The sentence that each leans on, or -1. Blank ones are passed over."""
+        before = np.maximum.accumulate(np.append(-1, np.where(self.words > 0, np.arange(len(self)), -1)))[:-1]
+        leaning = np.concatenate([document.leans_back for document in self.documents])
+        return np.where(leaning & (before >= self.firsts[self.owners]), before, -1)
+
+    def with_required(self, rows: Integers) -> Integers:
+        while len(more := np.setdiff1d(self.requires[rows], np.append(rows, -1))):
+            rows = np.append(rows, more)
+        return rows
+
+    @cached_property
     def concepts(self) -> Occurrences:
         """A concept is a pair of adjacent stems that are not both stop words."""
         return Occurrences(self.documents, [Kind.HALF_PAIR, Kind.PAIR])

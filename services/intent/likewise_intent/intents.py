@@ -114,5 +114,5 @@ class Intents:
         else:
             lesson = self._learner.lesson(collection, intent.examples, topic_model.version)
             is_steered = bool(intent.query or intent.feedback)
-            form = auto.form(lesson, is_steered, lesson.length if lesson else DEFAULT_SENTENCES)
+            form = auto.form(lesson, is_steered, lesson.length if lesson else DEFAULT_SENTENCES, brings=bool(lesson))
             intent.paql = paql.write(form, topic_model.topics)

@@ -74,7 +74,7 @@ def why_empty(response: SolveResponse, request: Request, is_generated: bool) -> 
         return f"No sentence fits in {limit} words: the shortest has {shortest}. Raise max_words."
     if response.conflict:
         return f"No set of these sentences meets all of: {'; '.join(response.conflict)}. Loosen one."
-    if response.solve.status != "optimal":
+    if response.solve.status == "timeout" or (response.solve.status == "feasible" and not is_generated):
         return "The search ended before it found a set that meets the query. Loosen it, or raise time_budget_ms."
     if not is_generated:
         return "The query is best met by choosing no sentence. Check its WHERE, its upper bounds and its objective."

@@ -49,7 +49,8 @@ def relevance(corpus: Corpus, query: Query) -> Floats:
 def confidence(corpus: Corpus, query: Query) -> float:
     """From unscaled matches, since scaling makes some sentence of any document look good."""
     shared = corpus.stems.holders @ corpus.stems.marking(query.terms) / max(1, query.stem_count)
-    return float(expit(12 * ((corpus.cosines(query.embedding) + 0.3 * shared).max() - 0.42)))
+    by_chance = 0.13 + 0.035 * np.log(max(10, len(corpus)))  # the best of more sentences is nearer to anything
+    return float(expit(12 * ((corpus.cosines(query.embedding) + 0.3 * shared).max() - by_chance)))
 
 
 def features(corpus: Corpus, query: Query) -> dict[str, Floats]:

@@ -73,11 +73,9 @@ class Sentences:
             "words": self._words,
             **{f"topic_{n}": scores for n, scores in enumerate(topic_scores.T, 1)},
         }
-        before = np.searchsorted(self._whole, sources) - 1
-        leaning = np.concatenate([document.leans_back for document in documents])[sources]
-        follows = (before >= 0) & (owners[before] == owners)
+        required = corpus.requires[sources]
         columns = {
-            "requires": Column(links=pack(np.where(leaning & follows, before, -1))),
+            "requires": Column(links=pack(np.where(required >= 0, np.searchsorted(self._whole, required), -1))),
             "document": labels([document.id for document in documents]),
             "document_name": labels([document.name for document in documents]),
             **{name: Column(numbers=pack(values)) for name, values in numbers.items()},

@@ -24,12 +24,13 @@ ACCEPTED_WORDS = 20
 
 
 def plan(request: Request) -> Plan:
-    corpus, wish, inputs = request.corpus, request.wish, request.inputs
-    merit, length = _merit(request), _length(request)
+    corpus, wish, merit = request.corpus, request.wish, _merit(request)
     if wish.feedback:
         merit = feedback.steered(corpus, wish.feedback, merit, fades=not (wish.lesson or wish.query))
     rejects = wish.feedback and (wish.feedback.about_sentence & ~wish.feedback.accepted).any()
-    readable = inputs.readable or not inputs.HasField("readable")
+    verdicts = wish.feedback.on_sentences(corpus) if wish.feedback else np.zeros(len(corpus))
+    readable = _is_readable(request, verdicts)
+    length = _length(request, merit, verdicts, readable)
     return Plan(
         merit,
         form(wish.lesson, bool(wish.query or wish.feedback), length, readable),
@@ -40,8 +41,7 @@ def plan(request: Request) -> Plan:
     )
 
 
-def form(lesson: Lesson | None, is_steered: bool, length: int | None, readable: bool = True) -> Form:
-    brings = readable and lesson is not None
+def form(lesson: Lesson | None, is_steered: bool, length: int | None, brings: bool) -> Form:
     if lesson and length and not is_steered:
         return Form(length, bounds=bounds.wide(lesson, length), brings=brings)
     # The examples' topics would stand in the way of a query or feedback that asks for something else.
@@ -64,7 +64,7 @@ def _merit(request: Request) -> Floats:
     if len(parts) < 2:
         return parts[0] if parts else corpus.remembered("salience", lambda: salience(corpus))
     # A sum, so that the best sentences of each get in even where no sentence serves both.
-    merit = parts[0] / parts[0].max() + 1.25 * parts[1]
+    merit = parts[0] / parts[0].max() + 1.25 * np.sqrt(parts[1])
     return np.asarray(merit / merit.max())
 
 
@@ -76,14 +76,28 @@ def _like_examples(request: Request, lesson: Lesson) -> Prediction:
     return request.corpus.remembered(lesson, predict)
 
 
-def _length(request: Request) -> int | None:
-    """An example is one document's summary, and says nothing of how a summary of many should grow."""
-    lesson = request.wish.lesson
-    if lesson is None or len(request.corpus.documents) > 1:
-        return request.length
-    length = predicted_length(lesson, _like_examples(request, lesson).probabilities, request.corpus.words)
-    if request.wish.query or request.wish.feedback:  # they need room even where the examples find little
-        length = max(length, lesson.length)
+def _is_readable(request: Request, verdicts: Floats) -> bool:
+    """By default, unless that would bar an accepted sentence for leaning on a rejected one."""
+    if request.inputs.HasField("readable") or not request.wish.lesson:
+        return request.inputs.readable
+    return not (verdicts[request.corpus.with_required(np.flatnonzero(verdicts > 0))] < 0).any()
+
+
+def _length(request: Request, merit: Floats, verdicts: Floats, readable: bool) -> int | None:
+    corpus, wish, length = request.corpus, request.wish, request.length
+    if length is None:
+        return None
+    accepted = np.flatnonzero(verdicts > 0)
+    if lesson := wish.lesson:
+        length = lesson.length
+        # An example is one document's summary, and says nothing of how a summary of many should grow.
+        if len(corpus.documents) == 1:
+            own = predicted_length(lesson, _like_examples(request, lesson).probabilities, corpus.words)
+            length = max(own, length) if wish.query or wish.feedback else own
+        # What is asked for besides gets room of its own.
+        length += len(accepted) + (1 + length // 4 if wish.query else 0)
+    needed = np.union1d(accepted, [merit.argmax()])
+    length = max(length, len(corpus.with_required(needed) if readable else needed))
     return min(length, request.sentence_limit or length)
 
 

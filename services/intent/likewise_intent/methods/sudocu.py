@@ -12,7 +12,7 @@ from likewise_intent.paql import Form
 def plan(request: Request) -> Plan:
     corpus, lesson = request.corpus, request.wish.lesson
     if lesson is None:
-        raise InvalidError("The method sudocu takes its bounds from examples. Give an intent that has some.")
+        raise InvalidError("The method sudocu takes its bounds from examples. Give an intent with a non-empty one.")
     merit = np.concatenate([document.word_frequency for document in corpus.documents])
     # With no length, a sentence that has neither merit nor topics could be taken or left at the solver's whim.
     form = Form(where="S.merit > 0", bounds=bounds.smallest_to_largest(lesson))
