@@ -37,15 +37,16 @@ def read_examples(collection: Collection, files: Mapping[str, Path], ids: Mappin
     for name, file in files.items():
         if name not in ids:
             raise InvalidError(f"The document of the example {file} could not be read. Mend it, or drop the example.")
-        sentences, misses = match(read_text(file), parts_of(collection.call("GET", f"/documents/{ids[name]}")))
+        pasted = read_text(file)
+        sentences, misses = match(pasted, parts_of(collection.call("GET", f"/documents/{ids[name]}")))
         for miss in misses:
             found = f"matches {miss.places} places in" if miss.places else "matches no sentence of"
             warn(f"{file}, line {miss.line}: {quoted(miss.text)} {found} {name}, and is skipped.")
-        if sentences:
+        if sentences or not pasted.strip():  # a blank example says "nothing here"
             examples.append({"document": ids[name], "sentences": sentences})
         else:
             warn(f"{file} selects no sentence of {name}, and is skipped.")
-    if files and not examples:
+    if files and not any(example["sentences"] for example in examples):
         raise InvalidError("No example selects a sentence. Paste sentences from each document into its example.")
     return examples
 

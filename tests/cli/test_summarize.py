@@ -4,6 +4,9 @@ import shutil
 
 import pytest
 
+from likewise_cli.files import find_job
+from likewise_cli.uploading import read_examples, upload
+from likewise_common.errors import InvalidError
 from tests.ingest.files import column, pdf, word_file
 from tests.support import SAMPLES, likewise, texts
 
@@ -125,3 +128,14 @@ def test_a_folder_of_every_format_is_summarized_by_a_query(cache, tmp_path):
     sections = {"a.pdf": "Town", "c.md": "Town", "d.html": "Town", "deeper/b.docx": ""}
     assert rows == [(name, section, sentences[1]) for name, section in sections.items()]
     assert run.returncode == 0
+
+
+def test_a_blank_example_says_that_its_document_has_nothing(http, tmp_path):
+    examples = shutil.copytree(VISITING, tmp_path / "examples")
+    (examples / "eskerby.txt").write_bytes(b"\xef\xbb\xbf\r\n")
+    job = find_job([TOWNS], examples, None)
+    collection, ids = upload(http, job)
+    assert read_examples(collection, job.examples, ids)[-1] == {"document": ids["eskerby.txt"], "sentences": []}
+    (examples / "eskerby.txt").write_bytes(b"")
+    with pytest.raises(InvalidError, match="No example selects a sentence"):
+        read_examples(collection, {"eskerby.txt": examples / "eskerby.txt"}, ids)

@@ -1,7 +1,5 @@
 import asyncio
 import json
-import os
-import shutil
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -37,8 +35,6 @@ def short_wait(monkeypatch):
 
 @pytest.fixture
 def cluster(tmp_path):
-    if not (shutil.which("redis-server") or os.environ.get("CI")):
-        pytest.skip("redis-server is not installed")
     cluster = Cluster(tmp_path)
     yield cluster
     cluster.close()
