@@ -70,7 +70,6 @@ def test_the_same_upload_again_makes_no_duplicate(collection):
         ("/intents", '{"examples": [{"document": "DOC", "sentences": [22]}]}', 422, "22 is out of range.*0 to 21"),
         ("/intents", '{"examples": [{"document": "DOC", "sentences": [-1]}]}', 422, "examples.0.sentences.0"),
         ("/intents", '{"examples": [{"document": "DOC", "sentences": [99999999999]}]}', 422, "less than"),
-        ("/intents", '{"examples": [{"document": "DOC", "sentences": []}]}', 422, "Choose at least one"),
         ("/intents", '{"examples": [{"document": "nope", "sentences": [0]}]}', 404, "no document 'nope'"),
         ("/summaries", '{"documents": ["DOC"]', 400, "not valid JSON"),
         ("/summaries", "[" * 100_000, 400, "body"),

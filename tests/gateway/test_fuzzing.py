@@ -13,6 +13,7 @@ from tests.gateway.support import ADMIN_KEY, API, OPENAPI, furnish
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", 12))  # for each operation; raise it for a longer search
 SCHEMA = schemathesis.openapi.from_dict(OPENAPI)
 ID_FIELDS = {"document": "document", "documents": "document", "intent": "intent"}
+schemathesis.serializer.alias("application/x-ndjson", "application/octet-stream")
 
 
 def with_real_ids(value, ids, name=None):

@@ -65,7 +65,8 @@ def test_a_tenant_over_its_rate_is_told_when_to_come_back(server, tenant):
     assert {count["counter"]: count["total"] for count in counts} == {"list_collections": 3, "refused": 2}
 
 
-def test_a_burst_of_solves_waits_its_turn(server):
+def test_a_burst_of_solves_waits_its_turn(server, monkeypatch):
+    monkeypatch.setattr(lanes, "MAX_WAIT_S", 100)  # however slow the machine
     tenant = server.tenant(concurrent_solves=2)
     with ThreadPoolExecutor(12) as threads:
         replies = threads.map(lambda _: tenant.http.post("/v1/summarize", json=TEXT), range(12))
