@@ -86,10 +86,11 @@ class Serve(Process):
         command = [LIKEWISE, "serve", "--port", self.port, "--data-dir", self.data_dir]
         variables = environment(LIKEWISE_API_KEY=KEY, LIKEWISE_GRPC_PORT=str(self.grpc_port), **variables)
         super().__init__(command, folder / "serve.log", env=variables)
+        self._probe = client(self.url)
 
     def is_ready(self):
-        with suppress(httpx.TransportError), client(self.url) as http:
-            return http.get("/readyz").is_success
+        with suppress(httpx.TransportError):
+            return self._probe.get("/readyz").is_success
         return False
 
 

@@ -65,7 +65,7 @@ def _start_internal(settings: Settings, name: str, channels: dict[str, grpc.Chan
         from likewise_topics.encoder import Encoder
 
         # The service loads its model on first use. A replica that cannot must not take its share of the calls.
-        Encoder().encode(["Ready?"], lambda _done: None)
+        Encoder(settings.encoder).encode(["Ready?"], lambda _done: None)
     return str(stack.enter_context(service.run(settings, *channels.values())))
 
 
