@@ -41,7 +41,11 @@ function cell(value) {
 
 function markdown(entries) {
   const section = ({ name, example, summary }) => {
-    const notes = [example && "Your example.", summary.absent && "Seems to lack the subject.", summary.reason];
+    const notes = [
+      example && "Your example.",
+      summary.absent && "Seems to lack the subject. Any sentences below are merely the nearest.",
+      summary.reason,
+    ];
     const note = notes.filter(Boolean).join(" ");
     const list = summary.sentences.map(({ text }) => `- ${literal(text)}`).join("\n");
     return [`## ${literal(name)}`, note && `*${literal(note)}*`, list].filter(Boolean).join("\n\n");

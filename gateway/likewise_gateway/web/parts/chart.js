@@ -91,7 +91,7 @@ export class Chart {
           "p.relaxed",
           {},
           h("span.badge", {}, "Relaxed"),
-          ` The ${side} bound went from ${short(original)} to ${short(widened)}.`,
+          ` The ${side} bound went from ${short(original, 4)} to ${short(widened, 4)}.`,
         ),
       ),
     );
@@ -165,8 +165,8 @@ function rangeText({ lower, upper }) {
   return `${short(lower ?? 0)} to ${short(upper)}`;
 }
 
-function short(value) {
-  return String(Number(value.toFixed(2)));
+function short(value, decimals = 2) {
+  return String(Number(value.toFixed(decimals)));
 }
 
 /** The next number whose quarters are round too. */

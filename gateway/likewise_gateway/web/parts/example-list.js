@@ -1,15 +1,17 @@
 // The intent's examples, how well it predicts each, and what to do next.
 
-import { latest, wasAborted } from "../lib/async.js";
+import { latest, sleep, wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
 import { link } from "../lib/route.js";
-import { count, percent } from "../lib/text.js";
+import { byName, count, percent } from "../lib/text.js";
 import { iconButton, meter } from "./controls.js";
 import { icon } from "./icons.js";
 import { toast } from "./notices.js";
 import { failed } from "./states.js";
 
 const ENOUGH = 3;
+/** A report costs the server a summary of each example, so it waits until the clicking stops. */
+const REPORT_PAUSE_MS = 600;
 
 export function exampleList(workspace, current, signal) {
   const element = h("section.examples");
@@ -22,7 +24,9 @@ export function exampleList(workspace, current, signal) {
     if (examples.saving || !examples.all.size || intent?.revision === reported) return;
     reported = intent?.revision;
     try {
-      report = await workspace.report(nextSignal());
+      const signal = nextSignal();
+      await sleep(REPORT_PAUSE_MS, signal);
+      report = await workspace.report(signal);
     } catch (error) {
       if (wasAborted(error)) return;
       report = null; // the examples are of use without it
@@ -66,7 +70,7 @@ export function exampleList(workspace, current, signal) {
   function nextSteps(size) {
     const others = workspace.rest.filter(({ id }) => id !== current);
     const advised = others.find(({ id }) => id === report?.next_document);
-    const next = advised ?? others[0];
+    const next = advised ?? others.find(({ name }) => byName(name, workspace.nameOf(current)) > 0) ?? others[0];
     const button = (primary, href, key, ...text) =>
       h(primary ? "a.button.primary" : "a.button", { href, "data-key": key }, text);
     const enough = size >= ENOUGH || !next;

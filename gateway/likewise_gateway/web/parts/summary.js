@@ -16,6 +16,12 @@ export function emptyReason({ sentences, reason }) {
   return !sentences.length && h("p.reason", {}, reason ?? "No sentence was chosen.");
 }
 
+export function absentNote(summary) {
+  if (!summary.absent) return null;
+  const nearest = summary.sentences.length > 0 && h("span.hint", {}, "These sentences are merely the nearest.");
+  return h("p.row", {}, absentBadge(summary), nearest);
+}
+
 /** Why a sentence was chosen: the terms that counted, and the nearest sentence of an example. */
 export function why(workspace, sentence) {
   const { example, terms = [] } = sentence.why ?? {};

@@ -138,8 +138,15 @@ function card({ name, summary, error }, href, retry) {
   const title = h("h2", {}, h("a", { href, dir: "auto" }, name));
   if (error) return h("li.result", {}, h("div.result-head", {}, title), failed(error, retry));
   const { sentences, absent } = summary;
-  const more = sentences.length - PREVIEW_SENTENCES;
-  const item = ({ text }) => h("li", { dir: "auto" }, text);
+  // Where the subject is lacking, the sentences are no summary, and should not look like one.
+  const shown = sentences.slice(0, absent ? 0 : PREVIEW_SENTENCES);
+  const folded = sentences.slice(shown.length);
+  const extract = (some) =>
+    h(
+      "ul.prose.extract",
+      {},
+      some.map(({ text }) => h("li", { dir: "auto" }, text)),
+    );
   return h(
     absent ? "li.result.lacking" : "li.result",
     {},
@@ -148,20 +155,16 @@ function card({ name, summary, error }, href, retry) {
       {},
       title,
       meter(summary.confidence, "confidence"),
-      absentBadge(summary),
-      sentences.length > 0 && h("span.facts", {}, lengthOf(summary)),
+      shown.length > 0 && h("span.facts", {}, lengthOf(summary)),
     ),
     h(
       "div",
       {},
-      emptyReason(summary) || h("ul.prose.extract", {}, sentences.slice(0, PREVIEW_SENTENCES).map(item)),
-      more > 0 &&
-        h(
-          "details",
-          {},
-          h("summary", {}, `${more} more`),
-          h("ul.prose.extract", {}, sentences.slice(PREVIEW_SENTENCES).map(item)),
-        ),
+      absentBadge(summary),
+      emptyReason(summary),
+      shown.length > 0 && extract(shown),
+      folded.length > 0 &&
+        h("details", {}, h("summary", {}, absent ? "What comes nearest" : `${folded.length} more`), extract(folded)),
     ),
   );
 }

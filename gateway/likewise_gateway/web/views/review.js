@@ -11,7 +11,7 @@ import { panel, quote } from "../parts/panel.js";
 import { Reader } from "../parts/reader.js";
 import { sheet } from "../parts/sheet.js";
 import { empty, loading } from "../parts/states.js";
-import { absentBadge, emptyReason, why } from "../parts/summary.js";
+import { absentNote, emptyReason, why } from "../parts/summary.js";
 
 export async function review({ root, workspace, parameters, signal }) {
   const id = parameters.get("document");
@@ -62,7 +62,8 @@ export async function review({ root, workspace, parameters, signal }) {
 
   function beforeCorrection(taken) {
     return [
-      h("div.row", {}, meter(summary.confidence, "confidence"), absentBadge(summary)),
+      meter(summary.confidence, "confidence"),
+      absentNote(summary),
       emptyReason(summary),
       h("p.hint", {}, "Click a sentence to add or remove it. Your correction becomes another example."),
       h(

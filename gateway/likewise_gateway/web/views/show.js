@@ -11,7 +11,7 @@ import { panel, quote } from "../parts/panel.js";
 import { Reader } from "../parts/reader.js";
 import { sheet } from "../parts/sheet.js";
 import { failed, loading } from "../parts/states.js";
-import { absentBadge } from "../parts/summary.js";
+import { absentNote } from "../parts/summary.js";
 
 export async function show({ root, workspace, parameters, signal }) {
   const ids = [...workspace.documents.keys()];
@@ -119,7 +119,7 @@ export async function show({ root, workspace, parameters, signal }) {
       );
     return [
       h("h2", {}, "Suggested", open.length > 0 && h("span.tally", {}, count(open.length, "sentence"))),
-      standIn ?? absentBadge(summary),
+      standIn ?? absentNote(summary),
       open.length > 0 && [
         h("ul.quotes.offered", {}, open.map(item)),
         h(

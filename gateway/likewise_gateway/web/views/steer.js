@@ -9,7 +9,7 @@ import { feedbackPanel } from "../parts/feedback-panel.js";
 import { ratedSummary } from "../parts/rated-summary.js";
 import { failed, loading } from "../parts/states.js";
 import { steerForm } from "../parts/steer-form.js";
-import { absentBadge, emptyReason, lengthOf } from "../parts/summary.js";
+import { absentNote, emptyReason, lengthOf } from "../parts/summary.js";
 
 const DEFAULT_WORDS = 150;
 
@@ -76,7 +76,7 @@ export async function steer({ root, workspace, parameters, signal }) {
         {},
         `This intent’s ${count(examples, "example")} guide${examples === 1 ? "s" : ""} it too. For a fresh start, make a new intent.`,
       ),
-    absentBadge(summary),
+    absentNote(summary),
     earlier && changes(earlier, summary),
     sentences,
   );

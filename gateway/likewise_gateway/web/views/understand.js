@@ -11,7 +11,7 @@ import { Editor } from "../parts/editor.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
 import { loading } from "../parts/states.js";
-import { absentBadge, emptyReason, lengthOf } from "../parts/summary.js";
+import { absentNote, emptyReason, lengthOf } from "../parts/summary.js";
 import { topicTip } from "../parts/topic-words.js";
 
 const TYPING_PAUSE_MS = 700;
@@ -110,7 +110,7 @@ export async function understand({ root, workspace, parameters, signal }) {
     fill(
       result,
       h("h2", {}, stale ? "Summary, from the last query that ran" : "Summary", h("span.tally", {}, lengthOf(summary))),
-      absentBadge(summary),
+      absentNote(summary),
       emptyReason(summary) || h("ul.prose.extract", {}, summary.sentences.map(item)),
     );
   }

@@ -1,0 +1,41 @@
+"""What the page says about how far a summary can be trusted."""
+
+from playwright.sync_api import expect
+
+from tests.support import Collection
+from tests.web.browsing import saved_examples, step, visit
+
+MINUTES = "The committee met on Tuesday. The minutes were approved. The treasurer reported a deficit. Nobody objected."
+
+
+def test_each_sentence_says_why_it_was_chosen(page, towns, visiting):
+    sentences = towns.summarize("eskerby", intent=visiting)["sentences"]
+    visit(page, towns, "review", intent=visiting, document=towns.ids["eskerby"])
+    expect(page.locator(".why q")).to_have_text([chosen["why"]["example"]["text"] for chosen in sentences])
+    terms = [term for chosen in sentences for term in chosen["why"]["terms"]]
+    assert terms
+    expect(page.locator(".why .term")).to_have_text(terms)
+
+
+def test_examples_say_how_well_they_are_predicted_and_what_to_do_next(page, towns, visiting):
+    report = towns.get(f"/intents/{visiting}/report")
+    visit(page, towns, "show", intent=visiting, document=towns.ids["ashmere"])
+    fits = [f"{int(100 * example['f1'] + 0.5)}% predicted" for example in report["examples"]]
+    expect(page.locator(".examples .meter")).to_have_text(fits)
+    page.get_by_role("link", name="Next document").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text(towns.get(f"/documents/{report['next_document']}")["name"])
+
+
+def test_a_document_without_the_subject_is_marked_and_can_be_an_example_of_nothing(page, http):
+    towns = Collection(http).add_towns()
+    towns.add("minutes", text=MINUTES)
+    visit(page, towns, "rest", intent=towns.intent("visiting")["id"])
+    expect(page.get_by_text("1 seems to lack the subject.")).to_be_visible()
+    page.locator(".result", has_text="Seems to lack the subject").get_by_role("link", name="minutes").click()
+    page.get_by_role("button", name="Nothing here").click()
+    assert saved_examples(page, towns)["minutes"] == []
+
+    step(page, "Show")
+    page.get_by_role("link", name="minutes").click()
+    page.get_by_label("Nothing here is what I want").uncheck()
+    assert "minutes" not in saved_examples(page, towns)
