@@ -4,7 +4,6 @@ python -m benchmarks.page DATA, where DATA holds subsume/. It needs chromium on 
 """
 
 import shutil
-import statistics
 import sys
 import tempfile
 from pathlib import Path
@@ -18,32 +17,34 @@ from tests.web.browsing import CHROMIUM_FLAGS, visit
 SIZES = (200, 5000)
 PARAGRAPH_SENTENCES = 6
 
-# Milliseconds from each step to the next frame, which is 16.7 if none is dropped.
-_STEPS = """async ([count, step]) => {
-  const frame = () => new Promise(requestAnimationFrame);
+# Each step waits for the frame that shows it. Twelve sentences that are on the screen are turned on and off.
+_STEPS = """async ([step, count]) => {
   const sentences = document.querySelectorAll(".sentence");
-  const times = [];
   for (let n = 0; n < count; n++) {
-    const sentence = sentences[Math.floor(n * sentences.length / count)];
-    if (step === "highlight") sentence.scrollIntoView({ block: "center" }), await frame(), await frame();
-    const start = performance.now();
-    if (step === "highlight") sentence.click();
+    if (step === "highlight") sentences[n % 12].click();
     else scrollTo(0, (n * 120) % (document.body.scrollHeight - innerHeight));
-    await frame();
-    times.push(performance.now() - start);
+    await new Promise(requestAnimationFrame);
   }
-  return times;
 }"""
 
 
 def measure(page: Page, collection: Collection, name: str) -> dict[str, float]:
+    """Milliseconds of the page's main thread, as processor time, which other work on the machine does not stretch."""
+    chromium = page.context.new_cdp_session(page)
+    chromium.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def used_ms() -> float:
+        metrics = chromium.send("Performance.getMetrics")["metrics"]
+        return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
     visit(page, collection, "show", document=collection.ids[name])
-    page.get_by_role("heading", name=name, exact=True).wait_for()
+    page.locator(f"h1:text-is('{name}')").wait_for()
     figures = {}
-    for step, count in (("scroll", 600), ("highlight", 40)):
-        times = page.evaluate(_STEPS, [count, step])
-        figures[f"{step}, median"] = statistics.median(times)
-        figures[f"{step}, 95th percentile"] = statistics.quantiles(times, n=20)[-1]
+    for step, count in (("highlight", 48), ("scroll", 120)):
+        start = used_ms()
+        page.evaluate(_STEPS, [step, count])
+        figures[step] = (used_ms() - start) / count
+    chromium.detach()
     return figures
 
 
@@ -59,12 +60,12 @@ def main(data: Path) -> None:
             starts = range(0, size, PARAGRAPH_SENTENCES)
             text = "\n\n".join(" ".join(sentences[:size][start : start + PARAGRAPH_SENTENCES]) for start in starts)
             collection.add(str(size), text=text)
-        collection.wait()
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(300_000)
         page.add_init_script(f"sessionStorage.setItem('likewise-key', '{KEY}')")
         short, long = (measure(page, collection, str(size)) for size in SIZES)
-    print(f"{'ms to the next frame':30}{SIZES[0]:>8}{SIZES[1]:>8}{'ratio':>8}")
+    print(f"{'ms of the main thread':30}{SIZES[0]:>8}{SIZES[1]:>8}{'ratio':>8}")
     for name in short:
         print(f"{name:30}{short[name]:8.1f}{long[name]:8.1f}{long[name] / short[name]:8.2f}")
 

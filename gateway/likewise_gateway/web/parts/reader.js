@@ -3,8 +3,10 @@
 import { h, withVariables } from "../lib/dom.js";
 import { slicer } from "../lib/text.js";
 
-/** The browser lays out only the blocks that are near the screen, so none may be very long. */
+/** The browser lays out only the parts that are near the screen, so no block in them may be very long. */
 const BLOCK_SENTENCES = 50;
+/** It checks every part in every frame, so there may not be very many either. */
+const PART_CHARACTERS = 8000;
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, PageDown: 10, PageUp: -10 };
 
 export class Reader {
@@ -28,7 +30,7 @@ export class Reader {
         onclick: (event) => this.#click(event),
         onkeydown: (event) => this.#press(event),
       },
-      this.#blocks(content),
+      inParts(this.#blocks(content)),
     );
     this.#moveCursor(0);
   }
@@ -48,7 +50,7 @@ export class Reader {
   scrollTo(piece) {
     if (piece.dataset.index) this.#moveCursor(Number(piece.dataset.index));
     piece.scrollIntoView({ block: "center" });
-    // The blocks around it get their true heights only now.
+    // The parts around it get their true heights only now.
     requestAnimationFrame(() => requestAnimationFrame(() => piece.scrollIntoView({ block: "center" })));
   }
 
@@ -97,7 +99,7 @@ export class Reader {
       this.pieces.push(piece);
     }
     addGap(slice(position));
-    return blocks.map((block) => withVariables(block, { characters: block.textContent.length }));
+    return blocks;
   }
 
   #sentence({ index, text }) {
@@ -140,4 +142,17 @@ export class Reader {
     this.#sentences[this.#cursor]?.setAttribute("tabindex", -1);
     this.#sentences[(this.#cursor = index)]?.setAttribute("tabindex", 0);
   }
+}
+
+/** Each part knows enough to guess its height before it is laid out. */
+function inParts(blocks) {
+  const parts = [];
+  for (const block of blocks) {
+    if (!parts.length || parts.at(-1).characters > PART_CHARACTERS) parts.push({ blocks: [], characters: 0 });
+    parts.at(-1).blocks.push(block);
+    parts.at(-1).characters += block.textContent.length;
+  }
+  return parts.map(({ blocks, characters }) =>
+    withVariables(h("div", {}, blocks), { characters, blocks: blocks.length }),
+  );
 }
