@@ -23,9 +23,8 @@ def test_examples_say_how_well_they_are_predicted_and_what_to_do_next(page, town
     fits = [f"{int(100 * example['f1'] + 0.5)}% predicted" for example in report["examples"]]
     expect(page.locator(".examples .meter")).to_have_text(fits)
     page.get_by_role("link", name="Next document").click()
-    expect(page.get_by_role("heading", level=1)).to_have_text(
-        towns.get(f"/documents/{report['next_document']}")["name"]
-    )
+    advised = towns.get(f"/documents/{report['next_document']}")
+    expect(page.get_by_role("heading", level=1)).to_have_text(advised["name"])
 
 
 def test_a_document_without_the_subject_is_marked_and_can_be_an_example_of_nothing(page, http):
