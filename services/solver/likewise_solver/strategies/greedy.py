@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
+from itertools import compress
 
 import numpy as np
 
@@ -73,8 +74,11 @@ class Greedy:
         fresh = True  # nothing has been taken since the gains were worked out
         while heap and (fresh or -heap[0][0] >= floor):
             row = heapq.heappop(heap)[1]
-            if not fresh and not self._fits([row]):
+            if not fresh and (self._costs[:, row] > self._left).any():
                 self._open[row] = False
+                # Near a limit, most rows stop fitting at once, and trying each would take longer than all the rest.
+                fitting = (self._costs[:, [row for _, row in heap]] <= self._left[:, None]).all(axis=0)
+                heap = sorted(compress(heap, fitting.tolist()))
             elif fresh or not heap or (density := self._gain(row) / self._shares[row]) >= -heap[0][0]:
                 yield row
                 fresh = False
