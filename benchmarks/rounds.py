@@ -4,6 +4,7 @@ python -m benchmarks.rounds DATA [URL], where DATA holds the task folders. A ser
 """
 
 import json
+import math
 import os
 import statistics
 import sys
@@ -47,11 +48,23 @@ def timed(collection: Collection, **request: Any) -> tuple[float, Any]:
     return 1000 * (time.perf_counter() - start), ok(reply)
 
 
-def search(collection: Collection, summary: Any, strategy: str) -> tuple[float, float]:
-    """The milliseconds and the objective of a long search for the same summary."""
+def search(collection: Collection, summary: Any, strategy: str) -> tuple[float, Any]:
+    """The milliseconds and the `solve` of a long search for the same summary."""
     request = {"inputs": summary["inputs"], "paql": summary["paql"], "time_budget_ms": LONG_SEARCH_MS}
     milliseconds, again = timed(collection, **request, strategy=strategy)
-    return milliseconds, again["solve"]["objective"] or 0
+    return milliseconds, again["solve"]
+
+
+def share_of_best(collection: Collection, summary: Any) -> float:
+    """Nothing can beat a proven bound, so long searches are needed only while that is missing or far off."""
+    value, bound = summary["solve"]["objective"], summary["solve"]["bound"] or math.inf
+    best = value
+    for strategy in ("reduced", "sketchrefine", "direct"):
+        if value >= 0.99 * bound:
+            return value / bound
+        solve = search(collection, summary, strategy)[1]
+        best, bound = max(best, solve["objective"] or 0), min(bound, solve["bound"] or math.inf)
+    return value / best
 
 
 def measure(collection: Collection, wanted_texts: list[str], against_whole_ilp: bool) -> dict[str, Any]:
@@ -62,6 +75,8 @@ def measure(collection: Collection, wanted_texts: list[str], against_whole_ilp: 
         intent = ok(collection.post("/intents"))["id"]
         for _ in range(ROUNDS):
             rounds.append(timed(collection, **request, intent=intent))
+            if not rounds[-1][1]["concepts"]:  # the reader has rated all of it
+                break
             verdicts: dict[str, list[str]] = {"accept": [], "reject": []}
             for concept in rounds[-1][1]["concepts"][:40]:
                 verdicts["accept" if concept["text"].lower() in wanted else "reject"].append(concept["id"])
@@ -69,13 +84,9 @@ def measure(collection: Collection, wanted_texts: list[str], against_whole_ilp: 
             ok(collection.post(f"/intents/{intent}/feedback", **verdicts))
             feedback_ms.append(1000 * (time.perf_counter() - start))
 
-    # Nothing can beat a proven bound, so long searches are needed only where it is missing or far off.
-    shares = []
-    for _, summary in rounds:
-        value, best = summary["solve"]["objective"], summary["solve"]["bound"]
-        if best is None or value < 0.99 * best:
-            best = max(value, *(search(collection, summary, s)[1] for s in ("reduced", "sketchrefine", "direct")))
-        shares.append(value / best)
+    # Rounds that repeat one another, as every reader's first does, need to be judged only once.
+    distinct = {summary["solve"]["objective"]: summary for _, summary in rounds}
+    shares = [share_of_best(collection, summary) for summary in distinct.values()]
     times = [milliseconds for milliseconds, _ in rounds]
     figures = {
         "first_request_ms": round(loading_ms),
