@@ -22,7 +22,7 @@ demo: install
 	$(BIN)/likewise summarize samples/towns --examples samples/economy
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: install
 	$(BIN)/ruff check .

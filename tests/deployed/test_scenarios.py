@@ -186,7 +186,9 @@ def test_deleting_leaves_no_row_in_any_service(site):
     ok(http.delete(first.path))
     eventually(lambda: first.id not in {id_ for _, id_ in site.rows("collection")})
     ok(site.admin.delete(http.path))
-    eventually(lambda: {tenant for _, tenant in site.rows("tenant")} <= {tenant for _, tenant in before})
+    # For a while the gateway keeps the tenant's id, without its name, to purge what calls under way may yet write.
+    known = {tenant for _, tenant in before}
+    eventually(lambda: {table for table, tenant in site.rows("tenant") if tenant not in known} <= {"gateway_tenants"})
 
 
 def test_the_client_and_grpc_get_what_rest_gets(site, towns):

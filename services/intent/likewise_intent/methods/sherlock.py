@@ -1,4 +1,4 @@
-"""Sherlock (Avinesh et al. 2018): cover the weightiest concepts, among the densest sentences that time allows."""
+"""Sherlock: cover the weightiest concepts, among the densest sentences that time allows."""
 
 import re
 
