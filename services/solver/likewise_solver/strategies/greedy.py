@@ -77,8 +77,8 @@ class Greedy:
             if not fresh and (self._costs[:, row] > self._left).any():
                 self._open[row] = False
                 # Near a limit, most rows stop fitting at once, and trying each would take longer than all the rest.
-                fitting = (self._costs[:, [row for _, row in heap]] <= self._left[:, None]).all(axis=0)
-                heap = sorted(compress(heap, fitting.tolist()))
+                fitting = np.all(self._costs[:, [row for _, row in heap]] <= self._left[:, None], axis=0)
+                heap = sorted(compress(heap, np.ravel(fitting).tolist()))
             elif fresh or not heap or (density := self._gain(row) / self._shares[row]) >= -heap[0][0]:
                 yield row
                 fresh = False
