@@ -17,6 +17,10 @@ def test_the_first_summary_of_the_api_page_runs(url, monkeypatch, capsys):
     assert "largest employer" in capsys.readouterr().out
 
 
+def test_the_readme_shows_the_client_example_that_the_clients_tests_run():
+    assert blocks("../README.md", "python") == blocks("client.md", "python")[:1]
+
+
 @pytest.mark.parametrize("paql", blocks("paql.md", "sql"), ids=lambda paql: paql.splitlines()[1])
 def test_the_queries_of_the_paql_page_run(towns, paql):
     summary = towns.summarize(*towns.ids, paql=paql)
