@@ -24,7 +24,7 @@ def list_collections(server: Server = None) -> None:
     """Print each one's id, documents, bytes and name."""
     with _client(server) as client:
         for found in client.list_collections():
-            print(found.id, found.document_count, found.size, " ".join(printable(found.name).split()), sep="\t")
+            print(found.id, found.document_count, found.size, printable(found.name), sep="\t")
 
 
 @app.command("export")

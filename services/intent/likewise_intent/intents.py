@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from likewise.v1 import intent_pb2 as pb
-from likewise.v1.solver_pb2 import Problem
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import new_id
@@ -14,7 +13,7 @@ from likewise_intent.learner import Learner, check_query
 from likewise_intent.library import Library, check_index
 from likewise_intent.methods import auto
 from likewise_intent.methods.plan import DEFAULT_SENTENCES
-from likewise_intent.sentences import empty_table
+from likewise_intent.search import check_paql
 from likewise_intent.store import Store
 from likewise_intent.verdicts import Verdicts
 
@@ -109,8 +108,7 @@ class Intents:
         topic_model = self._library.topic_model(collection, intent.topic_model)
         intent.topic_model = topic_model.version
         if intent.edited:
-            problem = Problem(tenant=collection.tenant, paql=intent.paql, limits=[paql.NO_REPEATS])
-            empty_table(len(topic_model.topics)).send(self._solver.Check, problem)
+            check_paql(self._solver, collection.tenant, intent.paql, topic_model)
         else:
             lesson = self._learner.lesson(collection, intent.examples, topic_model.version)
             is_steered = bool(intent.query or intent.feedback)

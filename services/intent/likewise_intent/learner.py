@@ -7,7 +7,7 @@ import numpy as np
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
-from likewise_common.errors import ConflictError, InvalidError, quoted
+from likewise_common.errors import InvalidError
 from likewise_intent.document import Example
 from likewise_intent.lesson import Lesson
 from likewise_intent.library import Library
@@ -22,14 +22,7 @@ class Learner:
         self._lessons = Cache[Lesson](LESSON_CACHE_MB, Lesson.size_in_bytes)
 
     def lesson(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> Lesson | None:
-        entries = self._library.existing(collection, [example.document for example in examples])
-        for example in examples:
-            if example.document not in entries:
-                raise ConflictError(
-                    f"The intent's example document {quoted(example.document)} has been deleted or replaced. "
-                    "Update the intent's examples."
-                )
-
+        entries = self._library.examples(collection, [example.document for example in examples])
         if not any(example.sentences for example in examples):
             return None
 

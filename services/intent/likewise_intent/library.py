@@ -9,7 +9,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.arrays import Floats, Integers, unpack
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
-from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from likewise_common.metrics import stage
 from likewise_common.rpc import chunks
@@ -69,6 +69,17 @@ class Library:
                     f"The collection has no document {quoted(id_)}. List its documents to see their ids."
                 )
         return [found[id_] for id_ in ids]
+
+    def examples(self, collection: CollectionRef, ids: Sequence[str]) -> dict[str, ingest_pb2.Document]:
+        """An intent's example documents, which must all still be there."""
+        found = self.existing(collection, ids)
+        for id_ in ids:
+            if id_ not in found:
+                raise ConflictError(
+                    f"The intent's example document {quoted(id_)} has been deleted or replaced. "
+                    "Update the intent's examples."
+                )
+        return found
 
     @stage("load")
     def load(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> list[Document]:

@@ -10,12 +10,19 @@ from likewise.v1.topics_pb2 import TopicModel
 from likewise_common.metrics import stage
 from likewise_common.rpc.columns import PackedTable
 from likewise_intent import paql
+from likewise_intent.sentences import empty_table
 
 # By default a search ends after a number of steps, so that it ends alike on every run. The time is a backstop.
 NODE_LIMIT = 500
 BACKSTOP_MS = 10_000
 # Of a budget, this is kept back for sending the table and writing the reply: a quarter, but no more than this.
 _REPLY_MS = 150
+
+
+def check_paql(solver: SolverServiceStub, tenant: str, text: str, topic_model: TopicModel, strategy: str = "") -> None:
+    """Fails as a summary with this PaQL would, and solves nothing."""
+    problem = Problem(tenant=tenant, paql=text, limits=[paql.NO_REPEATS], strategy=strategy)
+    empty_table(len(topic_model.topics)).send(solver.Check, problem)
 
 
 class Search:

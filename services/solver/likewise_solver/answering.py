@@ -9,7 +9,7 @@ import numpy as np
 
 from likewise.v1 import solver_pb2 as pb
 from likewise_common.cache import Cache
-from likewise_common.errors import INTERNAL_MESSAGE, InvalidError, LikewiseError, quoted
+from likewise_common.errors import INTERNAL_MESSAGE, InvalidError, LikewiseError
 from likewise_common.limits import DEADLINE_S
 from likewise_common.rpc import chunks
 from likewise_common.rpc.columns import content_hash
@@ -22,7 +22,7 @@ from likewise_solver.program import Package
 from likewise_solver.relax import relax
 from likewise_solver.runners import turns
 from likewise_solver.runners.base import Runner
-from likewise_solver.solving import STRATEGIES, Solver, Status
+from likewise_solver.solving import Solver, Status, check_strategy
 from likewise_solver.table import Column, Table, Weights, assemble, decode
 from likewise_solver.translate import translate
 
@@ -73,8 +73,7 @@ class Answerer:
         problem, table = self._receive(parts)
         if not isinstance(table, Table):
             return pb.CheckResponse(missing=table)
-        if problem.strategy and problem.strategy not in STRATEGIES:
-            raise InvalidError(f"There is no strategy {quoted(problem.strategy)}. Use one of: {', '.join(STRATEGIES)}.")
+        check_strategy(problem.strategy or "auto")
         translate(_query(problem, table), table)
         return pb.CheckResponse()
 

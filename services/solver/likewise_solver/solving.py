@@ -162,10 +162,14 @@ class Solver:
         return None if labels is None else self._partitions.put(key, labels)
 
 
-def _choose(strategy: str, linear: LinearQuery, ways: int) -> str:
-    """`reduced` measures fastest (docs/benchmarks.md), except for ORs over few rows."""
+def check_strategy(strategy: str) -> None:
     if strategy not in STRATEGIES:
         raise InvalidError(f"There is no strategy {quoted(strategy)}. Use one of: {', '.join(STRATEGIES)}.")
+
+
+def _choose(strategy: str, linear: LinearQuery, ways: int) -> str:
+    """`reduced` measures fastest (docs/benchmarks.md), except for ORs over few rows."""
+    check_strategy(strategy)
     # One ILP for all the ORs needs a modest limit on every sum.
     suits_direct = ways > 1 and len(linear.ids) <= DIRECT_OR_ROWS and linear.most <= 100
     if ways > MAX_ALTERNATIVES or (strategy == "auto" and suits_direct):

@@ -1,20 +1,18 @@
 """Making jobs, and keeping them in step with their collections."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 
 from likewise.v1 import jobs_pb2 as pb
-from likewise.v1.ingest_pb2 import Document, ListDocumentsRequest
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.intent_pb2 import Intent, IntentRef
-from likewise.v1.solver_pb2 import Problem
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.errors import ConflictError, InvalidError, NotFoundError, quoted
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError
 from likewise_intent import paql
 from likewise_intent.jobs.store import JobStore
 from likewise_intent.library import Library
-from likewise_intent.sentences import empty_table
+from likewise_intent.search import check_paql
 from likewise_intent.store import Store
 from likewise_intent.summarizer import check
 
@@ -43,15 +41,11 @@ class Keeper:
         elif inputs.HasField("revision"):
             raise InvalidError("A `revision` is an intent's. Name the `intent` too.")
         examples = [example.document for example in intent.examples]
-        if missing := set(examples) - self._library.existing(collection, examples).keys():
-            raise ConflictError(
-                f"The intent's example document {quoted(min(missing))} has been deleted or replaced. "
-                "Update the intent's examples."
-            )
+        self._library.examples(collection, examples)
         if inputs.documents:
             documents = self._library.find(collection, list(dict.fromkeys(inputs.documents)))
         else:
-            documents = [document for document in self._documents(collection) if document.id not in examples]
+            documents = [document for document in self._library.entries(collection) if document.id not in examples]
         if not documents:
             others = " besides the intent's examples" if examples else ""
             raise ConflictError(f"The collection has no documents{others}. Add some first.")
@@ -60,8 +54,7 @@ class Keeper:
         inputs.topic_model = topic_model.version
         if request.HasField("paql") or inputs.strategy:
             text = request.paql if request.HasField("paql") else paql.write(paql.Form(), [])
-            problem = Problem(tenant=collection.tenant, paql=text, limits=[paql.NO_REPEATS], strategy=inputs.strategy)
-            empty_table(len(topic_model.topics)).send(self._solver.Check, problem)
+            check_paql(self._solver, collection.tenant, text, topic_model, inputs.strategy)
         return self._jobs.add(request, documents, examples, revision)
 
     def catch_up(self, collection: CollectionRef) -> None:
@@ -70,7 +63,7 @@ class Keeper:
             revision = self._ingest.GetCollection(collection).revision
             # The jobs first, or a document that a newer job covers would look deleted.
             if unchecked := self._jobs.unchecked(collection, revision):
-                existing = {document.id for document in self._documents(collection)}
+                existing = {document.id for document in self._library.entries(collection)}
                 for id_, examples in unchecked.items():
                     self._jobs.keep_only(pb.JobRef(collection=collection, id=id_), examples, existing, revision)
         except NotFoundError:
@@ -84,6 +77,3 @@ class Keeper:
             if revisions.get((tenant, id_)) != checked:
                 with suppress(NotFoundError):
                     self.catch_up(CollectionRef(tenant=tenant, id=id_))
-
-    def _documents(self, collection: CollectionRef) -> Sequence[Document]:
-        return self._ingest.ListDocuments(ListDocumentsRequest(collection=collection)).documents
