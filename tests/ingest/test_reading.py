@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.content import sentence_texts
 from likewise_common.errors import InvalidError, TooLargeError
-from likewise_ingest.reading import MAX_SENTENCES, read
+from likewise_ingest.reading import read
+from likewise_ingest.refusal import MAX_SENTENCES
 
 
 def sentences(name="note", **form):

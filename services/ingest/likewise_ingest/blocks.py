@@ -12,6 +12,8 @@ class Block(NamedTuple):
     start: int
     end: int
     is_heading: bool = False
+    speaker: str = ""
+    bold_length: int = 0  # how many characters at its start are bold, where the format tells
 
 
 _LINE = re.compile(r"[^\n\r\f\u2028\u2029]+")

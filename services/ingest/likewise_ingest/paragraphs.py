@@ -1,8 +1,9 @@
-"""What the reader of a format gives: paragraphs, in reading order."""
+"""What the reader of a format gives: paragraphs in reading order, and warnings."""
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from likewise_ingest.blocks import Block
@@ -13,6 +14,29 @@ CELL_GAP = " | "
 # A line of a table of contents: a row of dots, and a page.
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*[\w-]{1,8}$")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff]")
+_SPACES = re.compile(r"\s+")
+
+
+class Box(NamedTuple):
+    """A rectangle on a page as it is shown, in shares of the page's width and height, from its top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+class Anchor(NamedTuple):
+    """From `offset` of a paragraph's text, up to the next anchor or the paragraph's end, the text is here in the file.
+
+    An anchor inherits nothing from the one before it.
+    """
+
+    offset: int = 0
+    page: int | None = None  # or slide, from 1
+    time_s: float | None = None  # when its cue starts
+    box: Box | None = None  # of its line on the page
+    position: int | None = None  # of its paragraph among all those in the file, from 0
 
 
 class Paragraph(NamedTuple):
@@ -20,18 +44,59 @@ class Paragraph(NamedTuple):
     is_heading: bool = False
     is_item: bool = False  # of a list or a table
     is_link: bool = False  # whether it only points somewhere else
+    # Who says it, if the format's markup tells. A name that is typed before the words stays in the text instead.
+    speaker: str = ""
+    # Where the bold words that open it end. They become its run-in heading if they read like one.
+    heading_end: int = 0
+    anchors: Sequence[Anchor] = ()  # ordered by offset
 
 
-def joined(paragraphs: Iterable[Paragraph]) -> tuple[str, list[Block]]:
-    """The text, with a blank line between paragraphs, and where each lies in it."""
+class Reading(NamedTuple):
+    paragraphs: Sequence[Paragraph]
+    # A whole sentence for each thing that could not be read, such as "Page 3 is a picture with no legible text."
+    warnings: Sequence[str] = ()
+
+
+def joined(paragraphs: Iterable[Paragraph]) -> tuple[str, list[Block], list[Anchor]]:
+    """The text, with a blank line between paragraphs, and the blocks and anchors with their offsets in it."""
     texts, blocks, start = [], [], 0
+    anchors: list[Anchor] = []
     for paragraph in paragraphs:
-        if text := " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", paragraph.text)).split()):
-            texts.append(text)
-            blocks.append(Block(start, start + len(text), paragraph.is_heading))
-            start += len(text) + 2
-    return "\n\n".join(texts), blocks
+        text = _normalized(paragraph.text).strip()
+        if not text:
+            continue
+        [heading_end] = _moved([paragraph.heading_end], paragraph.text, text)
+        offsets = _moved([anchor.offset for anchor in paragraph.anchors], paragraph.text, text)
+        if anchors and anchors[-1] != Anchor(anchors[-1].offset) and offsets[:1] != [0]:
+            anchors.append(Anchor(start))  # the place of the paragraph before ends here
+        for anchor, offset in zip(paragraph.anchors, offsets, strict=True):
+            anchors.append(anchor._replace(offset=start + offset))
+        speaker = _normalized(paragraph.speaker).strip()
+        texts.append(text)
+        blocks.append(Block(start, start + len(text), paragraph.is_heading, speaker, heading_end))
+        start += len(text) + 2
+    return "\n\n".join(texts), blocks, anchors
 
 
 def is_contents_line(text: str) -> bool:
     return bool(_CONTENTS_LINE.search(text.rstrip()[-40:]))
+
+
+def _normalized(text: str) -> str:
+    return _SPACES.sub(" ", unicodedata.normalize("NFC", _INVISIBLE.sub("", text)))
+
+
+def _moved(offsets: list[int], before: str, after: str) -> list[int]:
+    """Where ordered offsets of a text lie once it is normalized and stripped."""
+    if before == after or not any(offsets):
+        return [min(offset, len(after)) for offset in offsets]
+    moved, length, follows_space = [], 0, True
+    for start, end in pairwise([0, *offsets]):
+        piece = _normalized(before[start:end])
+        if follows_space:
+            piece = piece.lstrip()
+        if piece:
+            length += len(piece)
+            follows_space = piece.endswith(" ")
+        moved.append(min(length, len(after)))
+    return moved
