@@ -16,12 +16,12 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
+from harness.support import KEY, LIKEWISE, Collection, client, environment, ok, server_process
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.content import sentence_texts
 from likewise_ingest.reading import read
 from likewise_topics.encoder import BATCH_TOKENS, MAX_TOKENS
 from likewise_topics.encoder_files import default_files
-from tests.support import KEY, LIKEWISE, Collection, client, environment, ok, server_process
 
 
 def bare_encoder_s(sentences: list[str]) -> float:

@@ -14,7 +14,7 @@ from typing import Any
 
 from benchmarks import peers
 from benchmarks.measuring import read_lines, watching_memory
-from tests.support import KEY, client, server_process
+from harness.support import KEY, client, server_process
 
 PAGE_SENTENCES = 450
 INTENTS = 30

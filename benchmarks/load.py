@@ -21,7 +21,7 @@ from typing import Any
 import psutil
 
 from benchmarks.tenants import Caller, Tenant, new_tenant, restored, save, wait_for_analysis
-from tests.deployment import Deployment
+from harness.deployment import Deployment
 
 TENANTS, CLIENTS, REQUESTS = 8, 32, 5_000
 OWN_DOCUMENTS, JOB_DOCUMENTS, FRESH_DOCUMENTS = 12, 1_000, 150

@@ -11,8 +11,8 @@ from pathlib import Path
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.measuring import read_lines
-from tests.support import KEY, Collection, client, server_process
-from tests.web.browsing import CHROMIUM_FLAGS, visit
+from harness.browser import CHROMIUM_FLAGS, visit
+from harness.support import KEY, Collection, client, server_process
 
 SIZES = (200, 5000)
 PARAGRAPH_SENTENCES = 6

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import read_lines
-from tests.support import KEY, Collection, client, eventually, ok, server_process
+from harness.support import KEY, Collection, client, eventually, ok, server_process
 
 FOLDERS = ("subsume", "squality-train", "squality", "qmsum", "cuad", "opinosis")
 READERS = 4

@@ -16,13 +16,12 @@ from pathlib import Path
 import psutil
 
 from benchmarks.measuring import read_lines, watching_memory
+from harness.files import PAST_LIMITS, column, pdf, word_file
+from harness.support import KEY, Collection, client, eventually, ok, server_process
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.errors import TooLargeError
 from likewise_ingest.readers import Readers
 from likewise_ingest.refusal import MAX_SENTENCES
-from tests.ingest.files import column, pdf, word_file
-from tests.ingest.test_bad_input import PAST_LIMITS
-from tests.support import KEY, Collection, client, eventually, ok, server_process
 
 _PAGE_LINES = 55
 

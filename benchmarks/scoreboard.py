@@ -25,13 +25,13 @@ import httpx
 from benchmarks import peers, standings
 from benchmarks.measuring import watching_memory
 from benchmarks.standings import Entry, Outcome
+from harness.support import KEY, ROOT, client, server_process
 from likewise_cli.evaluation.examiner import Examiner, wait_for_analysis
 from likewise_cli.evaluation.measures import Extract, Judge
 from likewise_cli.evaluation.task_folder import TaskFolder, read_task_folder
 from likewise_cli.evaluation.tasks import Exam, Task
 from likewise_common.errors import LikewiseError
 from likewise_intent.methods import METHODS
-from tests.support import KEY, ROOT, client, server_process
 
 SETS = ["subsume", "cuad", "squality", "qmsum", "opinosis"]
 SAMPLE = 20

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measuring import read_lines
-from tests.deployment import Deployment
-from tests.servers import program
-from tests.support import client
+from harness.deployment import Deployment
+from harness.servers import program
+from harness.support import client
 
 SENTENCES = 20  # in a document
 EXAMPLES = 3

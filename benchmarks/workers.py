@@ -16,8 +16,8 @@ import psutil
 
 from benchmarks.solver_process import solver_process
 from benchmarks.tables import Rows, each_topic, query
+from harness.cluster import Cluster
 from likewise.v1.solver_pb2 import Problem, SolveResponse
-from tests.cluster import Cluster
 
 ROWS = 250_000
 CALLERS = 4

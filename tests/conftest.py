@@ -1,9 +1,9 @@
 import hypothesis
 import pytest
 
+from harness.support import KEY, Collection, client
 from likewise_cli.embedded import run_embedded
 from likewise_common.settings import Settings
-from tests.support import KEY, Collection, client
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support import KEY, ROOT
+from harness.support import KEY, ROOT
 
 
 def blocks(page, language):

@@ -1,5 +1,5 @@
+from harness.support import ROOT
 from protos.generate import generate
-from tests.support import ROOT
 
 
 def test_the_committed_stubs_are_fresh(tmp_path):

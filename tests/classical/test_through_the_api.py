@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import ok, problem, texts
+from harness.support import ok, problem, texts
 
 METHODS = ["lexical-chains", "wavefront", "rhetorical"]
 NEWS = [

@@ -2,7 +2,7 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.support import KEY, Collection, client, eventually, likewise, ok, problem, server_process
+from harness.support import KEY, Collection, client, eventually, likewise, ok, problem, server_process
 
 LONG = [f"Sensor {n} logged a steady reading in the north field before dawn." for n in range(30_000)]
 

@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
+from harness.files import column, pdf, word_file
+from harness.support import SAMPLES, likewise, texts
 from likewise_cli.files import find_job
 from likewise_cli.uploading import read_examples, upload
 from likewise_common.errors import InvalidError
-from tests.ingest.files import column, pdf, word_file
-from tests.support import SAMPLES, likewise, texts
 
 TOWNS, VISITING = SAMPLES / "towns", SAMPLES / "visiting"
 

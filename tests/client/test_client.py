@@ -8,10 +8,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx
 import pytest
 
+from harness.support import KEY, ROOT, SAMPLES
 from likewise import AsyncClient, Client, retrying
 from likewise.errors import InvalidError, NotFoundError, TooManyRequestsError, UnauthenticatedError, UnavailableError
 from likewise_gateway.keys import open_keys
-from tests.support import KEY, ROOT, SAMPLES
 
 
 @pytest.fixture

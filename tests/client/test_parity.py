@@ -9,13 +9,13 @@ from dataclasses import replace
 
 import pytest
 
+from harness.support import ROOT
 from likewise import AsyncClient, Client, types
 from likewise.api.v1 import api_pb2 as pb
 from likewise_gateway.operations import Api, Field
 from protos import public_proto
 from protos.generate import PUBLIC, from_routes
 from tests.gateway.support import OPENAPI
-from tests.support import ROOT
 
 OPERATIONS = {
     operation["operationId"]: operation

@@ -9,13 +9,13 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
+from harness.servers import Postgres
+from harness.support import eventually
 from likewise_cli.deployed import WITH_TABLES
 from likewise_common import readiness
 from likewise_common.database import open_database, postgres
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_common.settings import Settings
-from tests.servers import Postgres
-from tests.support import eventually
 
 numbers = itertools.count()
 

@@ -9,6 +9,7 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
 import likewise_ingest.service
+from harness.support import eventually
 from likewise.v1 import ingest_pb2
 from likewise.v1.ingest_pb2_grpc import IngestServiceServicer, IngestServiceStub, add_IngestServiceServicer_to_server
 from likewise_common.errors import InvalidError, LikewiseError, UnavailableError
@@ -18,7 +19,6 @@ from likewise_common.rpc.client import connect
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_gateway.backend import Backend
-from tests.support import eventually
 
 
 def test_a_stopped_service_is_unavailable_and_not_ready(tmp_path):

@@ -2,10 +2,10 @@ import pytest
 import trustme
 from celery.exceptions import OperationalError
 
+from harness.servers import Redis, free_port
 from likewise_cli.commands.options import settings_for
 from likewise_common.settings import Settings
 from likewise_solver.runners import broker
-from tests.servers import Redis, free_port
 
 
 def test_a_named_data_folder_outranks_a_database_in_the_environment(tmp_path, monkeypatch):

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
-from tests.deployment import SERVICES, Deployment
+from harness.deployment import SERVICES, Deployment
 
 
 @pytest.fixture(scope="package")

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 
 import httpx
 
-from tests.deployment import SERVICES, Deployment
-from tests.servers import Serve
-from tests.support import SAMPLES, Collection, client, eventually, ok, texts
+from harness.deployment import SERVICES, Deployment
+from harness.servers import Serve
+from harness.support import SAMPLES, Collection, client, eventually, ok, texts
 
 HANG_S = 60
 DOCUMENTS = 80

@@ -9,12 +9,12 @@ import kubernetes_validate
 import pytest
 import yaml
 
+from harness.deployment import containers, new_secrets
+from harness.servers import program
+from harness.support import ROOT
 from likewise_cli.deployed import DRAIN_S, PEERS, WITH_TABLES
 from likewise_common.settings import Settings
 from likewise_solver.runners import broker
-from tests.deployment import containers, new_secrets
-from tests.servers import program
-from tests.support import ROOT
 
 NAMES = [*PEERS, "worker"]
 SETTINGS = {f"LIKEWISE_{name.upper()}" for name in Settings.model_fields}

@@ -13,9 +13,9 @@ import trustme
 from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 
-from tests.deployment import SERVICES
-from tests.servers import program
-from tests.support import KEY, ROOT, Collection, client, eventually, ok
+from harness.deployment import SERVICES
+from harness.servers import program
+from harness.support import KEY, ROOT, Collection, client, eventually, ok
 
 INTERNAL = [name for name in SERVICES if name != "gateway"]
 

@@ -10,11 +10,11 @@ import httpx
 import pytest
 import sqlalchemy as sa
 
+from harness.servers import Serve
+from harness.support import SAMPLES, Collection, eventually, ok, problem, texts
 from likewise import Client
 from likewise.api.v1 import api_pb2 as pb
 from likewise.api.v1.api_pb2_grpc import LikewiseServiceStub
-from tests.servers import Serve
-from tests.support import SAMPLES, Collection, eventually, ok, problem, texts
 
 ADMIN_KEY = "key-of-the-embedded-admin"
 

@@ -2,10 +2,10 @@
 
 import pytest
 
+from harness.deployment import containers, new_secrets
+from harness.servers import free_port
+from harness.support import likewise
 from likewise_cli.deployed import PEERS
-from tests.deployment import containers, new_secrets
-from tests.servers import free_port
-from tests.support import likewise
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from harness.support import SAMPLES, likewise
 from likewise_cli.commands.evaluate import evaluate as command
 from likewise_cli.evaluation.references import leaving_each_out, upload_references
 from likewise_cli.evaluation.report import evaluate, table
@@ -10,7 +11,6 @@ from likewise_cli.evaluation.task_folder import read_task_folder
 from likewise_cli.evaluation.tasks import Case
 from likewise_cli.files import find_job
 from likewise_common.errors import InvalidError
-from tests.support import SAMPLES, likewise
 
 TOWNS, VISITING = SAMPLES / "towns", SAMPLES / "visiting"
 

@@ -10,13 +10,13 @@ import grpc
 import httpx
 import pytest
 
+from harness.support import KEY, Collection, client, ok
 from likewise.api.v1 import api_pb2 as pb
 from likewise.api.v1.api_pb2_grpc import LikewiseServiceStub
 from likewise_cli.embedded import run_embedded
 from likewise_common.settings import Settings
 from likewise_gateway.app import create_app
 from likewise_gateway.operations import Api
-from tests.support import KEY, Collection, client, ok
 
 ADMIN_KEY = "key-of-the-operator"
 OPENAPI = create_app().openapi()

@@ -3,10 +3,10 @@
 import grpc
 import pytest
 
+from harness.support import Collection, client, ok, problem
 from likewise.api.v1 import api_pb2 as pb
 from likewise.paths import fill
 from tests.gateway.support import ADMIN_KEY, API, furnish, refused
-from tests.support import Collection, client, ok, problem
 
 GRPC_STATUS = {401: grpc.StatusCode.UNAUTHENTICATED, 404: grpc.StatusCode.NOT_FOUND}
 

@@ -2,8 +2,8 @@ import re
 
 import pytest
 
+from harness.support import client, ok, problem, texts
 from likewise_common.limits import MAX_REQUEST_BYTES
-from tests.support import client, ok, problem, texts
 
 
 def test_probes_and_docs_need_no_key(url):

@@ -5,10 +5,10 @@ import struct
 
 import pytest
 
+from harness.support import SAMPLES, Collection, likewise, ok, problem
 from likewise import AsyncClient, Client
 from likewise.api.v1 import api_pb2 as pb
 from likewise.api.v1.api_pb2_grpc import LikewiseServiceStub
-from tests.support import SAMPLES, Collection, likewise, ok, problem
 
 
 @pytest.fixture(scope="module")

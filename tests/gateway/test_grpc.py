@@ -8,10 +8,10 @@ from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
 from grpc_health.v1.health_pb2_grpc import HealthStub
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
+from harness.support import KEY, ROOT, SAMPLES, Collection, eventually, ok, problem
 from likewise.api.v1 import api_pb2 as pb
 from likewise_common.limits import MAX_REQUEST_BYTES
 from tests.gateway.support import API, refused
-from tests.support import KEY, ROOT, SAMPLES, Collection, eventually, ok, problem
 
 SERVICE = "likewise.api.v1.LikewiseService"
 

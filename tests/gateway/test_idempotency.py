@@ -2,10 +2,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness.support import Collection, ok, problem
 from likewise_common.errors import UnavailableError
 from likewise_gateway import replies
 from tests.gateway.support import traces_of
-from tests.support import Collection, ok, problem
 
 
 def post(http, path, key="once", **arguments):

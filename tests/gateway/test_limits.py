@@ -11,14 +11,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from harness.cluster import Cluster
+from harness.support import Collection, client, eventually, ok, problem
 from likewise_common.errors import TooManyRequestsError, UnavailableError
 from likewise_gateway.gate import lanes, middleware, shared
 from likewise_gateway.gate.lanes import Lane
 from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.tenants import Limits, Tenant
-from tests.cluster import Cluster
 from tests.gateway.support import refused, running, unfinished_request
-from tests.support import Collection, client, eventually, ok, problem
 
 TEXT = {"text": "It rains."}
 # Whether some sentences sum to these exactly takes a solver far longer to find out than any test waits.

@@ -6,11 +6,11 @@ from contextlib import ExitStack, closing
 import psycopg
 import pytest
 
+from harness.servers import Postgres
+from harness.support import Collection, client, eventually, ok, problem
 from likewise_common.database.postgres import migrate
 from likewise_common.settings import Settings
 from tests.gateway.support import Server
-from tests.servers import Postgres
-from tests.support import Collection, client, eventually, ok, problem
 
 
 @pytest.fixture(scope="module")

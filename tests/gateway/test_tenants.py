@@ -1,8 +1,8 @@
 import pytest
 
+from harness.support import Collection, client, eventually, likewise, ok, problem
 from likewise_gateway.keys import open_keys
 from tests.gateway.support import running, traces_of
-from tests.support import Collection, client, eventually, likewise, ok, problem
 
 
 def pages(http, path, name, limit):

@@ -1,24 +1,21 @@
-import io
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psutil
-import pypdfium2
 import pytest
 from fpdf import FPDF
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
+from harness.files import PAST_LIMITS, archive, column, pdf, word_file
+from harness.support import eventually, ok, problem
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.errors import InvalidError, TooLargeError
-from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest import refusal
 from likewise_ingest.readers import Readers
-from tests.ingest.files import archive, column, pdf, word_file
-from tests.support import eventually, ok, problem
 
 PAGE = column(["The lock is shut."])
 GOOD = Source(name="good", text="The lock is open.")
@@ -33,24 +30,6 @@ def scan():
     return bytes(file.output())
 
 
-def blank_pages(count):
-    document = pypdfium2.PdfDocument.new()
-    for _ in range(count):
-        document.new_page(100, 100).close()
-    document.save(file := io.BytesIO())
-    return file.getvalue()
-
-
-# Each file's name, how to make it, and what its refusal says.
-PAST_LIMITS = [
-    ("large.txt", lambda: b"a" * (MAX_FILE_BYTES + 1), "limit of 50 MB"),
-    ("lines.txt", lambda: b"a\n" * (refusal.MAX_LINES + 1), "500,000 lines"),
-    ("pages.pdf", lambda: blank_pages(refusal.MAX_PAGES + 1), "3,000 pages"),
-    ("bomb.docx", lambda: archive(**{"word/a.xml": bytes(refusal.MAX_UNPACKED_BYTES + 1)}), "unpacks to over 200 MB"),
-    ("tags.html", lambda: b"<br>" * (refusal.MAX_TAGS + 1), "500,000 tags"),
-    ("deep.html", lambda: b"<div>" * (refusal.MAX_HTML_DEPTH + 1) + b"Text.", "10,000 levels"),
-    ("deep.md", lambda: b"> " * (refusal.MAX_MARKDOWN_DEPTH + 50) + b"Text.", "100 levels"),
-]
 UNREADABLE = [
     ("empty.pdf", lambda: b"", "is empty"),
     ("photo.png", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary data"),

@@ -1,6 +1,6 @@
 from urllib.parse import quote
 
-from tests.support import ok, problem
+from harness.support import ok, problem
 
 
 def test_pages_hold_each_document_once_even_if_the_last_of_one_is_deleted(collection):

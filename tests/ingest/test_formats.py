@@ -3,10 +3,10 @@ import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
+from harness.files import outline, saved, word_file
+from harness.support import SAMPLES
 from likewise.v1.ingest_pb2 import Source
 from likewise_ingest.reading import read
-from tests.ingest.files import outline, saved, word_file
-from tests.support import SAMPLES
 
 TOWN = [line for line in (SAMPLES / "towns/ashmere.txt").read_text().splitlines()[1:] if len(line) > 80]
 

@@ -5,7 +5,7 @@ import pypdfium2
 import pytest
 from fpdf import FPDF
 
-from tests.ingest.files import column, outline, pdf
+from harness.files import column, outline, pdf
 
 SENTENCES = [f"The keeper of lock number {n} opens the gates at dawn and shuts them at dusk." for n in range(6)]
 LINES = textwrap.wrap(" ".join(SENTENCES), 36)

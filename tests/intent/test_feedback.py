@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from harness.support import ok, problem, texts
 from likewise_intent.concepts import concept_id
 from likewise_intent.terms import hashes
-from tests.support import ok, problem, texts
 
 
 def concept(words):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import SAMPLES, ok, problem, texts
+from harness.support import SAMPLES, ok, problem, texts
 
 QUESTIONS = {
     "What is the weather like?": "cloudy",

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from tests.support import ok, problem, texts
+from harness.support import ok, problem, texts
 
 FOUR = ["Do not drink it.", "The well was sampled twice.", "Results arrive on Monday.", "Bottled water is at the hall."]
 HEAD = "SELECT PACKAGE(*) AS P FROM sentences S"

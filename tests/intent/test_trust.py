@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from harness.support import SAMPLES, ok, problem, texts
 from likewise_common.errors import InvalidError
 from likewise_intent import weights
 from likewise_intent.back_references import leaning_back
 from likewise_intent.ranker import Ranker
-from tests.support import SAMPLES, ok, problem, texts
 
 WEATHER = [
     "Winters are cold, with heavy snow.",

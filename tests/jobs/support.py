@@ -1,6 +1,6 @@
 """Jobs as a program would use them."""
 
-from tests.support import eventually, ok
+from harness.support import eventually, ok
 
 
 def start(collection, **body):

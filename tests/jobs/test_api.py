@@ -6,8 +6,8 @@ import json
 
 import pytest
 
+from harness.support import Collection, ok, problem, texts
 from tests.jobs.support import as_asked, ended, finished, results, start
-from tests.support import Collection, ok, problem, texts
 
 SHORTEST = "SELECT PACKAGE(*) AS P FROM sentences REPEAT 0 SUCH THAT COUNT(P.*) = 2 MINIMIZE SUM(P.words)"
 

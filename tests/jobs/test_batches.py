@@ -8,6 +8,9 @@ import psutil
 import pytest
 
 import likewise_solver.service
+from harness.cluster import Cluster
+from harness.servers import program
+from harness.support import eventually
 from likewise.v1.solver_pb2 import Batch, SolveResponse
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import UnavailableError
@@ -17,10 +20,7 @@ from likewise_common.rpc.client import connect
 from likewise_common.settings import Settings
 from likewise_intent.jobs.batch import Stop
 from likewise_solver.runners import broker, child
-from tests.cluster import Cluster
-from tests.servers import program
 from tests.solver.tables import ask, has_ended, market_split, table, topical
-from tests.support import eventually
 
 BEST_TWO = "SELECT PACKAGE(*) P FROM t REPEAT 0 SUCH THAT COUNT(*) = 2 MAXIMIZE SUM(merit)"
 SMALL = (table(merit=[1, 5, 3]), BEST_TWO)

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from harness.servers import Postgres
 from likewise.v1 import jobs_pb2 as pb
 from likewise.v1.ingest_pb2 import Document
 from likewise.v1.intent_pb2 import Summary
@@ -17,7 +18,6 @@ from likewise_intent.jobs import leases as leasing
 from likewise_intent.jobs.leases import Leases
 from likewise_intent.jobs.store import JobStore
 from likewise_intent.tables import jobs
-from tests.servers import Postgres
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])

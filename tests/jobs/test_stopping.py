@@ -4,13 +4,13 @@ import threading
 
 import pytest
 
+from harness.support import KEY, Collection, client, eventually, ok, problem
 from likewise_cli.embedded import run_embedded
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
 from likewise_solver.runners.batches import LocalBatches
 from tests.gateway.support import traces_of
 from tests.jobs.support import as_asked, ended, results, start
-from tests.support import KEY, Collection, client, eventually, ok, problem
 
 NOTES = ["Zebras graze.", "Quokkas smile.", "Yaks climb.", "Newts swim."]
 

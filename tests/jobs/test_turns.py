@@ -6,12 +6,12 @@ from contextlib import ExitStack
 
 import pytest
 
+from harness.support import eventually
 from likewise_intent.jobs import pace as pacing
 from likewise_solver.budget import Budget
 from likewise_solver.runners import turns
 from likewise_solver.runners.local import PLACES, LocalRunner
 from likewise_solver.runners.watching import OverError
-from tests.support import eventually
 
 
 def budget(seconds=60):

@@ -5,12 +5,12 @@ import psutil
 import pytest
 
 import likewise_solver.service
+from harness.support import eventually
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import InvalidError
 from likewise_common.rpc.client import connect
 from likewise_common.settings import Settings
 from tests.solver.tables import ask, cancellable, has_ended, market_split, solving_child, table, taken
-from tests.support import eventually
 
 
 def test_a_search_that_finds_nothing_in_time_does_not_claim_infeasibility(solver):

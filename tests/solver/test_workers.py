@@ -12,15 +12,15 @@ import psutil
 import pytest
 
 import likewise_solver.service
+from harness.cluster import Cluster
+from harness.support import eventually, likewise
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.subproblem_pb2 import Subproblem
 from likewise_common.errors import UnavailableError
 from likewise_common.rpc.client import connect
 from likewise_common.settings import Settings
 from likewise_solver.runners import broker
-from tests.cluster import Cluster
 from tests.solver.tables import ask, cancellable, has_ended, taken, topical
-from tests.support import eventually, likewise
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from harness.support import SAMPLES, Collection, client, eventually, ok, problem
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import open_database
 from likewise_common.settings import Settings
@@ -12,7 +13,6 @@ from likewise_topics.encoder import Encoder
 from likewise_topics.encoder_files import DEFAULT_NAME
 from likewise_topics.store import Store
 from likewise_topics.terms import count_terms
-from tests.support import SAMPLES, Collection, client, eventually, ok, problem
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@ import json
 import numpy as np
 import pytest
 
+from harness.support import KEY, Collection, client
 from likewise_cli.embedded import run_embedded
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
 from likewise_topics.encoder import Encoder
 from likewise_topics.encoder_files import DEFAULT_NAME, REPOSITORY, REVISION, default_files
-from tests.support import KEY, Collection, client
 
 SENTENCES = ["The ferry is cancelled.", "No boat sails today.", "Interest rates rose."]
 

@@ -5,7 +5,7 @@ Each town has a sentence on its weather, its work, its school and its railway, w
 
 import pytest
 
-from tests.support import ok, texts
+from harness.support import ok, texts
 
 TOWNS = {
     "de": """

@@ -4,24 +4,9 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support import SAMPLES, eventually
-
-# Without these, Chromium calls its maker's hosts.
-CHROMIUM_FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
+from harness.support import SAMPLES, eventually
 
 expect.set_options(timeout=60_000)
-
-
-def visit(page, collection, view, **parameters):
-    query = "&".join(f"{name}={value}" for name, value in parameters.items())
-    page.goto(f"{collection.http.base_url}/#/{collection.id}/{view}?{query}")
 
 
 def step(page, name):

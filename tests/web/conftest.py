@@ -4,8 +4,8 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support import KEY
-from tests.web.browsing import CHROMIUM_FLAGS
+from harness.browser import CHROMIUM_FLAGS
+from harness.support import KEY
 
 
 # Playwright keeps an event loop running in this thread, which must not outlive these tests.

@@ -8,9 +8,10 @@ from contextlib import contextmanager
 import httpx
 from playwright.sync_api import expect
 
+from harness.browser import visit
+from harness.support import KEY, LIKEWISE, Collection, client, environment, likewise, ok, problem
 from likewise_gateway.sign_in import SignInCodes
-from tests.support import KEY, LIKEWISE, Collection, client, environment, likewise, ok, problem
-from tests.web.browsing import button, highlighted, saved_examples, sentence, step, visit
+from tests.web.browsing import button, highlighted, saved_examples, sentence, step
 
 
 @contextmanager

@@ -2,8 +2,9 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.support import KEY
-from tests.web.browsing import button, step, upload, visit
+from harness.browser import visit
+from harness.support import KEY
+from tests.web.browsing import button, step, upload
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])

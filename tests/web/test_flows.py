@@ -5,9 +5,10 @@ import re
 
 from playwright.sync_api import expect
 
+from harness.browser import visit
+from harness.support import SAMPLES, Collection, ok, texts
 from likewise_common.limits import MAX_FILE_BYTES
-from tests.support import SAMPLES, Collection, ok, texts
-from tests.web.browsing import button, exported, highlighted, pasted, saved_examples, sentence, step, visit
+from tests.web.browsing import button, exported, highlighted, pasted, saved_examples, sentence, step
 
 
 def test_collect_takes_a_folder_and_names_each_refused_file(page, url, http, tmp_path):

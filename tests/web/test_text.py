@@ -6,8 +6,9 @@ import io
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
 
-from tests.support import Collection, ok, texts
-from tests.web.browsing import button, exported, highlighted, saved_examples, sentence, step, upload, visit
+from harness.browser import visit
+from harness.support import Collection, ok, texts
+from tests.web.browsing import button, exported, highlighted, saved_examples, sentence, step, upload
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 SIGHT = f"🎡🎢 Visitors 👩‍👩‍👧 love the 𝕆ld museum {MARKUP} and its gardens."

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.support import Collection
-from tests.web.browsing import saved_examples, step, visit
+from harness.browser import visit
+from harness.support import Collection
+from tests.web.browsing import saved_examples, step
 
 MINUTES = "The committee met on Tuesday. The minutes were approved. The treasurer reported a deficit. Nobody objected."
 

@@ -8,13 +8,12 @@ from statistics import fmean
 
 import regex
 import Stemmer
-from rouge_score.rouge_scorer import RougeScorer  # type: ignore[import-untyped,unused-ignore]
-from rouge_score.tokenizers import DefaultTokenizer  # type: ignore[import-untyped,unused-ignore]
+from rouge_score.rouge_scorer import RougeScorer
+from rouge_score.tokenizers import DefaultTokenizer
 
 from likewise_common.content import UNSPACED, segmented
+from likewise_common.skip_units import skip_units
 from likewise_ingest.language import detect_language
-
-MOST_SKIPPED = 4
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _INVISIBLE = regex.compile(r"[\xad\u200c\u200d\u2060\ufeff]")
@@ -60,13 +59,6 @@ class Rouge:
 def _is_mostly_ascii(text: str) -> bool:
     letters = _LETTER.findall(text)
     return 2 * sum(map(str.isascii, letters)) >= len(letters)
-
-
-def skip_units(tokens: Sequence[str]) -> Counter[tuple[str, ...]]:
-    units = Counter[tuple[str, ...]](zip(tokens))
-    for distance in range(1, MOST_SKIPPED + 2):
-        units.update(zip(tokens, tokens[distance:], strict=False))
-    return units
 
 
 def _f1(found: Counter[tuple[str, ...]], wanted: Counter[tuple[str, ...]]) -> float:

@@ -2,9 +2,9 @@
 
 import subprocess
 
+from harness.servers import Redis
+from harness.support import LIKEWISE, environment, eventually
 from likewise_solver.runners import broker
-from tests.servers import Redis
-from tests.support import LIKEWISE, environment, eventually
 
 
 class Cluster:

@@ -16,8 +16,8 @@ import httpx
 import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.servers import Postgres, Process, Redis, free_port
-from tests.support import KEY, LIKEWISE, ROOT, client, environment, eventually
+from harness.servers import Postgres, Process, Redis, free_port
+from harness.support import KEY, LIKEWISE, ROOT, client, environment, eventually
 
 SERVICES = ("ingest", "topics", "intent", "solver", "gateway")
 

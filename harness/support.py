@@ -1,4 +1,4 @@
-"""What tests share besides fixtures."""
+"""Running Likewise, and calling it as a program would."""
 
 import os
 import re

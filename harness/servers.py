@@ -16,7 +16,7 @@ import psycopg
 import pytest
 import redis
 
-from tests.support import KEY, LIKEWISE, client, environment, eventually
+from harness.support import KEY, LIKEWISE, client, environment, eventually
 
 # Below the range from which outgoing connections take theirs, so that a port is still free after a restart.
 _PORTS = random.SystemRandom().sample(range(12_000, 32_000), 2_000)

@@ -4,9 +4,12 @@ import io
 import zipfile
 
 import docx
+import pypdfium2
 from fpdf import FPDF
 
 from likewise.v1.ingest_pb2 import Source
+from likewise_common.limits import MAX_FILE_BYTES
+from likewise_ingest import refusal
 from likewise_ingest.reading import read
 
 
@@ -54,3 +57,23 @@ def archive(**members):
         for name, data in members.items():
             packed.writestr(name, data)
     return file.getvalue()
+
+
+def blank_pages(count):
+    document = pypdfium2.PdfDocument.new()
+    for _ in range(count):
+        document.new_page(100, 100).close()
+    document.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+# Each file's name, how to make it, and what its refusal says.
+PAST_LIMITS = [
+    ("large.txt", lambda: b"a" * (MAX_FILE_BYTES + 1), "limit of 50 MB"),
+    ("lines.txt", lambda: b"a\n" * (refusal.MAX_LINES + 1), "500,000 lines"),
+    ("pages.pdf", lambda: blank_pages(refusal.MAX_PAGES + 1), "3,000 pages"),
+    ("bomb.docx", lambda: archive(**{"word/a.xml": bytes(refusal.MAX_UNPACKED_BYTES + 1)}), "unpacks to over 200 MB"),
+    ("tags.html", lambda: b"<br>" * (refusal.MAX_TAGS + 1), "500,000 tags"),
+    ("deep.html", lambda: b"<div>" * (refusal.MAX_HTML_DEPTH + 1) + b"Text.", "10,000 levels"),
+    ("deep.md", lambda: b"> " * (refusal.MAX_MARKDOWN_DEPTH + 50) + b"Text.", "100 levels"),
+]

@@ -1,0 +1,1 @@
+"""What tests and benchmarks share: servers of their own, a way to call them, and files to send."""
