@@ -16,7 +16,7 @@ from scipy.stats import sem
 
 from benchmarks.measuring import read_lines
 from likewise_common.settings import Settings
-from likewise_intent.compression.variants import compress
+from likewise_intent.english.compression.variants import compress
 from likewise_intent.english.wordnet import load_wordnet
 
 # The rules were debugged on the first pairs, so those do not count.

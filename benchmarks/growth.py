@@ -13,11 +13,11 @@ from pathlib import Path
 
 from benchmarks.measuring import read_lines
 from likewise_common.settings import Settings
-from likewise_intent.classical.chains import lexical_chains
-from likewise_intent.classical.evidence import Documents
-from likewise_intent.classical.rhetorical import rhetorical
-from likewise_intent.classical.wavefront import wavefront
 from likewise_intent.english.wordnet import load_wordnet
+from likewise_intent.methods.classical.chains import lexical_chains
+from likewise_intent.methods.classical.evidence import Documents
+from likewise_intent.methods.classical.rhetorical import rhetorical
+from likewise_intent.methods.classical.wavefront import wavefront
 
 # The sentences of each long document, and the runs of which the fastest counts.
 RUNS = {2_000: 3, 20_000: 2, 100_000: 1}

@@ -1,1 +1,1 @@
-"""Scripts that train the weights in likewise_intent/weights. Each takes the folder of public data as its argument."""
+"""Scripts that train the weights that intent ships. Each takes the folder of public data as its argument."""

@@ -14,9 +14,9 @@ import platformdirs
 from likewise.v1.ingest_pb2 import Content, Spans
 from likewise.v1.topics_pb2 import Analysis, Features
 from likewise_common.arrays import pack
-from likewise_intent import weights
-from likewise_intent.document import Document
-from likewise_intent.query import Query
+from likewise_intent.corpus.document import Document
+from likewise_intent.scoring import weights
+from likewise_intent.scoring.query import Query
 from likewise_topics import terms
 from likewise_topics.encoder import Encoder
 from likewise_topics.features import analyze

@@ -17,9 +17,9 @@ from sklearn.svm import SVR
 
 from likewise_common.arrays import Floats
 from likewise_common.skip_units import skip_units
-from likewise_intent import importance, query
-from likewise_intent.corpus import Corpus
-from likewise_intent.scales import standardized
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.scoring import importance, query
+from likewise_intent.scoring.scales import standardized
 from training import data
 
 CREDIT = "SQuALITY (Wang et al. 2022), training split: answers by hired writers and students, CC BY 4.0"

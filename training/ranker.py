@@ -16,10 +16,10 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 
 from likewise_common.arrays import Floats, Integers
-from likewise_intent.document import Document, Example
-from likewise_intent.length import predicted_length
-from likewise_intent.lesson import Lesson
-from likewise_intent.ranker import DOCUMENT_FEATURES, SENTENCE_FEATURES, features
+from likewise_intent.corpus.document import Document, Example
+from likewise_intent.scoring.length import predicted_length
+from likewise_intent.scoring.lesson import Lesson
+from likewise_intent.scoring.ranker import DOCUMENT_FEATURES, SENTENCE_FEATURES, features
 from training import data
 
 CREDITS = {

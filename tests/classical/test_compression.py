@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from likewise_intent.compression.variants import Compression, compress
+from likewise_intent.english.compression.variants import Compression, compress
 
 
 def texts(sentence, wordnet):

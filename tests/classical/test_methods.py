@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from likewise_intent.classical.chains import lexical_chains
-from likewise_intent.classical.evidence import MAX_ITEMS, MAX_SPANS
-from likewise_intent.classical.markers import Bond, Relation, clauses
-from likewise_intent.classical.rhetorical import rhetorical
-from likewise_intent.classical.segments import segments
-from likewise_intent.classical.tree import Tree
-from likewise_intent.classical.wavefront import general_label, wavefront
+from likewise_intent.methods.classical.chains import lexical_chains
+from likewise_intent.methods.classical.evidence import MAX_ITEMS, MAX_SPANS
+from likewise_intent.methods.classical.markers import Bond, Relation, clauses
+from likewise_intent.methods.classical.rhetorical import rhetorical
+from likewise_intent.methods.classical.segments import segments
+from likewise_intent.methods.classical.tree import Tree
+from likewise_intent.methods.classical.wavefront import general_label, wavefront
 
 
 def groups(ranking):

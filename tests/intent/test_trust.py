@@ -6,9 +6,9 @@ import pytest
 
 from harness.support import SAMPLES, ok, problem, texts
 from likewise_common.errors import InvalidError
-from likewise_intent import weights
-from likewise_intent.back_references import leaning_back
-from likewise_intent.ranker import Ranker
+from likewise_intent.english.back_references import leaning_back
+from likewise_intent.scoring import weights
+from likewise_intent.scoring.ranker import Ranker
 
 WEATHER = [
     "Winters are cold, with heavy snow.",

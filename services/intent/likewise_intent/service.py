@@ -20,9 +20,13 @@ from likewise_common.database import open_database
 from likewise_common.metrics import watch_queue
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
-from likewise_intent.cost_model import CostModel
+from likewise_intent.corpus.library import Library
 from likewise_intent.english.wordnet import WordNet, load_wordnet
-from likewise_intent.intents import Intents
+from likewise_intent.intents.learner import Learner
+from likewise_intent.intents.reports import Reporter
+from likewise_intent.intents.revising import Intents
+from likewise_intent.intents.store import Store
+from likewise_intent.intents.verdicts import Verdicts
 from likewise_intent.jobs.batch import Rounds
 from likewise_intent.jobs.dispatcher import Dispatcher
 from likewise_intent.jobs.keeper import Keeper
@@ -31,15 +35,11 @@ from likewise_intent.jobs.library import BatchingLibrary
 from likewise_intent.jobs.pace import Pace
 from likewise_intent.jobs.service import JobServicer
 from likewise_intent.jobs.store import JobStore
-from likewise_intent.labels import general_labels
-from likewise_intent.learner import Learner
-from likewise_intent.library import Library
+from likewise_intent.methods.classical.labels import general_labels
+from likewise_intent.methods.cost_model import CostModel
 from likewise_intent.methods.plan import Tools
-from likewise_intent.ranker import Ranker
-from likewise_intent.reports import Reporter
-from likewise_intent.store import Store
-from likewise_intent.summarizer import Summarizer
-from likewise_intent.verdicts import Verdicts
+from likewise_intent.scoring.ranker import Ranker
+from likewise_intent.summary.summarizer import Summarizer
 
 SWEEP_EVERY_S = 30
 

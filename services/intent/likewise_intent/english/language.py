@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from babel import Locale
 
 from likewise_common.errors import InvalidError, quoted
-from likewise_intent.document import Document
+from likewise_intent.corpus.document import Document
 
 
 def require_english(documents: Iterable[Document], what: str) -> None:

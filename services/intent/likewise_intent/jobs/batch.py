@@ -17,7 +17,7 @@ from likewise_intent.jobs.draft import Draft
 from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
 from likewise_intent.jobs.library import BatchingLibrary
 from likewise_intent.jobs.pace import Pace
-from likewise_intent.summarizer import Summarizer
+from likewise_intent.summary.summarizer import Summarizer
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.
 TURN_S = 30.0

@@ -9,12 +9,12 @@ from likewise.v1.intent_pb2 import Intent, IntentRef
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError
-from likewise_intent import paql
+from likewise_intent.corpus.library import Library
+from likewise_intent.intents.store import Store
 from likewise_intent.jobs.store import JobStore
-from likewise_intent.library import Library
-from likewise_intent.search import check_paql
-from likewise_intent.store import Store
-from likewise_intent.summarizer import check
+from likewise_intent.methods import paql
+from likewise_intent.summary.search import check_paql
+from likewise_intent.summary.summarizer import check
 
 
 class Keeper:

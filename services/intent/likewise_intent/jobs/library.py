@@ -8,7 +8,7 @@ from likewise.v1.ingest_pb2 import Document
 from likewise.v1.topics_pb2 import TopicModel
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import UnavailableError
-from likewise_intent.library import Library
+from likewise_intent.corpus.library import Library
 
 
 @dataclass

@@ -1,7 +1,8 @@
 """The methods. Each gives every sentence a merit, and says which PaQL chooses among them."""
 
 from likewise_common.errors import InvalidError, quoted
-from likewise_intent.methods import auto, baselines, classical, galanis, sherlock, sudocu
+from likewise_intent.methods import auto, baselines, galanis, sherlock, sudocu
+from likewise_intent.methods.classical import plans as classical
 from likewise_intent.methods.plan import Method
 
 METHODS: dict[str, Method] = {

@@ -3,16 +3,17 @@
 import numpy as np
 
 from likewise_common.arrays import Floats, Integers
-from likewise_intent import bounds, feedback, paql, query
-from likewise_intent.corpus import Corpus
-from likewise_intent.length import predicted_length
-from likewise_intent.lesson import Lesson
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.methods import paql
+from likewise_intent.methods.paql import Form
 from likewise_intent.methods.plan import Plan, Request
-from likewise_intent.near_duplicates import merged_groups
-from likewise_intent.paql import Form
-from likewise_intent.ranker import Prediction
-from likewise_intent.salience import per_word, salience
-from likewise_intent.wish import Wish
+from likewise_intent.scoring import bounds, feedback, query
+from likewise_intent.scoring.length import predicted_length
+from likewise_intent.scoring.lesson import Lesson
+from likewise_intent.scoring.near_duplicates import merged_groups
+from likewise_intent.scoring.ranker import Prediction
+from likewise_intent.scoring.salience import per_word, salience
+from likewise_intent.scoring.wish import Wish
 
 # What coverage counts for in the densest sentences, where their merit counts 1.
 GENERIC_COVERAGE = 5

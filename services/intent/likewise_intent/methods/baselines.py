@@ -3,9 +3,9 @@
 import numpy as np
 
 from likewise_intent.methods.auto import confidence
+from likewise_intent.methods.paql import Form
 from likewise_intent.methods.plan import Plan, Request
-from likewise_intent.paql import Form
-from likewise_intent.scales import as_merit
+from likewise_intent.scoring.scales import as_merit
 
 
 def centroid(request: Request) -> Plan:

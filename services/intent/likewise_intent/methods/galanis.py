@@ -4,11 +4,11 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from likewise_common.arrays import Floats, Integers
-from likewise_intent import paql
-from likewise_intent.importance import MIN_WORDS, importance
+from likewise_intent.methods import paql
 from likewise_intent.methods.auto import confidence
+from likewise_intent.methods.paql import Form
 from likewise_intent.methods.plan import Plan, Request
-from likewise_intent.paql import Form
+from likewise_intent.scoring.importance import MIN_WORDS, importance
 
 CANDIDATES = 100
 IMPORTANCE_WEIGHT = 0.4

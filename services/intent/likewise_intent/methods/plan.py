@@ -7,11 +7,11 @@ import numpy as np
 
 from likewise.v1.intent_pb2 import Inputs, Summary
 from likewise_common.arrays import Floats, Integers
-from likewise_intent.corpus import Corpus
+from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.english.wordnet import WordNet
-from likewise_intent.paql import Form
-from likewise_intent.ranker import Ranker
-from likewise_intent.wish import Wish
+from likewise_intent.methods.paql import Form
+from likewise_intent.scoring.ranker import Ranker
+from likewise_intent.scoring.wish import Wish
 
 DEFAULT_SENTENCES = 5
 ROUND_MS = 500

@@ -8,12 +8,12 @@ from scipy.special import expit
 from sklearn.svm import SVC
 
 from likewise_common.arrays import Floats, Integers, Mask
-from likewise_intent import paql
-from likewise_intent.corpus import Corpus
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.methods import paql
 from likewise_intent.methods.auto import confidence
+from likewise_intent.methods.paql import Form
 from likewise_intent.methods.plan import ROUND_MS, Plan, Request
-from likewise_intent.paql import Form
-from likewise_intent.scales import ranks
+from likewise_intent.scoring.scales import ranks
 
 EXPLORATIONS = ("joint", "active", "positive")
 MIN_WORDS = 5

@@ -3,10 +3,10 @@
 import numpy as np
 
 from likewise_common.errors import InvalidError
-from likewise_intent import bounds
 from likewise_intent.methods.auto import confidence
+from likewise_intent.methods.paql import Form
 from likewise_intent.methods.plan import Plan, Request
-from likewise_intent.paql import Form
+from likewise_intent.scoring import bounds
 
 
 def plan(request: Request) -> Plan:

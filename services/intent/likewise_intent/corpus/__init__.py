@@ -1,0 +1,1 @@
+"""Sentences with their features, and fetching them."""

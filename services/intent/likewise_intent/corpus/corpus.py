@@ -1,0 +1,173 @@
+"""The documents behind one summary, with their sentences numbered one document after another."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
+from typing import TypeVar, cast
+
+import numpy as np
+from scipy import sparse
+
+from likewise_common.arrays import Floats, Integers
+from likewise_common.cache import Cache
+from likewise_intent.corpus.document import Document
+from likewise_intent.corpus.terms import Kind, places
+
+# Every round of feedback multiplies all embeddings by a vector, so a large corpus keeps only their main directions.
+MAX_EMBEDDING_CELLS = 40_000_000
+_REMEMBERED = 8
+
+Value = TypeVar("Value")
+
+
+class Occurrences:
+    """Which sentences hold which terms."""
+
+    def __init__(self, documents: Sequence[Document], kinds: Sequence[Kind]) -> None:
+        kept = [np.isin(document.term_kinds, kinds) for document in documents]
+        own = [document.terms[mask] for document, mask in zip(documents, kept, strict=True)]
+        self.vocabulary, first, columns = np.unique(np.concatenate(own), return_index=True, return_inverse=True)
+        self.kinds = np.concatenate([d.term_kinds[mask] for d, mask in zip(documents, kept, strict=True)])[first]
+        parts = []
+        for document, mask, numbers in zip(
+            documents, kept, np.split(columns.astype(np.int32), np.cumsum([len(terms) for terms in own])), strict=False
+        ):
+            part = document.term_counts[:, np.flatnonzero(mask)]
+            shape = (len(document), len(self.vocabulary))
+            parts.append(sparse.csr_array((part.data, numbers[part.indices], part.indptr), shape=shape))
+        counts = sparse.vstack(parts, format="csr")
+        counts.sort_indices()
+        self.counts: sparse.csr_array = counts
+        self.holders = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), shape=counts.shape)
+        self.document_frequency = np.bincount(columns, minlength=len(self.vocabulary))
+        self.sentence_frequency = np.bincount(counts.indices, minlength=len(self.vocabulary))
+
+    def __len__(self) -> int:
+        return len(self.vocabulary)
+
+    @cached_property
+    def per_sentence(self) -> Integers:
+        return np.asarray(np.diff(self.holders.indptr))
+
+    @cached_property
+    def idf(self) -> Floats:
+        return np.asarray(np.log((1 + self.holders.shape[0]) / (0.5 + self.sentence_frequency)), np.float32)
+
+    def marking(self, terms: Integers) -> Floats:
+        """1 for each of these terms, and 0 for the others."""
+        marks, found = np.zeros(len(self), np.float32), places(self.vocabulary, terms)
+        marks[found[found >= 0]] = 1
+        return marks
+
+    def of(self, row: int) -> Integers:
+        return np.asarray(self.holders.indices[self.holders.indptr[row] : self.holders.indptr[row + 1]])
+
+
+class Corpus:
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        self._remembered = Cache[object](_REMEMBERED, lambda _value: 2**20)
+        sizes = [len(document) for document in documents]
+        self.firsts = np.cumsum([0, *sizes[:-1]])
+        self.owners = np.repeat(np.arange(len(documents)), sizes)
+        self.positions = np.arange(sum(sizes)) - self.firsts[self.owners]
+        self.document_sizes = np.repeat(sizes, sizes)
+        self.words: Integers = np.concatenate([document.words for document in documents])
+        fingerprints = np.concatenate([document.fingerprints for document in documents])
+        self.distinct_fingerprints, self.duplicate_groups = np.unique(fingerprints, return_inverse=True)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def size_in_bytes(self) -> int:
+        """With all that it may come to hold."""
+        embeddings = 4 * min(MAX_EMBEDDING_CELLS, sum(document.embeddings.size for document in self.documents))
+        return embeddings + sum(d.size_in_bytes() + 25 * int(d.term_counts.nnz) + 200 * len(d) for d in self.documents)
+
+    def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """Spares each round of feedback the scoring that feedback does not change."""
+        return cast(Value, self._remembered.get_or_make((key,), make))
+
+    def place(self, row: int) -> tuple[Document, int]:
+        return self.documents[self.owners[row]], int(self.positions[row])
+
+    def text(self, row: int) -> str:
+        document, index = self.place(row)
+        return document.sentences[index]
+
+    @cached_property
+    def language(self) -> str:
+        """That of most documents."""
+        return Counter(document.language for document in self.documents).most_common(1)[0][0]
+
+    @cached_property
+    def requires(self) -> Integers:
+        """The sentence that each leans on, or -1. Blank ones are passed over."""
+        before = np.maximum.accumulate(np.append(-1, np.where(self.words > 0, np.arange(len(self)), -1)))[:-1]
+        leaning = np.concatenate([document.leans_back for document in self.documents])
+        return np.where(leaning & (before >= self.firsts[self.owners]), before, -1)
+
+    def with_required(self, rows: Integers) -> Integers:
+        while len(more := np.setdiff1d(self.requires[rows], np.append(rows, -1))):
+            rows = np.append(rows, more)
+        return rows
+
+    @cached_property
+    def concepts(self) -> Occurrences:
+        """A concept is a pair of adjacent stems that are not both stop words."""
+        return Occurrences(self.documents, [Kind.HALF_PAIR, Kind.PAIR])
+
+    @cached_property
+    def stems(self) -> Occurrences:
+        """Stop words are left out."""
+        return Occurrences(self.documents, [Kind.WORD])
+
+    @cached_property
+    def concept_frequency(self) -> Integers:
+        """How many documents hold each concept, or in a single document, where all would tie, how many sentences."""
+        return self.concepts.document_frequency if len(self.documents) > 1 else self.concepts.sentence_frequency
+
+    @cached_property
+    def mean_embedding(self) -> Floats:
+        return np.asarray(
+            sum(d.embeddings.sum(axis=0, dtype=np.float32) for d in self.documents) / np.float32(len(self))
+        )
+
+    def embeddings_at(self, rows: Integers) -> Floats:
+        vectors = [
+            self.documents[owner].embeddings[index]
+            for owner, index in zip(self.owners[rows], self.positions[rows], strict=True)
+        ]
+        return np.array(vectors, np.float32).reshape(len(rows), len(self.mean_embedding))
+
+    def along(self, direction: Floats) -> Floats:
+        """Each sentence's embedding, less the mean one, times `direction`."""
+        basis, centred = self._centred
+        return np.asarray(centred @ (direction if basis is None else direction @ basis).astype(np.float32))
+
+    def cosines(self, vector: Floats) -> Floats:
+        direction = vector / (np.linalg.norm(vector) or 1)
+        return np.asarray(self.along(direction) + self.mean_embedding @ direction)
+
+    def summed_around(self, values: Floats, reach: float) -> Floats:
+        """The other values of each sentence's document, at weights that halve every `reach` sentences."""
+        steps = int(6 * reach)
+        spots = np.arange(len(self)) + steps * self.owners  # with a gap between documents
+        spaced = np.zeros(spots[-1] + 1)
+        spaced[spots] = values
+        kernel = 0.5 ** (np.abs(np.arange(-steps, steps + 1)) / reach)
+        return np.asarray(np.convolve(spaced, kernel)[spots + steps] - values)
+
+    def around(self, values: Floats, reach: float) -> Floats:
+        """Their weighted mean."""
+        return self.summed_around(values, reach) / (self.summed_around(np.ones(len(self)), reach) + 1e-9)
+
+    @cached_property
+    def _centred(self) -> tuple[Floats | None, Floats]:
+        width = MAX_EMBEDDING_CELLS // len(self)
+        parts = (document.embeddings.astype(np.float32) - self.mean_embedding for document in self.documents)
+        if width >= len(self.mean_embedding):
+            return None, np.vstack(list(parts))
+        sample = self.embeddings_at(np.arange(0, len(self), len(self) // 10_000)) - self.mean_embedding
+        basis = np.linalg.eigh(sample.T @ sample)[1][:, -width:]
+        return basis, np.vstack([part @ basis for part in parts])

@@ -1,0 +1,145 @@
+"""Fetching documents from ingest and their features from topics."""
+
+from collections.abc import Iterator, Sequence
+
+from likewise.v1 import ingest_pb2, topics_pb2
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.topics_pb2_grpc import TopicsServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.arrays import Floats, Integers, unpack
+from likewise_common.cache import Cache
+from likewise_common.content import sentence_texts
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
+from likewise_common.metrics import stage
+from likewise_common.rpc import chunks
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.corpus.document import Document
+from likewise_intent.corpus.terms import hashes
+from likewise_intent.summary.table import Sentences
+
+DOCUMENT_CACHE_MB = 384
+CORPUS_CACHE_MB = 1024
+EMBEDDING_CACHE_MB = 32
+MAX_SENTENCES = 500_000
+# Joining fewer sentences than this into a corpus takes too little time to be worth the memory.
+_CACHED_SENTENCES = 2_000
+
+
+class Library:
+    def __init__(self, ingest: IngestServiceStub, topics: TopicsServiceStub) -> None:
+        self._ingest = ingest
+        self._topics = topics
+        self._documents = Cache[Document](DOCUMENT_CACHE_MB, Document.size_in_bytes)
+        self._corpora = Cache[Sentences](
+            CORPUS_CACHE_MB, lambda s: min(s.corpus.size_in_bytes(), CORPUS_CACHE_MB << 20)
+        )
+        self._embeddings = Cache[Floats](EMBEDDING_CACHE_MB, lambda vectors: vectors.nbytes + 500)
+
+    def check_collection(self, collection: CollectionRef) -> None:
+        self._ingest.GetCollection(collection)
+
+    def topic_model(self, collection: CollectionRef, version: int) -> topics_pb2.TopicModel:
+        """Version 0 is the current one."""
+        return self._topics.GetTopicModel(topics_pb2.TopicModelRef(collection=collection, version=version))
+
+    def existing(self, collection: CollectionRef, ids: Sequence[str]) -> dict[str, ingest_pb2.Document]:
+        if not ids:
+            return {}
+        request = ingest_pb2.ListDocumentsRequest(collection=collection, ids=ids)
+        return {document.id: document for document in self._ingest.ListDocuments(request).documents}
+
+    def entries(self, collection: CollectionRef) -> Sequence[ingest_pb2.Document]:
+        return self._ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
+
+    def everything(self, collection: CollectionRef) -> list[ingest_pb2.Document]:
+        documents = self.entries(collection)
+        if len(documents) > MAX_SUMMARY_DOCUMENTS:
+            raise TooLargeError(
+                f"The collection has over {MAX_SUMMARY_DOCUMENTS:,} documents. Name some in `documents`."
+            )
+        return list(documents)
+
+    def find(self, collection: CollectionRef, ids: Sequence[str]) -> list[ingest_pb2.Document]:
+        """Asked on every request, because a cached document may have been deleted since."""
+        found = self.existing(collection, ids)
+        for id_ in ids:
+            if id_ not in found:
+                raise NotFoundError(
+                    f"The collection has no document {quoted(id_)}. List its documents to see their ids."
+                )
+        return [found[id_] for id_ in ids]
+
+    def examples(self, collection: CollectionRef, ids: Sequence[str]) -> dict[str, ingest_pb2.Document]:
+        """An intent's example documents, which must all still be there."""
+        found = self.existing(collection, ids)
+        for id_ in ids:
+            if id_ not in found:
+                raise ConflictError(
+                    f"The intent's example document {quoted(id_)} has been deleted or replaced. "
+                    "Update the intent's examples."
+                )
+        return found
+
+    @stage("load")
+    def load(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> list[Document]:
+        """Waits for the analysis of these documents, and of no others."""
+        if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
+            raise TooLargeError(f"These documents have over {MAX_SENTENCES:,} sentences in all. Ask for fewer at once.")
+        key = (collection.tenant, collection.id, version)
+        documents = {entry.id: document for entry in entries if (document := self._documents.get((*key, entry.id)))}
+        if missing := [entry for entry in entries if entry.id not in documents]:
+            request = topics_pb2.GetFeaturesRequest(
+                topic_model=topics_pb2.TopicModelRef(collection=collection, version=version),
+                documents=[entry.id for entry in missing],
+            )
+            for entry, data in zip(missing, chunks.join(self._topics.GetFeatures(request)), strict=True):
+                content = self._ingest.GetDocument(ingest_pb2.DocumentRef(collection=collection, id=entry.id)).content
+                document = Document.of(entry.id, entry.name, content, topics_pb2.Features.FromString(data))
+                documents[entry.id] = self._documents.put((*key, entry.id), document)
+        return [documents[entry.id] for entry in entries]
+
+    def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
+        """All of a collection's documents, those at hand first."""
+        key = (collection.tenant, collection.id, version)
+        for entry in sorted(self.entries(collection), key=lambda entry: self._documents.get((*key, entry.id)) is None):
+            yield from self.load(collection, [entry], version)
+
+    def sentences(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Sentences:
+        def make() -> Sentences:
+            return Sentences(Corpus(self.load(collection, entries, version)))
+
+        if sum(entry.sentence_count for entry in entries) < _CACHED_SENTENCES:
+            return make()
+        return self._corpora.get_or_make((collection.tenant, collection.id, version, *(e.id for e in entries)), make)
+
+    def words(self, texts: Sequence[tuple[str, str]]) -> list[topics_pb2.ParseResponse.Words]:
+        """Of texts that each come with their language."""
+        parsed = {}
+        for language in {language for _, language in texts}:
+            own = [text for text, its in texts if its == language]
+            response = self._topics.Parse(topics_pb2.ParseRequest(texts=own, language=language))
+            parsed[language] = iter(response.words)
+        return [next(parsed[language]) for _, language in texts]
+
+    def words_of(self, corpus: Corpus, rows: Integers) -> list[topics_pb2.ParseResponse.Words]:
+        return self.words([(corpus.text(row), corpus.place(row)[0].language) for row in rows])
+
+    def embeddings(self, tenant: str, texts: Sequence[str]) -> Floats:
+        def embed() -> Floats:
+            return unpack(self._topics.Parse(topics_pb2.ParseRequest(texts=texts, embed=True)).embeddings).astype("f4")
+
+        return self._embeddings.get_or_make((tenant, hashes(texts).tobytes()), embed)
+
+    def read(self, text: str) -> tuple[Document, topics_pb2.TopicModel]:
+        """A text outside any collection, which is neither stored nor cached."""
+        content = self._ingest.Read(ingest_pb2.Source(name="text", text=text))
+        request = topics_pb2.AnalyzeRequest(sentences=sentence_texts(content), language=content.language)
+        (data,) = chunks.join(self._topics.Analyze(request))
+        response = topics_pb2.AnalyzeResponse.FromString(data)
+        return Document.of("text", "text", content, response.features), response.topic_model
+
+
+def check_index(index: int, name: str, sentence_count: int) -> None:
+    if not 0 <= index < sentence_count:
+        raise InvalidError(f"Sentence index {index} is out of range for {quoted(name)}. Use 0 to {sentence_count - 1}.")

@@ -1,0 +1,1 @@
+"""Intents: their revisions and verdicts, their store, and what they teach."""

@@ -1,0 +1,116 @@
+"""Making and revising intents."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from likewise.v1 import intent_pb2 as pb
+from likewise.v1.solver_pb2_grpc import SolverServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.database import new_id
+from likewise_common.errors import InvalidError, quoted
+from likewise_intent.corpus.library import Library, check_index
+from likewise_intent.intents import verdicts
+from likewise_intent.intents.learner import Learner, check_query
+from likewise_intent.intents.store import Store
+from likewise_intent.intents.verdicts import Verdicts
+from likewise_intent.methods import auto, paql
+from likewise_intent.methods.plan import DEFAULT_SENTENCES
+from likewise_intent.summary.search import check_paql
+
+
+class Intents:
+    def __init__(
+        self, store: Store, library: Library, learner: Learner, verdicts: Verdicts, solver: SolverServiceStub
+    ) -> None:
+        self._store = store
+        self._library = library
+        self._learner = learner
+        self._verdicts = verdicts
+        self._solver = solver
+
+    def create(self, collection: CollectionRef, given: pb.Intent) -> pb.Intent:
+        intent = pb.Intent(id=given.id or new_id("int"), examples=self._checked(collection, given.examples))
+        intent.topic_model, intent.edited, intent.paql = given.topic_model, given.edited, given.paql
+        if given.HasField("query"):
+            check_query(given.query)
+            intent.query = given.query
+        intent.feedback.extend(given.feedback)
+        verdicts.check_count(len(intent.feedback))
+        self._complete(collection, intent)
+        if not self._store.add_revision(collection, intent, given.revision):  # the caller is trying again
+            intent = self._store.intent(pb.IntentRef(collection=collection, id=intent.id))
+        return self._shown(collection, [intent])[0]
+
+    def get(self, intent: pb.IntentRef) -> pb.Intent:
+        return self._shown(intent.collection, [self._store.intent(intent)])[0]
+
+    def page(self, request: pb.ListIntentsRequest) -> pb.ListIntentsResponse:
+        intents, next_ = self._store.intents(request.collection, request.limit, request.after)
+        return pb.ListIntentsResponse(intents=self._shown(request.collection, intents), next=next_)
+
+    def update(self, request: pb.UpdateIntentRequest) -> pb.Intent:
+        def change(intent: pb.Intent) -> None:
+            if request.HasField("examples"):
+                del intent.examples[:]
+                intent.examples.extend(self._checked(request.intent.collection, request.examples.examples))
+            if request.query:
+                check_query(request.query)
+                intent.query = request.query
+            elif request.HasField("query"):
+                intent.ClearField("query")
+            if request.HasField("paql"):
+                intent.paql, intent.edited = request.paql, bool(request.paql)
+            if request.HasField("topic_model"):
+                intent.topic_model = request.topic_model
+
+        return self._revise(request.intent, change)
+
+    def add_feedback(self, request: pb.AddFeedbackRequest) -> pb.Intent:
+        collection = request.intent.collection
+        version = self._library.topic_model(collection, self._store.intent(request.intent).topic_model).version
+        made = self._verdicts.made(request, version)
+        revised = self._revise(request.intent, lambda intent: verdicts.add(intent, made))
+        self._verdicts.learned(collection.tenant, revised.feedback)  # now, and not within the next round's budget
+        return revised
+
+    def undo_feedback(self, request: pb.UndoFeedbackRequest) -> pb.Intent:
+        return self._revise(request.intent, lambda intent: verdicts.undo(intent, request))
+
+    def _revise(self, which: pb.IntentRef, change: Callable[[pb.Intent], None]) -> pb.Intent:
+        while True:  # of two changes at once, the later is made again on top of the earlier
+            intent = self._store.intent(pb.IntentRef(collection=which.collection, id=which.id))
+            change(intent)
+            self._complete(which.collection, intent)
+            if self._store.add_revision(which.collection, intent):
+                return self._shown(which.collection, [intent])[0]
+
+    def _shown(self, collection: CollectionRef, intents: list[pb.Intent]) -> list[pb.Intent]:
+        existing = self._library.existing(collection, list({e.document for i in intents for e in i.examples}))
+        for intent in intents:
+            intent.missing_examples[:] = [e.document for e in intent.examples if e.document not in existing]
+            in_force = verdicts.in_force(intent.feedback)
+            del intent.feedback[:]
+            intent.feedback.extend(in_force)
+        return intents
+
+    def _checked(self, collection: CollectionRef, examples: Sequence[pb.Example]) -> list[pb.Example]:
+        entries = self._library.find(collection, [example.document for example in examples])
+        for id_, count in Counter(example.document for example in examples).items():
+            if count > 1:
+                raise InvalidError(f"Document {quoted(id_)} has {count} examples. Put its sentences in one.")
+        for example, entry in zip(examples, entries, strict=True):
+            for index in example.sentences:
+                check_index(index, entry.name, entry.sentence_count)
+        return [pb.Example(document=e.document, sentences=sorted(set(e.sentences))) for e in examples]
+
+    def _complete(self, collection: CollectionRef, intent: pb.Intent) -> None:
+        """Pin the topic model, and check the user's PaQL or write one."""
+        topic_model = self._library.topic_model(collection, intent.topic_model)
+        intent.topic_model = topic_model.version
+        if intent.edited:
+            check_paql(self._solver, collection.tenant, intent.paql, topic_model)
+        else:
+            lesson = self._learner.lesson(collection, intent.examples, topic_model.version)
+            is_steered = bool(intent.query or intent.feedback)
+            form = auto.form(lesson, is_steered, lesson.length if lesson else DEFAULT_SENTENCES, brings=bool(lesson))
+            intent.paql = paql.write(form, topic_model.topics)

@@ -1,0 +1,139 @@
+"""Recording the user's verdicts, and taking them back."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from likewise.v1 import intent_pb2 as pb
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.cache import Cache
+from likewise_common.database import new_id
+from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_intent.corpus.concepts import concept_hash, pairs
+from likewise_intent.corpus.document import Document, fingerprints
+from likewise_intent.corpus.library import Library, check_index
+from likewise_intent.corpus.terms import Kind
+from likewise_intent.scoring.feedback import Feedback
+
+MAX_VERDICTS = 5_000
+SHOWN_CACHE_MB = 32
+
+
+class Verdicts:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self._shown = Cache[str](SHOWN_CACHE_MB, lambda text: 400 + len(text))
+
+    def note_shown(self, collection: CollectionRef, concepts: Iterable[pb.Summary.Concept]) -> None:
+        """Feedback then need not search the collection, and keeps the spelling that the user saw."""
+        for concept in concepts:
+            self._shown.put((collection.tenant, collection.id, concept.id), concept.text)
+
+    def made(self, request: pb.AddFeedbackRequest, topic_model: int) -> list[pb.Verdict]:
+        collection = request.intent.collection
+        texts = self._concept_texts(collection, {*request.accept, *request.reject}, topic_model)
+        verdicts = [
+            pb.Verdict(accepted=accepted, concept=id_, text=texts[id_])
+            for accepted, ids in ((True, request.accept), (False, request.reject))
+            for id_ in ids
+        ]
+        sentences = [(True, s) for s in request.accept_sentences] + [(False, s) for s in request.reject_sentences]
+        entries = self._library.find(collection, list(dict.fromkeys(s.document for _, s in sentences)))
+        documents = {document.id: document for document in self._library.load(collection, entries, topic_model)}
+        for accepted, sentence in sentences:
+            document = documents[sentence.document]
+            check_index(sentence.index, document.name, len(document))
+            text = document.sentences[sentence.index]
+            verdicts.append(pb.Verdict(accepted=accepted, document=document.id, index=sentence.index, text=text))
+        if not verdicts:
+            raise InvalidError("The feedback is empty. Accept or reject at least one concept or sentence.")
+
+        distinct: dict[int, pb.Verdict] = {}
+        for verdict in verdicts:
+            verdict.id = new_id("ver")
+            if distinct.setdefault(_target(verdict), verdict).accepted != verdict.accepted:
+                what = f"concept {verdict.concept}" if verdict.concept else "sentence"
+                raise InvalidError(f"The {what} ({quoted(verdict.text)}) is both accepted and rejected. Choose one.")
+        return list(distinct.values())
+
+    def learned(self, tenant: str, verdicts: Sequence[pb.Verdict]) -> Feedback | None:
+        if not (verdicts := in_force(verdicts)):
+            return None
+        rounds: dict[int, list[pb.Verdict]] = {}
+        for verdict in verdicts:
+            rounds.setdefault(verdict.revision, []).append(verdict)
+        verdicts = [verdict for own in rounds.values() for verdict in own]
+        return Feedback(
+            np.array(list(map(_target, verdicts))),
+            np.array([not verdict.concept for verdict in verdicts]),
+            np.array([verdict.accepted for verdict in verdicts]),
+            # A round at a time, so that a new round embeds only its own texts.
+            np.vstack([self._library.embeddings(tenant, [v.text for v in own]) for own in rounds.values()]),
+            any(verdict.accepted for verdict in rounds[verdicts[-1].revision]),
+        )
+
+    def _concept_texts(self, collection: CollectionRef, ids: set[str], topic_model: int) -> dict[str, str]:
+        texts = {id_: text for id_ in ids if (text := self._shown.get((collection.tenant, collection.id, id_)))}
+        missing = {id_: concept_hash(id_) for id_ in ids - texts.keys()}
+        if missing and None not in missing.values():
+            sought = {hash_: id_ for id_, hash_ in missing.items() if hash_ is not None}
+            for document in self._library.each(collection, topic_model):
+                texts |= {sought.pop(hash_): text for hash_, text in self._spellings(document, list(sought)).items()}
+                if not sought:
+                    break
+        if unknown := sorted(ids - texts.keys(), key=lambda id_: (missing[id_] is not None, id_)):
+            raise InvalidError(
+                f"The collection has no concept {quoted(unknown[0])}. Use ids from a summary's concepts."
+            )
+        return texts
+
+    def _spellings(self, document: Document, sought: list[int]) -> dict[int, str]:
+        """How the document first writes those of the concepts that it holds."""
+        columns = np.flatnonzero(np.isin(document.terms, sought) & (document.term_kinds >= Kind.HALF_PAIR))
+        if not len(columns):
+            return {}
+        rows = np.unique((document.term_counts[:, columns] > 0).argmax(axis=0))
+        texts = [document.sentences[row] for row in rows]
+        parsed = self._library.words([(text, document.language) for text in texts])
+        found = {
+            hash_: text[start:end]
+            for text, words in zip(texts[::-1], parsed[::-1], strict=True)
+            for hash_, start, end in pairs(words)
+        }
+        return {hash_: found[hash_] for hash_ in document.terms[columns].tolist() if hash_ in found}
+
+
+def check_count(count: int) -> None:
+    if count > MAX_VERDICTS:
+        raise TooLargeError(f"An intent holds at most {MAX_VERDICTS:,} verdicts. Undo some, or start a new intent.")
+
+
+def add(intent: pb.Intent, verdicts: Sequence[pb.Verdict]) -> None:
+    check_count(len(intent.feedback) + len(verdicts))
+    for verdict in verdicts:
+        verdict.revision = intent.revision + 1
+    intent.feedback.extend(verdicts)
+
+
+def undo(intent: pb.Intent, request: pb.UndoFeedbackRequest) -> None:
+    """What an undone verdict had overruled is in force again."""
+    kept = [
+        v for v in intent.feedback if (v.id != request.verdict if request.verdict else v.revision != request.revision)
+    ]
+    if len(kept) == len(intent.feedback):
+        which = f"verdict {quoted(request.verdict)}" if request.verdict else f"verdict from revision {request.revision}"
+        raise NotFoundError(f"The intent has no {which}. List its feedback to see what there is.")
+    del intent.feedback[:]
+    intent.feedback.extend(kept)
+
+
+def in_force(verdicts: Sequence[pb.Verdict]) -> list[pb.Verdict]:
+    """The latest on each concept and sentence, oldest first."""
+    latest: dict[int, pb.Verdict] = {}
+    for verdict in reversed(verdicts):
+        latest.setdefault(_target(verdict), verdict)
+    return list(latest.values())[::-1]
+
+
+def _target(verdict: pb.Verdict) -> int:
+    return concept_hash(verdict.concept) or int(fingerprints([verdict.text])[0])

@@ -1,0 +1,38 @@
+"""How much of each topic a summary may hold, going by the examples."""
+
+import numpy as np
+
+from likewise_common.arrays import Floats
+from likewise_intent.corpus.document import DECIMALS
+from likewise_intent.scoring.lesson import Lesson
+
+Bounds = dict[str, tuple[float, float]]  # by column
+
+DEVIATIONS = 3
+MARGIN = 0.25
+
+
+def wide(lesson: Lesson, length: int) -> Bounds:
+    """Bounds that stop a summary from straying, and otherwise leave the choice to merit.
+
+    A reader's own next summary seldom lies between their smallest and largest sums, so those would be too tight.
+    """
+    mean = lesson.topic_sums.mean(axis=0)
+    # A few examples understate the spread, and one shows none. So one more counts, with about the spread of chance.
+    squares = ((lesson.topic_sums - mean) ** 2).sum(axis=0) + (mean + 1) / 2
+    spread = DEVIATIONS * np.sqrt(squares / len(lesson.topic_sums)) + MARGIN
+    # They hold from half to one and a half times the examples' length, so that most documents share them.
+    lower, upper = (
+        min(0.5, length / lesson.length) * (mean - spread),
+        max(1, length / lesson.length / 1.5) * (mean + spread),
+    )
+    return _by_column(lower.clip(0).round(2), upper.round(2))
+
+
+def smallest_to_largest(lesson: Lesson) -> Bounds:
+    """SuDocu's bounds (Fariha et al. 2020)."""
+    return _by_column(lesson.topic_sums.min(axis=0).round(DECIMALS), lesson.topic_sums.max(axis=0).round(DECIMALS))
+
+
+def _by_column(lower: Floats, upper: Floats) -> Bounds:
+    return {f"topic_{n}": pair for n, pair in enumerate(zip(lower.tolist(), upper.tolist(), strict=True), 1)}

@@ -1,0 +1,37 @@
+"""How well a sentence stands for the documents as a whole."""
+
+import re
+
+import numpy as np
+from scipy.special import expit
+
+from likewise_common.arrays import Floats
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.scoring.scales import standardized
+
+WHOLE_SENTENCE_WORDS = 6
+_APPARATUS = re.compile(r"(?:Figure|Fig\.|Table) \d+[:.] ")
+
+
+def per_word(corpus: Corpus, totals: Floats) -> Floats:
+    """Three words are added to each length, or the shortest sentences would have all the extremes."""
+    return np.asarray(totals / (corpus.words + 3))
+
+
+def centrality(corpus: Corpus) -> Floats:
+    return standardized(corpus.along(corpus.mean_embedding))
+
+
+def commonness(corpus: Corpus) -> Floats:
+    """How much of a sentence is made of words that the documents repeat."""
+    return standardized(per_word(corpus, corpus.stems.holders @ np.log(corpus.stems.sentence_frequency)))
+
+
+def salience(corpus: Corpus) -> Floats:
+    """In (0, 1]."""
+    values = expit(2 * (standardized(centrality(corpus) + commonness(corpus)).astype(float) - 1))
+    # A fragment that merely names the subject is both central and common, and says nothing.
+    values = (values + 0.05) * (corpus.words / WHOLE_SENTENCE_WORDS).clip(0.1, 1) ** 2
+    # Captions and rows are full of a document's own terms, but make no sense apart from their figure or table.
+    values[[bool(_APPARATUS.match(text)) or " | " in text for d in corpus.documents for text in d.sentences]] *= 0.1
+    return np.asarray(values / values.max())

@@ -1,0 +1,97 @@
+"""The table of sentences that a summary's PaQL ranges over."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from likewise.v1.solver_pb2 import Column
+from likewise_common.arrays import Floats, Integers, pack, pack_sparse
+from likewise_common.rpc.columns import PackedTable
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.english.compression.variants import Variant
+from likewise_intent.methods.paql import TABLE
+from likewise_intent.summary.shortening import Shortened
+
+# The columns that a method or feedback sets anew for each summary.
+VARYING = ("merit", "rank", "rejected", "duplicate_group")
+
+
+class Sentences:
+    """A row for each sentence that is not blank, in reading order, and after those one for each shorter variant."""
+
+    def __init__(
+        self, corpus: Corpus, shortened: Shortened | None = None, their_concepts: Callable[[], csr_array] | None = None
+    ) -> None:
+        self.corpus = corpus
+        self._shortened = shortened or Shortened(np.empty(0, int), [])
+        self._their_concepts = their_concepts
+        self._whole = np.flatnonzero(corpus.words)
+        self.sources = np.append(self._whole, self._shortened.sources)  # each row's sentence in the corpus
+        self._words = np.append(corpus.words[self._whole], self._shortened.words)
+
+    def variant(self, row: int) -> Variant | None:
+        return self._shortened.variants[row - len(self._whole)] if row >= len(self._whole) else None
+
+    def merit(self, of_sentences: Floats, is_per_word: bool) -> Floats:
+        """For each row. A variant has the share of its sentence's worth that it keeps of its information."""
+        merit = of_sentences[self.sources].astype(float)
+        merit[len(self._whole) :] *= self._shortened.information
+        if is_per_word:
+            merit *= self.corpus.words[self.sources] / self._words
+        return np.asarray(merit.round(7))  # so that the last bits of a fit cannot decide between two sentences
+
+    def packed(self, varying: dict[str, Floats | Integers], concept_weights: Floats | None) -> PackedTable:
+        """Concepts cost more than all other columns together, so without weights no row holds any."""
+        columns = {name: Column(numbers=pack(values)) for name, values in varying.items()}
+        if concept_weights is None:
+            return self._fixed + PackedTable(TABLE, columns | {"concepts": _sets(csr_array((len(self.sources), 0)))})
+        weights = Column(weights=pack(concept_weights.astype(np.float32)))
+        return self._fixed + self._concepts + PackedTable(TABLE, columns | {"concepts": weights})
+
+    @cached_property
+    def _concepts(self) -> PackedTable:
+        holders = self.corpus.concepts.holders[self._whole]
+        if self._their_concepts:
+            holders = vstack([holders, self._their_concepts()], format="csr")
+        return PackedTable(TABLE, {"concepts": _sets(holders)})
+
+    @cached_property
+    def _fixed(self) -> PackedTable:
+        corpus, sources, documents = self.corpus, self.sources, self.corpus.documents
+        owners = corpus.owners[sources]
+
+        def labels(values: list[str]) -> Column:
+            distinct, codes = np.unique(np.array(values, object), return_inverse=True)
+            return Column(labels=Column.Labels(codes=pack(codes[owners]), labels=distinct.tolist()))
+
+        topic_scores = np.vstack([document.topic_scores for document in documents])[sources]
+        numbers: dict[str, Floats | Integers] = {
+            "id": np.arange(len(sources)),
+            "position": corpus.positions[sources],
+            "words": self._words,
+            **{f"topic_{n}": scores for n, scores in enumerate(topic_scores.T, 1)},
+        }
+        required = corpus.requires[sources]
+        columns = {
+            "requires": Column(links=pack(np.where(required >= 0, np.searchsorted(self._whole, required), -1))),
+            "document": labels([document.id for document in documents]),
+            "document_name": labels([document.name for document in documents]),
+            **{name: Column(numbers=pack(values)) for name, values in numbers.items()},
+        }
+        return PackedTable(TABLE, columns)
+
+
+def empty_table(topic_count: int) -> PackedTable:
+    """Every column and no row, to check a PaQL against."""
+    nothing = pack(np.empty(0, int))
+    numbers = ["id", "position", "words", *VARYING, *(f"topic_{n + 1}" for n in range(topic_count))]
+    columns = {name: Column(numbers=nothing) for name in numbers}
+    columns |= {name: Column(labels=Column.Labels(codes=nothing)) for name in ("document", "document_name")}
+    return PackedTable(TABLE, columns | {"requires": Column(links=nothing), "concepts": _sets(csr_array((0, 0)))})
+
+
+def _sets(holders: csr_array) -> Column:
+    members = pack_sparse(holders.astype(np.int8))
+    return Column(sets=Column.Sets(members=members, weights=pack(np.zeros(holders.shape[1], np.int8))))
