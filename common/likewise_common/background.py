@@ -1,4 +1,4 @@
-"""Work that repeats for as long as a service runs."""
+"""Work that repeats for as long as a block runs."""
 
 import threading
 from collections.abc import Callable, Iterator
@@ -9,14 +9,15 @@ from likewise_common.logs import log_failure
 
 
 @contextmanager
-def repeating(task: Callable[[], None], every_s: float) -> Iterator[None]:
-    """Run `task` now and then at intervals, until the block ends."""
+def repeating(step: Callable[[], object], every_s: float, first_after_s: float = 0) -> Iterator[None]:
+    """Run `step` in a thread, at intervals, until the block ends."""
     stopping = threading.Event()
 
     def loop() -> None:
+        stopping.wait(first_after_s)
         while not stopping.is_set():
             try:
-                task()
+                step()
             except UnavailableError:
                 pass  # the next turn tries again
             except Exception as error:

@@ -15,7 +15,7 @@ from harness.support import eventually, ok, problem
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.errors import InvalidError, TooLargeError
 from likewise_ingest import refusal
-from likewise_ingest.readers import Readers
+from likewise_ingest.isolation import Isolation
 
 PAGE = column(["The lock is shut."])
 GOOD = Source(name="good", text="The lock is open.")
@@ -64,18 +64,18 @@ def test_a_given_sentence_may_be_long_but_not_endless(collection):
 
 
 @pytest.fixture(scope="module")
-def readers():
-    with closing(Readers()) as readers:
-        yield readers
+def isolation():
+    with closing(Isolation()) as isolation:
+        yield isolation
 
 
 @settings(max_examples=60)
 @given(st.sampled_from([pdf(PAGE, PAGE), word_file("The lock is shut.")]), st.data())
-def test_a_damaged_file_is_read_or_refused_by_name(readers, file, data):
+def test_a_damaged_file_is_read_or_refused_by_name(isolation, file, data):
     start = data.draw(st.integers(0, len(file)))
     damaged = file[:start] + data.draw(st.binary(max_size=8)) + file[start + data.draw(st.integers(0, 40)) :]
     try:
-        outcome = readers.read(Source(name="damaged", file=damaged)).sentences.starts
+        outcome = isolation.read(Source(name="damaged", file=damaged)).sentences.starts
     except InvalidError as error:
         outcome = str(error).startswith("'damaged' ")
     assert outcome
@@ -85,25 +85,28 @@ SLOW = Source(name="slow.md", file=b"A *b* [c](d) `e` f.\n\n" * 100_000)
 
 
 def test_a_reader_that_takes_too_long_is_ended():
-    with closing(Readers(seconds=1)) as readers, pytest.raises(TooLargeError, match=r"'slow\.md' takes over 1 seconds"):
-        readers.read(SLOW)
+    with (
+        closing(Isolation(seconds=1)) as isolation,
+        pytest.raises(TooLargeError, match=r"'slow\.md' takes over 1 seconds"),
+    ):
+        isolation.read(SLOW)
 
 
 def test_a_reader_that_takes_too_much_memory_is_ended():
-    with closing(Readers(memory=100 * 2**20)) as readers:
+    with closing(Isolation(memory=100 * 2**20)) as isolation:
         with pytest.raises(TooLargeError, match=r"'wide\.txt' takes over 100 MB"):
-            readers.read(Source(name="wide.txt", file="😀".encode() + b"a" * 20_000_000))
-        assert readers.read(GOOD).text == GOOD.text
+            isolation.read(Source(name="wide.txt", file="😀".encode() + b"a" * 20_000_000))
+        assert isolation.read(GOOD).text == GOOD.text
 
 
 def test_a_crash_costs_only_the_file_that_was_being_read():
     others = set(psutil.Process().children())
-    with closing(Readers()) as readers, ThreadPoolExecutor() as threads:
-        reading = threads.submit(readers.read, SLOW)
+    with closing(Isolation()) as isolation, ThreadPoolExecutor() as threads:
+        reading = threads.submit(isolation.read, SLOW)
         (child,) = eventually(
-            lambda: [c for c in set(psutil.Process().children()) - others if "likewise_ingest.reader" in c.cmdline()]
+            lambda: [c for c in set(psutil.Process().children()) - others if "likewise_ingest.child" in c.cmdline()]
         )
         os.kill(child.pid, signal.SIGSEGV)
         with pytest.raises(InvalidError, match=r"'slow\.md' made its reader crash"):
             reading.result()
-        assert readers.read(GOOD).text == GOOD.text
+        assert isolation.read(GOOD).text == GOOD.text

@@ -1,0 +1,89 @@
+"""Places that tenants take in turns, however much each has queued."""
+
+import bisect
+import math
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from likewise_common.time_limit import OverError, TimeLimit
+
+Rank = tuple[float, ...]
+
+
+@dataclass(eq=False)
+class Ticket:
+    tenant: str
+    admit: Callable[["Ticket"], object]  # called at its turn, under the queue's lock, so it must only pass the word
+    most: float = math.inf  # it waits while its tenant holds this many places
+    rank: Rank = ()  # a tenant's lowest goes first, and among equals its oldest
+    is_admitted: bool = False
+
+
+class FairQueue:
+    """A free place goes to the tenant that holds fewest, and among equals to the one that has waited longest.
+
+    With `keeps_room`, a tenant gets another place only while it holds fewer than twice those that are free. So one
+    tenant can fill two thirds of them, and a newcomer need not wait for its long work to end.
+    """
+
+    def __init__(self, places: float = math.inf, keeps_room: bool = True) -> None:
+        self._places = places
+        self._keeps_room = keeps_room
+        self._held = Counter[str]()
+        self._waiting: dict[str, list[Ticket]] = {}  # in the order of the tenants' turns
+        self._lock = threading.Lock()
+
+    def held(self, tenant: str) -> int:
+        return self._held[tenant]
+
+    def waiting(self, tenant: str | None = None) -> int:
+        with self._lock:
+            return sum(len(tickets) for name, tickets in self._waiting.items() if tenant in (None, name))
+
+    def join(self, ticket: Ticket) -> None:
+        """It never blocks, so an event loop may call it. Every ticket must leave, whether it was admitted or not."""
+        with self._lock:
+            bisect.insort(self._waiting.setdefault(ticket.tenant, []), ticket, key=lambda each: each.rank)
+            self._admit()
+
+    def leave(self, ticket: Ticket) -> None:
+        with self._lock:
+            if ticket.is_admitted:
+                self._held -= Counter([ticket.tenant])
+            else:
+                self._waiting[ticket.tenant].remove(ticket)
+                if not self._waiting[ticket.tenant]:
+                    del self._waiting[ticket.tenant]
+            self._admit()
+
+    @contextmanager
+    def place(self, tenant: str, limit: TimeLimit, most: float = math.inf) -> Iterator[None]:
+        """Block this thread until its turn, and hold the place until the block ends."""
+        admitted = threading.Event()
+        self.join(ticket := Ticket(tenant, lambda _: admitted.set(), most))
+        try:
+            while limit.seconds and not admitted.wait(0.1):
+                pass
+            if not limit.seconds:
+                raise OverError
+            yield
+        finally:
+            self.leave(ticket)
+
+    def _admit(self) -> None:
+        while ready := [tenant for tenant, tickets in self._waiting.items() if self._has_room(tickets[0])]:
+            tenant = min(ready, key=self.held)
+            tickets = self._waiting.pop(tenant)
+            ticket = tickets.pop(0)
+            if tickets:
+                self._waiting[tenant] = tickets
+            self._held[tenant] += 1
+            ticket.is_admitted = True
+            ticket.admit(ticket)
+
+    def _has_room(self, ticket: Ticket) -> bool:
+        held, free = self._held[ticket.tenant], self._places - self._held.total()
+        return held < ticket.most and (held < 2 * free if self._keeps_room else free > 0)

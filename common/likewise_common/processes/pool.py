@@ -1,0 +1,143 @@
+"""A pool of child processes. Unlike the standard library's, it can end a call that is running, and pickles nothing."""
+
+import math
+import os
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from contextvars import copy_context
+from functools import partial
+
+from likewise_common.background import repeating
+from likewise_common.cores import CORES
+from likewise_common.errors import BY_HTTP_STATUS
+from likewise_common.fair_queue import FairQueue
+from likewise_common.processes import child
+from likewise_common.time_limit import OverError, TimeLimit
+
+_WATCH_EVERY_S = 0.02
+
+
+class DiedError(Exception):
+    """The process ended without a result."""
+
+
+class TooSlowError(DiedError):
+    pass
+
+
+class OutOfMemoryError(DiedError):
+    pass
+
+
+class Pool:
+    """Calls the functions of one module. Each takes bytes and the seconds that it has left, and returns bytes."""
+
+    def __init__(self, module: str, places: float, memory: int = 0) -> None:
+        """More `places` than cores let a few long calls slow the short ones down without locking them out.
+
+        `memory` limits each process, in bytes.
+        """
+        self.queue = FairQueue(places)
+        self._start = partial(_Process, module, memory)
+        self._idle: list[_Process] = []
+        self._lock = threading.Lock()
+        self._is_closed = False
+
+    def warm_up(self) -> None:
+        """Start a process now, so that the first call need not wait for its imports."""
+        self._give_back(self._start())
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            while self._idle:
+                self._idle.pop().close()
+
+    def call(self, function: str, payload: bytes, tenant: str, limit: TimeLimit, seconds: float = math.inf) -> bytes:
+        """Wait for the tenant's turn, and then give the function at most `seconds`.
+
+        Raises the function's LikewiseError, a DiedError, or OverError if `limit` ends or the pool closes first.
+        """
+        wanted = TimeLimit(limit.deadline, is_cancelled=lambda: self._is_closed or limit.is_cancelled())
+        with self.queue.place(tenant, wanted):
+            allowed = TimeLimit(min(wanted.deadline, time.monotonic() + seconds), is_cancelled=wanted.is_cancelled)
+            process = self._take()
+            try:
+                status, result = process.call(function, payload, allowed)
+            except (EOFError, OSError):
+                if not wanted.seconds:
+                    raise OverError from None
+                raise (DiedError if allowed.seconds else TooSlowError) from None
+            finally:
+                self._give_back(process)
+        if status == child.OUT_OF_MEMORY:
+            raise OutOfMemoryError
+        if status != child.DONE:
+            raise BY_HTTP_STATUS[status](result.decode())
+        return result
+
+    def _take(self) -> "_Process":
+        with self._lock:
+            while self._idle:
+                if not (process := self._idle.pop()).has_ended:
+                    return process
+                process.close()  # its death while idle is no crash of this call's making
+        return self._start()
+
+    def _give_back(self, process: "_Process") -> None:
+        with self._lock:
+            if process.is_fit and not self._is_closed and len(self._idle) < CORES:
+                self._idle.append(process)
+                return
+        process.close()
+
+
+class _Process:
+    def __init__(self, module: str, memory: int) -> None:
+        self.is_fit = True  # for another call
+        self._is_ready = False
+        # It works on data from anyone, so it is given none of the service's keys.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("LIKEWISE_")}
+        self._popen = subprocess.Popen(
+            [sys.executable, "-P", "-m", child.__name__, module, str(memory)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # libraries quote their input in their warnings
+            env=environment | {"OPENBLAS_NUM_THREADS": "1"},
+            process_group=0,  # Ctrl-C is for the parent to handle
+        )
+
+    @property
+    def has_ended(self) -> bool:
+        return self._popen.poll() is not None
+
+    def call(self, function: str, payload: bytes, limit: TimeLimit) -> tuple[int, bytes]:
+        """Blocks on the pipes. Killing the process when the limit ends is what frees it."""
+        calls, replies = self._popen.stdin, self._popen.stdout
+        assert calls
+        assert replies
+        killed = threading.Event()
+
+        def watch() -> None:
+            if not limit.seconds:
+                killed.set()
+                self._popen.kill()
+
+        self.is_fit = False
+        with repeating(partial(copy_context().run, watch), _WATCH_EVERY_S, first_after_s=_WATCH_EVERY_S):
+            if not self._is_ready:
+                child.receive(replies)
+                self._is_ready = True
+            child.send(calls, child.CALL.pack(function.encode(), limit.seconds), payload)
+            status, is_retiring = child.REPLY.unpack(child.receive(replies))
+            result = child.receive(replies)
+        self.is_fit = not is_retiring and not killed.is_set()
+        return status, result
+
+    def close(self) -> None:
+        self._popen.kill()
+        with suppress(OSError), self._popen:  # closes the pipes and waits
+            pass
