@@ -13,7 +13,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 from harness.support import KEY, LIKEWISE, Collection, client, environment, ok, server_process
@@ -26,6 +25,8 @@ from likewise_topics.encoder_files import default_files
 
 def bare_encoder_s(sentences: list[str]) -> float:
     """Tokenizing and inference alone, with the model loaded, and all the sentences sorted into batches together."""
+    import onnxruntime  # only after Likewise has turned its telemetry off
+
     files = default_files()
     tokenizer = Tokenizer.from_file(str(files.tokenizer))
     tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)

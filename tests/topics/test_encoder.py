@@ -1,5 +1,6 @@
 import json
 
+import huggingface_hub
 import numpy as np
 import pytest
 
@@ -8,7 +9,7 @@ from likewise_cli.embedded import run_embedded
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
 from likewise_topics.encoder import Encoder
-from likewise_topics.encoder_files import DEFAULT_NAME, REPOSITORY, REVISION, default_files
+from likewise_topics.encoder_files import DEFAULT_NAME, REPOSITORY, default_files
 
 SENTENCES = ["The ferry is cancelled.", "No boat sails today.", "Interest rates rose."]
 
@@ -24,10 +25,18 @@ def folder(tmp_path):
     return folder
 
 
-def test_a_model_is_taken_by_its_hub_name():
-    chosen = Encoder(f"{REPOSITORY}@{REVISION}")
-    assert chosen.name.startswith(f"{REPOSITORY}@")
-    assert np.array_equal(chosen.encode(SENTENCES), Encoder().encode(SENTENCES))
+def test_a_model_is_taken_by_its_hub_name_and_once_cached_without_asking_the_hub(tmp_path, monkeypatch):
+    files, expected, cached = default_files(), Encoder().encode(SENTENCES), tmp_path / "models--mine--encoder"
+    for name in (".no_exist/0/onnx/model_quantized.onnx_data", ".no_exist/0/1_Pooling/config.json", "refs/main"):
+        (cached / name).parent.mkdir(parents=True)
+        (cached / name).write_text("0")
+    (cached / "snapshots").mkdir()
+    (cached / "snapshots/0").symlink_to(files.tokenizer.parent)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", tmp_path)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("the hub was asked"))
+    chosen = Encoder("mine/encoder")
+    assert chosen.name.startswith("mine/encoder@")
+    assert np.array_equal(chosen.encode(SENTENCES), expected)
 
 
 def test_a_folders_model_is_pooled_as_it_says_and_named_by_its_files(folder):

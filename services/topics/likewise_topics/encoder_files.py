@@ -58,15 +58,17 @@ def chosen_files(choice: str) -> EncoderFiles:
 def _find(choice: str, name: str) -> Path | None:
     if (folder := Path(choice).expanduser()).is_dir():
         return folder / name if (folder / name).is_file() else None
-    from huggingface_hub import errors, hf_hub_download
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
     repository, _, revision = choice.partition("@")
-    # Offline, the hub's client answers from its cache.
     with suppress(
         errors.EntryNotFoundError,
         errors.RepositoryNotFoundError,
         errors.RevisionNotFoundError,
         errors.HFValidationError,
     ):
+        # A download asks the hub even about a file that is in the cache, or that the cache knows not to exist.
+        if known := try_to_load_from_cache(repository, name, revision=revision or None):
+            return Path(known) if isinstance(known, str) else None
         return Path(hf_hub_download(repository, name, revision=revision or None))
     return None
