@@ -31,6 +31,7 @@ lint: install
 	$(BIN)/lint-imports
 	$(BIN)/buf lint protos
 	$(BIN)/buf format --diff --exit-code protos
+	$(BIN)/buf breaking protos --against tests/release/0.1.0/api.binpb
 
 stubs: install
 	$(BIN)/python protos/generate.py client
