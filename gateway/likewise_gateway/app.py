@@ -17,6 +17,7 @@ from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
 from likewise_gateway.accounts import SWEEP_EVERY_S, Accounts
 from likewise_gateway.backend import Backend
+from likewise_gateway.gate.kinds import Kinds
 from likewise_gateway.gate.middleware import ROUTE_THREADS, Gate
 from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.problems import RESPONSES, answer_errors_as_problems
@@ -54,7 +55,7 @@ def open_app(settings: Settings, channels: dict[str, grpc.Channel], first_key: s
         app.state.backend = Backend(channels)
         app.state.accounts = accounts = Accounts(database, settings, app.state.backend, first_key)
         app.state.shared = SharedLimits(settings.broker_url.get_secret_value() if settings.broker_url else None)
-        app.add_middleware(Gate, accounts=accounts, shared=app.state.shared)
+        app.add_middleware(Gate, kinds=Kinds(app.routes), accounts=accounts, shared=app.state.shared)
         try:
             with repeating(accounts.sweep, SWEEP_EVERY_S), repeating(accounts.usage.save, SAVE_EVERY_S):
                 yield app

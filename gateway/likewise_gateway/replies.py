@@ -1,4 +1,7 @@
-"""The reply to each call that came with an Idempotency-Key, kept to be given again."""
+"""The reply to each call that came with an Idempotency-Key, kept to be given again.
+
+A reply may quote a user's text, so it is erased when anything that it names is deleted.
+"""
 
 import secrets
 import time
@@ -8,12 +11,13 @@ import sqlalchemy as sa
 
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection
-from likewise_common.errors import InvalidError
+from likewise_common.errors import InvalidError, NotFoundError
 from likewise_gateway.tables import replies, upsert
 
 KEPT_S = 24 * 3600
 # An attempt renews its hold while it runs, so this is how long a crashed one keeps the next waiting.
 HOLD_S = 6
+NO_COLLECTION = "none"
 
 
 class Attempt(NamedTuple):
@@ -52,24 +56,35 @@ class Replies:
             row = connection.execute(sa.select(replies).where(_is(attempt))).one()
             if row.request_hash != attempt.request_hash:
                 raise InvalidError("This Idempotency-Key came with a different request before. Send a new key.")
+            if row.status is not None and row.body is None:
+                raise NotFoundError("This call was done before, and its reply named something that is now deleted.")
             if row.status is not None:
                 return Answered(row.status, row.body)
             if row.held_until > now:
                 return None
-            connection.execute(replies.update().where(_is(attempt)).values(held_until=now + HOLD_S))
+            _update(connection, attempt, held_until=now + HOLD_S, deleted_meanwhile="")
             return Held(row.token)
 
     def renew(self, attempt: Attempt) -> None:
-        self._update(attempt, held_until=time.time() + HOLD_S)
+        with self._database.writing(attempt.tenant) as connection:
+            _update(connection, attempt, held_until=time.time() + HOLD_S)
 
     def settle(self, attempt: Attempt, reply: Answered) -> None:
-        if reply.status < 400:
-            self._update(attempt, **reply._asdict())
-        elif reply.status >= 500:  # something may have been made, which the next attempt finds by the token
-            self._update(attempt, held_until=0)
-        else:  # nothing was done, so the key may come again with a mended request
-            with self._database.writing(attempt.tenant) as connection:
+        with self._database.writing(attempt.tenant) as connection:
+            if reply.status < 400:
+                deleted = connection.scalar(sa.select(replies.c.deleted_meanwhile).where(_is(attempt))) or ""
+                is_stale = any(_quoted(name) in reply.body for name in deleted.splitlines())
+                body = None if is_stale else reply.body
+                _update(connection, attempt, status=reply.status, body=body, deleted_meanwhile="")
+            elif reply.status >= 500:  # something may have been made, which the next attempt finds by the token
+                _update(connection, attempt, held_until=0)
+            else:  # nothing was done, so the key may come again with a mended request
                 connection.execute(replies.delete().where(_is(attempt)))
+
+    def erase_naming(self, collection: CollectionRef, id_: str) -> None:
+        """For a route to call once it has deleted something from a collection."""
+        with self._database.deleting(collection.tenant) as connection:
+            erase_replies(connection, in_collection(replies, collection), id_)
 
     def delete_of(self, collection: CollectionRef) -> None:
         self._delete(in_collection(replies, collection), collection.tenant)
@@ -77,13 +92,25 @@ class Replies:
     def delete_expired(self) -> None:
         self._delete(replies.c.expires_at < time.time())
 
-    def _update(self, attempt: Attempt, **values: object) -> None:
-        with self._database.writing(attempt.tenant) as connection:
-            connection.execute(replies.update().where(_is(attempt)).values(values))
-
     def _delete(self, condition: sa.ColumnElement[bool], *tenant: str) -> None:
         with self._database.deleting(*tenant) as connection:
             connection.execute(replies.delete().where(condition))
+
+
+def erase_replies(connection: sa.Connection, among: sa.ColumnElement[bool], name: str) -> None:
+    """Their rows stay, or a late repeat would be done anew and bring back what was deleted."""
+    find = sa.func.pg_catalog.position if connection.dialect.name == "postgresql" else sa.func.instr
+    connection.execute(replies.update().where(among, find(replies.c.body, _quoted(name)) > 0).values(body=None))
+    under_way = replies.update().where(among, replies.c.status.is_(None), replies.c.held_until > 0)
+    connection.execute(under_way.values(deleted_meanwhile=replies.c.deleted_meanwhile + f"{name}\n"))
+
+
+def _quoted(name: str) -> bytes:
+    return f'"{name}"'.encode()
+
+
+def _update(connection: sa.Connection, attempt: Attempt, **values: object) -> None:
+    connection.execute(replies.update().where(_is(attempt)).values(values))
 
 
 def _is(attempt: Attempt) -> sa.ColumnElement[bool]:

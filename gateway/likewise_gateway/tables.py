@@ -51,7 +51,9 @@ replies = sa.Table(
     sa.Column("expires_at", sa.Double, nullable=False),
     sa.Column("held_until", sa.Double, nullable=False),  # by an attempt under way
     sa.Column("status", sa.Integer),  # null until an attempt succeeds
-    sa.Column("body", sa.LargeBinary),
+    sa.Column("body", sa.LargeBinary),  # null again once something that it names is deleted
+    sa.Column("deleted_meanwhile", sa.String, nullable=False, server_default=""),  # while an attempt is under way
+    sa.Index("gateway_replies_by_collection", "tenant", "collection"),
     sa.Index("gateway_replies_by_expiry", "expires_at"),
 )
 

@@ -10,9 +10,11 @@ import sqlalchemy as sa
 from likewise_common.database import Database, new_id, now
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, quoted
 from likewise_common.settings import Settings
+from likewise_gateway.replies import erase_replies
 from likewise_gateway.tables import keys, replies, tenants, upsert, usage
 
 FIRST_TENANT = "default"  # its id as well as its name
+ADMIN = "admin"  # stands for the operator where a tenant's id is expected; those start with ten_
 
 
 class Limits(NamedTuple):
@@ -73,6 +75,7 @@ class Tenants:
         with self._database.deleting() as connection:
             connection.execute(tenants.update().filter_by(tenant=id_).values(name=None, deleted_at=time.time()))
             _delete_rows(connection, id_)
+            erase_replies(connection, replies.c.tenant == ADMIN, name)
         return id_
 
     def deleted(self) -> dict[str, float]:

@@ -2,10 +2,14 @@
 
 import grpc
 import pytest
+from fastapi.testclient import TestClient
 
-from harness.support import Collection, client, ok, problem
+from harness.support import KEY, Collection, client, ok, problem
 from likewise.api.v1 import api_pb2 as pb
 from likewise.paths import fill
+from likewise_common.settings import Settings
+from likewise_gateway.app import create_app, open_app
+from likewise_gateway.gate.kinds import Kinds
 from tests.gateway.support import ADMIN_KEY, API, furnish, refused
 
 GRPC_STATUS = {401: grpc.StatusCode.UNAUTHENTICATED, 404: grpc.StatusCode.NOT_FOUND}
@@ -89,3 +93,33 @@ def test_the_admin_api_is_shut_without_an_admin_key(http):
     for key in ("", "None", ADMIN_KEY):
         assert "Bearer" in problem(http.get("/v1/admin/tenants", headers={"Authorization": key}), 401)
     assert "LIKEWISE_ADMIN_KEY" in problem(http.get("/v1/admin/tenants"), 401)
+
+
+def test_a_new_route_that_declares_nothing_is_guarded(tmp_path):
+    nowhere = dict.fromkeys(["ingest", "topics", "intent"], grpc.insecure_channel(f"unix:{tmp_path}/none"))
+    with open_app(Settings(data_dir=tmp_path, admin_key=ADMIN_KEY), nowhere, KEY) as app:
+        for path in ("/v1/new", "/v1/admin/new"):
+            app.get(path)(lambda: "secret")
+        with TestClient(app) as http:
+            statuses = {
+                path: [
+                    http.get(path, headers={"Authorization": f"Bearer {key}"}).status_code
+                    for key in ("", KEY, ADMIN_KEY)
+                ]
+                for path in ("/v1/new", "/v1/admin/new")
+            }
+    assert statuses == {"/v1/new": [401, 200, 401], "/v1/admin/new": [401, 401, 200]}
+
+
+def test_the_gate_finds_the_kind_that_a_route_declares():
+    kinds = Kinds(create_app().routes)
+    assert kinds.of("POST", "/v1/collections/import").max_bytes > kinds.of("POST", "/v1/collections").max_bytes
+    for method, path, is_solve, is_read in [
+        ("POST", "summaries", True, True),
+        ("GET", "topics", True, True),
+        ("PATCH", "intents/int_1", True, False),
+        ("GET", "intents/int_1", False, True),
+        ("DELETE", "intents/int_1", False, False),
+    ]:
+        found = kinds.of(method, f"/v1/collections/col_1/{path}")
+        assert (found.is_solve, found.is_read) == (is_solve, is_read), (method, path)

@@ -2,13 +2,13 @@
 
 import asyncio
 import hashlib
-import json
 import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import IO
 
 from anyio.to_thread import run_sync
+from pydantic_core import from_json, to_json
 from python_multipart.multipart import parse_options_header
 from starlette.requests import Request
 from starlette.responses import Response
@@ -16,9 +16,10 @@ from starlette.types import Message, Send
 
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_gateway.gate.exchange import CHUNK_BYTES
+from likewise_gateway.gate.kinds import Kind
 from likewise_gateway.gate.lanes import MAX_WAIT_S
 from likewise_gateway.gate.renewing import renewing
-from likewise_gateway.replies import HOLD_S, Answered, Attempt, Held, Replies
+from likewise_gateway.replies import HOLD_S, NO_COLLECTION, Answered, Attempt, Held, Replies
 
 HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
@@ -26,9 +27,11 @@ _POLL_S = 0.1
 _COLLECTION = re.compile(r"/v1/collections/(col_\w+)")
 
 
-async def once(replies: Replies, request: Request, send: Send, run: Callable[[Send], Awaitable[None]]) -> None:
+async def once(
+    replies: Replies, request: Request, kind: Kind, send: Send, run: Callable[[Send], Awaitable[None]]
+) -> None:
     attempt = await run_sync(_attempt, request)
-    claim = await _claim(replies, attempt, request.scope["path"])
+    claim = await _claim(replies, attempt, _collection_of(request, kind))
     if isinstance(claim, Answered):
         replay = Response(claim.body, claim.status, {"Idempotent-Replayed": "true"}, "application/json")
         await replay(request.scope, request.receive, send)
@@ -52,13 +55,19 @@ async def once(replies: Replies, request: Request, send: Send, run: Callable[[Se
         await send(message)
 
 
-async def _claim(replies: Replies, attempt: Attempt, path: str) -> Held | Answered:
-    collection = _COLLECTION.match(path)
+async def _claim(replies: Replies, attempt: Attempt, collection: str | None) -> Held | Answered:
     for _ in range(int(MAX_WAIT_S / _POLL_S)):
-        if claim := await run_sync(replies.claim, attempt, collection[1] if collection else None):
+        if claim := await run_sync(replies.claim, attempt, collection):
             return claim
         await asyncio.sleep(_POLL_S)
     raise UnavailableError(f"An earlier request with this {HEADER} is still under way. Send it again for its reply.")
+
+
+def _collection_of(request: Request, kind: Kind) -> str | None:
+    if not kind.has_reply:  # an empty reply may outlast the collection, as that of its own deletion must
+        return NO_COLLECTION
+    found = _COLLECTION.match(request.scope["path"])
+    return found[1] if found else None
 
 
 def _attempt(request: Request) -> Attempt:
@@ -81,4 +90,4 @@ def _attempt(request: Request) -> Attempt:
 def _without_secret(request: Request, body: bytes) -> bytes:
     """A route names the field of its reply that must never be stored."""
     field = getattr(request.state, "secret_field", None)
-    return json.dumps(json.loads(body) | {field: None}).encode() if field else body
+    return to_json(from_json(body) | {field: None}) if field else body

@@ -1,35 +1,52 @@
-"""What the gate must know of a call before it is routed."""
+"""What the gate must know of a call before it lets the call in. A route says so with `@kind`."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeVar
+
+from fastapi.routing import APIRoute, iter_route_contexts
+from starlette.routing import BaseRoute
 
 from likewise_common.limits import MAX_REQUEST_BYTES
 
-MAX_IMPORT_BYTES = 2**30
-
-_C = "/v1/collections/[^/]+"
-_SUMMARY = re.compile(rf"POST (/v1/summarize|{_C}/summaries)")
-_IMPORT = re.compile("POST /v1/collections/import")
-_WAITS_FOR_ANALYSIS = re.compile(
-    rf"\w+ {_C}/(topics|intents/[^/]+/report)|(POST|PATCH) {_C}/(intents.*|jobs)|DELETE {_C}/intents/[^/]+/feedback.*"
-)
+Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
 
 
 class Kind(NamedTuple):
-    is_admin: bool
-    is_solve: bool  # it may take minutes, and counts as one of the tenant's concurrent solves
-    is_read: bool  # it changes nothing, so it may be dropped when its caller leaves
-    takes_idempotency_key: bool
-    max_bytes: int
+    is_solve: bool = False  # it may take minutes, and counts as one of the tenant's concurrent solves
+    is_read: bool = False  # it changes nothing, so it takes no Idempotency-Key and may end when its caller leaves
+    max_bytes: int = MAX_REQUEST_BYTES
+    has_reply: bool = True
 
 
-def kind_of(method: str, path: str) -> Kind:
-    call = f"{method} {path}"
-    is_summary, is_import = bool(_SUMMARY.fullmatch(call)), bool(_IMPORT.fullmatch(call))
-    return Kind(
-        is_admin=path.startswith("/v1/admin"),
-        is_solve=is_summary or is_import or bool(_WAITS_FOR_ANALYSIS.fullmatch(call)),
-        is_read=is_summary or method == "GET",
-        takes_idempotency_key=method != "GET" and not is_summary,
-        max_bytes=MAX_IMPORT_BYTES if is_import else MAX_REQUEST_BYTES,
-    )
+_DECLARED: dict[Callable[..., object], Kind] = {}
+
+
+def kind(
+    *, is_solve: bool = False, is_read: bool = False, max_bytes: int = MAX_REQUEST_BYTES
+) -> Callable[[Endpoint], Endpoint]:
+    """A route without it is quick, has the usual limit of size, and is a read only if it is a GET."""
+
+    def declare(endpoint: Endpoint) -> Endpoint:
+        _DECLARED[endpoint] = Kind(is_solve, is_read, max_bytes)
+        return endpoint
+
+    return declare
+
+
+def is_admin(path: str) -> bool:
+    """Which key a call needs follows from its path alone, so that no route can forget to say."""
+    return path.startswith("/v1/admin")
+
+
+class Kinds:
+    def __init__(self, routes: Sequence[BaseRoute]) -> None:
+        self._routes = [route for route in iter_route_contexts(routes) if isinstance(route.original_route, APIRoute)]
+
+    def of(self, method: str, path: str) -> Kind:
+        for route in self._routes:
+            if method in (route.methods or ()) and route.path_regex.match(path) and route.endpoint:
+                declared = _DECLARED.get(route.endpoint, Kind())
+                return declared._replace(
+                    is_read=declared.is_read or method == "GET", has_reply=route.status_code != 204
+                )
+        return Kind(is_read=True)  # it can only be refused

@@ -25,11 +25,11 @@ from likewise_common.rpc.call import serving
 from likewise_gateway.accounts import Accounts
 from likewise_gateway.gate import idempotency
 from likewise_gateway.gate.exchange import Exchange, check_size
-from likewise_gateway.gate.kinds import Kind, kind_of
+from likewise_gateway.gate.kinds import Kind, Kinds, is_admin
 from likewise_gateway.gate.lanes import Lane
 from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.problems import problem_of
-from likewise_gateway.tenants import Limits, Tenant
+from likewise_gateway.tenants import ADMIN, Limits, Tenant
 from likewise_gateway.usage import REFUSED
 
 # Solves have a lane of their own, so that progress can be polled while they wait for analysis.
@@ -41,12 +41,13 @@ ROUTE_THREADS = SOLVE_PLACES + OTHER_PLACES + 8  # and some for the page's files
 MAX_REQUESTS = 1024  # running or waiting
 
 _KEY_THREADS = 4
-_ADMIN = Tenant("admin", "admin", "", Limits(0, 0, 0))  # no tenant's id, which starts with ten_
+_ADMIN = Tenant(ADMIN, ADMIN, "", Limits(0, 0, 0))
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, accounts: Accounts, shared: SharedLimits) -> None:
+    def __init__(self, app: ASGIApp, kinds: Kinds, accounts: Accounts, shared: SharedLimits) -> None:
         self._app = app
+        self._kinds = kinds
         self._accounts = accounts
         self._shared = shared
         self._solves = Lane(SOLVE_PLACES, "solves")
@@ -85,8 +86,8 @@ class Gate:
     async def _handle(self, request: Request, send: Send) -> None:
         if self._requests > MAX_REQUESTS:
             raise UnavailableError("The server is overloaded. Try again.")
-        kind, key = kind_of(request.method, request.scope["path"]), bearer(request.headers.get("authorization", ""))
-        if kind.is_admin:
+        path, key = request.scope["path"], bearer(request.headers.get("authorization", ""))
+        if is_admin(path):
             self._accounts.keys.check_admin(key)
             tenant = _ADMIN
         else:
@@ -94,8 +95,9 @@ class Gate:
         request.state.tenant, request.state.account = tenant.id, tenant
         if tenant is not _ADMIN:
             await self._shared.count_request(tenant)
-        if "\0" in request.scope["path"]:
+        if "\0" in path:
             raise InvalidError("The path holds a NUL character, which no id does.")
+        kind = self._kinds.of(request.method, path)
         check_size(int(request.headers.get("content-length", 0)), kind.max_bytes)
         async with self._place(tenant, kind):
             with SpooledTemporaryFile(MAX_REQUEST_BYTES) as body:  # only an import can reach the disk
@@ -117,9 +119,9 @@ class Gate:
 
     async def _run(self, request: Request, kind: Kind, exchange: Exchange, send: Send) -> None:
         route = partial(self._app, request.scope, exchange.receive)
-        if kind.takes_idempotency_key and idempotency.HEADER in request.headers:
-            return await idempotency.once(self._accounts.replies, request, send, route)
         if not kind.is_read:
+            if idempotency.HEADER in request.headers:
+                return await idempotency.once(self._accounts.replies, request, kind, send, route)
             return await route(send)
         watching = asyncio.create_task(exchange.watch())
         before = serving.set(exchange if kind.is_solve else None)

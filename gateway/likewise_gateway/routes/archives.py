@@ -14,10 +14,13 @@ from likewise_gateway.archive import writing
 from likewise_gateway.archive.format import MEDIA_TYPE
 from likewise_gateway.archive.reading import Import
 from likewise_gateway.backend import InCollection, Services, StorageLimit, Tenant, Token, fields
+from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.collections import Collection
 from likewise_gateway.schemas import Name
 
 router = APIRouter(prefix="/collections", tags=["collections"])
+
+MAX_IMPORT_BYTES = 2**30
 
 _FILE = {"content": {MEDIA_TYPE: {"schema": {"type": "string", "format": "binary"}}}}
 
@@ -38,6 +41,7 @@ def export_collection(collection: InCollection, services: Services) -> Streaming
 
 
 @router.post("/import", status_code=201, openapi_extra={"requestBody": {"required": True, **_FILE}})
+@kind(is_solve=True, max_bytes=MAX_IMPORT_BYTES)
 def import_collection(
     request: Request,
     tenant: Tenant,

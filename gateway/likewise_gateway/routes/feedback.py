@@ -7,6 +7,7 @@ from pydantic import Field
 
 from likewise.v1 import intent_pb2 as pb
 from likewise_gateway.backend import InCollection, Services, fields
+from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.intents import Intent, Verdict
 from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Reply
 
@@ -34,6 +35,7 @@ class Feedback(Reply):
 
 
 @router.post("")
+@kind(is_solve=True)
 def add_feedback(collection: InCollection, intent: str, body: NewFeedback, services: Services) -> Intent:
     """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
     request = pb.AddFeedbackRequest(intent=pb.IntentRef(collection=collection, id=intent), **body.model_dump())
@@ -47,6 +49,7 @@ def get_feedback(collection: InCollection, intent: str, services: Services) -> F
 
 
 @router.delete("")
+@kind(is_solve=True)
 def undo_round(
     collection: InCollection,
     intent: str,
@@ -59,6 +62,7 @@ def undo_round(
 
 
 @router.delete("/{verdict}")
+@kind(is_solve=True)
 def undo_verdict(collection: InCollection, intent: str, verdict: str, services: Services) -> Intent:
     """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
     request = pb.UndoFeedbackRequest(intent=pb.IntentRef(collection=collection, id=intent), verdict=verdict)

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, Field
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_EXAMPLES
 from likewise_gateway.backend import InCollection, Services, Token, fields
+from likewise_gateway.gate.kinds import kind
 from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Page, Paging, Positive, Reply
 
 router = APIRouter(prefix="/collections/{collection}/intents", tags=["intents"])
@@ -99,6 +100,7 @@ class Intents(Page):
 
 
 @router.post("", status_code=201)
+@kind(is_solve=True)
 def create_intent(collection: InCollection, services: Services, token: Token, body: NewIntent | None = None) -> Intent:
     """Learns what the examples have in common. Waits for their documents' analysis and for the topic model."""
     body = body or NewIntent()
@@ -128,12 +130,14 @@ def get_intent(
 
 
 @router.get("/{intent}/report")
+@kind(is_solve=True)
 def get_report(collection: InCollection, intent: str, services: Services) -> Report:
     """How far the intent's examples can be trusted, and which document to summarize next."""
     return Report(**fields(services.intent.GetReport(pb.IntentRef(collection=collection, id=intent))))
 
 
 @router.patch("/{intent}")
+@kind(is_solve=True)
 def update_intent(collection: InCollection, intent: str, body: IntentChange, services: Services) -> Intent:
     """Makes a new revision."""
     request = pb.UpdateIntentRequest(

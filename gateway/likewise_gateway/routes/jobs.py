@@ -17,6 +17,7 @@ from likewise_common.errors import ConflictError
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
+from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.summaries import Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
 
@@ -101,6 +102,7 @@ TheJob = Annotated[pb.JobRef, Depends(_job)]
 
 
 @router.post("", status_code=202)
+@kind(is_solve=True)
 def create_job(
     collection: InCollection,
     body: NewJob,
@@ -144,9 +146,10 @@ def cancel_job(job: TheJob, services: Services) -> Job:
 
 
 @router.delete("/{job}", status_code=204)
-def delete_job(job: TheJob, services: Services) -> None:
+def delete_job(job: TheJob, services: Services, accounts: TheAccounts) -> None:
     """Stops it, and deletes its results."""
     services.jobs.DeleteJob(job)
+    accounts.replies.erase_naming(job.collection, job.id)
 
 
 @router.get("/{job}/results")

@@ -8,6 +8,7 @@ from pydantic import ConfigDict, Field, StrictBool
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
 from likewise_gateway.backend import InCollection, Services, Tenant, fields
+from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.documents import Sentence
 from likewise_gateway.routes.intents import Question
 from likewise_gateway.schemas import Body, Id, Index, Positive, Reply
@@ -196,6 +197,7 @@ class Summary(Reply):
 
 
 @router.post("/collections/{collection}/summaries")
+@kind(is_solve=True, is_read=True)
 def summarize_documents(collection: InCollection, body: SummaryRequest, services: Services) -> Summary:
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
     request = pb.SummarizeRequest(collection=collection, inputs=body.merged_inputs(), paql=body.paql)
@@ -203,6 +205,7 @@ def summarize_documents(collection: InCollection, body: SummaryRequest, services
 
 
 @router.post("/summarize")
+@kind(is_solve=True, is_read=True)
 def summarize_text(body: TextSummaryRequest, tenant: Tenant, services: Services) -> Summary:
     """A summary of one text, in one call. Nothing is kept."""
     request = pb.SummarizeTextRequest(tenant=tenant, text=body.text, inputs=body.merged_inputs(), paql=body.paql)

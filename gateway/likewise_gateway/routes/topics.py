@@ -8,6 +8,7 @@ from pydantic import Field
 from likewise.v1.topics_pb2 import TopicModelRef, TrainTopicModelRequest
 from likewise_common.limits import MAX_TOPICS
 from likewise_gateway.backend import InCollection, Services, fields
+from likewise_gateway.gate.kinds import kind
 from likewise_gateway.schemas import MAX_INT32, Body, Positive, Reply
 
 router = APIRouter(prefix="/collections/{collection}/topics", tags=["topics"])
@@ -39,6 +40,7 @@ class TopicModel(Reply):
 
 
 @router.get("")
+@kind(is_solve=True)
 def get_topics(
     collection: InCollection,
     services: Services,
@@ -52,6 +54,7 @@ def get_topics(
 
 
 @router.post("", status_code=201)
+@kind(is_solve=True)
 def train_topics(collection: InCollection, services: Services, body: Training | None = None) -> TopicModel:
     """Trains a new version. Existing intents keep the version that they have."""
     request = TrainTopicModelRequest(collection=collection, topic_count=(body and body.topic_count) or 0)

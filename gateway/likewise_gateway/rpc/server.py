@@ -25,7 +25,7 @@ from likewise_common.rpc.health import Health
 from likewise_common.rpc.server import bind
 from likewise_common.settings import Settings
 from likewise_gateway.gate.exchange import CHUNK_BYTES
-from likewise_gateway.gate.kinds import kind_of
+from likewise_gateway.gate.kinds import is_admin
 from likewise_gateway.gate.middleware import bearer
 from likewise_gateway.operations import Api, Operation
 from likewise_gateway.rpc.bridge import Bridge
@@ -138,7 +138,7 @@ class _Calls:
             raise UnavailableError("The server is overloaded. Try again.")
         try:
             keys = self._app.state.accounts.keys
-            (keys.check_admin if kind_of(operation.method, operation.path).is_admin else keys.tenant_of)(key)
+            (keys.check_admin if is_admin(operation.path) else keys.tenant_of)(key)
             yield
         finally:
             self._places.release()
