@@ -74,6 +74,6 @@ PAST_LIMITS = [
     ("pages.pdf", lambda: blank_pages(refusal.MAX_PAGES + 1), "3,000 pages"),
     ("bomb.docx", lambda: archive(**{"word/a.xml": bytes(refusal.MAX_UNPACKED_BYTES + 1)}), "unpacks to over 200 MB"),
     ("tags.html", lambda: b"<br>" * (refusal.MAX_TAGS + 1), "500,000 tags"),
-    ("deep.html", lambda: b"<div>" * (refusal.MAX_HTML_DEPTH + 1) + b"Text.", "10,000 levels"),
+    ("deep.rtf", lambda: rb"{\rtf1" + b"{" * refusal.MAX_DEPTH, "256 levels"),
     ("deep.md", lambda: b"> " * (refusal.MAX_MARKDOWN_DEPTH + 50) + b"Text.", "100 levels"),
 ]

@@ -32,7 +32,7 @@ def scan():
 
 UNREADABLE = [
     ("empty.pdf", lambda: b"", "is empty"),
-    ("photo.png", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary data"),
+    ("data.bin", lambda: bytes(range(256)), "binary data"),
     ("scan.pdf", scan, "is scanned"),
     ("locked.pdf", lambda: pdf(PAGE, password="secret"), "is encrypted"),
     ("half.pdf", lambda: pdf(PAGE, PAGE)[:-200], "cut short"),
@@ -40,7 +40,7 @@ UNREADABLE = [
     ("blank.docx", word_file, "is empty"),
     ("locked.docx", lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "is encrypted"),
     ("old.doc", lambda: b"\xd0\xcf\x11\xe0" + bytes(600), "old Office format"),
-    ("sheet.xlsx", lambda: archive(**{"xl/workbook.xml": "<a/>"}), "no Word document"),
+    ("sheet.xlsx", lambda: archive(**{"xl/workbook.xml": "<a/>"}), "an Excel workbook"),
 ]
 
 

@@ -8,8 +8,14 @@ MAX_LINES = 500_000
 MAX_PAGES = 3_000
 MAX_TAGS = 500_000
 MAX_UNPACKED_BYTES = 200 * 2**20
-MAX_HTML_DEPTH = 10_000
+MAX_ARCHIVE_DEPTH = 5
+MAX_EMAIL_DEPTH = 50
+MAX_EMAIL_PARTS = 10_000
+MAX_DEPTH = 256  # of XML's elements, where libxml2 sets it, and of RTF's groups
 MAX_MARKDOWN_DEPTH = 100
+
+DAMAGED = "is cut short or damaged. Download or save it again."
+ENCRYPTED = "is encrypted. Save a copy without a password."
 
 
 class Refusal(Exception):
@@ -28,3 +34,8 @@ class Excess(Refusal):
 def check_count(count: int, limit: int, things: str) -> None:
     if count > limit:
         raise Excess(f"has over {limit:,} {things}. Split it into several documents.")
+
+
+def check_depth(depth: int, limit: int, things: str) -> None:
+    if depth > limit:
+        raise Excess(f"nests {things} over {limit:,} levels deep. Flatten them, or save it as plain text.")

@@ -4,19 +4,20 @@ import re
 
 from markdown_it import MarkdownIt
 
-from likewise_ingest.html import html_paragraphs
-from likewise_ingest.paragraphs import Paragraph
-from likewise_ingest.refusal import MAX_LINES, MAX_MARKDOWN_DEPTH, Excess, check_count
+from likewise_ingest.decoding import decode
+from likewise_ingest.formats.html.reading import html_paragraphs
+from likewise_ingest.paragraphs import Reading
+from likewise_ingest.refusal import MAX_LINES, MAX_MARKDOWN_DEPTH, check_count, check_depth
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w-]+:)(?:.*\n){1,200}?(?:---|\.\.\.)[ \t]*\n")
 _FOOTNOTE_MARK = re.compile(r"\[\^[\w-]{1,40}\]:?")
 
 
-def markdown_paragraphs(text: str) -> list[Paragraph]:
+def read_markdown(data: bytes) -> Reading:
+    text = decode(data)
     check_count(text.count("\n"), MAX_LINES, "lines")
     # The parser drops what lies deeper than its own limit, without a word.
     parser = MarkdownIt("commonmark", {"maxNesting": MAX_MARKDOWN_DEPTH + 3}).enable(["table", "strikethrough"])
     tokens = parser.parse(_FOOTNOTE_MARK.sub("", _FRONT_MATTER.sub("", text)))
-    if any(token.level > MAX_MARKDOWN_DEPTH for token in tokens):
-        raise Excess(f"nests lists or quotations over {MAX_MARKDOWN_DEPTH} levels deep. Flatten them.")
-    return html_paragraphs(parser.renderer.render(tokens, parser.options, {}))
+    check_depth(max((token.level for token in tokens), default=0), MAX_MARKDOWN_DEPTH, "lists or quotations")
+    return Reading(html_paragraphs(parser.renderer.render(tokens, parser.options, {})))

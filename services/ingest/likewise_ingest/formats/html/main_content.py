@@ -4,12 +4,14 @@ trafilatura only chooses. Its own text joins some blocks and repeats others, so 
 """
 
 import re
+import unicodedata
 
-from bs4 import BeautifulSoup
+from turbohtml import Document
 
 from likewise_ingest.paragraphs import Paragraph
 
-_NOT_LETTERS = re.compile(r"[\W_⁰¹²³⁴-⁹\d]+")
+# The letter of a list's item is in our paragraphs, and not in its text.
+_NOT_LETTERS = re.compile(r"^(?:- )?(?:(?:[A-Za-z]{1,5}|\d+)\. )+|[\W_\d]+")
 _LABEL = re.compile(r"[^.!?。！？|]{1,40}")
 # So many letters in a row seldom occur twice by chance.
 _PIECE = 20
@@ -17,12 +19,12 @@ _PIECE = 20
 _MAX_PARAGRAPHS = 5_000
 
 
-def main_content(page: BeautifulSoup, paragraphs: list[Paragraph]) -> list[Paragraph]:
+def main_content(page: Document, paragraphs: list[Paragraph]) -> list[Paragraph]:
     if len(paragraphs) > _MAX_PARAGRAPHS:
         return paragraphs
     import trafilatura
 
-    lines = [_letters(line) for line in (trafilatura.extract(str(page), include_comments=False) or "").splitlines()]
+    lines = [_letters(line) for line in (trafilatura.extract(page.html, include_comments=False) or "").splitlines()]
     # Most paragraphs are one of its lines exactly. The others are looked for piece by piece in the lines that are left.
     whole = set(lines).intersection(_letters(paragraph.text) for paragraph in paragraphs) - {""}
     letters = "".join(line for line in lines if line not in whole)
@@ -55,4 +57,4 @@ def main_content(page: BeautifulSoup, paragraphs: list[Paragraph]) -> list[Parag
 
 
 def _letters(text: str) -> str:
-    return _NOT_LETTERS.sub("", text)
+    return _NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text))

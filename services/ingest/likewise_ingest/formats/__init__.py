@@ -1,0 +1,1 @@
+"""The readers of formats, and what they share. `catalog.py` lists them."""

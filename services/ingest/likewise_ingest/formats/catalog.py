@@ -1,0 +1,163 @@
+"""Every format that is read or refused by name, and how a file is known to be in it.
+
+To add a format, write a module with a function from bytes to a `Reading`, and give it a line in `FORMATS`.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import PurePosixPath
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from likewise_common.limits import MAX_FILE_BYTES
+from likewise_ingest.paragraphs import Reading
+from likewise_ingest.refusal import ENCRYPTED, Excess, Refusal
+
+
+class _File:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    @cached_property
+    def opening(self) -> str:
+        """Its first characters, as far as they are ASCII. Until its encoding is known, no others can be trusted."""
+        return self.data[:16_384].decode("ascii", "ignore").replace("\0", "").lstrip()
+
+    @cached_property
+    def inventory(self) -> str:
+        """If it is a ZIP archive, the media type that it states and then its members' names, one a line."""
+        if not self.data.startswith(b"PK\x03\x04"):
+            return ""
+        from likewise_ingest.formats.archive import Archive
+
+        archive = Archive(self.data)
+        media_type = archive.read("mimetype")[:100].decode("ascii", "ignore") if "mimetype" in archive else ""
+        return "\n".join([media_type.strip(), *archive.names])
+
+
+_Test = Callable[[_File], object]
+
+
+def _starts(pattern: bytes) -> _Test:
+    return lambda file: re.match(pattern, file.data, re.DOTALL)
+
+
+def _opens(pattern: str) -> _Test:
+    return lambda file: re.match(pattern, file.opening, re.IGNORECASE)
+
+
+def _zipped(pattern: str) -> _Test:
+    return lambda file: re.search(f"^(?:{pattern})", file.inventory, re.MULTILINE)
+
+
+def _compound(stream: str) -> _Test:
+    """The container of Office files from before 2007, and of later ones that have a password."""
+    return lambda file: file.data.startswith(b"\xd0\xcf\x11\xe0") and stream.encode("utf-16-le") in file.data
+
+
+class Format(NamedTuple):
+    name: str
+    test: _Test | None  # of the content
+    reader: str = ""  # imported when it is first needed. A format without one is refused.
+    suffixes: str = ""
+    is_text: bool = False  # if so, its suffix is enough. If not, its suffix is a promise that the content must keep.
+    advice: str = "Save its text as PDF, DOCX or plain text."
+
+
+_OPEN_DOCUMENT = r"application/vnd\.oasis\.opendocument\."
+_UNPACK = "Unpack it, and add the files in it."
+_TRANSCRIBE = "Add its transcript or its captions instead."
+_CONVERT = "Save it as PNG or JPEG."
+# Viewers accept a little before the header. A text that only speaks of the header has no object after it.
+_PDF = rb"(?:\xef\xbb\xbf)?\s*%PDF-|.{1,1024}?%PDF-\d\.\d\s.{0,1024}?\d\s+\d+\s+obj\b"
+_PAGE = r"(?:<\?xml[^>]*>\s*)?(?:<!--[\s\S]*?-->\s*)*+<(?:!doctype\s+html|html|head[\s>]|body[\s>])"
+_HEADER = r"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
+# A memo also opens with From and To, so it takes a header that only programs write.
+_EMAIL = rf"(?:From .*\n)?(?=(?:{_HEADER})*?(?:message-id|mime-version|return-path):)(?:{_HEADER}){{2,}}+\r*\n"
+_SUBRIP = r"\d+\s+\d+:\d\d?:\d\d?[,.]\d+ *-->"
+
+# The first whose test a file passes is its format.
+FORMATS = (
+    Format("a Word document", _zipped("word/"), "formats.docx.reading:read_docx", ".docx .docm .dotx .dotm"),
+    Format("a PowerPoint presentation", _zipped("ppt/"), "formats.pptx:read_pptx", ".pptx .pptm .ppsx"),
+    Format("an OpenDocument text", _zipped(_OPEN_DOCUMENT + "text"), "formats.odt.reading:read_odt", ".odt .ott"),
+    Format("an EPUB book", _zipped(r"meta-inf/container\.xml"), "formats.epub:read_epub", ".epub"),
+    Format("an Excel workbook", _zipped("xl/")),
+    Format("a Visio drawing", _zipped("visio/")),
+    Format("an OpenDocument spreadsheet", _zipped(_OPEN_DOCUMENT + "spreadsheet")),
+    Format("an OpenDocument presentation", _zipped(_OPEN_DOCUMENT + "presentation"), advice="Save it as PPTX or PDF."),
+    Format("an OpenDocument drawing", _zipped(_OPEN_DOCUMENT + "graphics")),
+    Format("an Apple Pages, Numbers or Keynote file", _zipped(r".*(?:\.iwa|\bindex\.zip)$")),
+    Format("an XPS document", _zipped(r".*\.fdseq$")),
+    Format("a ZIP archive", _starts(rb"PK\x03\x04|PK\x05\x06"), advice=_UNPACK),
+    Format("encrypted", _compound("EncryptedPackage"), advice=ENCRYPTED.partition(". ")[2]),
+    Format("an Outlook .msg file", _compound("__substg1.0_"), advice="Save it as EML or PDF."),
+    Format("an old .ppt file of PowerPoint", _compound("PowerPoint Document"), advice="Save it as PPTX or PDF."),
+    Format("an old .doc file of Word", _compound("WordDocument"), advice="Save it as DOCX or PDF."),
+    Format("an old .xls workbook of Excel", _compound("Workbook")),
+    Format("in an old Office format", _compound("")),
+    Format("a tar archive", _starts(rb".{257}ustar(?:\x00|  \x00)"), advice=_UNPACK),
+    Format("a gzip archive", _starts(rb"\x1f\x8b\x08"), advice=_UNPACK),
+    Format("a 7-Zip archive", _starts(rb"7z\xbc\xaf"), advice=_UNPACK),
+    Format("a RAR archive", _starts(rb"Rar!\x1a"), advice=_UNPACK),
+    Format("a compressed archive", _starts(rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd"), advice=_UNPACK),
+    Format("a PDF", _starts(_PDF), "pdf.reading:pdf_paragraphs", ".pdf"),
+    Format("a GIF picture", _starts(rb"GIF8[79]a"), advice=_CONVERT),
+    Format("a WebP picture", _starts(rb"RIFF....WEBP"), advice=_CONVERT),
+    Format("a BMP picture", _starts(rb"BM....\x00{4}..\x00\x00"), advice=_CONVERT),
+    Format("a HEIC or AVIF picture", _starts(rb"\x00...ftyp(?:hei[cx]|mif1|avif)"), advice=_CONVERT),
+    Format("an MP3 audio file", _starts(rb"ID3[\x02-\x04]|\xff[\xf2\xf3\xfb]"), advice=_TRANSCRIBE),
+    Format("an audio file", _starts(rb"RIFF....WAVE|OggS\x00|fLaC\x00|\x00...ftypM4A"), advice=_TRANSCRIBE),
+    Format("a video", _starts(rb"\x00...ftyp|RIFF....AVI |\x1a\x45\xdf\xa3"), advice=_TRANSCRIBE),
+    Format("a WordPerfect document", _starts(rb"\xffWPC")),
+    Format("a Kindle book", _starts(rb".{60}BOOKMOBI"), advice="Save it as EPUB."),
+    Format("a DjVu document", _starts(rb"AT&TFORM")),
+    Format("a PostScript file", _starts(rb"%!PS"), advice="Save it as PDF."),
+    Format("an Outlook mailbox", _starts(rb"!BDN"), advice="Save its messages as EML."),
+    Format("a Safari web archive", _starts(rb"bplist00.{0,200}WebMainResource"), advice="Save it as HTML or PDF."),
+    Format("an SQLite database", _starts(rb"SQLite format 3\x00")),
+    Format("a program", _starts(rb"\x7fELF|MZ.\x00|\xcf\xfa\xed\xfe")),
+    Format("an Office file saved as XML", _opens(r"<\?xml[^>]*>\s*<\?mso-application")),
+    Format("a flat OpenDocument file", _opens(r"<\?xml[^>]*>\s*<office:document\s"), advice="Save it as ODT or PDF."),
+    Format("an RTF document", _starts(rb"(?:\xef\xbb\xbf)?\s*\{\\rtf"), "formats.rtf.reading:read_rtf", ".rtf"),
+    Format("a web page (HTML)", _opens(_PAGE), "formats.html.reading:read_page", ".html .htm .xhtml .shtml", True),
+    Format("WebVTT captions", _opens(r"WEBVTT\b"), "formats.captions:read_captions", ".vtt", True),
+    Format("SRT subtitles", _opens(_SUBRIP), "formats.captions:read_captions", ".srt", True),
+    Format("an email", _opens(_EMAIL), "formats.mail:read_email", ".eml .mht .mhtml", True),
+    Format("Markdown", None, "formats.markdown:read_markdown", ".md .markdown", True),
+)
+_PLAIN_TEXT = Format("plain text", None, "decoding:decode", ".txt .text .rst", True)
+
+_BY_SUFFIX = {suffix: known for known in (*FORMATS, _PLAIN_TEXT) for suffix in known.suffixes.split()}
+SUFFIXES = frozenset(_BY_SUFFIX)
+
+
+def read_file(name: str, data: bytes) -> Reading | str:
+    """Plain text comes back as it is, since it is kept exactly."""
+    if len(data) > MAX_FILE_BYTES:
+        raise Excess(f"is over the limit of {MAX_FILE_BYTES // 2**20} MB. Split it.")
+    found = file_format(name, data)
+    if not found.reader:
+        raise Refusal(f"is {found.name}. {found.advice}")
+    reader: Callable[[bytes], Reading | str] = resolve_name(f"likewise_ingest.{found.reader}")
+    reading = reader(data)
+    return Reading(reading) if isinstance(reading, list) else reading
+
+
+def file_format(name: str, data: bytes) -> Format:
+    """By content first, and by name second."""
+    file = _File(data)
+    if not data.strip():
+        return _PLAIN_TEXT
+    found = next((known for known in FORMATS if known.test and known.test(file)), None)
+    named = _BY_SUFFIX.get(PurePosixPath(name).suffix.lower(), _PLAIN_TEXT)
+    if named.is_text:
+        return found or named
+    if found and not found.is_text:
+        return found
+    # A download that fails leaves the server's error page under the name of the file.
+    if found or b"\0" not in data[:1024]:
+        actual = found.name if found else "markup (HTML or XML)" if file.opening[:1] == "<" else _PLAIN_TEXT.name
+        raise Refusal(f"is {actual}, not {named.name}. If its download failed, download it again. Else rename it.")
+    raise Refusal(f"is damaged, or is not {named.name}. Download or save it again.")

@@ -1,0 +1,51 @@
+"""What in a page is not there to be read: controls, menus, marks that point elsewhere."""
+
+import re
+
+from turbohtml import Element
+
+HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+
+_CONTROLS = {
+    *("audio", "button", "canvas", "datalist", "dialog", "head", "iframe", "nav", "noembed", "noframes", "noscript"),
+    *("rp", "rt", "script", "select", "style", "svg", "template", "textarea", "title", "video"),
+}
+_ROLES = {
+    *("banner", "complementary", "contentinfo", "navigation", "search"),
+    *("doc-backlink", "doc-bibliography", "doc-noteref", "doc-pagebreak", "doc-toc"),
+}
+_BOOK_ROLES = {"backlink", "noteref", "pagebreak", "toc"}
+# MediaWiki's citation marks, edit and jump links, side boxes, categories and reference lists, and Sphinx's anchors.
+_SITE_NAMES = {
+    *("ambox", "catlinks", "contentSub", "hatnote", "headerlink", "infobox", "jump-to-nav", "mw-editsection"),
+    *("mw-jump", "mw-jump-link", "mw-navigation", "navbox", "noprint", "printfooter", "refbegin", "reference"),
+    *("references", "reflist", "sidebar", "sistersitebox", "siteSub", "toc", "vertical-navbox"),
+}
+_CITATION_MARK = re.compile(r"\[[^\[\]]{1,30}\]")
+_MARK_CHARACTERS = 12
+
+
+def is_furniture(element: Element, is_on_site: bool) -> bool:
+    """In a book or a letter, a side box or a footer is content, and a class may have any name."""
+    tag = element.tag
+    if tag in _CONTROLS or (is_on_site and tag in ("aside", "footer")) or (tag == "sup" and _is_citation(element)):
+        return True
+    if not element.attrs:
+        return False
+    classes = (element.attr("class") or "").split()
+    # A heading's id is made from its words, which may be any.
+    names = [] if not is_on_site or tag in HEADINGS else [*classes, element.attr("id")]
+    return (
+        element.attr("role") in _ROLES
+        or element.attr("epub:type") in _BOOK_ROLES
+        or "katex-html" in classes  # it draws the MathML that stands beside it
+        or not _SITE_NAMES.isdisjoint(names)
+    )
+
+
+def _is_citation(raised: Element) -> bool:
+    text = raised.text.strip()
+    if _CITATION_MARK.fullmatch(text):
+        return True
+    links = [raised.parent, *raised.select("a")] if len(text) < _MARK_CHARACTERS else []
+    return any(isinstance(link, Element) and "#" in (link.attr("href") or "") for link in links)

@@ -1,0 +1,83 @@
+"""The text of an email, or of a page that was saved as one (MHTML): its subject, and its body as it is shown."""
+
+import email
+import email.policy
+import re
+from collections.abc import Iterator
+from email.message import Message
+
+from likewise_common.errors import quoted
+from likewise_ingest.decoding import decode
+from likewise_ingest.formats.html.reading import html_paragraphs, page_reading
+from likewise_ingest.formats.text import text_paragraphs
+from likewise_ingest.paragraphs import Paragraph, Reading
+from likewise_ingest.refusal import MAX_EMAIL_DEPTH, MAX_EMAIL_PARTS, Refusal, check_count, check_depth
+
+_MAILBOX = re.compile(rb"From .*?\n\r?\nFrom [^\n]*\n[!-9;-~]+:", re.DOTALL)
+_QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
+# In flowed text, a space at the end of a line marks it as wrapped.
+_WRAP = re.compile(r"(?<=.)(?<!^--) \n", re.MULTILINE)
+_SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
+
+
+def read_email(data: bytes) -> Reading:
+    if _MAILBOX.match(data):
+        raise Refusal("is a mailbox (mbox) of several emails. Save each as EML.")
+    check_count(data.count(b"\n--"), MAX_EMAIL_PARTS, "parts")
+    warnings: list[str] = []
+    try:
+        message = email.message_from_bytes(data, policy=email.policy.default)
+    except RecursionError:
+        check_depth(MAX_EMAIL_DEPTH + 1, MAX_EMAIL_DEPTH, "parts")
+    return Reading(list(_message(message, warnings, depth=1)), warnings)
+
+
+def _message(message: Message, warnings: list[str], depth: int) -> Iterator[Paragraph]:
+    if subject := str(message.get("subject", "")).strip():
+        yield Paragraph(subject.encode(errors="replace").decode(), is_heading=True)
+    yield from _body(message, warnings, depth)
+
+
+def _body(part: Message, warnings: list[str], depth: int) -> Iterator[Paragraph]:
+    check_depth(depth, MAX_EMAIL_DEPTH, "parts")
+    kind, payload = part.get_content_type(), part.get_payload()
+    children = [child for child in payload if isinstance(child, Message)] if part.is_multipart() else []
+    is_attached = part.get_content_disposition() == "attachment" or bool(part.get_filename())
+    if kind in _SIGNATURES:
+        return
+    if kind == "multipart/alternative":
+        # The richest comes last, and only that one can show what is struck.
+        shown = (child for child in reversed(children) if _is_body(child))
+        yield from next(filter(None, (list(_body(child, warnings, depth + 1)) for child in shown)), ())
+    elif kind == "multipart/related" and children:
+        yield from _body(children[0], warnings, depth + 1)
+        warnings += [_unread(child) for child in children[1:] if child.get_filename()]
+    elif kind.startswith("multipart/") and children:
+        for child in children:
+            yield from _body(child, warnings, depth + 1)
+    elif kind == "message/rfc822" and children and not is_attached:
+        yield from _message(children[0], warnings, depth + 1)
+    elif _is_body(part) and (depth == 1 or not is_attached):
+        yield from _text(part)
+    else:
+        warnings.append(_unread(part))
+
+
+def _is_body(part: Message) -> bool:
+    return part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
+
+
+def _text(part: Message) -> list[Paragraph]:
+    data = part.get_payload(decode=True)
+    text = decode(data, part.get_content_charset("")) if isinstance(data, bytes) else ""
+    if part.get_content_type() == "text/html":
+        return list(page_reading(text).paragraphs) if "content-location" in part else html_paragraphs(text)
+    text = _QUOTE_MARKS.sub("", text)
+    if str(part.get_param("format")).lower() == "flowed":
+        text = _WRAP.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", text)
+    return text_paragraphs(text)
+
+
+def _unread(part: Message) -> str:
+    name = (part.get_filename() or part.get_content_type()).encode(errors="replace").decode()
+    return f"The attachment {quoted(name, 200)} was not read. Add it as a document of its own."

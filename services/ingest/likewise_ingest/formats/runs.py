@@ -1,0 +1,172 @@
+"""Runs of formatted text to paragraphs. The rules of faithful text are here, so that they hold in every format."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from likewise_ingest.blocks import is_closed, is_title
+from likewise_ingest.formats.symbols import in_font
+from likewise_ingest.paragraphs import Anchor, Paragraph, is_contents_line
+from likewise_ingest.scripts import lowered, raised
+
+Shift = Literal["", "raised", "lowered"]
+
+_LETTER = re.compile(r"[^\W\d_]{2}")
+_PUNCTUATION = re.compile(r"[,.;:!?)](?!\w)")
+# More than this is a passage that someone raised to make it small, and no exponent or mark.
+_SHIFTED_CHARACTERS = 40
+_HEADING_STYLE = re.compile(r"heading \d+|title|subtitle", re.IGNORECASE)
+_CONTENTS_STYLE = re.compile(r"(?:toc|contents) \d+|table of figures", re.IGNORECASE)
+# People also give a heading's style to whole clauses, for its numbering.
+_HEADING_WORDS = 20
+_LINE = re.compile(r"\S(?:[^\n]++|\n\s*+(?=[a-zß-ÿа-я]))*+")
+
+
+class Look(NamedTuple):
+    is_hidden: bool = False  # or deleted
+    is_struck: bool = False
+    is_bold: bool = False
+    shift: Shift = ""
+    font: str = ""  # only if it is a symbol font
+
+
+PLAIN = Look()
+
+
+def shift_by(half_points: int) -> Shift:
+    """Of text that is moved up by so much. Converters from PDF nudge ordinary text by a point or so."""
+    return "raised" if half_points >= 4 else "lowered" if half_points <= -4 else ""
+
+
+class Role(NamedTuple):
+    """What a word processor says of a paragraph."""
+
+    styles: Sequence[str] = ()  # the names of its style, and of those that this is based on
+    is_in_outline: bool = False
+    is_item: bool = False
+    number: str = ""  # that the program puts before it
+
+
+class Runs:
+    """One paragraph, while it is gathered."""
+
+    def __init__(self) -> None:
+        self._pieces: list[str] = []
+        self._length = 0
+        self._anchors: list[Anchor] = []
+        self._shifted: list[str] = []  # the runs that are raised or lowered together, and not yet among the pieces
+        self._shift: Shift = ""
+        self._struck = ""  # the last of the runs that were struck since the last piece
+        self._bold_end = 0
+        self._is_all_bold = True
+
+    def add(self, text: str, look: Look = PLAIN) -> None:
+        if look.is_hidden or not text:
+            return
+        if look.is_struck:
+            self._struck = self._struck[:1] + text
+            return
+        if look.font:
+            text = in_font(text, look.font)
+        if look.shift != self._shift:
+            self._end_shift()
+            self._shift = look.shift
+        if look.shift:
+            self._shifted.append(text)
+            return
+        self._append(text)
+        if self._is_all_bold:
+            if look.is_bold and not text.isspace():
+                self._bold_end = self._length
+            elif not look.is_bold and _LETTER.search(text):  # a clause's number may be in ordinary type
+                self._is_all_bold = False
+
+    def place(self, anchor: Anchor) -> None:
+        """Where in the file the text is from here on."""
+        if self._anchors and self._anchors[-1].offset == self._length:
+            self._anchors.pop()
+        self._anchors.append(anchor._replace(offset=self._length))
+
+    def paragraph(self) -> Paragraph:
+        if not self._pieces:
+            self._shift = ""  # there is nothing for it to be raised above
+        self._end_shift()
+        return Paragraph("".join(self._pieces), heading_end=self._bold_end, anchors=self._anchors)
+
+    def paragraphs(self, role: Role) -> Iterator[Paragraph]:
+        """As a word processor's: a heading, or one for each line that was ended on purpose."""
+        whole = self.paragraph()
+        text = whole.text.strip()
+        if not text or is_contents_line(text):
+            return
+        is_styled = role.is_in_outline or any(map(_HEADING_STYLE.fullmatch, role.styles))
+        if is_styled and len(text.split()) <= (_HEADING_WORDS // 2 if text.endswith(".") else _HEADING_WORDS):
+            yield numbered(whole._replace(is_heading=True), role.number)
+        elif not any(map(_CONTENTS_STYLE.fullmatch, role.styles)):
+            is_item = role.is_item or any(style.lower().startswith("list") for style in role.styles)
+            may_head = self._is_all_bold and self._bold_end > 0 and not is_closed(text)
+            for index, line in enumerate(lines(whole)):
+                marked = line._replace(is_heading=may_head and is_title(line.text), is_item=is_item)
+                yield numbered(marked, "" if index else role.number)
+
+    def _append(self, text: str) -> None:
+        if self._struck and self._pieces:
+            text = self._bridged(text)
+        self._struck = ""
+        self._pieces.append(text)
+        self._length += len(text)
+
+    def _bridged(self, text: str) -> str:
+        """People strike a word with both of its spaces, or with neither."""
+        before = self._pieces[-1]
+        if _PUNCTUATION.match(text):
+            self._pieces[-1] = before.rstrip()
+            self._length -= len(before) - len(self._pieces[-1])
+        elif self._struck != self._struck.strip() and (before[-1:].isalnum() or _PUNCTUATION.match(before[-1:])):
+            return f" {text}"
+        return text
+
+    def _end_shift(self) -> None:
+        if text := "".join(self._shifted):
+            self._shifted = []
+            if not self._shift or len(text.strip()) > _SHIFTED_CHARACTERS:
+                self._append(f" {text}")
+            else:
+                self._append(raised(text) if self._shift == "raised" else lowered(text))
+
+
+def lines(paragraph: Paragraph) -> Iterator[Paragraph]:
+    """It is cut at each line break, unless the sentence plainly goes on after it."""
+    anchors, first = paragraph.anchors, 0
+    for line in _LINE.finditer(paragraph.text):
+        start, end = line.span()
+        while first + 1 < len(anchors) and anchors[first + 1].offset <= start:
+            first += 1
+        last = first
+        while last < len(anchors) and anchors[last].offset < end:
+            last += 1
+        text = line[0].rstrip()
+        heading_end = min(max(0, paragraph.heading_end - start), len(text))
+        yield Paragraph(text, heading_end=heading_end, anchors=_moved(anchors[first:last], -start))
+
+
+def numbered(paragraph: Paragraph, number: str) -> Paragraph:
+    if not number:
+        return paragraph
+    length = len(number) + 1
+    anchors = [anchor._replace(offset=anchor.offset and anchor.offset + length) for anchor in paragraph.anchors]
+    heading_end = paragraph.heading_end and paragraph.heading_end + length
+    return paragraph._replace(text=f"{number} {paragraph.text}", heading_end=heading_end, anchors=anchors)
+
+
+def merged(paragraphs: Sequence[Paragraph], gap: str) -> Paragraph:
+    """One paragraph, of the same kind as the first."""
+    anchors, start = [], 0
+    for paragraph in paragraphs:
+        anchors += _moved(paragraph.anchors, start)
+        start += len(paragraph.text) + len(gap)
+    return paragraphs[0]._replace(text=gap.join(paragraph.text for paragraph in paragraphs), anchors=anchors)
+
+
+def _moved(anchors: Sequence[Anchor], distance: int) -> list[Anchor]:
+    return [anchor._replace(offset=max(0, anchor.offset + distance)) for anchor in anchors]

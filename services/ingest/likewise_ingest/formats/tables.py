@@ -1,0 +1,56 @@
+"""A table's rows as paragraphs, in which every value stays in its column."""
+
+from collections.abc import Iterator, Sequence
+
+from likewise_ingest.blocks import is_closed
+from likewise_ingest.formats.runs import merged
+from likewise_ingest.paragraphs import CELL_GAP, Paragraph
+
+# As in browsers, no cell spans more.
+_MAX_SPAN = 1_000
+
+
+class Table:
+    def __init__(self) -> None:
+        self._rows: list[dict[int, Sequence[Paragraph]]] = []  # the cells that hold something, by column
+        self._column = 0
+        self._covered: dict[int, int] = {}  # for a column, the number of rows down to which a cell above reaches
+
+    def add_row(self) -> None:
+        self._rows.append({})
+        self._column = 0
+
+    def add_cell(self, paragraphs: Sequence[Paragraph], columns: int = 1, rows: int = 1) -> None:
+        """`columns` and `rows` are what it spans, in a format that has no cells for the places that it covers."""
+        if not self._rows:
+            self.add_row()
+        while self._covered.get(self._column, 0) >= len(self._rows):
+            self._column += 1
+        if paragraphs:
+            self._rows[-1][self._column] = paragraphs
+        end = self._column + max(1, min(columns, _MAX_SPAN))
+        if rows > 1:
+            self._covered |= dict.fromkeys(range(self._column, end), len(self._rows) + rows - 1)
+        self._column = end
+
+    def paragraphs(self) -> Iterator[Paragraph]:
+        """A row is one line, unless it is only there to lay out longer text."""
+        # A column that is empty throughout is only a margin.
+        columns = sorted({column for row in self._rows for column in row})
+        for row in filter(None, self._rows):
+            filled = [paragraph for cell in row.values() for paragraph in cell]
+            last = max(row)
+            _, *below = row[last]  # the last cell may go on below the line
+            stands_alone = len(row) == 1 and (last == columns[0] or below or _is_prose(filled[0]))
+            if stands_alone or len(filled) > len(row) + len(below) or (below and row[last][0].is_heading):
+                yield from filled
+                continue
+            cells = [row[column][0] if column in row else Paragraph("") for column in columns if column <= last]
+            line = merged(cells, CELL_GAP)
+            anchors = [anchor if index else anchor._replace(offset=0) for index, anchor in enumerate(line.anchors)]
+            yield Paragraph(line.text, is_item=True, anchors=anchors)
+            yield from below
+
+
+def _is_prose(paragraph: Paragraph) -> bool:
+    return paragraph.is_heading or is_closed(paragraph.text.rstrip()) or CELL_GAP in paragraph.text

@@ -1,0 +1,8 @@
+"""Plain text inside another format."""
+
+from likewise_ingest.blocks import text_blocks
+from likewise_ingest.paragraphs import Paragraph
+
+
+def text_paragraphs(text: str) -> list[Paragraph]:
+    return [Paragraph(text[block.start : block.end], block.is_heading) for block in text_blocks(text)]
