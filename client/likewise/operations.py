@@ -276,6 +276,7 @@ class Operations(Transport):
         examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
         query: str | Unset | None = UNSET,
         paql: str | Unset | None = UNSET,
+        method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
@@ -287,6 +288,9 @@ class Operations(Transport):
 
         paql: Your own PaQL, for every document. null goes back to the generated one.
 
+        method: The method that your PaQL was written for, which summaries then use by default. It goes when the
+        PaQL does.
+
         topic_model: Moves the intent to this version of the topic model.
         """
         return self._reply(
@@ -294,7 +298,7 @@ class Operations(Transport):
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
-                body={"examples": examples, "query": query, "paql": paql, "topic_model": topic_model},
+                body={"examples": examples, "query": query, "paql": paql, "method": method, "topic_model": topic_model},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -413,8 +417,8 @@ class Operations(Transport):
     ) -> types.Summary:
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
-        `wavefront`, `rhetorical`, `centroid` or `lead`.
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -488,8 +492,8 @@ class Operations(Transport):
     ) -> types.Summary:
         """A summary of one text, in one call. Nothing is kept.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
-        `wavefront`, `rhetorical`, `centroid` or `lead`.
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -561,8 +565,8 @@ class Operations(Transport):
     ) -> types.Job:
         """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
-        `wavefront`, `rhetorical`, `centroid` or `lead`.
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -1082,6 +1086,7 @@ class AsyncOperations(AsyncTransport):
         examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
         query: str | Unset | None = UNSET,
         paql: str | Unset | None = UNSET,
+        method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
@@ -1093,6 +1098,9 @@ class AsyncOperations(AsyncTransport):
 
         paql: Your own PaQL, for every document. null goes back to the generated one.
 
+        method: The method that your PaQL was written for, which summaries then use by default. It goes when the
+        PaQL does.
+
         topic_model: Moves the intent to this version of the topic model.
         """
         return await self._reply(
@@ -1100,7 +1108,7 @@ class AsyncOperations(AsyncTransport):
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
-                body={"examples": examples, "query": query, "paql": paql, "topic_model": topic_model},
+                body={"examples": examples, "query": query, "paql": paql, "method": method, "topic_model": topic_model},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -1219,8 +1227,8 @@ class AsyncOperations(AsyncTransport):
     ) -> types.Summary:
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
-        `wavefront`, `rhetorical`, `centroid` or `lead`.
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -1294,8 +1302,8 @@ class AsyncOperations(AsyncTransport):
     ) -> types.Summary:
         """A summary of one text, in one call. Nothing is kept.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
-        `wavefront`, `rhetorical`, `centroid` or `lead`.
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 
@@ -1367,8 +1375,8 @@ class AsyncOperations(AsyncTransport):
     ) -> types.Job:
         """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
 
-        method: `auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
-        `wavefront`, `rhetorical`, `centroid` or `lead`.
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
 
         query: A question, or some words, that the summary should answer. It takes the place of the intent's.
 

@@ -146,6 +146,8 @@ class Intent(Model):
     """The PaQL for every document, where a request sets no limits."""
     edited: bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
+    method: str | None = None
+    """The method that your PaQL was saved with."""
     topic_model: int
     """The version that gives the topic columns their meaning."""
     created_at: str
@@ -189,9 +191,7 @@ class Inputs(Model):
     """With its `paql`, all that decides a summary. Send both back to get it again."""
 
     method: str | None = None
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`,
-    `wavefront`, `rhetorical`, `centroid` or `lead`.
-    """
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
     query: str | None = None
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: str | None = None
@@ -291,6 +291,12 @@ class Scores(Model):
     """By sentence index."""
 
 
+class Parameter(Model):
+    name: str
+    """Without its colon."""
+    value: float
+
+
 class Relaxation(Model):
     column: str
     side: str
@@ -330,7 +336,9 @@ class Summary(Model):
     scores: list[Scores]
     """With `all_scores`, one for each document."""
     paql: str
-    """The query that ran."""
+    """The PaQL that ran."""
+    parameters: list[Parameter]
+    """What the parameters in it, such as `:length`, stood for in this summary."""
     inputs: Inputs
     relaxed: list[Relaxation]
     """The bounds that had to be widened."""

@@ -12,8 +12,6 @@ Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their
 # A terminal would take these as commands.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= )")
-# Examples give each document a length of its own, which the summary itself shows.
-_COUNT = re.compile(r"SUCH THAT COUNT\(P\.\*\) <= \d+")
 
 
 def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
@@ -107,7 +105,7 @@ class SharedQuery:
             changes = (f"{r['column']} {r['side']} bound {r['original']:g} to {r['widened']:g}" for r in relaxed)
             return [f"Relaxed: {', '.join(changes)}."]
         shared, lines = self.text.splitlines(), summary["paql"].splitlines()
-        own = [line.strip() for line in lines if line not in shared and not _COUNT.fullmatch(line)]
+        own = [line.strip() for line in lines if line not in shared]
         return [f"Its query has: {' '.join(own)}"] if own else []
 
 

@@ -186,5 +186,5 @@ def test_sherlock_samples_more_sentences_with_more_time(collection):
     counts = []
     for budget in (1, 20_000):
         paql = collection.summarize("a", method="sherlock", max_words=8, time_budget_ms=budget)["paql"]
-        counts.append(int(paql.split("S.rank <= ")[1].split()[0]))
+        counts.append(int(paql.replace(":candidates", "1000000").split("S.rank <= ")[1].split()[0]))
     assert 3 <= counts[0] < counts[1]

@@ -53,7 +53,8 @@ def test_sentences_slice_back_from_their_documents_in_reading_order(towns, visit
 def test_the_intents_query_is_the_one_that_runs_and_names_each_topics_words(towns):
     intent = towns.intent("economy")
     summary = towns.summarize("eskerby", intent=intent["id"])
-    assert summary["paql"] == intent["paql"].replace("<= 4", f"<= {len(summary['sentences'])}")
+    assert summary["paql"] == intent["paql"]
+    assert {"name": "length", "value": len(summary["sentences"])} in summary["parameters"]
     for topic in towns.get("/topics")["topics"]:
         assert re.search(rf"{topic['column']}\).*-- {topic['label']}", intent["paql"])
 
@@ -117,7 +118,7 @@ def test_paql_and_inputs_sent_back_give_the_same_summary(towns, method, limits):
 
 def test_a_saved_query_applies_to_every_document_until_it_is_cleared(towns):
     intent = towns.intent("visiting")
-    edited = intent["paql"].replace("COUNT(P.*) <= 4", "COUNT(P.*) <= 2")
+    edited = intent["paql"].replace(":length", "2")
     saved = ok(towns.patch(intent, paql=edited))
     assert (saved["revision"], saved["edited"], saved["paql"]) == (2, True, edited)
     for name in ("eskerby", "dunwillow"):

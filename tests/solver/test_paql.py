@@ -33,9 +33,9 @@ def test_a_query_finds_its_best_package(solver, paql, expected):
 @pytest.mark.parametrize(
     ("paql", "message"),
     [
-        ("", "line 1, column 1: the query ends too soon.*SELECT"),
+        ("", "line 1, column 1: the PaQL ends too soon.*SELECT"),
         ("DROP TABLE crates", "unexpected 'DROP'"),
-        (f"{HEAD}; DROP TABLE crates", "unexpected 'DROP'.*end of the query"),
+        (f"{HEAD}; DROP TABLE crates", "unexpected 'DROP'.*end of the PaQL"),
         (f"{HEAD}\nSUCH THAT SUM(P.prize) <= 5", "line 2, column 15: there is no column 'prize'. Did you mean price?"),
         (f"{HEAD}\nMAXIMISE SUM(P.kg)", "line 2, column 1: .*Did you mean MAXIMIZE?"),
         (f"{HEAD} WHERE C.port = “Oslo”", "single quotes"),

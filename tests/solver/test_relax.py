@@ -25,11 +25,21 @@ def test_the_fewest_bounds_are_widened_by_the_least(solver):
             return sum(map(bool, amounts)), round(sum(amounts), 6)
 
         best = min(cost(rows) for size in (1, 2, 3) for rows in itertools.combinations(range(7), size))
-        response = ask(solver.Relax, table(**columns), query(bounds), soft_columns=COLUMNS)
+        response = ask(solver.Solve, table(**columns), query(bounds), soft_columns=COLUMNS)
         assert cost(response.rows) == best, seed
         assert (len(response.relaxed), sum(change.amount for change in response.relaxed)) == pytest.approx(best), seed
 
 
 def test_a_hard_constraint_is_never_widened(solver):
     paql = query({"a": (5, 6)}, hard="SUM(P.b) BETWEEN 9 AND 10")
-    assert not ask(solver.Relax, table(a=[1, 2], b=[1, 2]), paql, soft_columns=["a"]).found
+    response = ask(solver.Solve, table(a=[1, 2], b=[1, 2]), paql, soft_columns=["a"])
+    assert (response.solve.status, response.relaxed, response.paql) == ("infeasible", [], paql)
+
+
+def test_the_widened_bound_takes_the_place_of_the_one_written(solver):
+    paql = query({"a": ("2 * :Least", "9 * :least"), "b": (0, ":most")}, hard="COUNT(P.*) <= 1")
+    values = {"least": 2.5, "most": 4, "unused": 0}
+    response = ask(solver.Solve, table(a=[1, 2.5], b=[1, 2]), paql, soft_columns=["a", "b"], parameters=values)
+    assert response.paql == paql.replace("2 * :Least", "2.5")
+    assert (response.rows, response.parameters) == ([1], {"least": 2.5, "most": 4})
+    assert [(change.column, change.original) for change in response.relaxed] == [("a", 5)]

@@ -147,12 +147,13 @@ class Intent(_message.Message):
     QUERY_FIELD_NUMBER: _builtins.int
     FEEDBACK_FIELD_NUMBER: _builtins.int
     MISSING_EXAMPLES_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     revision: _builtins.int
     """From 1 on."""
     paql: _builtins.str
-    """The query for every document: the user's own if `edited`, else the one that the examples give."""
+    """The PaQL for every document: the user's own if `edited`, else the one that the examples give."""
     edited: _builtins.bool
     """Whether the user saved the PaQL."""
     topic_model: _builtins.int
@@ -161,6 +162,8 @@ class Intent(_message.Message):
     """When this revision was made: RFC 3339, in UTC."""
     query: _builtins.str
     """A question, or some words, that summaries should answer."""
+    method: _builtins.str
+    """The method that the user's own PaQL was saved with, which summaries then use by default."""
     @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
         """The examples, one per document."""
@@ -186,13 +189,19 @@ class Intent(_message.Message):
         query: _builtins.str | None = ...,
         feedback: _abc.Iterable[Global___Verdict] | None = ...,
         missing_examples: _abc.Iterable[_builtins.str] | None = ...,
+        method: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "query", b"query"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "method", b"method", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "method", b"method", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
 Global___Intent: _TypeAlias = Intent  # noqa: Y015
@@ -270,10 +279,13 @@ class ListIntentsRequest(_message.Message):
     COLLECTION_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
+    WITH_OVERRULED_FIELD_NUMBER: _builtins.int
     limit: _builtins.int
     """Most intents in the reply, or 0 for all."""
     after: _builtins.str
     """The `next` of the reply before."""
+    with_overruled: _builtins.bool
+    """Whether to give the overruled verdicts too, as an export needs."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """The collection."""
@@ -284,10 +296,11 @@ class ListIntentsRequest(_message.Message):
         collection: _types_pb2.CollectionRef | None = ...,
         limit: _builtins.int = ...,
         after: _builtins.str = ...,
+        with_overruled: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "limit", b"limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "limit", b"limit", "with_overruled", b"with_overruled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -408,12 +421,15 @@ class UpdateIntentRequest(_message.Message):
     PAQL_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
-    """The user's own query, or empty to go back to the generated one."""
+    """The user's own PaQL, or empty to go back to the generated one."""
     topic_model: _builtins.int
     """Moves the intent to this version of the topic model."""
     query: _builtins.str
     """The question, or empty for none."""
+    method: _builtins.str
+    """The method to keep with the user's own PaQL, or empty for the default."""
     @_builtins.property
     def intent(self) -> Global___IntentRef:
         """The intent."""
@@ -430,17 +446,22 @@ class UpdateIntentRequest(_message.Message):
         paql: _builtins.str | None = ...,
         topic_model: _builtins.int | None = ...,
         query: _builtins.str | None = ...,
+        method: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
     @_typing.overload
@@ -571,9 +592,9 @@ class Inputs(_message.Message):
     revision: _builtins.int
     """The intent's revision; the latest by default."""
     method: _builtins.str
-    """How sentences are scored; "auto" by default."""
+    """What gives sentences their merit; by default the intent's, or else "auto"."""
     strategy: _builtins.str
-    """How the query is solved; "auto" by default."""
+    """How the PaQL is solved; "auto" by default."""
     max_words: _builtins.int
     """Most words in the summary."""
     max_sentences: _builtins.int
@@ -709,7 +730,7 @@ class SummarizeRequest(_message.Message):
     INPUTS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
-    """A query to run instead of the intent's. It is never relaxed."""
+    """PaQL to run instead of the intent's. It is never relaxed."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Their collection."""
@@ -750,7 +771,7 @@ class SummarizeTextRequest(_message.Message):
     text: _builtins.str
     """Plain text."""
     paql: _builtins.str
-    """A query to run instead of the generated one. It is never relaxed."""
+    """PaQL to run instead of the generated one. It is never relaxed."""
     @_builtins.property
     def inputs(self) -> Global___Inputs:
         """How to summarize it; no documents or intent."""
@@ -775,7 +796,7 @@ Global___SummarizeTextRequest: _TypeAlias = SummarizeTextRequest  # noqa: Y015
 
 @_typing.final
 class Summary(_message.Message):
-    """Sentences of the source, and the query that chose them."""
+    """Sentences of the source, and the PaQL that chose them."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1072,6 +1093,30 @@ class Summary(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class Parameter(_message.Message):
+        """A value that the PaQL names, and that varies by document."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        NAME_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        name: _builtins.str
+        """Without its colon."""
+        value: _builtins.float
+        """What it stood for in this summary."""
+        def __init__(
+            self,
+            *,
+            name: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     SENTENCES_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
@@ -1084,8 +1129,9 @@ class Summary(_message.Message):
     SCORES_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
-    """The query that ran."""
+    """The PaQL that ran."""
     confidence: _builtins.float
     """From 0 to 1, that the documents hold what was asked for at all."""
     reason: _builtins.str
@@ -1124,6 +1170,10 @@ class Summary(_message.Message):
     def evidence(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Evidence]:
         """From the classical methods."""
 
+    @_builtins.property
+    def parameters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Parameter]:
+        """Those that the PaQL names, by name."""
+
     def __init__(
         self,
         *,
@@ -1139,10 +1189,11 @@ class Summary(_message.Message):
         scores: _abc.Iterable[Global___Summary.Scores] | None = ...,
         absent: _builtins.bool = ...,
         evidence: _abc.Iterable[Global___Summary.Evidence] | None = ...,
+        parameters: _abc.Iterable[Global___Summary.Parameter] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

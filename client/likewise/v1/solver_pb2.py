@@ -25,13 +25,17 @@ _sym_db = _symbol_database.Default()
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/solver.proto\x12\x0blikewise.v1\x1a\x17likewise/v1/types.proto\"\xf1\x02\n\x06\x43olumn\x12%\n\x07numbers\x18\x01 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12,\n\x06labels\x18\x02 \x01(\x0b\x32\x1a.likewise.v1.Column.LabelsH\x00\x12(\n\x04sets\x18\x03 \x01(\x0b\x32\x18.likewise.v1.Column.SetsH\x00\x12#\n\x05links\x18\x04 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12%\n\x07weights\x18\x05 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x1a;\n\x06Labels\x12!\n\x05\x63odes\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12\x0e\n\x06labels\x18\x02 \x03(\t\x1aW\n\x04Sets\x12*\n\x07members\x18\x01 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\x12#\n\x07weights\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ArrayB\x06\n\x04kind\"\xc1\x02\n\x07Problem\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12/\n\x07\x63olumns\x18\x04 \x03(\x0b\x32\x1e.likewise.v1.Problem.ColumnRef\x12\x0e\n\x06limits\x18\x05 \x03(\t\x12\x10\n\x08strategy\x18\x06 \x01(\t\x12\x16\n\x0etime_budget_ms\x18\x07 \x01(\x05\x12\x12\n\nnode_limit\x18\x08 \x01(\x05\x12\x12\n\nwarm_start\x18\t \x03(\x05\x12\x14\n\x0csoft_columns\x18\n \x03(\t\x12\x10\n\x03gap\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rskip_conflict\x18\x0c \x01(\x08\x1a/\n\tColumnRef\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x02 \x01(\tB\x06\n\x04_gap\"d\n\x0bProblemPart\x12\'\n\x07problem\x18\x01 \x01(\x0b\x32\x14.likewise.v1.ProblemH\x00\x12$\n\x06\x63olumn\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ChunkH\x00\x42\x06\n\x04part\"m\n\x05Solve\x12\x10\n\x08strategy\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x16\n\tobjective\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05\x62ound\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0c\n\n_objectiveB\x08\n\x06_bound\"\xa2\x01\n\rSolveResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12!\n\x05solve\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Solve\x12\x0c\n\x04rows\x18\x04 \x03(\x05\x12\x0e\n\x06\x63ounts\x18\x05 \x03(\x03\x12\x10\n\x08\x63onflict\x18\x06 \x03(\t\x12\x1f\n\x04work\x18\x07 \x01(\x0b\x32\x11.likewise.v1.Work\"\xa8\x01\n\x04Work\x12(\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Work.Batch\x12!\n\x14unpolished_objective\x18\x02 \x01(\x01H\x00\x88\x01\x01\x1a:\n\x05\x42\x61tch\x12\r\n\x05tasks\x18\x01 \x01(\x05\x12\r\n\x05\x62ytes\x18\x02 \x01(\x03\x12\x13\n\x0b\x64uration_ms\x18\x03 \x01(\x01\x42\x17\n\x15_unpolished_objective\"]\n\nRelaxation\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x0c\n\x04side\x18\x02 \x01(\t\x12\x10\n\x08original\x18\x03 \x01(\x01\x12\x0f\n\x07widened\x18\x04 \x01(\x01\x12\x0e\n\x06\x61mount\x18\x05 \x01(\x01\"g\n\rRelaxResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x12(\n\x07relaxed\x18\x03 \x03(\x0b\x32\x17.likewise.v1.Relaxation\x12\x0c\n\x04rows\x18\x04 \x03(\x05\" \n\rCheckResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\"\x7f\n\x05\x42\x61tch\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12&\n\x05\x63\x61lls\x18\x02 \x03(\x0b\x32\x17.likewise.v1.Batch.Call\x1a>\n\x04\x43\x61ll\x12\'\n\x05parts\x18\x01 \x03(\x0b\x32\x18.likewise.v1.ProblemPart\x12\r\n\x05relax\x18\x02 \x01(\x08\")\n\x07\x46\x61ilure\x12\x0e\n\x06status\x18\x01 \x01(\x05\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\xeb\x01\n\rBatchResponse\x12\x32\n\x07\x61nswers\x18\x01 \x03(\x0b\x32!.likewise.v1.BatchResponse.Answer\x1a\xa5\x01\n\x06\x41nswer\x12,\n\x06solved\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.SolveResponseH\x00\x12-\n\x07relaxed\x18\x02 \x01(\x0b\x32\x1a.likewise.v1.RelaxResponseH\x00\x12\'\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x14.likewise.v1.FailureH\x00\x12\r\n\x05\x66\x61ult\x18\x04 \x01(\tB\x06\n\x04kind2\x92\x02\n\rSolverService\x12?\n\x05Solve\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.SolveResponse(\x01\x12?\n\x05Relax\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.RelaxResponse(\x01\x12?\n\x05\x43heck\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.CheckResponse(\x01\x12>\n\nSolveBatch\x12\x12.likewise.v1.Chunk\x1a\x1a.likewise.v1.BatchResponse(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/solver.proto\x12\x0blikewise.v1\x1a\x17likewise/v1/types.proto\"\xf1\x02\n\x06\x43olumn\x12%\n\x07numbers\x18\x01 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12,\n\x06labels\x18\x02 \x01(\x0b\x32\x1a.likewise.v1.Column.LabelsH\x00\x12(\n\x04sets\x18\x03 \x01(\x0b\x32\x18.likewise.v1.Column.SetsH\x00\x12#\n\x05links\x18\x04 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12%\n\x07weights\x18\x05 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x1a;\n\x06Labels\x12!\n\x05\x63odes\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12\x0e\n\x06labels\x18\x02 \x03(\t\x1aW\n\x04Sets\x12*\n\x07members\x18\x01 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\x12#\n\x07weights\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ArrayB\x06\n\x04kind\"\xc7\x03\n\x07Problem\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12/\n\x07\x63olumns\x18\x04 \x03(\x0b\x32\x1e.likewise.v1.Problem.ColumnRef\x12\x0e\n\x06limits\x18\x05 \x03(\t\x12\x10\n\x08strategy\x18\x06 \x01(\t\x12\x16\n\x0etime_budget_ms\x18\x07 \x01(\x05\x12\x12\n\nnode_limit\x18\x08 \x01(\x05\x12\x12\n\nwarm_start\x18\t \x03(\x05\x12\x14\n\x0csoft_columns\x18\n \x03(\t\x12\x10\n\x03gap\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rskip_conflict\x18\x0c \x01(\x08\x12\x38\n\nparameters\x18\r \x03(\x0b\x32$.likewise.v1.Problem.ParametersEntry\x12\x17\n\x0flast_node_limit\x18\x0e \x01(\x05\x1a/\n\tColumnRef\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x02 \x01(\t\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x06\n\x04_gap\"d\n\x0bProblemPart\x12\'\n\x07problem\x18\x01 \x01(\x0b\x32\x14.likewise.v1.ProblemH\x00\x12$\n\x06\x63olumn\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ChunkH\x00\x42\x06\n\x04part\"m\n\x05Solve\x12\x10\n\x08strategy\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x16\n\tobjective\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05\x62ound\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0c\n\n_objectiveB\x08\n\x06_bound\"\xd3\x02\n\rSolveResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12!\n\x05solve\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Solve\x12\x0c\n\x04rows\x18\x04 \x03(\x05\x12\x0e\n\x06\x63ounts\x18\x05 \x03(\x03\x12\x10\n\x08\x63onflict\x18\x06 \x03(\t\x12\x1f\n\x04work\x18\x07 \x01(\x0b\x32\x11.likewise.v1.Work\x12>\n\nparameters\x18\x08 \x03(\x0b\x32*.likewise.v1.SolveResponse.ParametersEntry\x12(\n\x07relaxed\x18\t \x03(\x0b\x32\x17.likewise.v1.Relaxation\x12\x12\n\nwarm_start\x18\n \x03(\x05\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xa8\x01\n\x04Work\x12(\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Work.Batch\x12!\n\x14unpolished_objective\x18\x02 \x01(\x01H\x00\x88\x01\x01\x1a:\n\x05\x42\x61tch\x12\r\n\x05tasks\x18\x01 \x01(\x05\x12\r\n\x05\x62ytes\x18\x02 \x01(\x03\x12\x13\n\x0b\x64uration_ms\x18\x03 \x01(\x01\x42\x17\n\x15_unpolished_objective\"]\n\nRelaxation\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x0c\n\x04side\x18\x02 \x01(\t\x12\x10\n\x08original\x18\x03 \x01(\x01\x12\x0f\n\x07widened\x18\x04 \x01(\x01\x12\x0e\n\x06\x61mount\x18\x05 \x01(\x01\" \n\rCheckResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\"p\n\x05\x42\x61tch\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12&\n\x05\x63\x61lls\x18\x02 \x03(\x0b\x32\x17.likewise.v1.Batch.Call\x1a/\n\x04\x43\x61ll\x12\'\n\x05parts\x18\x01 \x03(\x0b\x32\x18.likewise.v1.ProblemPart\")\n\x07\x46\x61ilure\x12\x0e\n\x06status\x18\x01 \x01(\x05\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\xbb\x01\n\rBatchResponse\x12\x32\n\x07\x61nswers\x18\x01 \x03(\x0b\x32!.likewise.v1.BatchResponse.Answer\x1av\n\x06\x41nswer\x12,\n\x06solved\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.SolveResponseH\x00\x12\'\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x14.likewise.v1.FailureH\x00\x12\r\n\x05\x66\x61ult\x18\x04 \x01(\tB\x06\n\x04kind2\xd1\x01\n\rSolverService\x12?\n\x05Solve\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.SolveResponse(\x01\x12?\n\x05\x43heck\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.CheckResponse(\x01\x12>\n\nSolveBatch\x12\x12.likewise.v1.Chunk\x1a\x1a.likewise.v1.BatchResponse(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'likewise.v1.solver_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_PROBLEM_PARAMETERSENTRY']._loaded_options = None
+  _globals['_PROBLEM_PARAMETERSENTRY']._serialized_options = b'8\001'
+  _globals['_SOLVERESPONSE_PARAMETERSENTRY']._loaded_options = None
+  _globals['_SOLVERESPONSE_PARAMETERSENTRY']._serialized_options = b'8\001'
   _globals['_COLUMN']._serialized_start=67
   _globals['_COLUMN']._serialized_end=436
   _globals['_COLUMN_LABELS']._serialized_start=280
@@ -39,35 +43,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_COLUMN_SETS']._serialized_start=341
   _globals['_COLUMN_SETS']._serialized_end=428
   _globals['_PROBLEM']._serialized_start=439
-  _globals['_PROBLEM']._serialized_end=760
-  _globals['_PROBLEM_COLUMNREF']._serialized_start=705
-  _globals['_PROBLEM_COLUMNREF']._serialized_end=752
-  _globals['_PROBLEMPART']._serialized_start=762
-  _globals['_PROBLEMPART']._serialized_end=862
-  _globals['_SOLVE']._serialized_start=864
-  _globals['_SOLVE']._serialized_end=973
-  _globals['_SOLVERESPONSE']._serialized_start=976
-  _globals['_SOLVERESPONSE']._serialized_end=1138
-  _globals['_WORK']._serialized_start=1141
-  _globals['_WORK']._serialized_end=1309
-  _globals['_WORK_BATCH']._serialized_start=1226
-  _globals['_WORK_BATCH']._serialized_end=1284
-  _globals['_RELAXATION']._serialized_start=1311
-  _globals['_RELAXATION']._serialized_end=1404
-  _globals['_RELAXRESPONSE']._serialized_start=1406
-  _globals['_RELAXRESPONSE']._serialized_end=1509
-  _globals['_CHECKRESPONSE']._serialized_start=1511
-  _globals['_CHECKRESPONSE']._serialized_end=1543
-  _globals['_BATCH']._serialized_start=1545
-  _globals['_BATCH']._serialized_end=1672
-  _globals['_BATCH_CALL']._serialized_start=1610
-  _globals['_BATCH_CALL']._serialized_end=1672
-  _globals['_FAILURE']._serialized_start=1674
-  _globals['_FAILURE']._serialized_end=1715
-  _globals['_BATCHRESPONSE']._serialized_start=1718
-  _globals['_BATCHRESPONSE']._serialized_end=1953
-  _globals['_BATCHRESPONSE_ANSWER']._serialized_start=1788
-  _globals['_BATCHRESPONSE_ANSWER']._serialized_end=1953
-  _globals['_SOLVERSERVICE']._serialized_start=1956
-  _globals['_SOLVERSERVICE']._serialized_end=2230
+  _globals['_PROBLEM']._serialized_end=894
+  _globals['_PROBLEM_COLUMNREF']._serialized_start=788
+  _globals['_PROBLEM_COLUMNREF']._serialized_end=835
+  _globals['_PROBLEM_PARAMETERSENTRY']._serialized_start=837
+  _globals['_PROBLEM_PARAMETERSENTRY']._serialized_end=886
+  _globals['_PROBLEMPART']._serialized_start=896
+  _globals['_PROBLEMPART']._serialized_end=996
+  _globals['_SOLVE']._serialized_start=998
+  _globals['_SOLVE']._serialized_end=1107
+  _globals['_SOLVERESPONSE']._serialized_start=1110
+  _globals['_SOLVERESPONSE']._serialized_end=1449
+  _globals['_SOLVERESPONSE_PARAMETERSENTRY']._serialized_start=837
+  _globals['_SOLVERESPONSE_PARAMETERSENTRY']._serialized_end=886
+  _globals['_WORK']._serialized_start=1452
+  _globals['_WORK']._serialized_end=1620
+  _globals['_WORK_BATCH']._serialized_start=1537
+  _globals['_WORK_BATCH']._serialized_end=1595
+  _globals['_RELAXATION']._serialized_start=1622
+  _globals['_RELAXATION']._serialized_end=1715
+  _globals['_CHECKRESPONSE']._serialized_start=1717
+  _globals['_CHECKRESPONSE']._serialized_end=1749
+  _globals['_BATCH']._serialized_start=1751
+  _globals['_BATCH']._serialized_end=1863
+  _globals['_BATCH_CALL']._serialized_start=1816
+  _globals['_BATCH_CALL']._serialized_end=1863
+  _globals['_FAILURE']._serialized_start=1865
+  _globals['_FAILURE']._serialized_end=1906
+  _globals['_BATCHRESPONSE']._serialized_start=1909
+  _globals['_BATCHRESPONSE']._serialized_end=2096
+  _globals['_BATCHRESPONSE_ANSWER']._serialized_start=1978
+  _globals['_BATCHRESPONSE_ANSWER']._serialized_end=2096
+  _globals['_SOLVERSERVICE']._serialized_start=2099
+  _globals['_SOLVERSERVICE']._serialized_end=2308
 # @@protoc_insertion_point(module_scope)

@@ -129,7 +129,7 @@ Global___Column: _TypeAlias = Column  # noqa: Y015
 
 @_typing.final
 class Problem(_message.Message):
-    """A query and the table that it ranges over."""
+    """PaQL and the table that it ranges over."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -157,6 +157,26 @@ class Problem(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ParametersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     TENANT_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     TABLE_FIELD_NUMBER: _builtins.int
@@ -169,12 +189,14 @@ class Problem(_message.Message):
     SOFT_COLUMNS_FIELD_NUMBER: _builtins.int
     GAP_FIELD_NUMBER: _builtins.int
     SKIP_CONFLICT_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
+    LAST_NODE_LIMIT_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     """Whose columns may be reused."""
     paql: _builtins.str
-    """The query."""
+    """The PaQL."""
     table: _builtins.str
-    """The name that the query's FROM must give."""
+    """The name that the PaQL's FROM must give."""
     strategy: _builtins.str
     """"auto" (also if empty), "direct", "reduced" or "sketchrefine"."""
     time_budget_ms: _builtins.int
@@ -186,22 +208,28 @@ class Problem(_message.Message):
     and otherwise 0.01.
     """
     skip_conflict: _builtins.bool
-    """Spare the search for conflicting constraints if the query is infeasible."""
+    """Spare the search for conflicting constraints if the PaQL is infeasible."""
+    last_node_limit: _builtins.int
+    """If the search ends with neither a package nor a proof, it is made once more with this node limit."""
     @_builtins.property
     def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Problem.ColumnRef]:
         """The table's columns, all of one length."""
 
     @_builtins.property
     def limits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Constraints, written for a package named P, that are added to the query unless it already states them."""
+        """Constraints, written for a package named P, that are added to the PaQL unless it already states them."""
 
     @_builtins.property
     def warm_start(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Rows of a package to start from. It is ignored unless it satisfies the query."""
+        """Rows of a package to start from. It is ignored unless it satisfies the PaQL."""
 
     @_builtins.property
     def soft_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """For Relax: the columns c whose `SUM(P.c) BETWEEN a AND b` may be widened."""
+        """The columns c whose `SUM(P.c) BETWEEN a AND b` may be widened, as few and as little as gives a package with a row."""
+
+    @_builtins.property
+    def parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
+        """The values that the PaQL may name, as in `:length`."""
 
     def __init__(
         self,
@@ -218,10 +246,12 @@ class Problem(_message.Message):
         soft_columns: _abc.Iterable[_builtins.str] | None = ...,
         gap: _builtins.float | None = ...,
         skip_conflict: _builtins.bool = ...,
+        parameters: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        last_node_limit: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_gap", b"_gap", "gap", b"gap"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_gap", b"_gap", "columns", b"columns", "gap", b"gap", "limits", b"limits", "node_limit", b"node_limit", "paql", b"paql", "skip_conflict", b"skip_conflict", "soft_columns", b"soft_columns", "strategy", b"strategy", "table", b"table", "tenant", b"tenant", "time_budget_ms", b"time_budget_ms", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_gap", b"_gap", "columns", b"columns", "gap", b"gap", "last_node_limit", b"last_node_limit", "limits", b"limits", "node_limit", b"node_limit", "paql", b"paql", "parameters", b"parameters", "skip_conflict", b"skip_conflict", "soft_columns", b"soft_columns", "strategy", b"strategy", "table", b"table", "tenant", b"tenant", "time_budget_ms", b"time_budget_ms", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__gap: _TypeAlias = _typing.Literal["gap"]  # noqa: Y015
     _WhichOneofArgType__gap: _TypeAlias = _typing.Literal["_gap", b"_gap"]  # noqa: Y015
@@ -304,9 +334,29 @@ Global___Solve: _TypeAlias = Solve  # noqa: Y015
 
 @_typing.final
 class SolveResponse(_message.Message):
-    """The answer to a query."""
+    """The answer to a problem."""
 
     DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ParametersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     MISSING_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
@@ -315,8 +365,11 @@ class SolveResponse(_message.Message):
     COUNTS_FIELD_NUMBER: _builtins.int
     CONFLICT_FIELD_NUMBER: _builtins.int
     WORK_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
+    RELAXED_FIELD_NUMBER: _builtins.int
+    WARM_START_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
-    """The query that ran, with the limits written in."""
+    """The PaQL that ran, with the limits written in and any bounds widened."""
     @_builtins.property
     def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Hashes of columns that the solver lacks. If there are any, nothing else is set: call again, sending them."""
@@ -335,11 +388,23 @@ class SolveResponse(_message.Message):
 
     @_builtins.property
     def conflict(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """If infeasible, constraints that cannot hold together, as the query writes them."""
+        """If infeasible, constraints that cannot hold together, as the PaQL writes them."""
 
     @_builtins.property
     def work(self) -> Global___Work:
         """Where the time went."""
+
+    @_builtins.property
+    def parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
+        """The parameters that the PaQL names."""
+
+    @_builtins.property
+    def relaxed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Relaxation]:
+        """The soft bounds that had to be widened."""
+
+    @_builtins.property
+    def warm_start(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """If there are any, the package that the search then started from, with each row as often as it is taken."""
 
     def __init__(
         self,
@@ -351,10 +416,13 @@ class SolveResponse(_message.Message):
         counts: _abc.Iterable[_builtins.int] | None = ...,
         conflict: _abc.Iterable[_builtins.str] | None = ...,
         work: Global___Work | None = ...,
+        parameters: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        relaxed: _abc.Iterable[Global___Relaxation] | None = ...,
+        warm_start: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["solve", b"solve", "work", b"work"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "counts", b"counts", "missing", b"missing", "paql", b"paql", "rows", b"rows", "solve", b"solve", "work", b"work"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conflict", b"conflict", "counts", b"counts", "missing", b"missing", "paql", b"paql", "parameters", b"parameters", "relaxed", b"relaxed", "rows", b"rows", "solve", b"solve", "warm_start", b"warm_start", "work", b"work"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -457,48 +525,8 @@ class Relaxation(_message.Message):
 Global___Relaxation: _TypeAlias = Relaxation  # noqa: Y015
 
 @_typing.final
-class RelaxResponse(_message.Message):
-    """What must give."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    MISSING_FIELD_NUMBER: _builtins.int
-    FOUND_FIELD_NUMBER: _builtins.int
-    RELAXED_FIELD_NUMBER: _builtins.int
-    ROWS_FIELD_NUMBER: _builtins.int
-    found: _builtins.bool
-    """Whether any widening was found that admits a package."""
-    @_builtins.property
-    def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """As in SolveResponse."""
-
-    @_builtins.property
-    def relaxed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Relaxation]:
-        """The bounds to widen."""
-
-    @_builtins.property
-    def rows(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Rows of a package that meets the widened bounds, each as often as it is taken."""
-
-    def __init__(
-        self,
-        *,
-        missing: _abc.Iterable[_builtins.str] | None = ...,
-        found: _builtins.bool = ...,
-        relaxed: _abc.Iterable[Global___Relaxation] | None = ...,
-        rows: _abc.Iterable[_builtins.int] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["found", b"found", "missing", b"missing", "relaxed", b"relaxed", "rows", b"rows"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RelaxResponse: _TypeAlias = RelaxResponse  # noqa: Y015
-
-@_typing.final
 class CheckResponse(_message.Message):
-    """The query is sound."""
+    """The PaQL is sound."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -528,14 +556,11 @@ class Batch(_message.Message):
 
     @_typing.final
     class Call(_message.Message):
-        """A call to Solve or Relax."""
+        """A call to Solve."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
         PARTS_FIELD_NUMBER: _builtins.int
-        RELAX_FIELD_NUMBER: _builtins.int
-        relax: _builtins.bool
-        """Whether it is to Relax."""
         @_builtins.property
         def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProblemPart]:
             """The problem, and all of its columns."""
@@ -544,11 +569,10 @@ class Batch(_message.Message):
             self,
             *,
             parts: _abc.Iterable[Global___ProblemPart] | None = ...,
-            relax: _builtins.bool = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["parts", b"parts", "relax", b"relax"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["parts", b"parts"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -613,36 +637,30 @@ class BatchResponse(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         SOLVED_FIELD_NUMBER: _builtins.int
-        RELAXED_FIELD_NUMBER: _builtins.int
         FAILURE_FIELD_NUMBER: _builtins.int
         FAULT_FIELD_NUMBER: _builtins.int
         fault: _builtins.str
         """For the log: the type and place of an unexpected error. The process that met it has no log of its own."""
         @_builtins.property
         def solved(self) -> Global___SolveResponse:
-            """From Solve."""
-
-        @_builtins.property
-        def relaxed(self) -> Global___RelaxResponse:
-            """From Relax."""
+            """The answer."""
 
         @_builtins.property
         def failure(self) -> Global___Failure:
-            """From either."""
+            """Why there is none."""
 
         def __init__(
             self,
             *,
             solved: Global___SolveResponse | None = ...,
-            relaxed: Global___RelaxResponse | None = ...,
             failure: Global___Failure | None = ...,
             fault: _builtins.str = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "kind", b"kind", "relaxed", b"relaxed", "solved", b"solved"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "kind", b"kind", "solved", b"solved"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "fault", b"fault", "kind", b"kind", "relaxed", b"relaxed", "solved", b"solved"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["failure", b"failure", "fault", b"fault", "kind", b"kind", "solved", b"solved"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["solved", "relaxed", "failure"]  # noqa: Y015
+        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["solved", "failure"]  # noqa: Y015
         _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

@@ -41,11 +41,6 @@ class SolverServiceStub:
                 request_serializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_solver__pb2.SolveResponse.FromString,
                 _registered_method=True)
-        self.Relax = channel.stream_unary(
-                '/likewise.v1.SolverService/Relax',
-                request_serializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
-                response_deserializer=likewise_dot_v1_dot_solver__pb2.RelaxResponse.FromString,
-                _registered_method=True)
         self.Check = channel.stream_unary(
                 '/likewise.v1.SolverService/Check',
                 request_serializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
@@ -63,21 +58,14 @@ class SolverServiceServicer:
     """
 
     def Solve(self, request_iterator, context):
-        """Finds the best package.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def Relax(self, request_iterator, context):
-        """Finds the fewest soft bounds to widen, and then the least widening, that admit a package.
+        """Finds the best package, after widening soft bounds if there is none.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def Check(self, request_iterator, context):
-        """Fails as Solve would if the query is malformed or does not fit the columns, and solves nothing.
+        """Fails as Solve would if the PaQL is malformed or does not fit the columns, and solves nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -98,11 +86,6 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.Solve,
                     request_deserializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.FromString,
                     response_serializer=likewise_dot_v1_dot_solver__pb2.SolveResponse.SerializeToString,
-            ),
-            'Relax': grpc.stream_unary_rpc_method_handler(
-                    servicer.Relax,
-                    request_deserializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.FromString,
-                    response_serializer=likewise_dot_v1_dot_solver__pb2.RelaxResponse.SerializeToString,
             ),
             'Check': grpc.stream_unary_rpc_method_handler(
                     servicer.Check,
@@ -143,33 +126,6 @@ class SolverService:
             '/likewise.v1.SolverService/Solve',
             likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
             likewise_dot_v1_dot_solver__pb2.SolveResponse.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def Relax(request_iterator,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.stream_unary(
-            request_iterator,
-            target,
-            '/likewise.v1.SolverService/Relax',
-            likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
-            likewise_dot_v1_dot_solver__pb2.RelaxResponse.FromString,
             options,
             channel_credentials,
             insecure,

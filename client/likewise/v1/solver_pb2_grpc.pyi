@@ -18,11 +18,9 @@ class SolverServiceStub:
 
     def __init__(self, channel: _grpc.Channel) -> None: ...
     Solve: _grpc.StreamUnaryMultiCallable[_solver_pb2.ProblemPart, _solver_pb2.SolveResponse]
-    """Finds the best package."""
-    Relax: _grpc.StreamUnaryMultiCallable[_solver_pb2.ProblemPart, _solver_pb2.RelaxResponse]
-    """Finds the fewest soft bounds to widen, and then the least widening, that admit a package."""
+    """Finds the best package, after widening soft bounds if there is none."""
     Check: _grpc.StreamUnaryMultiCallable[_solver_pb2.ProblemPart, _solver_pb2.CheckResponse]
-    """Fails as Solve would if the query is malformed or does not fit the columns, and solves nothing."""
+    """Fails as Solve would if the PaQL is malformed or does not fit the columns, and solves nothing."""
     SolveBatch: _grpc.StreamUnaryMultiCallable[_types_pb2.Chunk, _solver_pb2.BatchResponse]
     """Answers the calls of a serialized Batch, for which nobody is waiting: on a worker if there is one, and after all
     other work. It answers the first, or the first few, and the caller sends the rest again.
@@ -37,15 +35,7 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _abc.Iterator[_solver_pb2.ProblemPart],
         context: _grpc.ServicerContext,
     ) -> _solver_pb2.SolveResponse:
-        """Finds the best package."""
-
-    @_abc_1.abstractmethod
-    def Relax(
-        self,
-        request_iterator: _abc.Iterator[_solver_pb2.ProblemPart],
-        context: _grpc.ServicerContext,
-    ) -> _solver_pb2.RelaxResponse:
-        """Finds the fewest soft bounds to widen, and then the least widening, that admit a package."""
+        """Finds the best package, after widening soft bounds if there is none."""
 
     @_abc_1.abstractmethod
     def Check(
@@ -53,7 +43,7 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _abc.Iterator[_solver_pb2.ProblemPart],
         context: _grpc.ServicerContext,
     ) -> _solver_pb2.CheckResponse:
-        """Fails as Solve would if the query is malformed or does not fit the columns, and solves nothing."""
+        """Fails as Solve would if the PaQL is malformed or does not fit the columns, and solves nothing."""
 
     @_abc_1.abstractmethod
     def SolveBatch(

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from likewise.v1.solver_pb2 import CheckResponse, Column, Problem, ProblemPart, RelaxResponse, SolveResponse
+from likewise.v1.solver_pb2 import CheckResponse, Column, Problem, ProblemPart, SolveResponse
 from likewise_common.rpc import chunks
 
-Response = TypeVar("Response", SolveResponse, RelaxResponse, CheckResponse)
+Response = TypeVar("Response", SolveResponse, CheckResponse)
 
 # Below this, sending a table again is quicker than asking whether the solver still has it.
 EAGER_BYTES = 2**18
@@ -38,18 +38,19 @@ class PackedTable:
 
     def send(self, call: Callable[[Iterator[ProblemPart]], Response], problem: Problem) -> Response:
         """Make a solver call about this table, sending the columns that the solver lacks."""
-        first = ProblemPart(problem=problem)
-        first.problem.MergeFrom(self._table)
         if sum(map(len, self._columns.values())) > EAGER_BYTES:
-            response = call(self._parts(first, ()))
+            response = call(self.parts(problem, ()))
             if response.missing and len(response.missing) < len(self._columns):
-                response = call(self._parts(first, response.missing))
+                response = call(self.parts(problem, response.missing))
             if not response.missing:
                 return response
-        return call(self._parts(first, self._columns))
+        return call(self.parts(problem))
 
-    def _parts(self, first: ProblemPart, hashes: Iterable[str]) -> Iterator[ProblemPart]:
+    def parts(self, problem: Problem, hashes: Iterable[str] | None = None) -> Iterator[ProblemPart]:
+        """The messages of one call, with the columns of these hashes, or else with all."""
+        first = ProblemPart(problem=problem)
+        first.problem.MergeFrom(self._table)
         yield first
-        for key in hashes:
+        for key in self._columns if hashes is None else hashes:
             for chunk in chunks.split(self._columns[key]):
                 yield ProblemPart(column=chunk)

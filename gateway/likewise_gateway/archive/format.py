@@ -59,6 +59,7 @@ class Intent(Body):
     feedback: list[Verdict]
     paql: str
     edited: bool
+    method: Id | None = None
     topic_model: Index
 
     @model_validator(mode="after")

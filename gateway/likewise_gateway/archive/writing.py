@@ -36,7 +36,7 @@ def lines(services: Backend, collection: CollectionRef, name: str) -> Iterator[b
 
 
 def _intents(services: Backend, collection: CollectionRef) -> Iterator[intent_pb2.Intent]:
-    request = intent_pb2.ListIntentsRequest(collection=collection, limit=_INTENTS_AT_ONCE)
+    request = intent_pb2.ListIntentsRequest(collection=collection, limit=_INTENTS_AT_ONCE, with_overruled=True)
     while True:
         page = services.intent.ListIntents(request)
         yield from page.intents

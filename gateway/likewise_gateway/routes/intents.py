@@ -43,6 +43,8 @@ class IntentChange(NewIntent):
 
     paql: str | None = Field(None, min_length=1)
     """Your own PaQL, for every document. null goes back to the generated one."""
+    method: Id | None = None
+    """The method that your PaQL was written for, which summaries then use by default. It goes when the PaQL does."""
     topic_model: Positive | None = None
     """Moves the intent to this version of the topic model."""
 
@@ -73,6 +75,8 @@ class Intent(Reply):
     """The PaQL for every document, where a request sets no limits."""
     edited: bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
+    method: str | None = None
+    """The method that your PaQL was saved with."""
     topic_model: int
     """The version that gives the topic columns their meaning."""
     created_at: str
@@ -145,6 +149,7 @@ def update_intent(collection: InCollection, intent: str, body: IntentChange, ser
         examples=None if body.examples is None else pb.UpdateIntentRequest.Examples(examples=_examples(body)),
         paql=(body.paql or "") if "paql" in body.model_fields_set else None,
         query=(body.query or "") if "query" in body.model_fields_set else None,
+        method=(body.method or "") if "method" in body.model_fields_set else None,
         topic_model=body.topic_model,
     )
     return Intent(**fields(services.intent.UpdateIntent(request)))

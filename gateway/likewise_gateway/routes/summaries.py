@@ -18,8 +18,7 @@ router = APIRouter(tags=["summaries"])
 
 class Options(Body):
     method: Id | None = None
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
-    `rhetorical`, `centroid` or `lead`."""
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
     query: Question | None = None
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: Id | None = None
@@ -162,6 +161,12 @@ class Relaxation(Reply):
     amount: float
 
 
+class Parameter(Reply):
+    name: str
+    """Without its colon."""
+    value: float
+
+
 class Solve(Reply):
     strategy: str
     status: Literal["optimal", "feasible", "infeasible", "timeout"]
@@ -181,7 +186,9 @@ class Summary(Reply):
     scores: list[Scores]
     """With `all_scores`, one for each document."""
     paql: str
-    """The query that ran."""
+    """The PaQL that ran."""
+    parameters: list[Parameter]
+    """What the parameters in it, such as `:length`, stood for in this summary."""
     inputs: Inputs
     relaxed: list[Relaxation]
     """The bounds that had to be widened."""

@@ -1,7 +1,9 @@
 """The intent service over gRPC."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 
 import grpc
 from google.protobuf.empty_pb2 import Empty
@@ -21,25 +23,27 @@ from likewise_common.metrics import watch_queue
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_intent.corpus.library import Library
-from likewise_intent.english.wordnet import WordNet, load_wordnet
+from likewise_intent.english.wordnet import load_wordnet
 from likewise_intent.intents.learner import Learner
 from likewise_intent.intents.reports import Reporter
 from likewise_intent.intents.revising import Intents
 from likewise_intent.intents.store import Store
 from likewise_intent.intents.verdicts import Verdicts
-from likewise_intent.jobs.batch import Rounds
+from likewise_intent.jobs.batch import Batch
 from likewise_intent.jobs.dispatcher import Dispatcher
 from likewise_intent.jobs.keeper import Keeper
 from likewise_intent.jobs.leases import Leases
-from likewise_intent.jobs.library import BatchingLibrary
 from likewise_intent.jobs.pace import Pace
 from likewise_intent.jobs.service import JobServicer
 from likewise_intent.jobs.store import JobStore
 from likewise_intent.methods.classical.labels import general_labels
 from likewise_intent.methods.cost_model import CostModel
-from likewise_intent.methods.plan import Tools
+from likewise_intent.methods.plan import Request, Tools
 from likewise_intent.scoring.ranker import Ranker
-from likewise_intent.summary.summarizer import Summarizer
+from likewise_intent.summary.preparing import prepare
+from likewise_intent.summary.presenting import present
+from likewise_intent.summary.requests import Requests
+from likewise_intent.summary.solving import check_paql, solve
 
 SWEEP_EVERY_S = 30
 
@@ -49,17 +53,16 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
     """Serve until the block ends, and yield the address."""
     ingest_stub, solver_stub = IngestServiceStub(ingest), SolverServiceStub(solver)
     with open_database(settings, "intent") as database:
-        store, library = Store(database), BatchingLibrary(ingest_stub, TopicsServiceStub(topics))
-        tools = Tools(Ranker(settings.ranker), lambda: load_wordnet(settings.wordnet), CostModel(solver_stub).capacity)
-        learner = Learner(library)
-        parts = (store, library, learner, Verdicts(library), solver_stub)
-        summarizer, jobs, pace = Summarizer(*parts, tools), JobStore(database), Pace()
-        reporter = Reporter(library, learner, tools.ranker)
-        servicer = Servicer(store, jobs, library, Intents(*parts), summarizer, reporter, tools.wordnet, pace)
-        keeper = Keeper(jobs, store, library, ingest_stub, solver_stub)
-        dispatcher = Dispatcher(
-            Leases(database), lambda lease: Rounds(lease, summarizer, solver_stub, pace, library), keeper.catch_up
-        )
+        store, jobs, library = Store(database), JobStore(database), Library(ingest_stub, TopicsServiceStub(topics))
+        wordnet = partial(load_wordnet, settings.wordnet)
+        tools = Tools(library, Ranker(settings.ranker), wordnet, CostModel(solver_stub).capacity)
+        learner, verdicts, pace = Learner(library), Verdicts(library), Pace()
+        intents = Intents(store, library, learner, verdicts, partial(check_paql, solver_stub))
+        requests, reporter = Requests(store, learner, tools), Reporter(library, learner, tools.ranker)
+        servicer = Servicer(store, jobs, intents, verdicts, reporter, requests, tools, solver_stub, pace)
+        keeper = Keeper(jobs, requests, library, ingest_stub, solver_stub)
+        batch = partial(Batch, requests=requests, library=library, solver=solver_stub, pace=pace)
+        dispatcher = Dispatcher(Leases(database), batch, keeper.catch_up)
         watch_queue("jobs", jobs.documents_left)
 
         def register(servicer: Servicer, server: grpc.Server) -> None:
@@ -82,63 +85,54 @@ def _sweep(store: Store, keeper: Keeper, ingest: IngestServiceStub) -> None:
     keeper.sweep(revisions)
 
 
+@dataclass
 class Servicer(IntentServiceServicer):
-    def __init__(
-        self,
-        store: Store,
-        jobs: JobStore,
-        library: Library,
-        intents: Intents,
-        summarizer: Summarizer,
-        reporter: Reporter,
-        wordnet: Callable[[], WordNet],
-        pace: Pace,
-    ) -> None:
-        self._store = store
-        self._jobs = jobs
-        self._pace = pace
-        self._library = library
-        self._intents = intents
-        self._summarizer = summarizer
-        self._reporter = reporter
-        self._wordnet = wordnet
+    _store: Store
+    _jobs: JobStore
+    _intents: Intents
+    _verdicts: Verdicts
+    _reporter: Reporter
+    _requests: Requests
+    _tools: Tools
+    _solver: SolverServiceStub
+    _pace: Pace
 
     def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
         with self._pace.request():
             return self._intents.create(request.collection, request.intent)
 
     def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
-        self._library.check_collection(request.collection)
+        self._tools.library.check_collection(request.collection)
         return self._intents.get(request)
 
     def ListIntents(self, request: pb.ListIntentsRequest, context: ServicerContext) -> pb.ListIntentsResponse:
-        self._library.check_collection(request.collection)
+        self._tools.library.check_collection(request.collection)
         return self._intents.page(request)
 
     def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
-        self._library.check_collection(request.intent.collection)
+        self._tools.library.check_collection(request.intent.collection)
         with self._pace.request():
             return self._intents.update(request)
 
     def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
-        self._library.check_collection(request.intent.collection)
+        self._tools.library.check_collection(request.intent.collection)
         with self._pace.request():
             return self._intents.add_feedback(request)
 
     def UndoFeedback(self, request: pb.UndoFeedbackRequest, context: ServicerContext) -> pb.Intent:
-        self._library.check_collection(request.intent.collection)
+        self._tools.library.check_collection(request.intent.collection)
         return self._intents.undo_feedback(request)
 
     def GetReport(self, request: pb.IntentRef, context: ServicerContext) -> pb.Report:
-        self._library.check_collection(request.collection)
+        self._tools.library.check_collection(request.collection)
         with self._pace.request():
             return self._reporter.report(request.collection, self._store.intent(request))
 
     def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
-        return general_labels(self._library, self._wordnet, request)
+        return general_labels(self._tools.library, self._tools.wordnet, request)
 
     def DeleteIntent(self, request: pb.IntentRef, context: ServicerContext) -> Empty:
-        self._library.check_collection(request.collection)
+        self._tools.library.check_collection(request.collection)
         self._store.delete_intent(request)
         return Empty()
 
@@ -148,11 +142,17 @@ class Servicer(IntentServiceServicer):
         return Empty()
 
     def Summarize(self, request: pb.SummarizeRequest, context: ServicerContext) -> pb.Summary:
-        edited = request.paql if request.HasField("paql") else None
+        paql = request.paql if request.HasField("paql") else None
         with self._pace.request():
-            return self._summarizer.summarize(request.collection, request.inputs, edited)
+            summary = self._summary(self._requests.about_documents(request.collection, request.inputs, paql))
+        self._verdicts.note_shown(request.collection, summary.concepts)
+        return summary
 
     def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:
-        edited = request.paql if request.HasField("paql") else None
+        paql = request.paql if request.HasField("paql") else None
         with self._pace.request():
-            return self._summarizer.summarize_text(request.tenant, request.text, request.inputs, edited)
+            return self._summary(self._requests.about_text(request.tenant, request.text, request.inputs, paql))
+
+    def _summary(self, request: Request) -> pb.Summary:
+        draft = prepare(request)
+        return present(draft, solve(self._solver, draft.problems))

@@ -2,7 +2,7 @@
 
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,12 +17,12 @@ from likewise_solver.budget import Budget
 from likewise_solver.conflict import conflict
 from likewise_solver.paql.limits import with_limits
 from likewise_solver.paql.parser import parse
-from likewise_solver.paql.syntax import Query
+from likewise_solver.paql.syntax import Paql
 from likewise_solver.program import Package
 from likewise_solver.relax import relax
 from likewise_solver.runners import turns
 from likewise_solver.runners.base import Runner
-from likewise_solver.solving import Solver, Status, check_strategy
+from likewise_solver.solving import Answer, Solver, Status, check_strategy
 from likewise_solver.table import Column, Table, Weights, assemble, decode
 from likewise_solver.translate import translate
 
@@ -41,50 +41,47 @@ class Answerer:
         problem, table = self._receive(parts)
         if not isinstance(table, Table):
             return pb.SolveResponse(missing=table)
-        budget = _budget(problem, allowed)
-        query = _query(problem, table)
-        warm_start = Package.of(problem.warm_start) if problem.warm_start else None
-        gap = problem.gap if problem.HasField("gap") else None
-        answer = self._solver.solve(query, table, budget, problem.strategy or "auto", gap, warm_start)
-        explain = answer.status == Status.INFEASIBLE and not problem.skip_conflict
-        package = answer.package or Package.of([])
-        return pb.SolveResponse(
-            paql=query.text,
-            solve=pb.Solve(
-                strategy=answer.strategy, status=answer.status, objective=answer.objective, bound=answer.bound
-            ),
-            rows=package.rows.tolist(),
-            counts=package.counts.tolist(),
-            conflict=conflict(self._solver, query, table, budget) if explain else [],
-            work=answer.work,
-        )
+        paql, budget, response = _paql(problem, table), _budget(problem, allowed), pb.SolveResponse()
 
-    def relax(self, parts: Iterator[pb.ProblemPart], allowed: Budget) -> pb.RelaxResponse:
-        problem, table = self._receive(parts)
-        if not isinstance(table, Table):
-            return pb.RelaxResponse(missing=table)
-        result = relax(_query(problem, table), table, set(problem.soft_columns), self._local, _budget(problem, allowed))
-        if result is None:
-            return pb.RelaxResponse()
-        relaxed, package = result
-        return pb.RelaxResponse(found=True, relaxed=relaxed, rows=np.repeat(package.rows, package.counts).tolist())
+        def search(paql: Paql, budget: Budget, start: Sequence[int]) -> Answer:
+            gap = problem.gap if problem.HasField("gap") else None
+            warm_start = Package.of(start) if start else None
+            return self._solver.solve(paql, table, budget, problem.strategy or "auto", gap, warm_start)
+
+        # Where bounds may have to give, time is kept back for finding out which.
+        answer = search(paql, budget.share(0.5) if problem.soft_columns else budget, problem.warm_start)
+        if problem.soft_columns and not (answer.package and len(answer.package.rows)):
+            if found := relax(paql, table, set(problem.soft_columns), self._local, budget.share(0.75)):
+                paql, relaxed, start = found
+                response.relaxed.extend(relaxed)
+                response.warm_start.extend(np.repeat(start.rows, start.counts).tolist())
+                answer = search(paql, budget, response.warm_start)
+        elif answer.status == Status.TIMEOUT and problem.last_node_limit:
+            budget = replace(_budget(problem, allowed), node_limit=problem.last_node_limit)
+            answer = search(paql, budget, problem.warm_start)
+
+        if answer.status == Status.INFEASIBLE and not problem.skip_conflict:
+            response.conflict.extend(conflict(self._solver, paql, table, budget))
+        if answer.package:
+            response.rows.extend(answer.package.rows.tolist())
+            response.counts.extend(answer.package.counts.tolist())
+        solve = pb.Solve(strategy=answer.strategy, status=answer.status, objective=answer.objective, bound=answer.bound)
+        response.MergeFrom(pb.SolveResponse(paql=paql.text, parameters=paql.parameters, solve=solve, work=answer.work))
+        return response
 
     def check(self, parts: Iterator[pb.ProblemPart]) -> pb.CheckResponse:
         problem, table = self._receive(parts)
         if not isinstance(table, Table):
             return pb.CheckResponse(missing=table)
         check_strategy(problem.strategy or "auto")
-        translate(_query(problem, table), table)
+        translate(_paql(problem, table), table)
         return pb.CheckResponse()
 
     def answer(self, payload: bytes) -> bytes:
         """A serialized call of a batch to its serialized answer."""
         call, allowed = pb.Batch.Call.FromString(payload), Budget(time.monotonic() + DEADLINE_S)
         try:
-            if call.relax:
-                answer = pb.BatchResponse.Answer(relaxed=self.relax(iter(call.parts), allowed))
-            else:
-                answer = pb.BatchResponse.Answer(solved=self.solve(iter(call.parts), allowed))
+            answer = pb.BatchResponse.Answer(solved=self.solve(iter(call.parts), allowed))
         except Exception as error:
             known = error if isinstance(error, LikewiseError) else LikewiseError(INTERNAL_MESSAGE)
             answer = pb.BatchResponse.Answer(failure=pb.Failure(status=known.http_status, detail=str(known)))
@@ -109,8 +106,8 @@ class Answerer:
         return problem, assemble(problem.tenant, problem.table, named)
 
 
-def _query(problem: pb.Problem, table: Table) -> Query:
-    return with_limits(parse(problem.paql), problem.limits, table)
+def _paql(problem: pb.Problem, table: Table) -> Paql:
+    return with_limits(parse(problem.paql, problem.parameters), problem.limits, table)
 
 
 def _budget(problem: pb.Problem, allowed: Budget) -> Budget:

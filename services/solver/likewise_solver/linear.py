@@ -1,4 +1,4 @@
-"""A query in linear terms: row j is taken x_j times, and every condition bounds a sum over x."""
+"""PaQL in linear terms: row j is taken x_j times, and every condition bounds a sum over x."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -67,11 +67,11 @@ Constraint = Formula | Groups | Requirements
 
 
 @dataclass(frozen=True)
-class LinearQuery:
+class LinearPaql:
     ids: Integers  # the table's rows that pass WHERE
     most: float  # times that a row may be taken
-    constraints: list[Constraint]  # one for each of the query's
-    objective: Linear  # to be maximized: negated if the query minimizes
+    constraints: list[Constraint]  # one for each of the PaQL's
+    objective: Linear  # to be maximized: negated if the PaQL minimizes
     sets: Sets | None  # what COVERAGE ranges over
     attributes: list[str]  # the columns that the aggregates use
 

@@ -9,7 +9,7 @@ import numpy as np
 from likewise_common.arrays import Floats, Integers
 from likewise_common.errors import InvalidError
 from likewise_solver import linear
-from likewise_solver.linear import Bound, Constraint, Every, Linear, LinearQuery
+from likewise_solver.linear import Bound, Constraint, Every, Linear, LinearPaql
 from likewise_solver.table import Sets
 
 
@@ -169,11 +169,11 @@ class Program:
                 self._add(part, option)
 
 
-def flatten(query: LinearQuery) -> Program:
-    program = Program(np.full(len(query.ids), float(query.most)), query.objective, query.sets)
-    for constraint in query.constraints:
+def flatten(paql: LinearPaql) -> Program:
+    program = Program(np.full(len(paql.ids), float(paql.most)), paql.objective, paql.sets)
+    for constraint in paql.constraints:
         program._add(constraint, None)
-    if np.isinf(query.most) or program.switched:
+    if np.isinf(paql.most) or program.switched:
         # A budget limits each row too, and OR needs every limit that it can get.
         for costs, budget in program.budgets():
             with np.errstate(divide="ignore", invalid="ignore", over="ignore"):

@@ -11,32 +11,35 @@ from likewise_solver.budget import Budget
 from likewise_solver.linear import Bound, Linear
 from likewise_solver.milp import formulate
 from likewise_solver.paql import syntax
-from likewise_solver.paql.syntax import Query
+from likewise_solver.paql.limits import with_limits
+from likewise_solver.paql.parser import parse
+from likewise_solver.paql.syntax import Paql
 from likewise_solver.program import Package, finite, flatten
 from likewise_solver.runners.base import Runner, Task
 from likewise_solver.table import Table
 from likewise_solver.translate import translate
 
-# A widened bound is rounded outwards to this many decimals, so that a query can state it exactly.
+# A widened bound is rounded outwards to this many decimals, so that PaQL can state it exactly.
 DECIMALS = 4
 
 
 def relax(
-    query: Query, table: Table, soft_columns: Collection[str], runner: Runner, budget: Budget
-) -> tuple[list[Relaxation], Package] | None:
-    """The widenings and a package that meets them, or None if the search finds that none will do.
+    paql: Paql, table: Table, soft_columns: Collection[str], runner: Runner, budget: Budget
+) -> tuple[Paql, list[Relaxation], Package] | None:
+    """The widened PaQL, what changed, and a package of it that is not empty. None if no widening will do.
 
     A search that the budget cuts short gives the best that it has found.
     """
-    linear = translate(query, table)
-    soft: list[tuple[str, Bound]] = []
+    not_empty = with_limits(paql, ["COUNT(P.*) >= 1"], table)
+    linear = translate(not_empty, table)
+    soft: list[tuple[str, syntax.Between, Bound]] = []
     hard = []
-    for node, constraint in zip(query.constraints, linear.constraints, strict=True):
+    for node, constraint in zip(not_empty.constraints, linear.constraints, strict=True):
         match node, constraint:
             case syntax.Between(_, syntax.Aggregate(_, "SUM", syntax.Column(_, name), None)), Bound() as bound if (
                 name in soft_columns
             ):
-                soft.append((name, bound))
+                soft.append((name, node, bound))
             case _:
                 hard.append(constraint)
     program = flatten(replace(linear, constraints=hard, objective=Linear(np.zeros(len(linear.ids)))))
@@ -44,7 +47,7 @@ def relax(
 
     # Each side of each bound gets an amount by which it gives, and a flag that must be on for it to give at all.
     sides = [
-        (sign * bound.per_row, limit) for _, bound in soft for sign, limit in ((1, bound.upper), (-1, -bound.lower))
+        (sign * bound.per_row, limit) for *_, bound in soft for sign, limit in ((1, bound.upper), (-1, -bound.lower))
     ]
     needs = finite(np.array([max(0, program.reach(per_row) - limit) for per_row, limit in sides]), "Relaxing")
     amounts = milp.add_variables(needs, integral=False)
@@ -64,8 +67,14 @@ def relax(
     milp.objective[flags], milp.objective[amounts] = 0, -1
     least = runner.run([Task(lambda: milp, fewest, budget.node_limit)], budget)[0].values
     package = Package.rounded((fewest if least is None else least)[: program.size])
-    relaxed = [change for name, bound in soft if (change := _widening(name, bound, program.value(bound, package)))]
-    return relaxed, package.within(linear.ids)
+
+    text, relaxed = paql.text, list[Relaxation]()
+    for name, between, bound in reversed(soft):  # from the end, so that the places before stay true
+        if change := _widening(name, bound, program.value(bound, package)):
+            place = (between.lower if change.side == "lower" else between.upper).place
+            text = text[: place.start] + np.format_float_positional(change.widened, trim="-") + text[place.end :]
+            relaxed.insert(0, change)
+    return parse(text, paql.parameters), relaxed, package.within(linear.ids)
 
 
 def _widening(column: str, bound: Bound, total: float) -> Relaxation | None:
@@ -77,5 +86,5 @@ def _widening(column: str, bound: Bound, total: float) -> Relaxation | None:
     else:
         return None
     return Relaxation(
-        column=column, side=side, original=original, widened=widened, amount=round(abs(widened - original), 9)
+        column=column, side=side, original=round(original, 9), widened=widened, amount=round(abs(widened - original), 9)
     )

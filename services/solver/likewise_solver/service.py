@@ -66,9 +66,6 @@ class Servicer(SolverServiceServicer):
         _record(response.solve)
         return response
 
-    def Relax(self, request_iterator: Iterator[pb.ProblemPart], context: ServicerContext) -> pb.RelaxResponse:
-        return self._answerer.relax(request_iterator, _allowed(context))
-
     def Check(self, request_iterator: Iterator[pb.ProblemPart], context: ServicerContext) -> pb.CheckResponse:
         return self._answerer.check(request_iterator)
 

@@ -1,4 +1,4 @@
-"""A query and a table to a verified package, by whichever strategy."""
+"""PaQL and a table to a verified package, by whichever strategy."""
 
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -12,8 +12,8 @@ from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError, quoted
 from likewise_solver.budget import Budget
 from likewise_solver.engine import UnboundedError
-from likewise_solver.linear import Constraint, Linear, LinearQuery, alternatives
-from likewise_solver.paql.syntax import Query
+from likewise_solver.linear import Constraint, Linear, LinearPaql, alternatives
+from likewise_solver.paql.syntax import Paql
 from likewise_solver.pricing import price
 from likewise_solver.program import Package, Program, flatten
 from likewise_solver.runners.base import CrashError, Runner
@@ -30,7 +30,7 @@ STRATEGIES = ("auto", "direct", "reduced", "sketchrefine")
 # Up to this many rows a proof of the optimum is usually within reach. Above, the search ends within DEFAULT_GAP.
 SMALL_TABLE = 2_000
 DEFAULT_GAP = 0.01
-# `reduced` and `sketchrefine` solve each way to meet a query's ORs by itself. With more ways, they become `direct`.
+# `reduced` and `sketchrefine` solve each way to meet PaQL's ORs by itself. With more ways, they become `direct`.
 MAX_ALTERNATIVES = 1_000
 # With ORs, one ILP is up to twice as fast as their alternatives at 450 rows, and up to four times slower at 2,000.
 DIRECT_OR_ROWS = 1_000
@@ -64,14 +64,14 @@ class Solver:
 
     def solve(
         self,
-        query: Query,
+        paql: Paql,
         table: Table,
         budget: Budget,
         strategy: str = "auto",
         gap: float | None = None,
         warm_start: Package | None = None,
     ) -> Answer:
-        linear = translate(query, table)
+        linear = translate(paql, table)
         ways = list(islice(alternatives(linear.constraints), MAX_ALTERNATIVES + 1))
         strategy = _choose(strategy, linear, len(ways))
         if gap is None:
@@ -80,10 +80,10 @@ class Solver:
             raise InvalidError(f"The gap is {gap}. Give a share of the bound, from 0 to below 1.")
 
         def is_valid(package: Package) -> bool:
-            return Verifier(query, table, package.within(linear.ids)).is_valid()
+            return Verifier(paql, table, package.within(linear.ids)).is_valid()
 
         best = Search(flatten(linear), is_valid, self._local, budget, gap)
-        if warm_start and Verifier(query, table, warm_start).is_valid():
+        if warm_start and Verifier(paql, table, warm_start).is_valid():
             best.offer(Package(np.searchsorted(linear.ids, warm_start.rows), warm_start.counts))
         try:
             if strategy == "direct" or not best.program.choices:
@@ -93,10 +93,10 @@ class Solver:
         except CrashError:
             if best.package is None:  # a package in hand is still a true answer
                 raise
-        return _answer(strategy, best, linear, 1 if query.maximize else -1)
+        return _answer(strategy, best, linear, 1 if paql.maximize else -1)
 
     def _search_each(
-        self, best: Search, ways: list[list[Constraint]], strategy: str, table: Table, linear: LinearQuery
+        self, best: Search, ways: list[list[Constraint]], strategy: str, table: Table, linear: LinearPaql
     ) -> None:
         """The most promising alternative goes first, since its package usually rules out the others."""
 
@@ -116,7 +116,7 @@ class Solver:
                 best.package, best.value, bounds[way] = search.package, search.value, search.bound
         best.limit(max(bounds))
 
-    def _search(self, search: Search, strategy: str, table: Table, linear: LinearQuery) -> None:
+    def _search(self, search: Search, strategy: str, table: Table, linear: LinearPaql) -> None:
         # `direct` stays the plain ILP that the others are measured against.
         covers = strategy != "direct" and search.program.objective.coverage > 0
         sample = None
@@ -142,14 +142,14 @@ class Solver:
         if covers and search.package and not search.is_proven:  # a package within the gap may have room to spare
             search.offer(Greedy(search.program, search.package).fill())
 
-    def _refuse_if_feasible(self, search: Search, strategy: str, table: Table, linear: LinearQuery) -> None:
-        """A query whose relaxation is unbounded is unbounded too, unless it has no package at all."""
+    def _refuse_if_feasible(self, search: Search, strategy: str, table: Table, linear: LinearPaql) -> None:
+        """PaQL whose relaxation is unbounded is unbounded too, unless it has no package at all."""
         aimless = replace(search.program, objective=Linear(np.broadcast_to(0.0, search.program.size)))
         any_package = replace(search, program=aimless, package=None, value=-np.inf)
         self._search(any_package, strategy, table, linear)
         if any_package.package:
             raise InvalidError(
-                "The query is unbounded: its objective improves without end. Add REPEAT, or bound COUNT(P.*)."
+                "The PaQL is unbounded: its objective improves without end. Add REPEAT, or bound COUNT(P.*)."
             )
         if any_package.is_proven:
             search.limit(-np.inf)
@@ -167,7 +167,7 @@ def check_strategy(strategy: str) -> None:
         raise InvalidError(f"There is no strategy {quoted(strategy)}. Use one of: {', '.join(STRATEGIES)}.")
 
 
-def _choose(strategy: str, linear: LinearQuery, ways: int) -> str:
+def _choose(strategy: str, linear: LinearPaql, ways: int) -> str:
     """`reduced` measures fastest (docs/benchmarks.md), except for ORs over few rows."""
     check_strategy(strategy)
     # One ILP for all the ORs needs a modest limit on every sum.
@@ -184,7 +184,7 @@ def _lp_bound(program: Program, budget: Budget) -> float:
         return np.inf
 
 
-def _answer(strategy: str, search: Search, linear: LinearQuery, sign: int) -> Answer:
+def _answer(strategy: str, search: Search, linear: LinearPaql, sign: int) -> Answer:
     work = search.work
     if work.HasField("unpolished_objective"):
         work.unpolished_objective *= sign

@@ -1,4 +1,4 @@
-"""The table that a query ranges over."""
+"""The table that PaQL ranges over."""
 
 import difflib
 from collections.abc import Sequence

@@ -8,10 +8,10 @@ import numpy as np
 from likewise_common.arrays import Floats, Integers, Mask
 from likewise_common.errors import quoted
 from likewise_solver import linear
-from likewise_solver.linear import Bound, Constraint, Either, Every, Formula, Linear, LinearQuery
+from likewise_solver.linear import Bound, Constraint, Either, Every, Formula, Linear, LinearPaql
 from likewise_solver.paql import syntax
 from likewise_solver.paql.parser import MAX_NUMBER
-from likewise_solver.paql.syntax import Node, PaqlError, Query
+from likewise_solver.paql.syntax import Node, Paql, PaqlError
 from likewise_solver.rows import OPERATORS, Rows
 from likewise_solver.table import Links, Sets, Table
 
@@ -36,20 +36,20 @@ class _Statistic:
 _Value = float | Linear | _Statistic
 
 
-def translate(query: Query, table: Table) -> LinearQuery:
-    if query.table.name != table.name:
-        raise PaqlError(query.table.place, f"there is no table {quoted(query.table.name)}. Write FROM {table.name}.")
-    everything = Rows(table, query.alias)
-    for column in query.selection:
-        if column.name != query.alias.lower():
+def translate(paql: Paql, table: Table) -> LinearPaql:
+    if paql.table.name != table.name:
+        raise PaqlError(paql.table.place, f"there is no table {quoted(paql.table.name)}. Write FROM {table.name}.")
+    everything = Rows(table, paql.alias)
+    for column in paql.selection:
+        if column.name != paql.alias.lower():
             table.column(everything.checked(column))
-    ids = np.flatnonzero(everything.matching(query.where)) if query.where else np.arange(table.size)
-    rows = Rows(table, query.package, None if len(ids) == table.size else ids)
+    ids = np.flatnonzero(everything.matching(paql.where)) if paql.where else np.arange(table.size)
+    rows = Rows(table, paql.package, None if len(ids) == table.size else ids)
     translator = _Translator(rows, ids)
-    constraints = [translator.constraint(node) for node in query.constraints]
-    objective = translator.objective(query.objective).times(1 if query.maximize else -1)
-    most = math.inf if query.repeat is None else query.repeat + 1
-    return LinearQuery(ids, most, constraints, objective, translator.sets, sorted(rows.attributes))
+    constraints = [translator.constraint(node) for node in paql.constraints]
+    objective = translator.objective(paql.objective).times(1 if paql.maximize else -1)
+    most = math.inf if paql.repeat is None else paql.repeat + 1
+    return LinearPaql(ids, most, constraints, objective, translator.sets, sorted(rows.attributes))
 
 
 class _Translator:
@@ -169,7 +169,7 @@ class _Translator:
     def _coverage(self, node: syntax.Aggregate) -> Linear:
         column = node.argument
         if not isinstance(column, syntax.Column) or node.where or self._sets_name not in ("", column.name):
-            raise PaqlError(node.place, "COVERAGE takes one column, the same throughout the query, and no filter.")
+            raise PaqlError(node.place, "COVERAGE takes one column, the same throughout the PaQL, and no filter.")
         sets = self._rows.table.column_of(self._rows.checked(column), Sets)
         if self.sets is None:
             self.sets = sets if self._rows.size == self._rows.table.size else Sets(sets.values[self._ids], sets.weights)

@@ -1,9 +1,9 @@
-"""Checking a package against the query as it was written, with none of the translation that the solver saw."""
+"""Checking a package against the PaQL as it was written, with none of the translation that the solver saw."""
 
 import numpy as np
 
 from likewise_solver.paql import syntax
-from likewise_solver.paql.syntax import Node, Query
+from likewise_solver.paql.syntax import Node, Paql
 from likewise_solver.program import Package
 from likewise_solver.rows import OPERATORS, Rows
 from likewise_solver.table import Links, Sets, Table
@@ -15,20 +15,20 @@ TOLERANCE = 1e-9
 class Verifier:
     """`package` holds rows of the table."""
 
-    def __init__(self, query: Query, table: Table, package: Package) -> None:
-        self._query = query
+    def __init__(self, paql: Paql, table: Table, package: Package) -> None:
+        self._paql = paql
         self._table = table
         self._package = package
-        self._rows = Rows(table, query.package, package.rows)
+        self._rows = Rows(table, paql.package, package.rows)
         self._aggregates: dict[int, tuple[float, float]] = {}
 
     def is_valid(self) -> bool:
-        query, package = self._query, self._package
+        paql, package = self._paql, self._package
         return (
             bool(((package.rows >= 0) & (package.rows < self._table.size)).all())
-            and (query.repeat is None or package.counts.max(initial=0) <= query.repeat + 1)
-            and bool(Rows(self._table, query.alias, package.rows).matching(query.where).all())
-            and all(self._holds(node, True) for node in query.constraints)
+            and (paql.repeat is None or package.counts.max(initial=0) <= paql.repeat + 1)
+            and bool(Rows(self._table, paql.alias, package.rows).matching(paql.where).all())
+            and all(self._holds(node, True) for node in paql.constraints)
         )
 
     def _holds(self, node: Node, wanted: bool) -> bool:

@@ -557,6 +557,7 @@ class UpdateIntentRequest(_message.Message):
     EXAMPLES_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     CLEAR_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
@@ -567,6 +568,8 @@ class UpdateIntentRequest(_message.Message):
     """A question, or some words, that summaries should answer. In a change, null removes it."""
     paql: _builtins.str
     """Your own PaQL, for every document. null goes back to the generated one."""
+    method: _builtins.str
+    """The method that your PaQL was written for, which summaries then use by default. It goes when the PaQL does."""
     topic_model: _builtins.int
     """Moves the intent to this version of the topic model."""
     @_builtins.property
@@ -585,19 +588,24 @@ class UpdateIntentRequest(_message.Message):
         examples: _abc.Iterable[Global___Example] | None = ...,
         query: _builtins.str | None = ...,
         paql: _builtins.str | None = ...,
+        method: _builtins.str | None = ...,
         topic_model: _builtins.int | None = ...,
         clear: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
     @_typing.overload
@@ -820,9 +828,7 @@ class SummarizeDocumentsRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
-    `rhetorical`, `centroid` or `lead`.
-    """
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -959,9 +965,7 @@ class SummarizeTextRequest(_message.Message):
     INPUTS_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
-    `rhetorical`, `centroid` or `lead`.
-    """
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -1092,9 +1096,7 @@ class CreateJobRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
-    `rhetorical`, `centroid` or `lead`.
-    """
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -2257,6 +2259,7 @@ class Intent(_message.Message):
     FEEDBACK_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     EDITED_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
@@ -2269,6 +2272,8 @@ class Intent(_message.Message):
     """The PaQL for every document, where a request sets no limits."""
     edited: _builtins.bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
+    method: _builtins.str
+    """The method that your PaQL was saved with."""
     topic_model: _builtins.int
     """The version that gives the topic columns their meaning."""
     created_at: _builtins.str
@@ -2296,15 +2301,21 @@ class Intent(_message.Message):
         feedback: _abc.Iterable[Global___Verdict] | None = ...,
         paql: _builtins.str = ...,
         edited: _builtins.bool = ...,
+        method: _builtins.str | None = ...,
         topic_model: _builtins.int = ...,
         created_at: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "query", b"query"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "method", b"method", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "method", b"method", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
 Global___Intent: _TypeAlias = Intent  # noqa: Y015
@@ -2478,9 +2489,7 @@ class Inputs(_message.Message):
     RANKER_FIELD_NUMBER: _builtins.int
     WARM_START_FIELD_NUMBER: _builtins.int
     method: _builtins.str
-    """`auto` (the default), `sudocu`, `sherlock`, `galanis`, `greedy`, `greedy-red`, `lexical-chains`, `wavefront`,
-    `rhetorical`, `centroid` or `lead`.
-    """
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
     query: _builtins.str
     """A question, or some words, that the summary should answer. It takes the place of the intent's."""
     strategy: _builtins.str
@@ -2886,6 +2895,32 @@ class Scores(_message.Message):
 Global___Scores: _TypeAlias = Scores  # noqa: Y015
 
 @_typing.final
+class Parameter(_message.Message):
+    """The parameter."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Without its colon."""
+    value: _builtins.float
+    """The value."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        value: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Parameter: _TypeAlias = Parameter  # noqa: Y015
+
+@_typing.final
 class Relaxation(_message.Message):
     """The relaxation."""
 
@@ -3019,6 +3054,7 @@ class Summary(_message.Message):
     EXPLORED_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
+    PARAMETERS_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
     RELAXED_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
@@ -3027,7 +3063,7 @@ class Summary(_message.Message):
     SOLVE_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
-    """The query that ran."""
+    """The PaQL that ran."""
     confidence: _builtins.float
     """From 0 to 1, that the documents hold what was asked for at all. For examples, a calibrated probability."""
     absent: _builtins.bool
@@ -3049,6 +3085,10 @@ class Summary(_message.Message):
     @_builtins.property
     def scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scores]:
         """With `all_scores`, one for each document."""
+
+    @_builtins.property
+    def parameters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Parameter]:
+        """What the parameters in it, such as `:length`, stood for in this summary."""
 
     @_builtins.property
     def inputs(self) -> Global___Inputs:
@@ -3074,6 +3114,7 @@ class Summary(_message.Message):
         explored: _abc.Iterable[Global___ChosenSentence] | None = ...,
         scores: _abc.Iterable[Global___Scores] | None = ...,
         paql: _builtins.str = ...,
+        parameters: _abc.Iterable[Global___Parameter] | None = ...,
         inputs: Global___Inputs | None = ...,
         relaxed: _abc.Iterable[Global___Relaxation] | None = ...,
         confidence: _builtins.float = ...,
@@ -3084,7 +3125,7 @@ class Summary(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

@@ -1,12 +1,13 @@
 // As much of PaQL as it takes to colour a query and to move its topic bounds. The server does the parsing.
 
 const TOKEN =
-  /(?<comment>--.*|\/\*[^]*?(?:\*\/|$))|(?<string>'[^']*'?)|(?<number>\d*\.?\d+(?:e[-+]?\d+)?)|[a-z_]\w*|\s+|[^]/giu;
+  /(?<comment>--.*|\/\*[^]*?(?:\*\/|$))|(?<string>'[^']*'?)|(?<number>\d*\.?\d+(?:e[-+]?\d+)?|:[a-z_]\w*)|[a-z_]\w*|\s+|[^]/giu;
 const KEYWORDS = new Set(
   `SELECT PACKAGE AS FROM REPEAT WHERE SUCH THAT MAXIMIZE MINIMIZE AND OR NOT BETWEEN IN
    COUNT SUM AVG MIN MAX COVERAGE AT MOST ONE PER EACH ROW BRINGS`.split(/\s+/),
 );
-const NUMBER = String.raw`-?\d*\.?\d+(?:e[-+]?\d+)?`;
+// A bound may be scaled by a parameter, as in `2.5 * :stretch`.
+const NUMBER = String.raw`-?\d*\.?\d+(?:e[-+]?\d+)?(?:\s*\*\s*:\w+)?`;
 // Only a whole condition is a bound: `2 * SUM(P.topic_1) <= 3` is not one.
 const BOUND = new RegExp(
   String.raw`(?<=\b(?:THAT|AND)\s+)SUM\s*\(\s*(?:\w+\.)?(?<column>topic_\d+)\s*\)\s*` +
@@ -25,14 +26,16 @@ export function tokens(query) {
 }
 
 /** By column, its `lower` and `upper` bound: the value, and where that is written. A side may be missing. */
-export function bounds(query) {
+export function bounds(query, parameters = []) {
   const found = new Map();
   for (const { groups, indices } of code(query).matchAll(BOUND)) {
     const column = groups.column.toLowerCase();
     const sides = found.get(column) ?? {};
     const note = (side, name, tighter) => {
-      const value = Number(groups[name]);
-      if (groups[name] && tighter(value, sides[side]?.value ?? value) === value) {
+      if (!groups[name]) return;
+      const [number, parameter] = groups[name].toLowerCase().split(/\s*\*\s*:/);
+      const value = Number(number) * (parameters.find(({ name }) => name === parameter)?.value ?? 1);
+      if (tighter(value, sides[side]?.value ?? value) === value) {
         sides[side] = { value, place: indices.groups[name] };
       }
     };

@@ -28,8 +28,9 @@ export async function understand({ root, workspace, parameters, signal }) {
   fill(root, loading(`Summarizing ${workspace.nameOf(id)}…`));
   await workspace.examples.saved();
   const hasExamples = workspace.examples.all.size > 0;
-  const method = (hasExamples && parameters.get("method")) || "auto";
-  const original = await workspace.summary({ documents: [id], ...(method !== "auto" && { method }) }, signal);
+  const chosen = hasExamples && parameters.get("method");
+  const original = await workspace.summary({ documents: [id], ...(chosen && { method: chosen }) }, signal);
+  const { method } = original.inputs;
   const version = original.inputs.topic_model;
   const [{ topics }, examples] = await Promise.all([
     workspace.topics(version, signal),
@@ -66,7 +67,7 @@ export async function understand({ root, workspace, parameters, signal }) {
   }
 
   async function saveQuery(paql, message) {
-    await workspace.changeIntent({ paql });
+    await workspace.changeIntent({ paql, method: paql && method });
     toast(message);
     if (!signal.aborted) go(link("understand", { document: id }));
   }
@@ -90,7 +91,7 @@ export async function understand({ root, workspace, parameters, signal }) {
   }
 
   function draw({ stale = false } = {}) {
-    const limits = bounds(stale ? summary.paql : editor.value);
+    const limits = bounds(stale ? summary.paql : editor.value, summary.parameters);
     const sums = topicSums(summary.sentences);
     chart.draw(
       topics.map((topic, place) => ({

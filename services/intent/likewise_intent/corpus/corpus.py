@@ -15,7 +15,7 @@ from likewise_intent.corpus.terms import Kind, places
 
 # Every round of feedback multiplies all embeddings by a vector, so a large corpus keeps only their main directions.
 MAX_EMBEDDING_CELLS = 40_000_000
-_REMEMBERED = 8
+_REMEMBERED = 12
 
 Value = TypeVar("Value")
 
@@ -85,7 +85,7 @@ class Corpus:
         return embeddings + sum(d.size_in_bytes() + 25 * int(d.term_counts.nnz) + 200 * len(d) for d in self.documents)
 
     def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        """Spares each round of feedback the scoring that feedback does not change."""
+        """Spares each round of feedback the work that feedback does not change."""
         return cast(Value, self._remembered.get_or_make((key,), make))
 
     def place(self, row: int) -> tuple[Document, int]:
@@ -99,18 +99,6 @@ class Corpus:
     def language(self) -> str:
         """That of most documents."""
         return Counter(document.language for document in self.documents).most_common(1)[0][0]
-
-    @cached_property
-    def requires(self) -> Integers:
-        """The sentence that each leans on, or -1. Blank ones are passed over."""
-        before = np.maximum.accumulate(np.append(-1, np.where(self.words > 0, np.arange(len(self)), -1)))[:-1]
-        leaning = np.concatenate([document.leans_back for document in self.documents])
-        return np.where(leaning & (before >= self.firsts[self.owners]), before, -1)
-
-    def with_required(self, rows: Integers) -> Integers:
-        while len(more := np.setdiff1d(self.requires[rows], np.append(rows, -1))):
-            rows = np.append(rows, more)
-        return rows
 
     @cached_property
     def concepts(self) -> Occurrences:

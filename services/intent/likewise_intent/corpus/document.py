@@ -10,10 +10,9 @@ from scipy.sparse import csr_array, hstack
 
 from likewise.v1.ingest_pb2 import Content
 from likewise.v1.topics_pb2 import Features
-from likewise_common.arrays import Floats, Integers, Mask, unpack, unpack_sparse
+from likewise_common.arrays import Floats, Integers, unpack, unpack_sparse
 from likewise_common.content import count_words, sentence_texts
 from likewise_intent.corpus.terms import HEADING_MARK, hashes, kind_of
-from likewise_intent.english.back_references import leaning_back
 
 # Topic scores are rounded so that their sums, and so a query's bounds, can be written exactly.
 DECIMALS = 4
@@ -34,7 +33,6 @@ class Document:
     starts: Integers
     words: Integers
     fingerprints: Integers  # equal for sentences that differ only in case, spacing or quotation marks
-    leans_back: Mask  # whether it opens with a word that refers to the sentence before
     embeddings: Floats
     terms: Integers  # their hashes
     term_kinds: Integers
@@ -60,7 +58,6 @@ class Document:
             starts=np.array(content.sentences.starts, int),
             words=np.array(list(map(count_words, sentences)), int),
             fingerprints=fingerprints(sentences),
-            leans_back=leaning_back(sentences) & (np.diff(sections, prepend=-1) == 0),
             embeddings=unpack(features.analysis.embeddings),
             terms=hashes(terms),
             term_kinds=np.array(list(map(kind_of, terms)), np.int8),

@@ -9,14 +9,13 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.arrays import Floats, Integers, unpack
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
-from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, UnavailableError, quoted
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from likewise_common.metrics import stage
 from likewise_common.rpc import chunks
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.document import Document
 from likewise_intent.corpus.terms import hashes
-from likewise_intent.summary.table import Sentences
 
 DOCUMENT_CACHE_MB = 384
 CORPUS_CACHE_MB = 1024
@@ -31,8 +30,8 @@ class Library:
         self._ingest = ingest
         self._topics = topics
         self._documents = Cache[Document](DOCUMENT_CACHE_MB, Document.size_in_bytes)
-        self._corpora = Cache[Sentences](
-            CORPUS_CACHE_MB, lambda s: min(s.corpus.size_in_bytes(), CORPUS_CACHE_MB << 20)
+        self._corpora = Cache[Corpus](
+            CORPUS_CACHE_MB, lambda corpus: min(corpus.size_in_bytes(), CORPUS_CACHE_MB << 20)
         )
         self._embeddings = Cache[Floats](EMBEDDING_CACHE_MB, lambda vectors: vectors.nbytes + 500)
 
@@ -65,9 +64,7 @@ class Library:
         found = self.existing(collection, ids)
         for id_ in ids:
             if id_ not in found:
-                raise NotFoundError(
-                    f"The collection has no document {quoted(id_)}. List its documents to see their ids."
-                )
+                raise no_document(id_)
         return [found[id_] for id_ in ids]
 
     def examples(self, collection: CollectionRef, ids: Sequence[str]) -> dict[str, ingest_pb2.Document]:
@@ -99,15 +96,24 @@ class Library:
                 documents[entry.id] = self._documents.put((*key, entry.id), document)
         return [documents[entry.id] for entry in entries]
 
+    def fetch_ahead(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> None:
+        """One call for documents that will then be loaded one by one."""
+        try:
+            self.load(collection, entries, version)
+        except UnavailableError:
+            raise
+        except Exception:
+            pass  # the document that causes it will meet it again, and have it as its error
+
     def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
         """All of a collection's documents, those at hand first."""
         key = (collection.tenant, collection.id, version)
         for entry in sorted(self.entries(collection), key=lambda entry: self._documents.get((*key, entry.id)) is None):
             yield from self.load(collection, [entry], version)
 
-    def sentences(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Sentences:
-        def make() -> Sentences:
-            return Sentences(Corpus(self.load(collection, entries, version)))
+    def corpus(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Corpus:
+        def make() -> Corpus:
+            return Corpus(self.load(collection, entries, version))
 
         if sum(entry.sentence_count for entry in entries) < _CACHED_SENTENCES:
             return make()
@@ -138,6 +144,10 @@ class Library:
         (data,) = chunks.join(self._topics.Analyze(request))
         response = topics_pb2.AnalyzeResponse.FromString(data)
         return Document.of("text", "text", content, response.features), response.topic_model
+
+
+def no_document(id_: str) -> NotFoundError:
+    return NotFoundError(f"The collection has no document {quoted(id_)}. List its documents to see their ids.")
 
 
 def check_index(index: int, name: str, sentence_count: int) -> None:

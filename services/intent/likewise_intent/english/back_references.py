@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from likewise_common.arrays import Mask
+from likewise_common.arrays import Integers, Mask
+from likewise_intent.corpus.corpus import Corpus
 
 # A phrase that a document uses this often, as a contract does "this agreement", is a name and not a reference.
 NAME_USES = 4
@@ -21,6 +22,23 @@ _POINTER = re.compile(r"\W{0,3}((?:Such|That|These|This|Those) [a-z]+)")
 _POINTERS = re.compile(r"\b(?:such|that|these|this|those) (?!(?:is|was|are|were|has|have|had|can|will)\b)[a-z]+")
 # In "It is agreed that", "it" stands for what follows.
 _EMPTY_IT = re.compile(r"\W{0,3}It (?:is|was|seems|(?:shall|will|may|would) be)(?: \w+){0,4}? (?:that|whether)\b")
+
+
+def requires(corpus: Corpus) -> Integers:
+    """The sentence that each leans on, or -1. Blank ones are passed over, and none leans across a heading."""
+
+    def find() -> Integers:
+        before = np.maximum.accumulate(np.append(-1, np.where(corpus.words > 0, np.arange(len(corpus)), -1)))[:-1]
+        leaning = [leaning_back(d.sentences) & (np.diff(d.sections, prepend=-1) == 0) for d in corpus.documents]
+        return np.where(np.concatenate(leaning) & (before >= corpus.firsts[corpus.owners]), before, -1)
+
+    return corpus.remembered("requires", find)
+
+
+def with_required(rows: Integers, requires: Integers) -> Integers:
+    while len(more := np.setdiff1d(requires[rows], np.append(rows, -1))):
+        rows = np.append(rows, more)
+    return rows
 
 
 def leaning_back(sentences: Sequence[str]) -> Mask:

@@ -1,4 +1,4 @@
-"""Examples and a query, from how they are stored to how methods use them."""
+"""Examples, a query and feedback, from how they are stored to how methods use them."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,8 @@ from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError
 from likewise_intent.corpus.document import Example
 from likewise_intent.corpus.library import Library
+from likewise_intent.intents.verdicts import in_force, target
+from likewise_intent.scoring.feedback import Feedback
 from likewise_intent.scoring.lesson import Lesson
 from likewise_intent.scoring.query import Query
 
@@ -39,6 +41,22 @@ class Learner:
             return None
         (words,) = self._library.words([(inputs.query, language)])
         return Query.of(inputs.query, words.stems, self._library.embeddings(tenant, [inputs.query])[0])
+
+    def feedback(self, tenant: str, verdicts: Sequence[pb.Verdict]) -> Feedback | None:
+        if not (verdicts := in_force(verdicts)):
+            return None
+        rounds: dict[int, list[pb.Verdict]] = {}
+        for verdict in verdicts:
+            rounds.setdefault(verdict.revision, []).append(verdict)
+        verdicts = [verdict for own in rounds.values() for verdict in own]
+        return Feedback(
+            np.array(list(map(target, verdicts))),
+            np.array([not verdict.concept for verdict in verdicts]),
+            np.array([verdict.accepted for verdict in verdicts]),
+            # A round at a time, so that a new round embeds only its own texts.
+            np.vstack([self._library.embeddings(tenant, [v.text for v in own]) for own in rounds.values()]),
+            any(verdict.accepted for verdict in rounds[verdicts[-1].revision]),
+        )
 
 
 def check_query(text: str) -> None:

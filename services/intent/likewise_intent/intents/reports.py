@@ -7,10 +7,9 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_intent.corpus.document import Document
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.learner import Learner
-from likewise_intent.methods.plan import ABSENT_BELOW
 from likewise_intent.scoring.length import expected_f1, predicted_length
 from likewise_intent.scoring.lesson import Lesson
-from likewise_intent.scoring.ranker import Ranker
+from likewise_intent.scoring.ranker import ABSENT_BELOW, Ranker
 
 # Each example means learning once more, and each candidate means waiting for its analysis.
 MAX_EXAMPLES = 20

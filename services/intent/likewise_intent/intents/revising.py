@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from likewise.v1 import intent_pb2 as pb
-from likewise.v1.solver_pb2_grpc import SolverServiceStub
+from likewise.v1.topics_pb2 import TopicModel
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import new_id
 from likewise_common.errors import InvalidError, quoted
@@ -13,20 +13,24 @@ from likewise_intent.intents import verdicts
 from likewise_intent.intents.learner import Learner, check_query
 from likewise_intent.intents.store import Store
 from likewise_intent.intents.verdicts import Verdicts
-from likewise_intent.methods import auto, paql
-from likewise_intent.methods.plan import DEFAULT_SENTENCES
-from likewise_intent.summary.search import check_paql
+from likewise_intent.methods import auto, method_named
 
 
 class Intents:
     def __init__(
-        self, store: Store, library: Library, learner: Learner, verdicts: Verdicts, solver: SolverServiceStub
+        self,
+        store: Store,
+        library: Library,
+        learner: Learner,
+        verdicts: Verdicts,
+        check_paql: Callable[[str, str, TopicModel], None],
     ) -> None:
+        """`check_paql` takes a tenant, its PaQL and the topic model, and fails as a summary would."""
         self._store = store
         self._library = library
         self._learner = learner
         self._verdicts = verdicts
-        self._solver = solver
+        self._check_paql = check_paql
 
     def create(self, collection: CollectionRef, given: pb.Intent) -> pb.Intent:
         intent = pb.Intent(id=given.id or new_id("int"), examples=self._checked(collection, given.examples))
@@ -34,6 +38,7 @@ class Intents:
         if given.HasField("query"):
             check_query(given.query)
             intent.query = given.query
+        _set_method(intent, given.method)
         intent.feedback.extend(given.feedback)
         verdicts.check_count(len(intent.feedback))
         self._complete(collection, intent)
@@ -46,7 +51,9 @@ class Intents:
 
     def page(self, request: pb.ListIntentsRequest) -> pb.ListIntentsResponse:
         intents, next_ = self._store.intents(request.collection, request.limit, request.after)
-        return pb.ListIntentsResponse(intents=self._shown(request.collection, intents), next=next_)
+        return pb.ListIntentsResponse(
+            intents=self._shown(request.collection, intents, request.with_overruled), next=next_
+        )
 
     def update(self, request: pb.UpdateIntentRequest) -> pb.Intent:
         def change(intent: pb.Intent) -> None:
@@ -60,6 +67,8 @@ class Intents:
                 intent.ClearField("query")
             if request.HasField("paql"):
                 intent.paql, intent.edited = request.paql, bool(request.paql)
+            if request.HasField("method") or not intent.edited:
+                _set_method(intent, request.method)
             if request.HasField("topic_model"):
                 intent.topic_model = request.topic_model
 
@@ -70,7 +79,7 @@ class Intents:
         version = self._library.topic_model(collection, self._store.intent(request.intent).topic_model).version
         made = self._verdicts.made(request, version)
         revised = self._revise(request.intent, lambda intent: verdicts.add(intent, made))
-        self._verdicts.learned(collection.tenant, revised.feedback)  # now, and not within the next round's budget
+        self._learner.feedback(collection.tenant, revised.feedback)  # now, and not within the next round's budget
         return revised
 
     def undo_feedback(self, request: pb.UndoFeedbackRequest) -> pb.Intent:
@@ -84,13 +93,16 @@ class Intents:
             if self._store.add_revision(which.collection, intent):
                 return self._shown(which.collection, [intent])[0]
 
-    def _shown(self, collection: CollectionRef, intents: list[pb.Intent]) -> list[pb.Intent]:
+    def _shown(
+        self, collection: CollectionRef, intents: list[pb.Intent], with_overruled: bool = False
+    ) -> list[pb.Intent]:
         existing = self._library.existing(collection, list({e.document for i in intents for e in i.examples}))
         for intent in intents:
             intent.missing_examples[:] = [e.document for e in intent.examples if e.document not in existing]
-            in_force = verdicts.in_force(intent.feedback)
-            del intent.feedback[:]
-            intent.feedback.extend(in_force)
+            if not with_overruled:
+                in_force = verdicts.in_force(intent.feedback)
+                del intent.feedback[:]
+                intent.feedback.extend(in_force)
         return intents
 
     def _checked(self, collection: CollectionRef, examples: Sequence[pb.Example]) -> list[pb.Example]:
@@ -108,9 +120,17 @@ class Intents:
         topic_model = self._library.topic_model(collection, intent.topic_model)
         intent.topic_model = topic_model.version
         if intent.edited:
-            check_paql(self._solver, collection.tenant, intent.paql, topic_model)
+            self._check_paql(collection.tenant, intent.paql, topic_model)
         else:
             lesson = self._learner.lesson(collection, intent.examples, topic_model.version)
-            is_steered = bool(intent.query or intent.feedback)
-            form = auto.form(lesson, is_steered, lesson.length if lesson else DEFAULT_SENTENCES, brings=bool(lesson))
-            intent.paql = paql.write(form, topic_model.topics)
+            intent.paql = auto.intent_paql(lesson, bool(intent.query), bool(intent.feedback), topic_model.topics)
+
+
+def _set_method(intent: pb.Intent, name: str) -> None:
+    """PaQL is written for one method's merit, so the method is kept for as long as the PaQL is."""
+    intent.ClearField("method")
+    if name:
+        method_named(name)
+        if not intent.edited:
+            raise InvalidError("An intent keeps a `method` only with your own PaQL. Send `paql` too.")
+        intent.method = name

@@ -13,7 +13,6 @@ from likewise_intent.corpus.concepts import concept_hash, pairs
 from likewise_intent.corpus.document import Document, fingerprints
 from likewise_intent.corpus.library import Library, check_index
 from likewise_intent.corpus.terms import Kind
-from likewise_intent.scoring.feedback import Feedback
 
 MAX_VERDICTS = 5_000
 SHOWN_CACHE_MB = 32
@@ -51,26 +50,10 @@ class Verdicts:
         distinct: dict[int, pb.Verdict] = {}
         for verdict in verdicts:
             verdict.id = new_id("ver")
-            if distinct.setdefault(_target(verdict), verdict).accepted != verdict.accepted:
+            if distinct.setdefault(target(verdict), verdict).accepted != verdict.accepted:
                 what = f"concept {verdict.concept}" if verdict.concept else "sentence"
                 raise InvalidError(f"The {what} ({quoted(verdict.text)}) is both accepted and rejected. Choose one.")
         return list(distinct.values())
-
-    def learned(self, tenant: str, verdicts: Sequence[pb.Verdict]) -> Feedback | None:
-        if not (verdicts := in_force(verdicts)):
-            return None
-        rounds: dict[int, list[pb.Verdict]] = {}
-        for verdict in verdicts:
-            rounds.setdefault(verdict.revision, []).append(verdict)
-        verdicts = [verdict for own in rounds.values() for verdict in own]
-        return Feedback(
-            np.array(list(map(_target, verdicts))),
-            np.array([not verdict.concept for verdict in verdicts]),
-            np.array([verdict.accepted for verdict in verdicts]),
-            # A round at a time, so that a new round embeds only its own texts.
-            np.vstack([self._library.embeddings(tenant, [v.text for v in own]) for own in rounds.values()]),
-            any(verdict.accepted for verdict in rounds[verdicts[-1].revision]),
-        )
 
     def _concept_texts(self, collection: CollectionRef, ids: set[str], topic_model: int) -> dict[str, str]:
         texts = {id_: text for id_ in ids if (text := self._shown.get((collection.tenant, collection.id, id_)))}
@@ -131,9 +114,9 @@ def in_force(verdicts: Sequence[pb.Verdict]) -> list[pb.Verdict]:
     """The latest on each concept and sentence, oldest first."""
     latest: dict[int, pb.Verdict] = {}
     for verdict in reversed(verdicts):
-        latest.setdefault(_target(verdict), verdict)
+        latest.setdefault(target(verdict), verdict)
     return list(latest.values())[::-1]
 
 
-def _target(verdict: pb.Verdict) -> int:
+def target(verdict: pb.Verdict) -> int:
     return concept_hash(verdict.concept) or int(fingerprints([verdict.text])[0])

@@ -1,28 +1,28 @@
-"""The documents of one lease, summarized side by side."""
+"""The documents of one lease, taken through the pipeline's three steps together."""
 
 import threading
 import time
-from collections.abc import Callable, Generator
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 
-from likewise.v1.intent_pb2 import Inputs, Summary
+from likewise.v1.intent_pb2 import Summary
 from likewise.v1.jobs_pb2 import Result
-from likewise.v1.solver_pb2 import Batch, Failure
+from likewise.v1.solver_pb2 import BatchResponse, Failure
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
-from likewise_common.errors import LikewiseError, UnavailableError
+from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, LikewiseError, UnavailableError
+from likewise_common.logs import log_failure
 from likewise_common.metrics import stage
-from likewise_common.rpc import chunks
-from likewise_intent.jobs.draft import Draft
+from likewise_intent.corpus.library import Library, no_document
 from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
-from likewise_intent.jobs.library import BatchingLibrary
 from likewise_intent.jobs.pace import Pace
-from likewise_intent.summary.summarizer import Summarizer
+from likewise_intent.summary.preparing import Draft, Posed, prepare
+from likewise_intent.summary.presenting import present
+from likewise_intent.summary.requests import Requests
+from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.
 TURN_S = 30.0
-# A batch may wait long behind others' slow solves. A solver that dies is noticed without a deadline.
-_SOLVE_S = 3600.0
 
 
 class Stop:
@@ -41,99 +41,101 @@ class Stop:
         return not self.event.is_set()
 
     def time_remaining(self) -> float:
-        return _SOLVE_S
+        return BATCH_DEADLINE_S
 
     def add_callback(self, callback: Callable[[], None], /) -> bool:
         self._callbacks.append(callback)
         return self.is_active()
 
 
-class _Waiting(NamedTuple):
+@dataclass
+class _Waiting:
     entry: Entry
     draft: Draft
-    call: Batch.Call
-    is_begun: bool  # the solver has answered it before
+    answers: list[BatchResponse.Answer] = field(default_factory=list)
+
+    @property
+    def unsolved(self) -> Sequence[Posed]:
+        return self.draft.problems[len(self.answers) :]
 
 
-class Rounds:
-    """In each round the solver answers some drafts' calls, and those drafts go on to their next call or their end."""
-
+class Batch:
     def __init__(
-        self, lease: Lease, summarizer: Summarizer, solver: SolverServiceStub, pace: Pace, library: BatchingLibrary
+        self, lease: Lease, requests: Requests, library: Library, solver: SolverServiceStub, pace: Pace
     ) -> None:
-        self._library = library
         self._lease = lease
-        self._summarizer = summarizer
+        self._requests = requests
+        self._library = library
         self._solver = solver
         self._pace = pace
         self._turn = pace.turn(lease.ref.collection.tenant)
-        self._waiting: list[_Waiting] = []
         self._results: list[Result] = []
-        self.obstacle: str | None = None  # a passing fault, which is no document's error
 
     def run(self) -> Generator[list[Result], None, None]:
-        """Each round's results. Documents may be left without one."""
-        try:
-            with self._turn:
-                self._load()
-                for entry in self._lease.entries:
-                    draft = Draft(partial(self._summarize, entry))
-                    self._step(entry, draft, draft.begin, is_begun=False)
-            until = time.monotonic() + TURN_S
-            while True:
-                yield self._results
-                self._results = []
-                due = [w for w in self._waiting if w.is_begun or time.monotonic() < until]
-                if not due:
-                    return
-                self._round(due)
-        except UnavailableError as error:
-            self.obstacle = str(error)
-        finally:
-            for waiting in self._waiting:
-                waiting.draft.abandon()
-
-    def _load(self) -> None:
-        ids = [entry.document for entry in self._lease.entries if entry.lapses < MAX_LAPSES]
-        self._pace.give_way()
-        with stage("job_step"):
-            self._library.begin_batch(self._lease.ref.collection, ids, self._lease.job.inputs.topic_model)
-
-    def _round(self, due: list[_Waiting]) -> None:
-        batch = Batch(tenant=self._lease.ref.collection.tenant, calls=[waiting.call for waiting in due])
-        with stage("job_solve"):
-            answers = self._solver.SolveBatch(chunks.split(batch.SerializeToString()), timeout=_SOLVE_S).answers
+        """Results, as they come. Documents may be left without one, and are if UnavailableError is raised."""
         with self._turn:
-            for (entry, draft, _, _), answer in zip(due, answers, strict=False):
-                self._waiting = [waiting for waiting in self._waiting if waiting.draft is not draft]
-                self._step(entry, draft, partial(draft.advance, answer), is_begun=True)
+            waiting = self._prepare()
+        until = time.monotonic() + TURN_S
+        while True:
+            yield self._results
+            self._results = []
+            waiting = [one for one in waiting if one.unsolved and (one.answers or time.monotonic() < until)]
+            if not waiting:
+                return
+            asked = [(one, problem) for one in waiting for problem in one.unsolved]
+            answers = solve_batch(self._solver, self._lease.ref.collection.tenant, [problem for _, problem in asked])
+            for (one, _), answer in zip(asked, answers, strict=False):
+                one.answers.append(answer)
+            with self._turn:
+                for one in waiting:
+                    if not one.unsolved:
+                        self._present(one)
 
-    def _step(
-        self, entry: Entry, draft: Draft, step: Callable[[], Batch.Call | Summary | LikewiseError], is_begun: bool
-    ) -> None:
+    def _prepare(self) -> list[_Waiting]:
+        collection, job, entries = self._lease.ref.collection, self._lease.job, self._lease.entries
+        waiting = []
+        with self._step(*entries):
+            if entries[0].lapses >= MAX_LAPSES:  # such a document is alone in its lease
+                raise LikewiseError(
+                    f"The service stopped {MAX_LAPSES} times while it worked on this document, "
+                    "perhaps for lack of memory."
+                )
+            request_about = self._requests.about_any(collection, job.inputs, job.paql if job.HasField("paql") else None)
+            found = self._library.existing(collection, [entry.document for entry in entries])
+            self._library.fetch_ahead(collection, list(found.values()), job.inputs.topic_model)
+            for entry in entries:
+                with self._step(entry):
+                    if entry.document not in found:
+                        raise no_document(entry.document)
+                    waiting.append(_Waiting(entry, prepare(request_about([found[entry.document]]))))
+        return waiting
+
+    def _present(self, one: _Waiting) -> None:
+        with self._step(one.entry):
+            for answer in one.answers:
+                if answer.HasField("failure"):
+                    raise BY_HTTP_STATUS[answer.failure.status](answer.failure.detail)
+            self._add(one.entry, present(one.draft, [answer.solved for answer in one.answers]))
+
+    @contextmanager
+    def _step(self, *entries: Entry) -> Iterator[None]:
+        """An error becomes these documents' result, unless it is a passing fault."""
         self._pace.give_way()
-        with stage("job_step"):
-            outcome = step()
-        result = Result(position=entry.position, document=entry.document, document_name=entry.name)
-        match outcome:
-            case Batch.Call():
-                self._waiting.append(_Waiting(entry, draft, outcome, is_begun))
-                return
-            case UnavailableError():
-                self.obstacle = str(outcome)
-                return
-            case LikewiseError():
-                result.error.CopyFrom(Failure(status=outcome.http_status, detail=str(outcome)))
-            case Summary():
-                result.summary.CopyFrom(outcome)
-        self._results.append(result)
+        try:
+            with stage("job_step"):
+                yield
+        except UnavailableError:
+            raise
+        except Exception as error:
+            if not isinstance(error, LikewiseError):
+                log_failure("A job's summary", error)
+                error = LikewiseError(INTERNAL_MESSAGE)
+            for entry in entries:
+                self._add(entry, error=Failure(status=error.http_status, detail=str(error)))
 
-    def _summarize(self, entry: Entry, solver: SolverServiceStub) -> Summary:
-        if entry.lapses >= MAX_LAPSES:
-            raise LikewiseError(
-                f"The service stopped {MAX_LAPSES} times while it worked on this document, perhaps for lack of memory."
+    def _add(self, entry: Entry, summary: Summary | None = None, error: Failure | None = None) -> None:
+        self._results.append(
+            Result(
+                position=entry.position, document=entry.document, document_name=entry.name, summary=summary, error=error
             )
-        job, inputs = self._lease.job, Inputs(documents=[entry.document])
-        inputs.MergeFrom(job.inputs)
-        edited = job.paql if job.HasField("paql") else None
-        return self._summarizer.summarize(self._lease.ref.collection, inputs, edited, solver)
+        )

@@ -14,7 +14,7 @@ from likewise_common.logs import REQUEST_ID_HEADER, log_failure
 from likewise_common.metrics import stage
 from likewise_common.observing import observed
 from likewise_common.rpc.call import serving
-from likewise_intent.jobs.batch import Rounds, Stop
+from likewise_intent.jobs.batch import Batch, Stop
 from likewise_intent.jobs.leases import LEASE_S, Lease, Leases
 
 # Batches under way. Most are waiting for the solver, so this is also how many workers one replica can keep busy.
@@ -31,10 +31,10 @@ class _Work(NamedTuple):
 
 class Dispatcher:
     def __init__(
-        self, leases: Leases, rounds: Callable[[Lease], Rounds], catch_up: Callable[[CollectionRef], None]
+        self, leases: Leases, batch: Callable[[Lease], Batch], catch_up: Callable[[CollectionRef], None]
     ) -> None:
         self._leases = leases
-        self._rounds = rounds
+        self._batch = batch
         self._catch_up = catch_up
         self._work: dict[str, _Work] = {}  # by lease
         self._woken = threading.Event()
@@ -98,9 +98,9 @@ class Dispatcher:
 
     def _summarize(self, lease: Lease, stop: Stop) -> tuple[int, str | None]:
         """How many documents are left without a result, and the fault, if that is why."""
-        rounds, left = self._rounds(lease), len(lease.entries)
+        left, obstacle = len(lease.entries), None
         try:
-            with closing(rounds.run()) as each:
+            with closing(self._batch(lease).run()) as each:
                 for results in filter(None, each):
                     if any(result.HasField("error") for result in results):
                         with suppress(NotFoundError):
@@ -109,11 +109,11 @@ class Dispatcher:
                         _persist(partial(self._leases.record, lease, results), stop)
                     left -= len(results)
         except UnavailableError as error:
-            rounds.obstacle = str(error)
+            obstacle = str(error)
         except Exception as error:
             log_failure("A job", error)
-            rounds.obstacle = INTERNAL_MESSAGE
-        return (left, rounds.obstacle) if stop.is_active() else (len(lease.entries), None)
+            obstacle = INTERNAL_MESSAGE
+        return (left, obstacle) if stop.is_active() else (len(lease.entries), None)
 
 
 def _persist(write: Callable[[], None], stop: Stop) -> None:

@@ -5,24 +5,22 @@ from contextlib import suppress
 
 from likewise.v1 import jobs_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
-from likewise.v1.intent_pb2 import Intent, IntentRef
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.errors import ConflictError, InvalidError, NotFoundError
+from likewise_common.errors import ConflictError, NotFoundError
 from likewise_intent.corpus.library import Library
-from likewise_intent.intents.store import Store
 from likewise_intent.jobs.store import JobStore
 from likewise_intent.methods import paql
-from likewise_intent.summary.search import check_paql
-from likewise_intent.summary.summarizer import check
+from likewise_intent.summary.requests import Requests, with_defaults
+from likewise_intent.summary.solving import check_paql
 
 
 class Keeper:
     def __init__(
-        self, jobs: JobStore, intents: Store, library: Library, ingest: IngestServiceStub, solver: SolverServiceStub
+        self, jobs: JobStore, requests: Requests, library: Library, ingest: IngestServiceStub, solver: SolverServiceStub
     ) -> None:
         self._jobs = jobs
-        self._intents = intents
+        self._requests = requests
         self._library = library
         self._ingest = ingest
         self._solver = solver
@@ -33,13 +31,10 @@ class Keeper:
         revision = self._ingest.GetCollection(collection).revision  # first, so that a deletion from now on is noticed
         with suppress(NotFoundError):
             return self._jobs.job(request.job)  # the caller is trying again
-        check(inputs)
-        intent = Intent()
-        if inputs.HasField("intent"):
-            intent = self._intents.intent(IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision))
+        intent = self._requests.intent(collection, inputs)
+        with_defaults(inputs, intent)  # for its checks: the job shows the inputs as they were given
+        if intent.revision:
             inputs.revision = intent.revision
-        elif inputs.HasField("revision"):
-            raise InvalidError("A `revision` is an intent's. Name the `intent` too.")
         examples = [example.document for example in intent.examples]
         self._library.examples(collection, examples)
         if inputs.documents:
@@ -53,7 +48,7 @@ class Keeper:
         topic_model = self._library.topic_model(collection, intent.topic_model)
         inputs.topic_model = topic_model.version
         if request.HasField("paql") or inputs.strategy:
-            text = request.paql if request.HasField("paql") else paql.write(paql.Form(), [])
+            text = request.paql if request.HasField("paql") else paql.write(None)
             check_paql(self._solver, collection.tenant, text, topic_model, inputs.strategy)
         return self._jobs.add(request, documents, examples, revision)
 

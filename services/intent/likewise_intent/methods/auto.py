@@ -1,19 +1,20 @@
 """The default method: examples, a query and feedback, alone or together."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from likewise.v1.topics_pb2 import Topic
 from likewise_common.arrays import Floats, Integers
-from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.english import back_references
 from likewise_intent.methods import paql
-from likewise_intent.methods.paql import Form
-from likewise_intent.methods.plan import Plan, Request
-from likewise_intent.scoring import bounds, feedback, query
+from likewise_intent.methods.plan import DEFAULT_SENTENCES, ROUND_MS, Method, Plan, Request
+from likewise_intent.scoring import bounds, query
+from likewise_intent.scoring.feedback import steered
 from likewise_intent.scoring.length import predicted_length
 from likewise_intent.scoring.lesson import Lesson
 from likewise_intent.scoring.near_duplicates import merged_groups
-from likewise_intent.scoring.ranker import Prediction
 from likewise_intent.scoring.salience import per_word, salience
-from likewise_intent.scoring.wish import Wish
 
 # What coverage counts for in the densest sentences, where their merit counts 1.
 GENERIC_COVERAGE = 5
@@ -22,44 +23,73 @@ STEERED_COVERAGE = 0.3
 # With a count and not a word limit, more than this for one sentence would fill the summary with the longest.
 MOST_COVERAGE = 0.7
 ACCEPTED_WORDS = 20
+# Up to this many sentences, the round before any feedback needs no budget, and so ends alike on every run.
+_QUICK_SENTENCES = 2_000
+
+_ALL_REJECTED = "Every sentence that fits has been rejected, or needs one that does not. Undo some feedback."
+_ALL_LEANING = (
+    "Every sentence that fits needs the one before it, which does not. Raise the limits, or set readable to false."
+)
 
 
-def plan(request: Request) -> Plan:
-    corpus, wish, merit = request.corpus, request.wish, _merit(request)
-    if wish.feedback:
-        merit = feedback.steered(corpus, wish.feedback, merit, fades=not (wish.lesson or wish.query))
-    rejects = wish.feedback and (wish.feedback.about_sentence & ~wish.feedback.accepted).any()
-    verdicts = wish.feedback.on_sentences(corpus) if wish.feedback else np.zeros(len(corpus))
-    readable = _is_readable(request, verdicts)
-    length = _length(request, merit, verdicts, readable)
+def _plan(request: Request) -> Plan:
+    corpus, inputs, lesson, feedback = request.corpus, request.inputs, request.lesson, request.feedback
+    merit = _merit(request)
+    if feedback:
+        merit = steered(corpus, feedback, merit, fades=not (lesson or request.query))
+    verdicts = feedback.on_sentences(corpus) if feedback else np.zeros(len(corpus))
+    is_readable = inputs.readable if inputs.HasField("readable") else bool(lesson)
+    requires = _requires(request, verdicts) if is_readable else None
+    length = _length(request, merit, verdicts, requires)
+
+    # The examples' topics would stand in the way of a query or feedback that asks for something else.
+    bounding = None if request.query or feedback else lesson
+    shown = paql.LENGTH if length and (lesson or feedback or inputs.ratio) else length
+    parameters = {"length": length, **(bounds.scales(lesson, length) if lesson else {})} if length else {}
+    rejects = bool(feedback and (feedback.about_sentence & ~feedback.accepted).any())
+    reads = {"concepts": not bounding, "rejected": rejects, "requires": is_readable}
     return Plan(
         merit,
-        form(wish.lesson, bool(wish.query or wish.feedback), length, readable),
-        confidence(request),
-        _concept_weights(corpus, wish, merit, by_words=length is None),
+        _paql(bounding, request.topic_model.topics, shown, is_readable),
+        parameters,
+        reads=[column for column, is_read in reads.items() if is_read],
+        soft_columns=bounds.wide(bounding) if bounding else (),
+        limits=[paql.NONE_REJECTED] if rejects else [],
+        merit_is_per_word=length is None,
+        budget_ms=ROUND_MS if _is_round(request) else 0,
+        concept_weights=_concept_weights(request, merit, by_words=length is None),
         duplicate_groups=_groups(request, merit, length),
-        limits=(paql.NONE_REJECTED,) if rejects else (),
+        requires=requires,
+        when_empty=_ALL_REJECTED if feedback else _ALL_LEANING,
     )
 
 
-def form(lesson: Lesson | None, is_steered: bool, length: int | None, brings: bool) -> Form:
-    if lesson and length and not is_steered:
-        return Form(length, bounds=bounds.wide(lesson, length), brings=brings)
-    # The examples' topics would stand in the way of a query or feedback that asks for something else.
-    return Form(length, f"{paql.MERIT if length else paql.MERIT_BY_WORDS} + {paql.COVERAGE}", brings=brings)
+AUTO = Method(_plan, gives_reasons=True)
 
 
-def confidence(request: Request) -> float:
-    """That the documents hold all that was asked for."""
-    wish = request.wish
-    by_examples = _like_examples(request, wish.lesson).confidence if wish.lesson else 1.0
-    return min(by_examples, query.confidence(request.corpus, wish.query) if wish.query else 1.0)
+def intent_paql(lesson: Lesson | None, has_query: bool, has_feedback: bool, topics: Sequence[Topic]) -> str:
+    """What runs for any document where a request sets no limits."""
+    length = paql.LENGTH if lesson or has_feedback else DEFAULT_SENTENCES
+    return _paql(None if has_query or has_feedback else lesson, topics, length, is_readable=bool(lesson))
+
+
+def _paql(bounding: Lesson | None, topics: Sequence[Topic], length: int | str | None, is_readable: bool) -> str:
+    brings = [paql.BRINGS] if is_readable else []
+    if bounding:
+        return paql.write(length, *brings, *paql.between(bounds.wide(bounding), topics, scaled=True))
+    return paql.write(length, *brings, objective=f"{paql.MERIT if length else paql.MERIT_BY_WORDS} + {paql.COVERAGE}")
+
+
+def _is_round(request: Request) -> bool:
+    """Someone waits for a round of feedback, and for the summary that opens the first."""
+    opens = request.inputs.HasField("intent") and not request.lesson and len(request.corpus) > _QUICK_SENTENCES
+    return bool(request.feedback or opens)
 
 
 def _merit(request: Request) -> Floats:
-    corpus, lesson, asked = request.corpus, request.wish.lesson, request.wish.query
+    corpus, lesson, asked = request.corpus, request.lesson, request.query
     # Above 0, so that a length is filled.
-    parts = [_like_examples(request, lesson).probabilities * 0.9999 + 1e-4] if lesson else []
+    parts = [request.like(lesson).probabilities * 0.9999 + 1e-4] if lesson else []
     if asked:
         parts.append(corpus.remembered(("query", asked.text), lambda: query.relevance(corpus, asked)))
     if len(parts) < 2:
@@ -69,36 +99,32 @@ def _merit(request: Request) -> Floats:
     return np.asarray(merit / merit.max())
 
 
-def _like_examples(request: Request, lesson: Lesson) -> Prediction:
-    def predict() -> Prediction:
-        each = [request.tools.ranker.predict(lesson, document) for document in request.corpus.documents]
-        return Prediction(np.concatenate([p.probabilities for p in each]), max(p.confidence for p in each))
-
-    return request.corpus.remembered(lesson, predict)
-
-
-def _is_readable(request: Request, verdicts: Floats) -> bool:
-    """By default, unless that would bar an accepted sentence for leaning on a rejected one."""
-    if request.inputs.HasField("readable") or not request.wish.lesson:
-        return request.inputs.readable
-    return not (verdicts[request.corpus.with_required(np.flatnonzero(verdicts > 0))] < 0).any()
+def _requires(request: Request, verdicts: Floats) -> Integers:
+    """Unless the user insists, an accepted sentence is not barred for leaning on a rejected one."""
+    requires = back_references.requires(request.corpus)
+    if request.inputs.readable:
+        return requires
+    wanted = back_references.with_required(np.flatnonzero(verdicts > 0), requires)
+    requires = requires.copy()
+    requires[wanted[verdicts[requires[wanted]] < 0]] = -1
+    return requires
 
 
-def _length(request: Request, merit: Floats, verdicts: Floats, readable: bool) -> int | None:
-    corpus, wish, length = request.corpus, request.wish, request.length
+def _length(request: Request, merit: Floats, verdicts: Floats, requires: Integers | None) -> int | None:
+    corpus, length = request.corpus, request.length
     if length is None:
         return None
     accepted = np.flatnonzero(verdicts > 0)
-    if lesson := wish.lesson:
+    if lesson := request.lesson:
         length = lesson.length
         # An example is one document's summary, and says nothing of how a summary of many should grow.
         if len(corpus.documents) == 1:
-            own = predicted_length(lesson, _like_examples(request, lesson).probabilities, corpus.words)
-            length = max(own, length) if wish.query or wish.feedback else own
+            own = predicted_length(lesson, request.like(lesson).probabilities, corpus.words)
+            length = max(own, length) if request.query or request.feedback else own
         # What is asked for besides gets room of its own.
-        length += len(accepted) + (1 + length // 4 if wish.query else 0)
+        length += len(accepted) + (1 + length // 4 if request.query else 0)
     needed = np.union1d(accepted, [merit.argmax()])
-    length = max(length, len(corpus.with_required(needed) if readable else needed))
+    length = max(length, len(needed if requires is None else back_references.with_required(needed, requires)))
     return min(length, request.sentence_limit or length)
 
 
@@ -106,25 +132,25 @@ def _groups(request: Request, merit: Floats, length: int | None) -> Integers | N
     corpus = request.corpus
     groups = merged_groups(corpus, merit, length or request.inputs.max_words // 10)
     # A count that the user asked for is filled, even with near-duplicates if there is nothing else.
-    if request.sentence_limit and not request.wish.lesson and groups is not corpus.duplicate_groups:
+    if request.sentence_limit and not request.lesson and groups is not corpus.duplicate_groups:
         return groups if len(np.unique(groups[corpus.words > 0])) >= request.sentence_limit else None
     return groups
 
 
-def _concept_weights(corpus: Corpus, wish: Wish, merit: Floats, by_words: bool) -> Floats:
+def _concept_weights(request: Request, merit: Floats, by_words: bool) -> Floats:
     """A concept is worth the merit of the sentences that repeat it."""
-    concepts = corpus.concepts
+    corpus, concepts = request.corpus, request.corpus.concepts
     weights = concepts.holders.T @ merit.astype(np.float32) * (1 - 0.9 / concepts.sentence_frequency)
     totals = concepts.holders @ weights.astype(np.float32)
     if by_words:
-        share = QUERY_COVERAGE if wish.query else GENERIC_COVERAGE
-        if wish.feedback:
-            share = STEERED_COVERAGE + (share - STEERED_COVERAGE) / (1 + wish.feedback.accepted.sum())
+        share = QUERY_COVERAGE if request.query else GENERIC_COVERAGE
+        if request.feedback:
+            share = STEERED_COVERAGE + (share - STEERED_COVERAGE) / (1 + request.feedback.accepted.sum())
         weights *= share / max(1e-9, np.sort(per_word(corpus, totals))[-5:].mean())
     else:
-        weights *= (STEERED_COVERAGE if wish.query or wish.lesson else MOST_COVERAGE) / max(1e-9, totals.max())
-    if wish.feedback:
-        verdicts = wish.feedback.on_concepts(corpus)
+        weights *= (STEERED_COVERAGE if request.query or request.lesson else MOST_COVERAGE) / max(1e-9, totals.max())
+    if request.feedback:
+        verdicts = request.feedback.on_concepts(corpus)
         # An accepted concept is worth about as much as a good sentence, so that some sentence brings it in.
         worth = (ACCEPTED_WORDS if by_words else 1) / np.sqrt(max(1, (verdicts > 0).sum()))
         weights = weights * (verdicts >= 0) + worth * (verdicts > 0)

@@ -13,7 +13,7 @@ from likewise_common.arrays import Floats, pack, pack_sparse
 from likewise_common.rpc.columns import PackedTable
 from likewise_intent.methods import paql
 
-_PAQL = paql.write(paql.Form(objective=paql.COVERAGE), [])
+_PAQL = paql.write(None, objective=paql.COVERAGE)
 _SIZES = (25, 50, 100, 200, 400, 800, 1600)
 _LONGEST_MS = 250
 

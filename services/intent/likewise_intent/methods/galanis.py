@@ -1,13 +1,14 @@
 """Galanis et al. (2012): the ILP of importance and diversity, and their two greedy baselines."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 from sklearn.preprocessing import normalize
 
 from likewise_common.arrays import Floats, Integers
 from likewise_intent.methods import paql
-from likewise_intent.methods.auto import confidence
-from likewise_intent.methods.paql import Form
-from likewise_intent.methods.plan import Plan, Request
+from likewise_intent.methods.plan import Method, Plan, Request
 from likewise_intent.scoring.importance import MIN_WORDS, importance
 
 CANDIDATES = 100
@@ -16,23 +17,17 @@ DIVERSITY_WEIGHT = 0.6
 REDUNDANT_COSINE = 0.5
 
 
-def ilp(request: Request) -> Plan:
+def _ilp(request: Request) -> Plan:
     """The paper's ILP2, or its ILP1 where there is no word limit to divide by."""
     corpus, words = request.corpus, request.inputs.max_words
     merit, best = _scored(request)
     value = f"{paql.MERIT_BY_WORDS} / {words}" if words else f"{paql.MERIT} / {request.length}"
     objective = f"{IMPORTANCE_WEIGHT} * {value} + {DIVERSITY_WEIGHT} * {paql.COVERAGE} / {CANDIDATES}"
     repeated = corpus.concepts.counts.sum(axis=0) > 1
-    form = Form(request.length, objective, paql.among_best(len(best)))
-    return Plan(merit, form, confidence(request), repeated.astype(float), _rank(request, best))
-
-
-def greedy(request: Request) -> Plan:
-    return _greedy(request, most_cosine=np.inf)
-
-
-def greedy_red(request: Request) -> Plan:
-    return _greedy(request, REDUNDANT_COSINE)
+    plan = _among(request, merit, best, objective)
+    return replace(
+        plan, reads=["concepts", "rank"], concept_weights=repeated.astype(float), merit_is_per_word=bool(words)
+    )
 
 
 def _greedy(request: Request, most_cosine: float) -> Plan:
@@ -48,12 +43,13 @@ def _greedy(request: Request, most_cosine: float) -> Plan:
             picks.append(row)
             left -= request.words[row]
             nearest = np.maximum(nearest, (vectors @ vectors[[place]].T).toarray()[:, 0])
-    form = Form(
-        request.length,
-        f"{len(picks) + 1} * COUNT(P.*) + {paql.MERIT}" if request.inputs.compress else "COUNT(P.*)",
-        paql.among_best(len(picks)),
-    )
-    return Plan(merit, form, confidence(request), rank=_rank(request, np.array(picks, int)))
+    objective = f"({paql.CANDIDATES} + 1) * COUNT(P.*) + {paql.MERIT}" if request.inputs.compress else "COUNT(P.*)"
+    return _among(request, merit, np.array(picks, int), objective)
+
+
+GALANIS = Method(_ilp)
+GREEDY = Method(partial(_greedy, most_cosine=np.inf))
+GREEDY_RED = Method(partial(_greedy, most_cosine=REDUNDANT_COSINE))
 
 
 def _scored(request: Request) -> tuple[Floats, Integers]:
@@ -61,7 +57,7 @@ def _scored(request: Request) -> tuple[Floats, Integers]:
     corpus = request.corpus
     rows = np.sort(np.unique(corpus.duplicate_groups, return_index=True)[1])
     rows = rows[corpus.words[rows] >= MIN_WORDS]
-    scores = importance(corpus, request.wish.query, rows)
+    scores = importance(corpus, request.query, rows)
     order = np.argsort(-scores, kind="stable")[: max(CANDIDATES, request.length or 0)]
     merit = np.zeros(len(corpus))
     if len(order):
@@ -70,7 +66,8 @@ def _scored(request: Request) -> tuple[Floats, Integers]:
     return merit.clip(1e-6), rows[order]  # above 0, or the last would never be taken
 
 
-def _rank(request: Request, first: Integers) -> Integers:
+def _among(request: Request, merit: Floats, candidates: Integers, objective: str) -> Plan:
     rank = np.full(len(request.corpus), len(request.corpus) + 1)
-    rank[first] = np.arange(1, len(first) + 1)
-    return rank
+    rank[candidates] = np.arange(1, len(candidates) + 1)
+    text = paql.write(request.length, objective=objective, where=paql.among_best(paql.CANDIDATES))
+    return Plan(merit, text, {"candidates": len(candidates)}, reads=["rank"], rank=rank)

@@ -1,7 +1,6 @@
-"""Writing a summary's PaQL."""
+"""Writing a method's PaQL."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -17,19 +16,17 @@ MERIT_BY_WORDS = "SUM(P.merit * P.words)"
 COVERAGE = "COVERAGE(P.concepts)"
 COMMENT_WORDS = 6
 
-
-@dataclass(frozen=True)
-class Form:
-    """What a method asks for. The user's limits are added by the solver."""
-
-    length: int | None = None  # in sentences
-    objective: str = MERIT
-    where: str = ""
-    bounds: Bounds = field(default_factory=dict)
-    brings: bool = False  # whether a sentence that leans on the one before brings it along
+# What varies by document is written as a parameter, so that one text serves them all. docs/paql.md describes each.
+LENGTH = ":length"
+CANDIDATES = ":candidates"
 
 
-def at_most_sentences(count: int) -> str:
+def parameters(sentence_count: int, length: int | None = None) -> dict[str, float]:
+    """Every parameter, so that saved PaQL runs under any method. A plan sets those that it knows better."""
+    return {"length": length or sentence_count, "candidates": sentence_count, "shrink": 1, "stretch": 1}
+
+
+def at_most_sentences(count: int | str) -> str:
     return f"COUNT(P.*) <= {count}"
 
 
@@ -37,26 +34,35 @@ def at_most_words(count: int) -> str:
     return f"SUM(P.words) <= {count}"
 
 
-def among_best(count: int) -> str:
+def among_best(count: int | str) -> str:
     return f"S.rank <= {count}"
 
 
-def write(form: Form, topics: Sequence[Topic]) -> str:
-    """The PaQL names no document, so that it serves as a template for any."""
-    where = f"\nWHERE {form.where}" if form.where else ""
-    lines = [at_most_sentences(form.length)] if form.length else []
-    lines += [NO_REPEATS, BRINGS] if form.brings else [NO_REPEATS]
-    sums = {
-        column: f"SUM(P.{column}) BETWEEN {_number(lower)} AND {_number(upper)}"
-        for column, (lower, upper) in form.bounds.items()
-    }
-    width = max(map(len, sums.values()), default=0)
+def between(bounds: Bounds, topics: Sequence[Topic], scaled: bool = False) -> list[str]:
+    """A constraint for each topic, with its words in a comment."""
+    sums = {column: f"SUM(P.{column}) BETWEEN {_range(*pair, scaled)}" for column, pair in bounds.items()}
+    return _commented(sums, topics)
+
+
+def write(length: int | str | None, *constraints: str, objective: str = MERIT, where: str = "") -> str:
+    """The user's limits are added by the solver. The PaQL names no document, so that it serves any."""
+    lines = [at_most_sentences(length)] if length else []
+    such_that = "\n  AND ".join([*lines, NO_REPEATS, *constraints])
+    where = f"\nWHERE {where}" if where else ""
+    return f"SELECT PACKAGE(*) AS P FROM {TABLE} S REPEAT 0{where}\nSUCH THAT {such_that}\nMAXIMIZE {objective};"
+
+
+def _range(lower: float, upper: float, scaled: bool) -> str:
+    shrink, stretch = " * :shrink" if scaled and lower else "", " * :stretch" if scaled else ""
+    return f"{_number(lower)}{shrink} AND {_number(upper)}{stretch}"
+
+
+def _commented(constraints: Mapping[str, str], topics: Sequence[Topic]) -> list[str]:
+    width, lines = max(map(len, constraints.values()), default=0), []
     for topic in topics:
-        if topic.column in sums:
-            words = ", ".join(word.word for word in topic.words[:COMMENT_WORDS])
-            lines.append(f"{sums[topic.column]:{width}}  -- {words or topic.label}")
-    constraints = "\n  AND ".join(lines)
-    return f"SELECT PACKAGE(*) AS P FROM {TABLE} S REPEAT 0{where}\nSUCH THAT {constraints}\nMAXIMIZE {form.objective};"
+        words = ", ".join(word.word for word in topic.words[:COMMENT_WORDS])
+        lines.append(f"{constraints[topic.column]:{width}}  -- {words or topic.label}")
+    return lines
 
 
 def _number(value: float) -> str:

@@ -10,9 +10,7 @@ from sklearn.svm import SVC
 from likewise_common.arrays import Floats, Integers, Mask
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.methods import paql
-from likewise_intent.methods.auto import confidence
-from likewise_intent.methods.paql import Form
-from likewise_intent.methods.plan import ROUND_MS, Plan, Request
+from likewise_intent.methods.plan import ROUND_MS, Method, Plan, Request
 from likewise_intent.scoring.scales import ranks
 
 EXPLORATIONS = ("joint", "active", "positive")
@@ -24,8 +22,8 @@ _EMBEDDED_HOLDERS = 20
 _QUOTATION = re.compile(r"[\"“„«][^\"“”„«»]*[\"”“»]\.?")
 
 
-def plan(request: Request) -> Plan:
-    corpus, feedback, exploration = request.corpus, request.wish.feedback, request.inputs.exploration
+def _plan(request: Request) -> Plan:
+    corpus, feedback, exploration = request.corpus, request.feedback, request.inputs.exploration
     verdicts = _verdicts(request)
     frequency = corpus.concept_frequency
     most = len(corpus.documents) if len(corpus.documents) > 1 else frequency.max(initial=1)
@@ -36,20 +34,26 @@ def plan(request: Request) -> Plan:
     rank = ranks(np.where(eligible, density, -1))
     count = _sample_size(request, np.argsort(rank)[: min(eligible.sum(), _MOST_SAMPLED)])
     explores = exploration and feedback and feedback.last_round_accepted
+    # A count that time decided is written out, so that the PaQL gives the same summary on a quicker machine.
+    where = paql.among_best(paql.CANDIDATES if count == eligible.sum() else count)
     return Plan(
         density,
-        Form(request.length, paql.COVERAGE, paql.among_best(count)),
-        confidence(request),
-        weights,
-        rank,
+        paql.write(request.length, objective=paql.COVERAGE, where=where),
+        {"candidates": int(eligible.sum())},
+        reads=["concepts", "rank"],
+        concept_weights=weights,
+        rank=rank,
         strategy="direct",
         exploring_weights=_exploring_weights(corpus, exploration, weights, verdicts) if explores else None,
     )
 
 
+SHERLOCK = Method(_plan, options={"exploration": EXPLORATIONS})
+
+
 def _verdicts(request: Request) -> Floats:
     """The paper knows concepts alone, so a verdict on a sentence goes to those of its concepts that have none."""
-    corpus, feedback = request.corpus, request.wish.feedback
+    corpus, feedback = request.corpus, request.feedback
     if feedback is None:
         return np.zeros(len(corpus.concepts))
     own = feedback.on_concepts(corpus)

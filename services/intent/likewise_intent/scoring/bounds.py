@@ -12,7 +12,7 @@ DEVIATIONS = 3
 MARGIN = 0.25
 
 
-def wide(lesson: Lesson, length: int) -> Bounds:
+def wide(lesson: Lesson) -> Bounds:
     """Bounds that stop a summary from straying, and otherwise leave the choice to merit.
 
     A reader's own next summary seldom lies between their smallest and largest sums, so those would be too tight.
@@ -21,12 +21,13 @@ def wide(lesson: Lesson, length: int) -> Bounds:
     # A few examples understate the spread, and one shows none. So one more counts, with about the spread of chance.
     squares = ((lesson.topic_sums - mean) ** 2).sum(axis=0) + (mean + 1) / 2
     spread = DEVIATIONS * np.sqrt(squares / len(lesson.topic_sums)) + MARGIN
-    # They hold from half to one and a half times the examples' length, so that most documents share them.
-    lower, upper = (
-        min(0.5, length / lesson.length) * (mean - spread),
-        max(1, length / lesson.length / 1.5) * (mean + spread),
-    )
-    return _by_column(lower.clip(0).round(2), upper.round(2))
+    return _by_column(((mean - spread) / 2).clip(0).round(2), (mean + spread).round(2))
+
+
+def scales(lesson: Lesson, length: int) -> dict[str, float]:
+    """The wide bounds hold from half to one and a half times the examples' length. Beyond, they are scaled by these."""
+    ratio = length / lesson.length
+    return {"shrink": round(min(1, 2 * ratio), 3), "stretch": round(max(1, ratio / 1.5), 3)}
 
 
 def smallest_to_largest(lesson: Lesson) -> Bounds:

@@ -19,6 +19,8 @@ from likewise_intent.scoring.classifier import neighbours
 from likewise_intent.scoring.lesson import Lesson
 from likewise_intent.scoring.scales import ranks, standardized
 
+# The confidence under which documents are said to lack the subject.
+ABSENT_BELOW = 0.25
 TERMS_WEIGHT = 0.7
 SENTENCE_FEATURES = (
     *("logit", "gap", "rank", "late_rank", "neighbours", "passage", "region"),

@@ -1,7 +1,6 @@
 """The table of sentences that a summary's PaQL ranges over."""
 
-from collections.abc import Callable
-from functools import cached_property
+from collections.abc import Callable, Mapping
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -14,11 +13,11 @@ from likewise_intent.english.compression.variants import Variant
 from likewise_intent.methods.paql import TABLE
 from likewise_intent.summary.shortening import Shortened
 
-# The columns that a method or feedback sets anew for each summary.
-VARYING = ("merit", "rank", "rejected", "duplicate_group")
+# These are made only for PaQL that may read them.
+COSTLY = frozenset({"concepts", "rank", "rejected", "requires"})
 
 
-class Sentences:
+class Table:
     """A row for each sentence that is not blank, in reading order, and after those one for each shorter variant."""
 
     def __init__(
@@ -42,22 +41,31 @@ class Sentences:
             merit *= self.corpus.words[self.sources] / self._words
         return np.asarray(merit.round(7))  # so that the last bits of a fit cannot decide between two sentences
 
-    def packed(self, varying: dict[str, Floats | Integers], concept_weights: Floats | None) -> PackedTable:
-        """Concepts cost more than all other columns together, so without weights no row holds any."""
-        columns = {name: Column(numbers=pack(values)) for name, values in varying.items()}
-        if concept_weights is None:
-            return self._fixed + PackedTable(TABLE, columns | {"concepts": _sets(csr_array((len(self.sources), 0)))})
-        weights = Column(weights=pack(concept_weights.astype(np.float32)))
-        return self._fixed + self._concepts + PackedTable(TABLE, columns | {"concepts": weights})
+    def packed(self, merit: Floats, varying: Mapping[str, Integers], concept_weights: Floats | None) -> PackedTable:
+        """`merit` is of the rows, and `varying` of the corpus's sentences. Without weights there are no concepts."""
+        columns = {"merit": Column(numbers=pack(merit))}
+        for name, values in varying.items():
+            own = values[self.sources]
+            columns[name] = self._links(own) if name == "requires" else Column(numbers=pack(own))
+        packed = self._kept(self._fixed)
+        if concept_weights is not None:
+            packed += self._kept(self._concepts)
+            columns["concepts"] = Column(weights=pack(concept_weights.astype(np.float32)))
+        return packed + PackedTable(TABLE, columns)
 
-    @cached_property
+    def _kept(self, make: Callable[[], PackedTable]) -> PackedTable:
+        """Without variants, these columns are the same for every summary of the corpus."""
+        return make() if self._their_concepts else self.corpus.remembered(make.__name__, make)
+
+    def _links(self, sentences: Integers) -> Column:
+        return Column(links=pack(np.where(sentences >= 0, np.searchsorted(self._whole, sentences), -1)))
+
     def _concepts(self) -> PackedTable:
         holders = self.corpus.concepts.holders[self._whole]
         if self._their_concepts:
             holders = vstack([holders, self._their_concepts()], format="csr")
         return PackedTable(TABLE, {"concepts": _sets(holders)})
 
-    @cached_property
     def _fixed(self) -> PackedTable:
         corpus, sources, documents = self.corpus, self.sources, self.corpus.documents
         owners = corpus.owners[sources]
@@ -73,9 +81,7 @@ class Sentences:
             "words": self._words,
             **{f"topic_{n}": scores for n, scores in enumerate(topic_scores.T, 1)},
         }
-        required = corpus.requires[sources]
         columns = {
-            "requires": Column(links=pack(np.where(required >= 0, np.searchsorted(self._whole, required), -1))),
             "document": labels([document.id for document in documents]),
             "document_name": labels([document.name for document in documents]),
             **{name: Column(numbers=pack(values)) for name, values in numbers.items()},
@@ -86,7 +92,8 @@ class Sentences:
 def empty_table(topic_count: int) -> PackedTable:
     """Every column and no row, to check a PaQL against."""
     nothing = pack(np.empty(0, int))
-    numbers = ["id", "position", "words", *VARYING, *(f"topic_{n + 1}" for n in range(topic_count))]
+    numbers = ["id", "position", "words", "merit", "rank", "rejected", "duplicate_group"]
+    numbers += [f"topic_{n + 1}" for n in range(topic_count)]
     columns = {name: Column(numbers=nothing) for name in numbers}
     columns |= {name: Column(labels=Column.Labels(codes=nothing)) for name in ("document", "document_name")}
     return PackedTable(TABLE, columns | {"requires": Column(links=nothing), "concepts": _sets(csr_array((0, 0)))})

@@ -1,6 +1,7 @@
 """PaQL text to a syntax tree."""
 
 import difflib
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ from lark.visitors import Transformer_NonRecursive
 
 from likewise_common.errors import InvalidError, quoted
 from likewise_solver.paql import syntax
-from likewise_solver.paql.syntax import Node, PaqlError, Place, Query
+from likewise_solver.paql.syntax import Node, Paql, PaqlError, Place
 
 MAX_CHARACTERS = 50_000
 MAX_BRACKETS = 50
@@ -20,42 +21,43 @@ MAX_DEPTH = 150
 MAX_NUMBER = 1e15
 
 _TERMINALS = {
-    "$END": "the end of the query",
+    "$END": "the end of the PaQL",
     "ALL_COLUMNS": "*",
     "COMPARATOR": "a comparison",
     "NAME": "a name",
     "NUMBER": "a number",
+    "PARAMETER": "a parameter",
     "QUALIFIED_NAME": "a name",
     "TEXT": "a text in single quotes",
 }
 
 
-def parse(text: str) -> Query:
+def parse(text: str, parameters: Mapping[str, float]) -> Paql:
     if len(text) > MAX_CHARACTERS:
         raise InvalidError(f"The PaQL has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it.")
-    query: Query = _build(text, "query")
-    return query
+    paql: Paql = _build(text, "paql", parameters)
+    return paql
 
 
 @lru_cache(256)
 def parse_constraint(text: str) -> Node:
-    node: Node = _build(text, "expression")
+    node: Node = _build(text, "expression", {})
     return node
 
 
 @cache
 def _parser() -> Lark:
     options: dict[str, Any] = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
-    return Lark.open_from_package(__name__, "grammar.lark", start=["query", "expression"], **options)
+    return Lark.open_from_package(__name__, "grammar.lark", start=["paql", "expression"], **options)
 
 
-def _build(text: str, start: str) -> Any:
+def _build(text: str, start: str, parameters: Mapping[str, float]) -> Any:
     parser, brackets, last = _parser().parse_interactive(text, start), 0, None
     try:
         for last in parser.iter_parse():
             brackets += (last.type == "LPAR") - (last.type == "RPAR")
             if brackets > MAX_BRACKETS:
-                raise PaqlError(_place(last), f"brackets nest more than {MAX_BRACKETS} deep. Flatten the query.")
+                raise PaqlError(_place(last), f"brackets nest more than {MAX_BRACKETS} deep. Flatten the PaQL.")
         tree = parser.feed_eof(last)
     except UnexpectedCharacters as error:
         hint = " Write a text between two straight single quotes." if error.char in "'\"‘’“”" else ""
@@ -64,7 +66,7 @@ def _build(text: str, start: str) -> Any:
         raise _unexpected(error.token, parser.accepts()) from None
     _check_depth(tree)
     try:
-        return _Builder(text).transform(tree)
+        return _Builder(text, parameters).transform(tree)
     except VisitError as error:
         raise error.orig_exc from None
 
@@ -76,7 +78,7 @@ def _unexpected(token: Token, accepted: set[str]) -> PaqlError:
         )
 
     expected = sorted(set(map(spelling, accepted)))
-    found = "the query ends too soon" if token.type == "$END" else f"unexpected {quoted(token.value)}"
+    found = "the PaQL ends too soon" if token.type == "$END" else f"unexpected {quoted(token.value)}"
     close = difflib.get_close_matches(token.upper(), expected, n=1, cutoff=0.7)
     hint = f"Did you mean {close[0]}?" if close else f"Expected one of: {', '.join(expected)}."
     return PaqlError(_place(token), f"{found}. {hint}")
@@ -87,7 +89,7 @@ def _check_depth(tree: Tree[Token]) -> None:
     for _ in range(MAX_DEPTH):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
     if level:
-        raise PaqlError(_place(level[0].meta), f"operators nest more than {MAX_DEPTH} deep. Flatten the query.")
+        raise PaqlError(_place(level[0].meta), f"operators nest more than {MAX_DEPTH} deep. Flatten the PaQL.")
 
 
 def _place(at: Meta | Token) -> Place:
@@ -98,15 +100,18 @@ def _place(at: Meta | Token) -> Place:
 class _Builder(Transformer_NonRecursive[Token, Any]):
     """One method for each rule of the grammar."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, parameters: Mapping[str, float]) -> None:
         super().__init__()
         self._text = text
+        self._given = parameters
+        self._used: dict[str, float] = {}
 
-    def query(self, _: Place, head: Any, such_that: Any, objective: Any) -> Query:
+    def paql(self, _: Place, head: Any, such_that: Any, objective: Any) -> Paql:
         end, fields = head
         condition, span = such_that or (None, (end, end))
         maximize, goal = objective or (True, None)
-        return Query(self._text, **fields, such_that=condition, such_that_span=span, objective=goal, maximize=maximize)
+        fields |= {"such_that": condition, "such_that_span": span, "objective": goal, "maximize": maximize}
+        return Paql(self._text, parameters=self._used, **fields)
 
     def head(
         self, at: Place, selection: Any, package: Token, table: Token, alias: Any, repeat: Any, where: Any
@@ -167,6 +172,14 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         if float(token) > MAX_NUMBER:
             raise PaqlError(at, f"{quoted(token.value)} is too large. The limit is {MAX_NUMBER:g}.")
         return syntax.Number(at, float(token))
+
+    def parameter(self, at: Place, token: Token) -> Node:
+        name = token[1:].lower()
+        if name not in self._given:
+            known = ", ".join(f":{other}" for other in sorted(self._given)) or "a number"
+            raise PaqlError(at, f"there is no parameter {quoted(token.value)}. Use {known}.")
+        self._used[name] = self._given[name]
+        return syntax.Number(at, self._given[name])
 
     def text(self, at: Place, token: Token) -> Node:
         return syntax.Text(at, token[1:-1].replace("''", "'"))

@@ -94,7 +94,7 @@ class Brings(Node):
 
 
 @dataclass(frozen=True)
-class Query:
+class Paql:
     text: str
     selection: tuple[Column, ...]
     package: str
@@ -107,6 +107,7 @@ class Query:
     maximize: bool
     # Where the text after SUCH THAT begins and ends; without that clause, both are where it would go.
     such_that_span: tuple[int, int]
+    parameters: dict[str, float]  # those that it names, which stand in the tree as numbers
 
     @property
     def constraints(self) -> list[Node]:

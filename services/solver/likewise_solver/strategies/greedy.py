@@ -1,4 +1,4 @@
-"""A first package for a query that covers items, and the rows most likely to improve on it."""
+"""A first package for PaQL that covers items, and the rows most likely to improve on it."""
 
 import heapq
 from collections.abc import Iterator

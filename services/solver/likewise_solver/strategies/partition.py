@@ -1,4 +1,4 @@
-"""Splitting a table into partitions of similar rows, whatever the query's bounds."""
+"""Splitting a table into partitions of similar rows, whatever the PaQL's bounds."""
 
 from collections.abc import Sequence
 

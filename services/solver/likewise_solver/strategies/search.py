@@ -19,7 +19,7 @@ class Search:
     """Values are to be maximized. A bound of minus infinity proves that there is no package."""
 
     program: Program
-    is_valid: Callable[[Package], bool]  # by the query as written
+    is_valid: Callable[[Package], bool]  # by the PaQL as written
     runner: Runner
     budget: Budget
     gap: float  # the share of the bound by which a package may fall short and end the search

@@ -1,27 +1,31 @@
 """The classical methods, as plans for the solver."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from likewise.v1.intent_pb2 import Summary
 from likewise_intent.corpus.concepts import span
 from likewise_intent.english.language import require_english
-from likewise_intent.methods.auto import confidence
 from likewise_intent.methods.classical import chains, rhetorical, wavefront
 from likewise_intent.methods.classical.evidence import Documents, Ranking
-from likewise_intent.methods.paql import Form
-from likewise_intent.methods.plan import Plan, Request
+from likewise_intent.methods.plan import Method, Plan, Request, best_sentences
 
 
-def lexical_chains(request: Request) -> Plan:
+def _lexical_chains(request: Request) -> Plan:
     return _plan(request, lambda documents: chains.lexical_chains(documents, request.tools.wordnet()))
 
 
-def concept_wavefront(request: Request) -> Plan:
+def _wavefront(request: Request) -> Plan:
     return _plan(request, lambda documents: wavefront.wavefront(documents, request.tools.wordnet()))
 
 
-def rhetorical_tree(request: Request) -> Plan:
+def _rhetorical(request: Request) -> Plan:
     return _plan(request, rhetorical.rhetorical)
+
+
+LEXICAL_CHAINS = Method(_lexical_chains)
+WAVEFRONT = Method(_wavefront)
+RHETORICAL = Method(_rhetorical)
 
 
 def _plan(request: Request, rank: Callable[[Documents], Ranking]) -> Plan:
@@ -39,4 +43,4 @@ def _plan(request: Request, rank: Callable[[Documents], Ranking]) -> Plan:
         )
         for item in ranking.evidence
     ]
-    return Plan(merit, Form(request.length_for(merit)), confidence(request), evidence=evidence)
+    return replace(best_sentences(request, merit), evidence=evidence)
