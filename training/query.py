@@ -35,7 +35,8 @@ def worth(corpus: Corpus, references: list[str]) -> Floats:
     held = [set(pairwise(tokens(corpus.text(row)))) for row in range(len(corpus))]
     holders = Counter(pair for pairs in held for pair in pairs)
     wanted = Counter(pair for reference in references for pair in set(pairwise(tokens(reference))))
-    return np.array([sum(wanted[pair] / holders[pair] ** 0.5 for pair in pairs) for pairs in held]) / (corpus.words + 5)
+    shares = [sum(wanted[pair] / holders[pair] ** 0.5 for pair in pairs) for pairs in held]
+    return np.asarray(shares / (corpus.words + 5))
 
 
 @cache
