@@ -1,6 +1,6 @@
 """Every method, and sumy's LexRank, TextRank and SumBasic, on the same tasks: quality, time and memory.
 
-python -m benchmarks.scoreboard DATA, where DATA holds a task folder for each set. docs/evaluate.md has the method.
+python -m benchmarks.scoreboard DATA, where DATA holds a task folder for each set. docs/benchmarks.md has the method.
 """
 
 import argparse
@@ -20,12 +20,11 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import httpx
-
 from benchmarks import peers, standings
 from benchmarks.measuring import watching_memory
 from benchmarks.standings import Entry, Outcome
-from harness.support import KEY, ROOT, client, server_process
+from harness.support import KEY, ROOT, server_process
+from likewise import Client
 from likewise_cli.evaluation.examiner import Examiner, wait_for_analysis
 from likewise_cli.evaluation.measures import Extract, Judge
 from likewise_cli.evaluation.task_folder import TaskFolder, read_task_folder
@@ -52,34 +51,34 @@ def sampled(folder: TaskFolder, size: int | None) -> TaskFolder:
 
 
 @contextmanager
-def fresh_server(data_dir: Path) -> Iterator[tuple[httpx.Client, Callable[[], float]]]:
+def fresh_server(data_dir: Path) -> Iterator[tuple[Client, Callable[[], float]]]:
     """Yields a client, and the peak memory. A new process has in its caches nothing that another method loaded."""
     settings = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
     with server_process(data_dir, LIKEWISE_API_KEY=KEY, **settings) as (process, url):
         log = threading.Thread(target=list, args=[process.stderr], daemon=True)  # a full pipe would stop the server
         log.start()
         try:
-            with client(url) as http, watching_memory(process.pid) as peak:
-                yield http, peak
+            with Client(url, KEY, retries=0) as client, watching_memory(process.pid) as peak:
+                yield client, peak
         finally:
             process.terminate()
             log.join(30)
 
 
 def analyze(sets: Sets, data_dir: Path) -> None:
-    with fresh_server(data_dir) as (http, _):
+    with fresh_server(data_dir) as (client, _):
         for folder in sets.values():
-            wait_for_analysis(folder.upload(http))
+            wait_for_analysis(folder.upload(client))
 
 
 def run_method(method: str, sets: Sets, data_dir: Path) -> Entry:
     outcomes = {}
-    with fresh_server(data_dir) as (http, peak):
+    with fresh_server(data_dir) as (client, peak):
         for name, folder in sets.items():
             if method not in NEED_EXAMPLES or all(task.examples for task in folder.tasks):
                 try:
-                    outcomes[name] = examine(method, folder.upload(http))
-                except (LikewiseError, httpx.HTTPError) as error:
+                    outcomes[name] = examine(method, folder.upload(client))
+                except LikewiseError as error:
                     outcomes[name] = Outcome(failure=str(error) or type(error).__name__)
         return Entry(method, outcomes, peak())
 

@@ -21,21 +21,23 @@ _HIDDEN = (".", "~$")
 
 
 @dataclass(frozen=True)
-class Job:
+class Files:
     documents: dict[str, Path]  # by name
     examples: dict[str, Path]  # by their document's name
     paql: str | None
     references: dict[str, Path] = field(default_factory=dict)  # like the examples
 
 
-def find_job(paths: Sequence[Path], examples: Path | None, paql: Path | None, references: Path | None = None) -> Job:
+def find_files(
+    paths: Sequence[Path], examples: Path | None, paql: Path | None, references: Path | None = None
+) -> Files:
     folders = {kind: folder for kind, folder in (("example", examples), ("reference", references)) if folder}
     for kind, folder in folders.items():
         if not folder.is_dir():
             raise InvalidError(f"There is no folder {folder}. --{kind}s takes a folder with a file per {kind}.")
     documents = _find_documents(paths, [folder.resolve() for folder in folders.values()])
     paired = {kind: _pair(folder, documents, kind) for kind, folder in folders.items()}
-    return Job(documents, paired.get("example", {}), read_text(paql) if paql else None, paired.get("reference", {}))
+    return Files(documents, paired.get("example", {}), read_text(paql) if paql else None, paired.get("reference", {}))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -1,15 +1,21 @@
-"""Writing summaries as text, Markdown, JSON or CSV."""
+"""Writing summaries to a terminal, a pipe or a file."""
 
-import json
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import TextIO
 
-from likewise_common.writing import SharedQuery, as_csv, as_markdown, indented, notes_on, sections_of, title_of
-from likewise_common.writing import Summary as Summary
-from likewise_common.writing import printable as printable
+from likewise_common.writing import (
+    WRITERS,
+    SharedPaql,
+    Summary,
+    indented,
+    notes_on,
+    printable,
+    sections_of,
+    title_of,
+)
 
 
 class Format(StrEnum):
@@ -21,44 +27,21 @@ class Format(StrEnum):
 
 def write(summaries: Iterable[Summary], format_: Format, out: TextIO) -> None:
     """Each summary as soon as it comes, and nothing before the first."""
-    writers = {Format.TEXT: _text, Format.MARKDOWN: _markdown, Format.JSON: _json, Format.CSV: _csv}
-    writers[format_](_flushing(summaries, out), out)
-    out.flush()  # so that a full disk is reported
-
-
-def _flushing(summaries: Iterable[Summary], out: TextIO) -> Iterator[Summary]:
-    for summary in summaries:
-        yield summary
+    for piece in _as_text(summaries, out.isatty()) if format_ is Format.TEXT else WRITERS[format_](summaries):
+        out.write(piece)
         out.flush()
 
 
-def _text(summaries: Iterable[Summary], out: TextIO) -> None:
-    query = SharedQuery()
+def _as_text(summaries: Iterable[Summary], wraps: bool) -> Iterator[str]:
+    paql = SharedPaql()
     for summary in summaries:
-        print(printable(title_of(summary)), file=out)
-        for section, lines in sections_of(summary):
+        lines = [printable(title_of(summary))]
+        for section, sentences in sections_of(summary):
             if section:
-                print(f"  § {printable(section)}", file=out)
-            for line in map(printable, lines):
-                if out.isatty():
-                    line = "\n    ".join(textwrap.wrap(line, shutil.get_terminal_size().columns - 4))
-                print(f"  - {line}", file=out)
-        for note in notes_on(summary) + query.differences(summary):
-            print(f"  ({printable(note)})", file=out)
-        print(file=out)
-    print(f"PaQL\n{indented(query.text, 2)}", file=out)
-
-
-def _markdown(summaries: Iterable[Summary], out: TextIO) -> None:
-    out.writelines(as_markdown(summaries))
-
-
-def _json(summaries: Iterable[Summary], out: TextIO) -> None:
-    """A run that fails leaves the list open, so that no program takes a part for the whole."""
-    for place, summary in enumerate(summaries):
-        print("," if place else "[", textwrap.indent(json.dumps(summary, indent=2), "  "), sep="\n", file=out)
-    print("]", file=out)
-
-
-def _csv(summaries: Iterable[Summary], out: TextIO) -> None:
-    out.writelines(as_csv(summaries))
+                lines.append(f"  § {printable(section)}")
+            for sentence in map(printable, sentences):
+                parts = textwrap.wrap(sentence, shutil.get_terminal_size().columns - 4) if wraps else [sentence]
+                lines.append("  - " + "\n    ".join(parts))
+        lines += [f"  ({printable(note)})" for note in notes_on(summary) + paql.differences(summary)]
+        yield "\n".join(lines) + "\n\n"
+    yield f"PaQL\n{indented(paql.text, 2)}\n"

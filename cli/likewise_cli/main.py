@@ -8,8 +8,8 @@ import sys
 import typer
 
 from likewise_cli.commands import collections, evaluate, keys, migrate, serve, service, summarize, tenants, worker
-from likewise_cli.formats import printable
 from likewise_common.errors import LikewiseError
+from likewise_common.writing import printable
 
 app = typer.Typer(
     help="Show it a few summaries, and it summarizes the rest likewise.",

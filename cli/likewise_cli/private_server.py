@@ -4,19 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import httpx
 from pydantic import SecretStr
 
+from likewise import Client
 from likewise_cli.embedded import run_embedded
 from likewise_common.settings import Settings
 from likewise_gateway.keys import new_key
 
 
 @contextmanager
-def private_server(data_dir: Path) -> Iterator[httpx.Client]:
+def private_server(data_dir: Path) -> Iterator[Client]:
     """Yields a client that holds the only key."""
     key = new_key()
-    headers = {"Authorization": f"Bearer {key}"}
     # An operator's shell variables must not lead it into the database or the ports of a running deployment.
     settings = Settings(
         data_dir=data_dir,
@@ -30,6 +29,6 @@ def private_server(data_dir: Path) -> Iterator[httpx.Client]:
     with (
         run_embedded(settings) as url,
         # It speaks plain HTTP on loopback, so loading the system's certificates would be time lost.
-        httpx.Client(base_url=url, headers=headers, timeout=None, trust_env=False, verify=False) as http,
+        Client(url, key, timeout_s=None, retries=0, verify=False) as client,
     ):
-        yield http
+        yield client

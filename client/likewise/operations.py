@@ -686,18 +686,30 @@ class Operations(Transport):
             "results",
         )
 
-    def export_job(self, collection: str, job: str, *, format: str | None = None) -> Iterator[bytes]:
+    def export_job(
+        self,
+        collection: str,
+        job: str,
+        *,
+        format: str | None = None,
+        order: str | None = None,
+        examples: bool | None = None,
+    ) -> Iterator[bytes]:
         """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a
         sentence.
 
-        format: One of `jsonl`, `csv`, `markdown`.
+        format: One of `jsonl`, `json`, `csv`, `markdown`.
+
+        order: One of `position`, `most_confident`, `least_confident`.
+
+        examples: End with the intent's examples, marked as such.
         """
         return self._download(
             Call(
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/export",
                 ids={"collection": collection, "job": job},
-                query={"format": format},
+                query={"format": format, "order": order, "examples": examples},
             )
         )
 
@@ -1496,18 +1508,30 @@ class AsyncOperations(AsyncTransport):
             "results",
         )
 
-    def export_job(self, collection: str, job: str, *, format: str | None = None) -> AsyncIterator[bytes]:
+    def export_job(
+        self,
+        collection: str,
+        job: str,
+        *,
+        format: str | None = None,
+        order: str | None = None,
+        examples: bool | None = None,
+    ) -> AsyncIterator[bytes]:
         """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a
         sentence.
 
-        format: One of `jsonl`, `csv`, `markdown`.
+        format: One of `jsonl`, `json`, `csv`, `markdown`.
+
+        order: One of `position`, `most_confident`, `least_confident`.
+
+        examples: End with the intent's examples, marked as such.
         """
         return self._download(
             Call(
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/export",
                 ids={"collection": collection, "job": job},
-                query={"format": format},
+                query={"format": format, "order": order, "examples": examples},
             )
         )
 

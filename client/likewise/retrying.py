@@ -19,11 +19,11 @@ from likewise.errors import LikewiseError, UnavailableError
 class RetryingClient(httpx.Client):
     def __init__(self, retries: int, **options: Any) -> None:
         super().__init__(**options)
-        self._policy = _policy(retries)
+        self._retries = retries
 
     def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
-        _give_key(request)
-        for attempt in Retrying(**self._policy):
+        _give_key(request, self._retries)
+        for attempt in Retrying(**_policy(self._retries)):
             with attempt, reaching(self.base_url):
                 reply = super().send(request, **options)
                 if not _is_done(reply, attempt.retry_state):
@@ -35,11 +35,11 @@ class RetryingClient(httpx.Client):
 class AsyncRetryingClient(httpx.AsyncClient):
     def __init__(self, retries: int, **options: Any) -> None:
         super().__init__(**options)
-        self._policy = _policy(retries)
+        self._retries = retries
 
     async def send(self, request: httpx.Request, **options: Any) -> httpx.Response:
-        _give_key(request)
-        async for attempt in AsyncRetrying(**self._policy):
+        _give_key(request, self._retries)
+        async for attempt in AsyncRetrying(**_policy(self._retries)):
             with attempt, reaching(self.base_url):
                 reply = await super().send(request, **options)
                 if not _is_done(reply, attempt.retry_state):
@@ -62,8 +62,8 @@ def _policy(retries: int) -> dict[str, Any]:
     return {"retry": retry_if_exception(_may_pass), "stop": stop, "wait": _wait_s, "reraise": True}
 
 
-def _give_key(request: httpx.Request) -> None:
-    if request.method != "GET":
+def _give_key(request: httpx.Request, retries: int) -> None:
+    if retries and request.method != "GET":  # a key costs the server two writes
         request.headers.setdefault("Idempotency-Key", str(uuid.uuid4()))
 
 

@@ -46,6 +46,7 @@ class _Base:
             verify=verify,
             # A proxy that is set for the internet must not be handed what is meant for this machine.
             mounts=dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]")),
+            trust_env=not url.startswith("http://127.0.0.1:"),  # httpx refuses a SOCKS proxy even if it goes unused
         )
 
     def _open(self, retries: int, **options: Any) -> None:

@@ -1,8 +1,10 @@
-"""Summaries as Markdown and CSV, a piece at a time, for the CLI and for a job's export."""
+"""Summaries as Markdown, CSV and JSON, a piece at a time, for the CLI, a job's export and the web page."""
 
 import csv
 import io
+import json
 import re
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
@@ -18,17 +20,17 @@ def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
     def escaped(text: str) -> str:
         return _MARKDOWN.sub(r"\\\g<0>", printable(text))
 
-    query = SharedQuery()
+    paql = SharedPaql()
     for summary in summaries:
         blocks = [f"## {escaped(title_of(summary))}"]
         for section, lines in sections_of(summary):
             if section:
                 blocks.append(f"### {escaped(section)}")
             blocks.append("\n".join(f"- {escaped(line)}" for line in lines))
-        blocks += [f"*{escaped(note)}*" for note in notes_on(summary) + query.differences(summary)]
+        blocks += [f"*{escaped(note)}*" for note in notes_on(summary) + paql.differences(summary)]
         yield "".join(f"{block}\n\n" for block in blocks)
-    if query.text:
-        yield f"## PaQL\n\n{indented(query.text, 4)}\n"  # indented, since no text can close such a block
+    if paql.text:
+        yield f"## PaQL\n\n{indented(paql.text, 4)}\n"  # indented, since no text can close such a block
 
 
 def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
@@ -46,15 +48,34 @@ def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
         note = cell(" ".join(notes_on(summary)))
         for s in summary["sentences"]:
             where = [cell(_source(summary, s)), s["index"], s["start"], s["end"]]
-            rows.writerow([*where, s["score"], confidence, cell(_wording(s)), cell(s.get("section") or ""), note])
+            rows.writerow(
+                [*where, s.get("score", ""), confidence, cell(_wording(s)), cell(s.get("section") or ""), note]
+            )
         if not summary["sentences"]:
             rows.writerow([cell(title_of(summary)), "", "", "", "", confidence, "", "", note])
         yield out.getvalue()
 
 
+def as_json(summaries: Iterable[Summary]) -> Iterator[str]:
+    """A run that fails leaves the list open, so that no program takes a part for the whole."""
+    opening = "["
+    for summary in summaries:
+        yield f"{opening}\n{textwrap.indent(json.dumps(summary, indent=2), '  ')}\n"
+        opening = ","
+    yield "[]\n" if opening == "[" else "]\n"
+
+
+WRITERS = {"markdown": as_markdown, "csv": as_csv, "json": as_json}
+
+
+def example(name: str, sentences: list[dict[str, Any]]) -> Summary:
+    """What to write for a document whose summary is the user's own."""
+    return {"documents": [name], "example": True, "sentences": sentences}
+
+
 def failed(name: str, detail: str) -> Summary:
     """What to write in place of a document's summary that could not be made."""
-    return {"documents": [name], "sentences": [], "reason": f"Error: {detail}", "paql": "", "relaxed": []}
+    return {"documents": [name], "sentences": [], "reason": f"Error: {detail}"}
 
 
 def printable(text: str) -> str:
@@ -68,7 +89,8 @@ def title_of(summary: Summary) -> str:
 
 
 def _source(summary: Summary, sentence: Mapping[str, Any]) -> str:
-    return str(summary["documents"][summary["inputs"]["documents"].index(sentence["document"])])
+    names = summary["documents"]
+    return str(names[summary["inputs"]["documents"].index(sentence["document"]) if len(names) > 1 else 0])
 
 
 def _wording(sentence: Mapping[str, Any]) -> str:
@@ -86,18 +108,22 @@ def sections_of(summary: Summary) -> list[tuple[str | None, list[str]]]:
 
 def notes_on(summary: Summary) -> list[str]:
     """Why a summary is empty, or not to be trusted."""
+    if summary.get("example"):
+        return ["Your example."]
     subject = "This document seems" if len(summary["documents"]) == 1 else "These documents seem"
     return list(filter(None, [summary.get("absent") and f"{subject} to lack the subject.", summary["reason"]]))
 
 
-class SharedQuery:
-    """The one query that is printed, at the end: the first that needed no relaxing, or else the first."""
+class SharedPaql:
+    """The one PaQL that is printed, at the end: the first that needed no relaxing, or else the first."""
 
     def __init__(self) -> None:
         self.text = ""
         self._is_settled = False
 
     def differences(self, summary: Summary) -> list[str]:
+        if "paql" not in summary:
+            return []
         relaxed = summary["relaxed"]
         if not self.text or not (self._is_settled or relaxed):
             self.text, self._is_settled = summary["paql"], not relaxed
@@ -106,8 +132,8 @@ class SharedQuery:
             return [f"Relaxed: {', '.join(changes)}."]
         shared, lines = self.text.splitlines(), summary["paql"].splitlines()
         own = [line.strip() for line in lines if line not in shared]
-        return [f"Its query has: {' '.join(own)}"] if own else []
+        return [f"Its PaQL has: {' '.join(own)}"] if own else []
 
 
-def indented(query: str, spaces: int) -> str:
-    return "\n".join(" " * spaces + _CONTROL.sub("\ufffd", line) for line in query.splitlines())
+def indented(paql: str, spaces: int) -> str:
+    return "\n".join(" " * spaces + _CONTROL.sub("\ufffd", line) for line in paql.splitlines())

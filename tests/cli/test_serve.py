@@ -2,7 +2,7 @@ import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
-from harness.support import KEY, Collection, client, eventually, likewise, ok, problem, server_process
+from harness.support import KEY, Collection, client, eventually, ok, problem, server_process
 
 LONG = [f"Sensor {n} logged a steady reading in the north field before dawn." for n in range(30_000)]
 
@@ -60,19 +60,19 @@ def test_without_the_model_nothing_is_lost_and_analysis_resumes_after_a_kill(tmp
         assert len(collection.summarize("note")["sentences"]) == 2
 
 
-def test_a_key_made_on_the_command_line_works_until_it_is_revoked(url, settings):
+def test_a_key_made_on_the_command_line_works_until_it_is_revoked(url, settings, command):
     data = ["--data-dir", settings.data_dir]
-    (key,) = likewise("keys", "create", "--tenant", "acme", *data).stdout.splitlines()
+    (key,) = command("keys", "create", "--tenant", "acme", *data).stdout.splitlines()
     assert ok(client(url, key).get("/v1/collections"))["collections"] == []
-    listing = likewise("keys", "list", *data).stdout
+    listing = command("keys", "list", *data).stdout
     assert key not in listing
     (id_,) = [line.split("\t")[0] for line in listing.splitlines() if "\tacme\t" in line]
-    assert likewise("keys", "revoke", id_, *data).returncode == 0
+    assert command("keys", "revoke", id_, *data).returncode == 0
     problem(client(url, key).get("/v1/collections"), 401)
 
 
-def test_a_port_in_use_gets_one_line(tmp_path):
+def test_a_port_in_use_gets_one_line(tmp_path, command):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        run = likewise("serve", "--port", taken.getsockname()[1], "--data-dir", tmp_path)
+        run = command("serve", "--port", taken.getsockname()[1], "--data-dir", tmp_path)
     (line,) = run.stderr.splitlines()
     assert (run.returncode, "Choose another --port" in line) == (1, True)

@@ -1,12 +1,17 @@
 import csv
 import json
 import shutil
+from datetime import timedelta
 
 import pytest
 
 from harness.files import column, pdf, word_file
-from harness.support import SAMPLES, likewise, texts
-from likewise_cli.files import find_job
+from harness.support import KEY, SAMPLES, likewise, texts
+from likewise import Client
+from likewise_cli import formats, summarize
+from likewise_cli.collection import PREFIX
+from likewise_cli.files import find_files
+from likewise_cli.summary_cache import SummaryCache
 from likewise_cli.uploading import read_examples, upload
 from likewise_common.errors import InvalidError
 
@@ -24,6 +29,23 @@ def first_run(cache):
 
 
 @pytest.fixture
+def remotely(command, url, monkeypatch):
+    monkeypatch.setenv("LIKEWISE_API_KEY", KEY)
+    return lambda *arguments: command("summarize", *arguments, "--server", url)
+
+
+@pytest.fixture
+def client(url):
+    with Client(url, KEY) as client:
+        yield client
+
+
+def jobs_of(client):
+    own = (found for found in client.list_collections() if found.name.startswith(PREFIX))
+    return [job for found in own for job in client.list_jobs(found.id)]
+
+
+@pytest.fixture
 def no_model(tmp_path):
     return {"HF_HUB_CACHE": str(tmp_path / "no-models"), "HF_HUB_OFFLINE": "1"}
 
@@ -38,13 +60,68 @@ def test_every_other_document_is_summarized_with_progress_on_standard_error(firs
 
 
 def test_a_second_run_needs_no_model_and_prints_the_same(first_run, cache, no_model):
+    assert len(list(cache.glob("summaries/*/*"))) == 4
     shutil.rmtree(cache / "summaries")
-    for _ in ("solved again", "from the cache"):
-        run = likewise("summarize", TOWNS, "--examples", VISITING, "--format", "json", "--data-dir", cache, **no_model)
-        assert run.stdout == first_run.stdout
+    run = likewise("summarize", TOWNS, "--examples", VISITING, "--format", "json", "--data-dir", cache, **no_model)
+    assert run.stdout == first_run.stdout
 
 
-def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, cache, tmp_path):
+@pytest.mark.parametrize("together", [False, True])
+def test_summaries_that_are_kept_are_not_asked_for_again(client, tmp_path, capsys, together):
+    def printed():
+        files, kept = find_files([TOWNS], VISITING, None), SummaryCache(tmp_path)
+        assert summarize.run(files, {}, together, formats.Format.JSON, client, kept)
+        return capsys.readouterr().out
+
+    first = printed()
+    for file in sorted(tmp_path.glob("*/*"))[:3]:
+        file.unlink()
+    assert printed() == first
+    client.summarize_documents = client.create_job = None
+    assert printed() == first
+
+
+def test_no_job_is_left_behind_by_a_run_that_ends_or_is_interrupted(remotely, client, monkeypatch):
+    def interrupted(summaries, *_):
+        next(summaries), next(summaries)
+        assert len(jobs_of(client)) == 1
+        raise KeyboardInterrupt
+
+    assert remotely(TOWNS).returncode == 0
+    assert jobs_of(client) == []
+    monkeypatch.setattr(formats, "write", interrupted)
+    assert remotely(TOWNS).returncode == 130
+    assert jobs_of(client) == []
+
+
+def test_the_job_of_a_killed_run_goes_once_it_is_old(remotely, client, monkeypatch):
+    collection = upload(client, find_files([TOWNS / "eskerby.txt"], None, None))
+    job = client.wait_for_job(collection.id, client.create_job(collection.id).id)
+    remotely(TOWNS / "eskerby.txt")
+    assert jobs_of(client) == [job]
+    monkeypatch.setattr(summarize, "_ABANDONED_AFTER", timedelta())
+    remotely(TOWNS / "eskerby.txt")
+    assert jobs_of(client) == []
+
+
+def test_more_documents_than_a_job_takes_all_come_in_order(remotely, monkeypatch):
+    monkeypatch.setattr(summarize, "MAX_SUMMARY_DOCUMENTS", 3)
+    summaries = json.loads(remotely(TOWNS, "--format", "json").stdout)
+    names = [(summary["documents"][0], summary["sentences"][0]["document_name"]) for summary in summaries]
+    assert names == [(file.name, file.name) for file in sorted(TOWNS.iterdir())]
+
+
+def test_a_summary_that_fails_names_its_document_and_leaves_the_list_open(remotely, tmp_path):
+    (tmp_path / "a.txt").write_text("Rain fell.")
+    (tmp_path / "b.txt").write_text("Rain fell. Rivers rose. Roads closed.")
+    paql = tmp_path / "own.paql"
+    paql.write_text("SELECT PACKAGE(*) AS P FROM sentences REPEAT 0 MAXIMIZE SUM(1 / (2 - P.position))")
+    run = remotely(tmp_path / "a.txt", tmp_path / "b.txt", "--paql", paql, "--format", "json")
+    assert (run.returncode, run.stderr.splitlines()[-1][:14]) == (1, "error: b.txt: ")
+    assert [summary["documents"] for summary in json.loads(run.stdout + "]")] == [["a.txt"]]
+
+
+def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, remotely, tmp_path):
     folder = shutil.copytree(TOWNS, tmp_path / "towns")
     examples = shutil.copytree(VISITING, folder / "examples")
     pasted = (VISITING / "ashmere.txt").read_text().replace("\n", " ").replace(", ", ",\r\n")
@@ -54,7 +131,7 @@ def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, cache, 
     (folder / "photo.txt").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
     (folder / "photo.png").touch()
     (folder / "scan.pdf").write_bytes(b"%PDF-1.4")
-    run = likewise("summarize", folder, "--examples", examples, "--data-dir", cache)
+    run = remotely(folder, "--examples", examples)
     for named in (
         "line 1: 'Not in it.' matches no sentence",
         "line 2: 'the town' matches 2 places",
@@ -70,12 +147,12 @@ def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, cache, 
     assert run.returncode == 1
 
 
-def test_one_summary_of_all_by_an_edited_query_names_its_sources(cache, tmp_path):
-    query = tmp_path / "query.paql"
-    query.write_text(
+def test_one_summary_of_all_by_edited_paql_names_its_sources(remotely, tmp_path):
+    paql = tmp_path / "own.paql"
+    paql.write_text(
         "SELECT PACKAGE(*) AS P FROM sentences S WHERE S.position = 0 AND document_name > 'f' MAXIMIZE SUM(P.words)"
     )
-    run = likewise("summarize", TOWNS, "--together", "--paql", query, "--max-sentences", 1, "--data-dir", cache)
+    run = remotely(TOWNS, "--together", "--paql", paql, "--max-sentences", 1)
     assert run.stdout.splitlines()[:2] == [
         "6 documents",
         "  - Fallowgate is a town of 58,000 people where the Midland Canal meets the River Teal. "
@@ -93,8 +170,8 @@ def test_one_summary_of_all_by_an_edited_query_names_its_sources(cache, tmp_path
         ([TOWNS, "--max-words", 0], "--max-words"),
     ],
 )
-def test_a_mistake_gets_one_line(arguments, cause, cache):
-    run = likewise("summarize", *arguments, "--data-dir", cache)
+def test_a_mistake_gets_one_line(arguments, cause, cache, command):
+    run = command("summarize", *arguments, "--data-dir", cache)
     assert run.returncode != 0
     (line,) = run.stderr.splitlines()
     assert cause in line
@@ -108,7 +185,7 @@ def test_a_model_that_cannot_be_downloaded_gets_one_line(tmp_path, no_model):
     assert "HF_HOME" in line
 
 
-def test_a_folder_of_every_format_is_summarized_by_a_query(cache, tmp_path):
+def test_a_folder_of_every_format_is_summarized_by_a_query(remotely, tmp_path):
     sentences = ["The school is old.", "Winters bring snow and frost.", "Trains stop hourly."]
     files = {
         "a.pdf": pdf([(50, 60, "Town", 16), *column(sentences)]),
@@ -121,21 +198,19 @@ def test_a_folder_of_every_format_is_summarized_by_a_query(cache, tmp_path):
     for name, data in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(data)
-    run = likewise(
-        "summarize", tmp_path, "--query", "cold weather", "--max-sentences", 1, "--format", "csv", "--data-dir", cache
-    )
+    run = remotely(tmp_path, "--query", "cold weather", "--max-sentences", 1, "--format", "csv")
     rows = [(row["document"], row["section"], row["text"]) for row in csv.DictReader(run.stdout.splitlines())]
     sections = {"a.pdf": "Town", "c.md": "Town", "d.html": "Town", "deeper/b.docx": ""}
     assert rows == [(name, section, sentences[1]) for name, section in sections.items()]
     assert run.returncode == 0
 
 
-def test_a_blank_example_says_that_its_document_has_nothing(http, tmp_path):
+def test_a_blank_example_says_that_its_document_has_nothing(client, tmp_path):
     examples = shutil.copytree(VISITING, tmp_path / "examples")
     (examples / "eskerby.txt").write_bytes(b"\xef\xbb\xbf\r\n")
-    job = find_job([TOWNS], examples, None)
-    collection, ids = upload(http, job)
-    assert read_examples(collection, job.examples, ids)[-1] == {"document": ids["eskerby.txt"], "sentences": []}
+    files = find_files([TOWNS], examples, None)
+    collection = upload(client, files)
+    assert read_examples(collection, files.examples)["eskerby.txt"].sentences == []
     (examples / "eskerby.txt").write_bytes(b"")
     with pytest.raises(InvalidError, match="No example selects a sentence"):
-        read_examples(collection, {"eskerby.txt": examples / "eskerby.txt"}, ids)
+        read_examples(collection, {"eskerby.txt": examples / "eskerby.txt"})

@@ -125,12 +125,14 @@ def test_a_job_can_be_awaited_read_and_downloaded(client, url, key):
     assert (job.state, job.succeeded) == ("done", 3)
     results = list(client.list_results(collection, job.id, page_size=2))
     assert [result.summary.sentences[0].text for result in results] == [f"It rains in {name}." for name in "abc"]
+    assert list(client.follow_job(collection, client.create_job(collection).id)) == results
     exported = b"".join(client.export_job(collection, job.id, format="csv"))
     assert b"It rains in c." in exported
 
     async def download():
         async with AsyncClient(url, key) as other:
             assert await other.wait_for_job(collection, job.id) == job
+            assert [result async for result in other.follow_job(collection, job.id)] == results
             return b"".join([piece async for piece in other.export_job(collection, job.id, format="csv")])
 
     assert asyncio.run(download()) == exported

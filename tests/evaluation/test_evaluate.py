@@ -3,13 +3,15 @@ import shutil
 
 import pytest
 
-from harness.support import SAMPLES, likewise
+from harness.support import KEY, SAMPLES
+from likewise import Client
 from likewise_cli.commands.evaluate import evaluate as command
 from likewise_cli.evaluation.references import leaving_each_out, upload_references
 from likewise_cli.evaluation.report import evaluate, table
 from likewise_cli.evaluation.task_folder import read_task_folder
 from likewise_cli.evaluation.tasks import Case
-from likewise_cli.files import find_job
+from likewise_cli.files import find_files
+from likewise_cli.main import app
 from likewise_common.errors import InvalidError
 
 TOWNS, VISITING = SAMPLES / "towns", SAMPLES / "visiting"
@@ -37,16 +39,21 @@ def task_folder(folder, *tasks, encoding="utf-8"):
     return folder
 
 
+@pytest.fixture
+def client(url):
+    with Client(url, KEY) as client:
+        yield client
+
+
 def means(report, method="auto"):
     return {name: figure["mean"] for name, figure in report["methods"][method]["measures"].items()}
 
 
-def test_the_command_compares_methods_on_a_task_folder(tmp_path):
+def test_the_command_compares_methods_on_a_task_folder(tmp_path, capsys):
     folder = task_folder(tmp_path, WEATHER | {"absent": ["Esk"]}, WEATHER, encoding="utf-8-sig")
-    options = ["--method", "auto", "--method", "lead", "--format", "json", "--data-dir", tmp_path / "data"]
-    run = likewise("evaluate", folder, *options)
-    assert run.returncode == 0, run.stderr
-    report = json.loads(run.stdout)
+    options = ["--method", "auto", "--method", "lead", "--format", "json", "--data-dir", str(tmp_path / "data")]
+    assert not app(["evaluate", str(folder), *options], standalone_mode=False)
+    report = json.loads(capsys.readouterr().out)
     assert (report["tasks"], report["scored"]) == (2, 4)
     assert [means(report)[name] for name in ("rouge2", "sentence_f1", "absent_auc")] == [100, 100, 100]
     assert means(report, "lead")["sentence_f1"] == 0
@@ -56,18 +63,18 @@ def test_the_command_compares_methods_on_a_task_folder(tmp_path):
     assert "Sentence F1 100.0 [100.0, 100.0] 0.0 [0.0, 0.0] -100.0 [-100.0, -100.0]" in rows
 
 
-def test_a_query_task_is_asked_its_query(http, tmp_path):
-    exam = read_task_folder(task_folder(tmp_path, SCHOOL)).upload(http)
+def test_a_query_task_is_asked_its_query(client, tmp_path):
+    exam = read_task_folder(task_folder(tmp_path, SCHOOL)).upload(client)
     assert means(evaluate(exam, ["auto"], {}, 0, 0))["rougeL"] == 100
     assert means(evaluate(exam, ["auto"], {"max_words": 2}, 0, 0))["compression_ratio"] == 0
 
 
-def test_simulated_feedback_finds_the_reference_and_leaves_no_intent_behind(http, tmp_path):
+def test_simulated_feedback_finds_the_reference_and_leaves_no_intent_behind(client, tmp_path):
     tasks = ({"targets": {"Cam": [index]}} for index in range(4))
-    exam = read_task_folder(task_folder(tmp_path, *tasks)).upload(http)
+    exam = read_task_folder(task_folder(tmp_path, *tasks)).upload(client)
     found = means(evaluate(exam, ["auto"], {"max_words": 11}, 4, 0))
     assert found["before_rouge2"] < 50 < found["rouge2"]
-    assert not list(exam.collection.listed("/intents", "intents"))
+    assert not list(client.list_intents(exam.collection.id))
 
 
 def test_tasks_are_picked_by_intent_and_then_by_step(tmp_path):
@@ -124,8 +131,8 @@ def references(tmp_path):
     return folder
 
 
-def test_references_may_be_pasted_written_or_empty(http, references):
-    exam = upload_references(http, find_job([TOWNS], None, None, references), None, 1)
+def test_references_may_be_pasted_written_or_empty(client, references):
+    exam = upload_references(client, find_files([TOWNS], None, None, references), None, 1)
     tasks = {task.cases[0].documents[0]: task for task in exam.tasks}
     assert {name: sorted(task.examples) for name, task in tasks.items()} == {
         "ashmere.txt": ["brindlecove.txt"],
@@ -139,16 +146,16 @@ def test_references_may_be_pasted_written_or_empty(http, references):
     assert "absent_auc" in means(report)
 
 
-def test_the_documents_of_given_examples_are_not_scored(http, references):
-    (task,) = upload_references(http, find_job([TOWNS], VISITING, None, references), 1, 1).tasks
+def test_the_documents_of_given_examples_are_not_scored(client, references):
+    (task,) = upload_references(client, find_files([TOWNS], VISITING, None, references), 1, 1).tasks
     assert (task.cases[0].documents, list(task.examples)) == (("coldharrow.txt",), ["ashmere.txt"])
     with pytest.raises(InvalidError, match="nothing to score"):
-        upload_references(http, find_job([TOWNS], VISITING, None, VISITING), None, 1)
+        upload_references(client, find_files([TOWNS], VISITING, None, VISITING), None, 1)
 
 
-def test_without_examples_a_summary_is_as_long_as_its_reference(http, tmp_path):
+def test_without_examples_a_summary_is_as_long_as_its_reference(client, tmp_path):
     (tmp_path / "ashmere.txt").write_text("unheard " * 30)
-    exam = upload_references(http, find_job([TOWNS], None, None, tmp_path), None, 1)
+    exam = upload_references(client, find_files([TOWNS], None, None, tmp_path), None, 1)
     words = len(" ".join(exam.sentences["ashmere.txt"]).split())
     assert 15 < means(evaluate(exam, ["auto"], {}, 0, 0))["compression_ratio"] / 100 * words < 30.1
 

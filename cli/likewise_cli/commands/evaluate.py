@@ -12,8 +12,7 @@ import typer
 from likewise_common.errors import InvalidError
 
 if TYPE_CHECKING:
-    import httpx
-
+    from likewise import Client
     from likewise_cli.evaluation.tasks import Exam
 
 
@@ -74,8 +73,8 @@ def evaluate(
         method_named(name)  # refuse a mistake before the wait
     chosen = {"query": query, "max_words": max_words, "max_sentences": max_sentences, "compress": compress or None}
     options = {name: value for name, value in chosen.items() if value is not None}
-    with private_server(data_dir or platformdirs.user_cache_path("likewise")) as http:
-        exam = upload(http)
+    with private_server(data_dir or platformdirs.user_cache_path("likewise")) as client:
+        exam = upload(client)
         wait_for_analysis(exam)
         found = report.evaluate(exam, methods, options, rounds, seed)
         print(report.json_text(found) if format_ is Format.JSON else report.table(found), flush=True)
@@ -89,15 +88,15 @@ def _read(
     shots: int | None,
     every: int,
     intents: Sequence[str],
-) -> "Callable[[httpx.Client], Exam]":
+) -> "Callable[[Client], Exam]":
     """Checks what it can without a server, and leaves the rest to the function that it returns."""
     if references:
         from likewise_cli.evaluation.references import upload_references
-        from likewise_cli.files import find_job
+        from likewise_cli.files import find_files
 
         if intents:
             raise InvalidError("--intent picks among the tasks of a task folder. Leave it out with --references.")
-        return partial(upload_references, job=find_job(paths, examples, None, references), shots=shots, every=every)
+        return partial(upload_references, files=find_files(paths, examples, None, references), shots=shots, every=every)
 
     from likewise_cli.evaluation.task_folder import DEFAULT_SHOTS, DOCUMENTS, TASKS, read_task_folder
 

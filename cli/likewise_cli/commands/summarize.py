@@ -10,7 +10,7 @@ import typer
 from likewise_cli.formats import Format
 
 if TYPE_CHECKING:
-    from likewise_cli.files import Job
+    from likewise_cli.files import Files
 
 
 def summarize(
@@ -28,7 +28,7 @@ def summarize(
     max_sentences: Annotated[int | None, typer.Option(metavar="N", min=1, help="Most sentences in a summary.")] = None,
     method: Annotated[str, typer.Option(metavar="NAME", help="One of those in docs/methods.md.")] = "auto",
     compress: Annotated[bool, typer.Option("--compress", help="Shorten the chosen sentences.")] = False,
-    paql: Annotated[Path | None, typer.Option(metavar="FILE", help="Run this query, not the generated one.")] = None,
+    paql: Annotated[Path | None, typer.Option(metavar="FILE", help="Run this PaQL, not the generated one.")] = None,
     format_: Annotated[Format, typer.Option("--format", help="How to write the summaries.")] = Format.TEXT,
     data_dir: Annotated[
         Path | None,
@@ -39,32 +39,32 @@ def summarize(
     ] = None,
 ) -> None:
     """Summarize documents. Needs no running server."""
-    from likewise_cli.files import find_job
+    from likewise_cli.files import find_files
 
-    job = find_job(paths, examples, paql)
+    files = find_files(paths, examples, paql)
     chosen = {"query": query, "max_words": max_words, "max_sentences": max_sentences, "compress": compress or None}
     options = {"method": method} | {name: value for name, value in chosen.items() if value is not None}
     if server is not None and data_dir:
         raise typer.BadParameter("With --server nothing is kept here.", param_hint="--data-dir")
     if server is not None:
-        is_whole = _remotely(job, options, together, format_, server)
+        is_whole = _remotely(files, options, together, format_, server)
     else:
-        is_whole = _locally(job, options, together, format_, data_dir or platformdirs.user_cache_path("likewise"))
+        is_whole = _locally(files, options, together, format_, data_dir or platformdirs.user_cache_path("likewise"))
     if not is_whole:
         raise typer.Exit(1)
 
 
-def _remotely(job: "Job", options: dict[str, Any], together: bool, format_: Format, server: str) -> bool:
+def _remotely(files: "Files", options: dict[str, Any], together: bool, format_: Format, server: str) -> bool:
     from likewise import Client
     from likewise_cli.summarize import run
 
     if not server:  # as from a variable that is not set; the client would take its default
         raise typer.BadParameter("The URL is empty.", param_hint="--server")
     with Client(server) as client:
-        return run(job, options, together, format_, client.http)
+        return run(files, options, together, format_, client)
 
 
-def _locally(job: "Job", options: dict[str, Any], together: bool, format_: Format, data_dir: Path) -> bool:
+def _locally(files: "Files", options: dict[str, Any], together: bool, format_: Format, data_dir: Path) -> bool:
     # Imports make many objects that live for good. Searching them for garbage, now and at exit, takes seconds.
     gc.disable()
     from likewise_cli.private_server import private_server
@@ -75,5 +75,5 @@ def _locally(job: "Job", options: dict[str, Any], together: bool, format_: Forma
     gc.freeze()
     gc.enable()
     method_named(options["method"])  # refuse a mistake before the wait
-    with private_server(data_dir) as http:
-        return run(job, options, together, format_, http, summary_cache(data_dir))
+    with private_server(data_dir) as client:
+        return run(files, options, together, format_, client, summary_cache(data_dir))

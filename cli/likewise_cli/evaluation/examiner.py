@@ -1,12 +1,14 @@
-"""Putting an exam's tasks to one method, through the REST API. The server never sees a reference."""
+"""Putting an exam's tasks to one method, with a timed request for each summary. The server never sees a reference."""
 
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from likewise_cli.collection import POLL_S
+from likewise.types import Summary
+from likewise_cli.collection import Reply
 from likewise_cli.console import progress_bars
 from likewise_cli.evaluation.figures import Marks
 from likewise_cli.evaluation.measures import Extract, Judge
@@ -15,23 +17,20 @@ from likewise_cli.evaluation.tasks import Case, Exam, Task
 CONCEPTS_PER_ROUND = 40
 BEFORE = "before_"
 
-Summary = Mapping[str, Any]
-
 
 def wait_for_analysis(exam: Exam) -> None:
     """So that no summary's time includes it."""
-    if exam.collection.progress() == 1:
-        return
-    with progress_bars("Analyzing") as bars:
-        while (done := exam.collection.progress()) < 1:
-            bars.show("Analyzing", done)
-            time.sleep(POLL_S)
+    client, id_ = exam.collection.client, exam.collection.id
+    if client.get_collection(id_).state != "ready":
+        with progress_bars("Analyzing") as bars:
+            client.wait_until_ready(id_, partial(bars.show, "Analyzing"))
 
 
 class Examiner:
     def __init__(self, exam: Exam, options: Mapping[str, Any]) -> None:
         """`options` go into every request, and outrank a case's own."""
         self._exam = exam
+        self._collection, self._client = exam.collection, exam.collection.client
         self._options = options
         self._absent_confidences: dict[str, float] = {}
         self.extracts: list[Extract] = []  # those that were scored
@@ -52,7 +51,7 @@ class Examiner:
                     marks[name].append(value)
                 if task.examples or "query" in options:
                     for document in task.absent:
-                        own, other = summary["confidence"], self._absent_confidence(task, document, options)
+                        own, other = summary.confidence, self._absent_confidence(task, document, options)
                         marks["absent_auc"].append(0.5 if own == other else float(own > other))
         return marks
 
@@ -70,12 +69,12 @@ class Examiner:
             options = {**({} if "max_sentences" in self._options else limit), **self._options, "intent": intent}
             first = summary = self._summarize(case.documents, options)
             for _ in range(rounds):
-                verdicts: dict[str, list[str]] = {"accept": [], "reject": []}
-                for concept in summary["concepts"][:CONCEPTS_PER_ROUND]:
-                    verdicts["accept" if phrase(concept["text"]) in wanted else "reject"].append(concept["id"])
-                if not summary["concepts"]:
+                verdicts: dict[str, Any] = {"accept": [], "reject": []}
+                for concept in summary.concepts[:CONCEPTS_PER_ROUND]:
+                    verdicts["accept" if phrase(concept.text) in wanted else "reject"].append(concept.id)
+                if not summary.concepts:
                     break
-                self._exam.collection.call("POST", f"/intents/{intent}/feedback", json=verdicts)
+                self._client.add_feedback(self._collection.id, str(intent), **verdicts)
                 summary = self._summarize(case.documents, options)
         self.extracts.append(_extract(summary))
         before = {BEFORE + name: value for name, value in judge.rouge.scores(" ".join(_extract(first).texts)).items()}
@@ -86,31 +85,31 @@ class Examiner:
         if not (examples or always):
             yield None
             return
-        body = {"examples": [{"document": self._exam.ids[name], "sentences": own} for name, own in examples.items()]}
-        intent = self._timed("/intents", body, self.intent_ms)["id"]
+        given = [{"document": self._collection.ids[name], "sentences": own} for name, own in examples.items()]
+        intent = self._timed(self.intent_ms, self._client.create_intent, examples=given).id
         try:
             yield intent
         finally:  # `summarize` shares the collection, and looks through its intents
-            self._exam.collection.call("DELETE", f"/intents/{intent}")
+            self._client.delete_intent(self._collection.id, intent)
 
     def _absent_confidence(self, task: Task, document: str, options: Mapping[str, Any]) -> float:
         key = repr((document, task.examples, options.get("query")))
         if key not in self._absent_confidences:
-            self._absent_confidences[key] = self._summarize([document], options)["confidence"]
+            self._absent_confidences[key] = self._summarize([document], options).confidence
         return self._absent_confidences[key]
 
     def _summarize(self, documents: Sequence[str], options: Mapping[str, Any]) -> Summary:
-        body = {**options, "documents": [self._exam.ids[name] for name in documents]}
-        return self._timed("/summaries", body, self.summary_ms)
+        ids = [self._collection.ids[name] for name in documents]
+        return self._timed(self.summary_ms, self._client.summarize_documents, documents=ids, **options)
 
-    def _timed(self, path: str, body: dict[str, Any], times: list[float]) -> Mapping[str, Any]:
+    def _timed(self, times: list[float], call: Callable[..., Reply], **fields: Any) -> Reply:
         start = time.perf_counter()
-        reply: Mapping[str, Any] = self._exam.collection.post_patiently(path, body)
+        reply = self._collection.patiently(call, **fields)
         times.append(1000 * (time.perf_counter() - start))
         return reply
 
 
 def _extract(summary: Summary) -> Extract:
     # Pairs of words reach across sentences, so their order must not depend on how a task lists its documents.
-    chosen = sorted(summary["sentences"], key=lambda sentence: (sentence["document_name"], sentence["index"]))
-    return Extract([s.get("compressed") or s["text"] for s in chosen], frozenset(s["index"] for s in chosen))
+    chosen = sorted(summary.sentences, key=lambda sentence: (sentence.document_name, sentence.index))
+    return Extract([s.compressed or s.text for s in chosen], frozenset(s.index for s in chosen))

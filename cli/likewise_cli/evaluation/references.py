@@ -1,14 +1,13 @@
 """Making tasks of a user's own documents and references."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import httpx
-
+from likewise import Client
+from likewise.types import DocumentWithContent
 from likewise_cli.console import warn
 from likewise_cli.evaluation.tasks import Case, Exam, Task
-from likewise_cli.files import Job, read_text
+from likewise_cli.files import Files, read_text
 from likewise_cli.matching import match
 from likewise_cli.uploading import parts_of, read_examples, upload
 from likewise_common.content import count_words
@@ -21,31 +20,31 @@ PASTED_SHARE = 0.75
 ABSENT_AT_LEAST = 5
 
 
-def upload_references(http: httpx.Client, job: Job, shots: int | None, every: int) -> Exam:
-    texts = {name: read_text(file) for name, file in job.references.items() if name not in job.examples}
-    collection, ids = upload(http, job)
+def upload_references(client: Client, files: Files, shots: int | None, every: int) -> Exam:
+    texts = {name: read_text(file) for name, file in files.references.items() if name not in files.examples}
+    collection = upload(client, files)
     sentences, cases, absent = {}, [], []
     for name, text in texts.items():
-        if name not in ids:
+        if name not in collection.ids:
             raise InvalidError(
-                f"The document of the reference {job.references[name]} could not be read. "
+                f"The document of the reference {files.references[name]} could not be read. "
                 "Mend it, or drop the reference."
             )
-        document = collection.call("GET", f"/documents/{ids[name]}")
-        sentences[name] = [sentence["text"] for sentence in document["sentences"]]
+        document = client.get_document(collection.id, collection.ids[name])
+        sentences[name] = [sentence.text for sentence in document.sentences]
         if any(map(str.isalnum, text)):
-            cases.append(_case(name, job.references[name], text, document))
+            cases.append(_case(name, files.references[name], text, document))
         else:
             absent.append(name)
     if not cases:
         raise InvalidError("There is nothing to score: each reference is empty, or its document is an example.")
-    if job.examples:
-        names = {id_: name for name, id_ in ids.items()}
-        examples = {names[e["document"]]: e["sentences"] for e in read_examples(collection, job.examples, ids)[:shots]}
+    if files.examples:
+        given = list(read_examples(collection, files.examples).items())
+        examples = {name: example.sentences for name, example in given[:shots]}
         tasks = [Task([case], examples, absent) for case in cases]
     else:
         tasks = leaving_each_out(cases, absent, MAX_EXAMPLES if shots is None else shots)
-    return Exam(collection, ids, sentences, tasks[::every])
+    return Exam(collection, sentences, tasks[::every])
 
 
 def leaving_each_out(cases: Sequence[Case], absent: Sequence[str], shots: int) -> list[Task]:
@@ -61,7 +60,7 @@ def leaving_each_out(cases: Sequence[Case], absent: Sequence[str], shots: int) -
     return tasks
 
 
-def _case(name: str, file: Path, text: str, document: Mapping[str, Any]) -> Case:
+def _case(name: str, file: Path, text: str, document: DocumentWithContent) -> Case:
     indexes, misses = match(text, parts_of(document))
     missed = sum(count_words(miss.text) for miss in misses if not miss.places)
     if not indexes or missed > (1 - PASTED_SHARE) * count_words(text):
@@ -69,4 +68,4 @@ def _case(name: str, file: Path, text: str, document: Mapping[str, Any]) -> Case
     for miss in misses:
         warn(f"{file}, line {miss.line}: {quoted(miss.text)} matches no one sentence of {name}, and is skipped.")
     # The document's wording, so that numbering and citation marks that were pasted along do not count.
-    return Case((name,), (" ".join(document["sentences"][index]["text"] for index in indexes),), frozenset(indexes))
+    return Case((name,), (" ".join(document.sentences[index].text for index in indexes),), frozenset(indexes))

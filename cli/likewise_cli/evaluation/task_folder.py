@@ -1,16 +1,14 @@
 """Reading a task folder: documents.jsonl and tasks.jsonl."""
 
-import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
 
-import httpx
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, ValidationError
 
+from likewise import Client
 from likewise_cli.collection import Collection
 from likewise_cli.console import progress_bars
 from likewise_cli.evaluation.tasks import Case, Exam, Task
@@ -50,18 +48,15 @@ class TaskFolder:
     sentences: Mapping[str, Sequence[str]]
     tasks: Sequence[Task]
 
-    def upload(self, http: httpx.Client) -> Exam:
+    def upload(self, client: Client) -> Exam:
         """All the documents go in, whichever tasks were picked, so that a task's score does not depend on the pick."""
-        content = json.dumps([version("likewise"), sorted(self.sentences.items())])
-        collection = Collection(http, hashlib.sha256(content.encode()).hexdigest()[:32])
-        ids = {document["name"]: document["id"] for document in collection.listed("/documents", "documents")}
-        if missing := [name for name in self.sentences if name not in ids]:
+        collection = Collection(client, json.dumps(sorted(self.sentences.items())).encode())
+        if missing := [name for name in self.sentences if name not in collection.ids]:
             with progress_bars("Reading") as bars:
                 for done, name in enumerate(missing, 1):
-                    body = {"name": name, "sentences": self.sentences[name]}
-                    ids[name] = collection.call("POST", "/documents", json=body)["id"]
+                    collection.add(name, sentences=self.sentences[name])
                     bars.show("Reading", done / len(missing))
-        return Exam(collection, ids, self.sentences, self.tasks)
+        return Exam(collection, self.sentences, self.tasks)
 
 
 def read_task_folder(

@@ -34,6 +34,5 @@ class Exam:
     """Tasks, and the collection that holds their documents."""
 
     collection: Collection
-    ids: Mapping[str, str]
     sentences: Mapping[str, Sequence[str]]
     tasks: Sequence[Task]

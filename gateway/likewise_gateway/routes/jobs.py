@@ -6,25 +6,32 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Path, Response
+from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field
 
 from likewise.v1 import jobs_pb2 as pb
 from likewise.v1.intent_pb2 import Inputs as InputsMessage
+from likewise.v1.intent_pb2 import IntentRef
 from likewise_common import writing
-from likewise_common.errors import ConflictError
+from likewise_common.errors import ConflictError, InvalidError
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
 from likewise_gateway.gate.kinds import kind
+from likewise_gateway.routes.documents import get_document
 from likewise_gateway.routes.summaries import Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
 
 router = APIRouter(prefix="/collections/{collection}/jobs", tags=["jobs"])
 
 # Each format's media type and suffix.
-_FORMATS = {"jsonl": ("application/jsonl", "jsonl"), "csv": ("text/csv", "csv"), "markdown": ("text/markdown", "md")}
+_FORMATS = {
+    "jsonl": ("application/jsonl", "jsonl"),
+    "json": ("application/json", "json"),
+    "csv": ("text/csv", "csv"),
+    "markdown": ("text/markdown", "md"),
+}
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
@@ -165,20 +172,28 @@ def list_results(job: TheJob, services: Services, page: Paging) -> Results:
     responses={200: {"content": {media_type: {} for media_type, _ in _FORMATS.values()}}},
 )
 def export_job(
-    job: TheJob, services: Services, format: Literal["jsonl", "csv", "markdown"] = "jsonl"
+    job: TheJob,
+    services: Services,
+    format: Literal["jsonl", "json", "csv", "markdown"] = "jsonl",
+    order: Literal["position", "most_confident", "least_confident"] = "position",
+    examples: Annotated[bool, Query(description="End with the intent's examples, marked as such.")] = False,
 ) -> StreamingResponse:
     """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
+    if examples and format == "jsonl":
+        raise InvalidError("A line of `jsonl` is a result, which an example is not. Choose another format.")
     found = services.jobs.GetJob(job)
     if found.state == "running":
         raise ConflictError("The job is still running. Wait for it, cancel it, or list the results so far.")
     results = _all_results(job, found, services)
+    if order != "position":
+        results = _by_confidence(job, results, services, descending=order == "most_confident")
     if format == "jsonl":
         pieces: Iterator[str] = (f"{_LINE_ENDS.sub(_escape, result.model_dump_json())}\n" for result in results)
-    elif format == "csv":
-        # Without the byte order mark, Excel takes UTF-8 for a legacy encoding.
-        pieces = chain("\ufeff", writing.as_csv(map(_for_writing, results)))
     else:
-        pieces = writing.as_markdown(map(_for_writing, results))
+        own = _examples(job, found, services) if examples else []
+        pieces = writing.WRITERS[format](chain(map(_for_writing, results), own))
+    if format == "csv":
+        pieces = chain("\ufeff", pieces)  # without this mark, Excel takes UTF-8 for a legacy encoding
     media_type, suffix = _FORMATS[format]
     headers = {
         "Content-Disposition": f'attachment; filename="{found.id}.{suffix}"',
@@ -201,6 +216,24 @@ def _all_results(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[Res
     return rest(services.jobs.ListResults(pb.ListResultsRequest(job=ref)))
 
 
+def _by_confidence(ref: pb.JobRef, results: Iterator[Result], services: Backend, descending: bool) -> Iterator[Result]:
+    """Each is fetched a second time, since a job's results need not fit in memory."""
+    confidences = {result.position: result.summary.confidence if result.summary else 0 for result in results}
+    for position in sorted(confidences, key=confidences.__getitem__, reverse=descending):
+        request = pb.ListResultsRequest(job=ref, limit=1, after=str(position - 1) if position else "")
+        yield from (result for result in _converted(services.jobs.ListResults(request)) if result.position == position)
+
+
+def _examples(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[writing.Summary]:
+    if not job.inputs.intent:
+        return
+    intent = IntentRef(collection=ref.collection, id=job.inputs.intent, revision=job.inputs.revision)
+    for example in services.intent.GetIntent(intent).examples:
+        document = get_document(ref.collection, example.document, services)
+        sentences = [{"document": document.id, **document.sentences[n].model_dump()} for n in example.sentences]
+        yield writing.example(document.name, sentences)
+
+
 def _converted(page: pb.ListResultsResponse) -> Iterator[Result]:
     for result in page.results:
         time.sleep(0)  # hands over the interpreter's lock, for which other requests would otherwise wait 5 ms each time
@@ -209,7 +242,7 @@ def _converted(page: pb.ListResultsResponse) -> Iterator[Result]:
 
 def _for_writing(result: Result) -> writing.Summary:
     if result.summary:
-        return result.summary.model_dump() | {"documents": [result.document_name]}
+        return {"documents": [result.document_name], **result.summary.model_dump()}
     assert result.error
     return writing.failed(result.document_name, result.error.detail)
 

@@ -1375,26 +1375,43 @@ class ExportJobRequest(_message.Message):
     COLLECTION_FIELD_NUMBER: _builtins.int
     JOB_FIELD_NUMBER: _builtins.int
     FORMAT_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     job: _builtins.str
     """Its id."""
     format: _builtins.str
-    """One of `jsonl`, `csv`, `markdown`."""
+    """One of `jsonl`, `json`, `csv`, `markdown`."""
+    order: _builtins.str
+    """One of `position`, `most_confident`, `least_confident`."""
+    examples: _builtins.bool
+    """End with the intent's examples, marked as such."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
         job: _builtins.str = ...,
         format: _builtins.str | None = ...,
+        order: _builtins.str | None = ...,
+        examples: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "format", b"format"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_order", b"_order", "examples", b"examples", "format", b"format", "order", b"order"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "collection", b"collection", "format", b"format", "job", b"job"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_order", b"_order", "collection", b"collection", "examples", b"examples", "format", b"format", "job", b"job", "order", b"order"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__examples: _TypeAlias = _typing.Literal["examples"]  # noqa: Y015
+    _WhichOneofArgType__examples: _TypeAlias = _typing.Literal["_examples", b"_examples"]  # noqa: Y015
     _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
     _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
+    _WhichOneofReturnType__order: _TypeAlias = _typing.Literal["order"]  # noqa: Y015
+    _WhichOneofArgType__order: _TypeAlias = _typing.Literal["_order", b"_order"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__examples) -> _WhichOneofReturnType__examples | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__order) -> _WhichOneofReturnType__order | None: ...
 
 Global___ExportJobRequest: _TypeAlias = ExportJobRequest  # noqa: Y015
 
