@@ -95,15 +95,20 @@ def test_a_revoked_key_leads_back_to_signing_in(stranger, url, settings):
 
 
 def test_a_busy_server_is_asked_again_and_a_failed_summary_can_be_retried(page, towns, visiting):
-    def refuse(status, headers):
-        reply = {"status": status, "headers": headers, "json": {"detail": f"It says {status}."}}
-        page.route("**/summaries", lambda route: route.fulfill(**reply), times=1)
+    def fail_the_first(route):
+        reply = route.fetch().json()
+        for result in reply["results"]:
+            if result["position"] == 0:
+                result |= {"summary": None, "error": {"status": 500, "detail": "It says 500."}}
+        route.fulfill(json=reply)
 
-    refuse(429, {"Retry-After": "1"})
-    refuse(500, {})
+    busy = {"status": 429, "headers": {"Retry-After": "1"}, "json": {"detail": "It says 429."}}
+    page.route("**/jobs", lambda route: route.fulfill(**busy), times=1)
+    page.route("**/results", fail_the_first)
     visit(page, towns, "rest", intent=visiting)
     expect(page.get_by_text("3 documents summarized from 2 examples. 1 failed")).to_be_visible()
     expect(page.locator(".result .problem")).to_contain_text("It says 500.")
+    page.unroute("**/results")
     button(page, "Try again").click()
     expect(page.get_by_text("4 documents summarized from 2 examples.", exact=True)).to_be_visible()
 

@@ -103,10 +103,13 @@ def test_the_rest_is_sorted_exported_and_corrected(page, towns, visiting):
 
     wanted = {name: texts(summary) for name, summary in summaries.items()}
     wanted |= {name: pasted("visiting", name) for name in ("ashmere", "brindlecove")}
-    assert {entry["documents"][0]: texts(entry) for entry in json.loads(exported(page, "JSON"))} == wanted
-    rows = {(row["document"], row["text"]) for row in csv.DictReader(io.StringIO(exported(page, "CSV")))}
-    assert rows == {(name, text) for name in wanted for text in wanted[name]}
-    assert f"## eskerby\n\n- {wanted['eskerby'][0]}\n" in exported(page, "Markdown")
+    entries = json.loads(exported(page, "JSON"))
+    assert {entry["documents"][0]: texts(entry) for entry in entries} == wanted
+    assert [entry["documents"][0] for entry in entries if not entry.get("example")] == titles.all_text_contents()
+    rows = list(csv.DictReader(io.StringIO(exported(page, "CSV"))))
+    assert {(row["document"], row["text"]) for row in rows} == {(n, text) for n in wanted for text in wanted[n]}
+    assert {row["document"] for row in rows if row["note"] == "Your example."} == {"ashmere", "brindlecove"}
+    assert f"## eskerby\n\n### Eskerby (a fictional town)\n\n- {wanted['eskerby'][0]}\n" in exported(page, "Markdown")
 
     page.get_by_role("link", name="eskerby").click()
     expect(highlighted(page)).to_have_text(wanted["eskerby"])
@@ -115,6 +118,7 @@ def test_the_rest_is_sorted_exported_and_corrected(page, towns, visiting):
     assert saved_examples(page, towns)["eskerby"] == kept
     page.go_back()
     expect(page.get_by_text("3 documents summarized from 3 examples.")).to_be_visible()
+    assert [job["total"] for job in towns.get("/jobs")["jobs"] if job["inputs"]["intent"] == visiting] == [3]
 
 
 def test_understand_runs_an_edited_query_and_points_at_its_errors(page, towns, visiting):

@@ -19,7 +19,7 @@ export const outages = new EventTarget();
 const waits = new Set();
 
 /** Paths are relative, so that the page also works under a proxy's prefix. */
-export async function call(method, path, { body, signal, withKey } = {}) {
+export async function call(method, path, { body, signal, withKey, asFile } = {}) {
   const request = { method, headers: { Authorization: `Bearer ${withKey ?? key()}` }, body, signal };
   if (body && !(body instanceof FormData)) {
     request.body = JSON.stringify(body);
@@ -28,7 +28,7 @@ export async function call(method, path, { body, signal, withKey } = {}) {
     request.headers["Idempotency-Key"] = crypto.getRandomValues(new Uint32Array(4)).join("-");
   }
   for (let tries = 1; ; tries++) {
-    const { response, reply } = await exchange(`v1/${path}`, request);
+    const { response, reply } = await exchange(`v1/${path}`, request, asFile);
     if (response.ok) return reply;
     const detail = reply?.detail ?? `The server answered with status ${response.status}. Try again.`;
     if (response.status === 401 && !withKey && key()) forgetKey("The server no longer takes your key. Sign in again.");
@@ -38,14 +38,15 @@ export async function call(method, path, { body, signal, withKey } = {}) {
   }
 }
 
-/** Every page of a list. */
-export async function list(path, field, options) {
+/** Every page of a list, or those that follow `after`. */
+export async function list(path, field, { after, signal } = {}) {
   const items = [];
-  for (let page = path; page;) {
-    const reply = await call("GET", page, options);
+  do {
+    const query = after === undefined ? "" : `?after=${encodeURIComponent(after)}`;
+    const reply = await call("GET", path + query, { signal });
     items.push(...reply[field]);
-    page = reply.next && `${path}?after=${encodeURIComponent(reply.next)}`;
-  }
+    after = reply.next;
+  } while (after);
   return items;
 }
 
@@ -55,10 +56,11 @@ export async function redeem(code) {
   return reply.key;
 }
 
-async function exchange(url, request) {
+async function exchange(url, request, asFile) {
   for (let failures = 0; ;) {
     try {
       const response = await fetch(url, request);
+      if (asFile && response.ok) return { response, reply: await response.blob() };
       const isJson = response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
       // A proxy answers these in its own words when the server behind it is away.
       if (isJson || ![502, 503, 504].includes(response.status)) {

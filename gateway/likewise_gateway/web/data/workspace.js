@@ -4,6 +4,7 @@ import { Recent } from "../lib/recent.js";
 import { byName } from "../lib/text.js";
 import { call, list } from "./api.js";
 import { Examples } from "./examples.js";
+import { Job } from "./job.js";
 import { Uploads } from "./uploads.js";
 
 export class Workspace extends EventTarget {
@@ -13,9 +14,10 @@ export class Workspace extends EventTarget {
   intents = [];
   uploads = new Uploads(this);
   #intentId = null;
+  #job = null;
   #examples = new Map();
   #contents = new Recent(20);
-  #summaries = new Recent(2000);
+  #summaries = new Recent(200);
   #topics = new Recent(4);
 
   constructor(id) {
@@ -95,6 +97,13 @@ export class Workspace extends EventTarget {
   get rest() {
     const examples = this.examples.all;
     return [...this.documents.values()].filter(({ id }) => !examples.has(id));
+  }
+
+  /** The one for the rest, as the intent and the documents are now. */
+  get job() {
+    const wanted = new Job(this);
+    if (wanted.inputs !== this.#job?.inputs) this.#job = wanted;
+    return this.#job;
   }
 
   nameOf(id) {

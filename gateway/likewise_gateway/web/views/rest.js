@@ -1,9 +1,9 @@
 // Step 3: a summary of every document that is not an example.
 
-import { inTurns, sleep, wasAborted } from "../lib/async.js";
+import { EXPORTS } from "../data/job.js";
+import { sleep, wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
-import { download, FORMATS } from "../lib/export.js";
-import { link, remember } from "../lib/route.js";
+import { link, redraw, remember } from "../lib/route.js";
 import { byName, count } from "../lib/text.js";
 import { meter, oneAtATime, select } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
@@ -11,14 +11,15 @@ import { empty, failed, loading } from "../parts/states.js";
 import { absentBadge, emptyReason, lengthOf } from "../parts/summary.js";
 
 const PREVIEW_SENTENCES = 5;
+/** `order` is the export's name for it. A job's positions follow the documents' names. */
 const ORDERS = new Map([
-  ["name", { label: "By name", compare: (a, b) => byName(a.name, b.name) }],
-  ["most", { label: "Most confident first", compare: (a, b) => confidence(b) - confidence(a) }],
-  ["least", { label: "Least confident first", compare: (a, b) => confidence(a) - confidence(b) }],
+  ["name", { label: "By name", order: "position", compare: (a, b) => byName(a.document_name, b.document_name) }],
+  ["most", { label: "Most confident first", order: "most_confident", compare: (a, b) => byConfidence(b, a) }],
+  ["least", { label: "Least confident first", order: "least_confident", compare: byConfidence }],
 ]);
 
-function confidence({ summary }) {
-  return summary?.confidence ?? 0;
+function byConfidence(a, b) {
+  return (a.summary?.confidence ?? 0) - (b.summary?.confidence ?? 0);
 }
 
 export async function rest({ root, workspace, parameters, signal }) {
@@ -37,69 +38,54 @@ export async function rest({ root, workspace, parameters, signal }) {
   }
 
   let sort = ORDERS.has(parameters.get("sort")) ? parameters.get("sort") : "name";
-  /** In the order shown. Each has a document's `id` and `name`, its `element`, and a `summary` or an `error`. */
+  const { job } = workspace;
+  /** The job's results in the order shown, each with its `element`. */
   const results = [];
   const list = h("ol.results");
   const progress = h("p.progress", { role: "status" });
-  const exporters = Object.entries(FORMATS).map(([name, format]) => {
-    const onclick = oneAtATime(async () => download(workspace.collection.name, format, await entries()));
+  const exporters = Object.entries(EXPORTS).map(([name, kind]) => {
+    const onclick = oneAtATime(() => job.download(kind, ORDERS.get(sort).order).catch(giveUp));
     return h("button.small", { onclick, disabled: true, "aria-label": `Export as ${name}` }, icon("download"), name);
   });
 
-  /** The examples are summaries too. Without them, a corrected one would be missing. */
-  async function entries() {
-    const all = results
-      .filter(({ summary }) => summary)
-      .map(({ name, summary }) => ({ name, example: false, summary }));
-    for (const [document, indexes] of examples) {
-      const { name, sentences } = await workspace.content(document, signal);
-      all.push({
-        name,
-        example: true,
-        summary: { sentences: indexes.map((index) => ({ document, ...sentences[index] })) },
-      });
-    }
-    return all;
+  function giveUp(error) {
+    if (wasAborted(error)) return;
+    job.forget();
+    fill(root, failed(error));
   }
 
   function drawProgress() {
-    const done = results.length === documents.length;
+    const done = job.isDone;
     const failures = results.filter(({ error }) => error).length;
     const absent = results.filter(({ summary }) => summary?.absent).length;
     for (const button of exporters) button.disabled = !done;
     const tally = [
       `${count(results.length - failures, "document")} summarized from ${guidance(intent, examples)}.`,
       absent > 0 && ` ${absent} ${absent === 1 ? "seems" : "seem"} to lack the subject.`,
-      failures > 0 && ` ${failures} failed, and would be missing from an export.`,
+      failures > 0 && ` ${failures} failed.`,
     ];
     const bar = h("progress", { value: results.length, max: documents.length, "aria-label": "Summaries" });
     progress.ariaBusy = !done;
-    fill(progress, done ? tally : [bar, `${results.length} of ${count(documents.length, "document")}…`]);
+    const waiting = job.reason && ` ${job.reason}`;
+    fill(progress, done ? tally : [bar, `${results.length} of ${count(documents.length, "document")}…`, waiting]);
   }
 
-  async function summarize({ id, name }) {
-    const result = { id, name };
-    try {
-      result.summary = await workspace.summary({ documents: [id], revision: intent.revision }, signal);
-    } catch (error) {
-      if (wasAborted(error)) throw error;
-      result.error = error;
+  function drawNewResults() {
+    for (const result of job.results.slice(results.length)) {
+      const place = results.findLastIndex((other) => ORDERS.get(sort).compare(other, result) <= 0) + 1;
+      result.element = draw(result);
+      list.insertBefore(result.element, results[place]?.element ?? null);
+      results.splice(place, 0, result);
     }
-    result.element = draw(result);
-    const place = results.findLastIndex((other) => ORDERS.get(sort).compare(other, result) <= 0) + 1;
-    list.insertBefore(result.element, results[place]?.element ?? null);
-    results.splice(place, 0, result);
     drawProgress();
   }
 
   function draw(result) {
-    const href = link("review", { document: result.id, revision: intent.revision, sort });
-    const retry = () => {
-      results.splice(results.indexOf(result), 1)[0].element.remove();
-      drawProgress();
-      return summarize(result);
-    };
-    return card(result, href, retry);
+    const href = link("review", { document: result.document, revision: intent.revision, sort });
+    return card(result, href, () => {
+      job.discard();
+      redraw();
+    });
   }
 
   function reorder(order) {
@@ -112,7 +98,7 @@ export async function rest({ root, workspace, parameters, signal }) {
   }
 
   const orders = Array.from(ORDERS, ([value, { label }]) => [value, label]);
-  drawProgress();
+  drawNewResults();
   fill(
     root,
     h("div.row.between.results-head", {}, h("div", {}, h("h1", {}, "The rest, likewise"), progress), [
@@ -121,7 +107,7 @@ export async function rest({ root, workspace, parameters, signal }) {
     list,
   );
   // Coming back, the summaries are at hand, and the scroll position can be restored once they are drawn.
-  await Promise.race([inTurns(documents, summarize), sleep(200)]);
+  await Promise.race([job.follow(drawNewResults, signal).catch(giveUp), sleep(200)]);
 }
 
 function guidance({ query, feedback, edited }, examples) {
@@ -129,14 +115,14 @@ function guidance({ query, feedback, edited }, examples) {
     examples.size && count(examples.size, "example"),
     query && "your question",
     feedback.length && "your feedback",
-    edited && "your own query",
+    edited && "your own PaQL",
   ];
   return new Intl.ListFormat("en").format(parts.filter(Boolean));
 }
 
-function card({ name, summary, error }, href, retry) {
+function card({ document_name: name, summary, error }, href, retry) {
   const title = h("h2", {}, h("a", { href, dir: "auto" }, name));
-  if (error) return h("li.result", {}, h("div.result-head", {}, title), failed(error, retry));
+  if (error) return h("li.result", {}, h("div.result-head", {}, title), failed({ message: error.detail }, retry));
   const { sentences, absent } = summary;
   // Where the subject is lacking, the sentences are no summary, and should not look like one.
   const shown = sentences.slice(0, absent ? 0 : PREVIEW_SENTENCES);

@@ -107,7 +107,7 @@ export async function review({ root, workspace, parameters, signal }) {
     "div.documents",
     {},
     h("a.button.small.quiet", { href: back }, icon("left"), "All summaries"),
-    h("a.button.small.quiet", { href: link("understand", { document: id }) }, "See its query"),
+    h("a.button.small.quiet", { href: link("understand", { document: id }) }, "See its PaQL"),
   );
   workspace.addEventListener("change", draw, { signal });
   draw();
