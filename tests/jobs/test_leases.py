@@ -93,7 +93,8 @@ def test_a_lapsed_lease_is_taken_over_and_its_old_holder_doubles_nothing(databas
 
 
 def test_documents_whose_holders_keep_dying_go_alone_but_giving_back_is_no_lapse(database, monkeypatch):
-    add(database, count=64)
+    add(database, count=100)
+    assert [len(take(database).entries) for _ in range(4)] == [1, 2, 4, 8]  # so that the first results come soon
     for _ in range(3):
         Leases(database).give_back(take(database))
     monkeypatch.setattr(leasing, "LEASE_S", -1)
@@ -104,7 +105,7 @@ def test_documents_whose_holders_keep_dying_go_alone_but_giving_back_is_no_lapse
 def test_long_documents_make_smaller_batches(database):
     add(database, "a", count=64, sentences=1_500)
     add(database, "b", count=64, sentences=100_000)
-    assert sorted(len(take(database).entries) for _ in range(2)) == [1, 2]
+    assert sorted(len(take(database).entries) for _ in range(6)) == [1, 1, 1, 1, 2, 2]
 
 
 def test_tenants_take_turns_however_many_jobs_each_has(database):

@@ -69,12 +69,12 @@ class Batch:
         self._solver = solver
         self._pace = pace
         self._turn = pace.turn(lease.ref.collection.tenant)
+        self._turn_to_fetch = pace.turn_to_fetch(lease.ref.collection.tenant)
         self._results: list[Result] = []
 
     def run(self) -> Generator[list[Result], None, None]:
         """Results, as they come. Documents may be left without one, and are if UnavailableError is raised."""
-        with self._turn:
-            waiting = self._prepare()
+        waiting = self._prepare()
         until = time.monotonic() + TURN_S
         while True:
             yield self._results
@@ -93,16 +93,19 @@ class Batch:
 
     def _prepare(self) -> list[_Waiting]:
         collection, job, entries = self._lease.ref.collection, self._lease.job, self._lease.entries
-        waiting = []
-        with self._step(*entries):
+        with self._turn_to_fetch, self._step(*entries):
             if entries[0].lapses >= MAX_LAPSES:  # such a document is alone in its lease
                 raise LikewiseError(
                     f"The service stopped {MAX_LAPSES} times while it worked on this document, "
                     "perhaps for lack of memory."
                 )
-            request_about = self._requests.about_any(collection, job.inputs, job.paql if job.HasField("paql") else None)
             found = self._library.existing(collection, [entry.document for entry in entries])
             self._library.fetch_ahead(collection, list(found.values()), job.inputs.topic_model)
+        if self._results:  # each has that step's error
+            return []
+        waiting = []
+        with self._turn, self._step(*entries):
+            request_about = self._requests.about_any(collection, job.inputs, job.paql if job.HasField("paql") else None)
             for entry in entries:
                 with self._step(entry):
                     if entry.document not in found:

@@ -17,6 +17,7 @@ class Pace:
         self._changed = threading.Condition()
         self._requests: list[float] = []  # when each began
         self._tenants: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._fetchers: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
 
     @contextmanager
     def request(self) -> Iterator[None]:
@@ -33,6 +34,11 @@ class Pace:
         """One thread a tenant computes at a time. More would only take longer to hand over the interpreter's lock."""
         with self._changed:
             return self._tenants.setdefault(tenant, threading.Semaphore())
+
+    def turn_to_fetch(self, tenant: str) -> threading.Semaphore:
+        """Fetching waits for analysis, which must not hold up the batches that have their documents."""
+        with self._changed:
+            return self._fetchers.setdefault(tenant, threading.Semaphore())
 
     def give_way(self) -> None:
         """Called before each step."""
