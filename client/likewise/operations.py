@@ -38,9 +38,19 @@ class Operations(Transport):
         """Deletes its documents, analysis, topic models, intents and jobs too."""
         self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
 
-    def export_collection(self, collection: str) -> Iterator[bytes]:
-        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
-        return self._download(Call("GET", "/v1/collections/{collection}/export", ids={"collection": collection}))
+    def export_collection(self, collection: str, *, originals: bool | None = None) -> Iterator[bytes]:
+        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines.
+
+        originals: Whether to include the uploaded files.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/export",
+                ids={"collection": collection},
+                query={"originals": originals},
+            )
+        )
 
     def import_collection(
         self, file: File, *, name: str | None = None, idempotency_key: str | None = None
@@ -75,7 +85,8 @@ class Operations(Transport):
     ) -> types.Document:
         """Answers once the document is durable, and analyzes it in the background.
 
-        The same name and content again returns the document that is already there.
+        The same name and text again returns the document that is already there, with the new file as its
+        original.
 
         text: Plain text, kept exactly.
 
@@ -167,6 +178,16 @@ class Operations(Transport):
             Call(
                 "DELETE",
                 "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+            )
+        )
+
+    def get_original(self, collection: str, document: str) -> Iterator[bytes]:
+        """The file as it was uploaded."""
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/documents/{document}/original",
                 ids={"collection": collection, "document": document},
             )
         )
@@ -860,9 +881,19 @@ class AsyncOperations(AsyncTransport):
         """Deletes its documents, analysis, topic models, intents and jobs too."""
         await self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
 
-    def export_collection(self, collection: str) -> AsyncIterator[bytes]:
-        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
-        return self._download(Call("GET", "/v1/collections/{collection}/export", ids={"collection": collection}))
+    def export_collection(self, collection: str, *, originals: bool | None = None) -> AsyncIterator[bytes]:
+        """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines.
+
+        originals: Whether to include the uploaded files.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/export",
+                ids={"collection": collection},
+                query={"originals": originals},
+            )
+        )
 
     async def import_collection(
         self, file: File, *, name: str | None = None, idempotency_key: str | None = None
@@ -897,7 +928,8 @@ class AsyncOperations(AsyncTransport):
     ) -> types.Document:
         """Answers once the document is durable, and analyzes it in the background.
 
-        The same name and content again returns the document that is already there.
+        The same name and text again returns the document that is already there, with the new file as its
+        original.
 
         text: Plain text, kept exactly.
 
@@ -989,6 +1021,16 @@ class AsyncOperations(AsyncTransport):
             Call(
                 "DELETE",
                 "/v1/collections/{collection}/documents/{document}",
+                ids={"collection": collection, "document": document},
+            )
+        )
+
+    def get_original(self, collection: str, document: str) -> AsyncIterator[bytes]:
+        """The file as it was uploaded."""
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/documents/{document}/original",
                 ids={"collection": collection, "document": document},
             )
         )

@@ -55,8 +55,12 @@ class Document(Model):
     name: str
     sentence_count: int
     size: int
-    """The bytes that it takes in storage."""
+    """The bytes that it takes in storage, with its original."""
     created_at: str
+    warnings: list[str]
+    """What could not be read."""
+    has_original: bool
+    """Whether it came as a file, which is then kept."""
 
 
 class Documents(Model):
@@ -71,6 +75,14 @@ class Sentence(Model):
     end: int
     text: str
     index: int
+    section: str | None = None
+    """The heading that it stands under, with the number of its clause."""
+    page: int | None = None
+    """The page or slide on which it starts, from 1."""
+    speaker: str | None = None
+    """Who says it."""
+    time_s: float | None = None
+    """The second at which its cue or turn starts."""
 
 
 class Span(Model):
@@ -85,8 +97,12 @@ class DocumentWithContent(Model):
     name: str
     sentence_count: int
     size: int
-    """The bytes that it takes in storage."""
+    """The bytes that it takes in storage, with its original."""
     created_at: str
+    warnings: list[str]
+    """What could not be read."""
+    has_original: bool
+    """Whether it came as a file, which is then kept."""
     language: str
     """Its ISO 639-1 code, as detected."""
     text: str
@@ -251,11 +267,17 @@ class ChosenSentence(Model):
     end: int
     text: str
     index: int
+    section: str | None = None
+    """The heading that it stands under."""
+    page: int | None = None
+    """The page or slide on which it starts, from 1."""
+    speaker: str | None = None
+    """Who says it."""
+    time_s: float | None = None
+    """The second at which its cue or turn starts."""
     document: str
     """Its id."""
     document_name: str
-    section: str | None = None
-    """The heading that it stands under."""
     score: float
     """The sentence's `merit`."""
     topics: list[float]

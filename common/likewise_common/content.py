@@ -1,11 +1,11 @@
 """Reading ingest's Content message, and the words of its sentences."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from icu4py.breakers import WordBreaker
 
-from likewise.v1.ingest_pb2 import Content
+from likewise.v1.ingest_pb2 import Content, Spans
 
 # A run of a script that is written without spaces: Thai, Lao, Burmese, Khmer, Japanese or Chinese.
 UNSPACED = re.compile(
@@ -17,6 +17,11 @@ UNSPACED = re.compile(
 def sentence_texts(content: Content) -> list[str]:
     text = content.text  # each access decodes the whole text again
     return [text[start:end] for start, end in zip(content.sentences.starts, content.sentences.ends, strict=True)]
+
+
+def as_spans(ranges: Sequence[tuple[int, int]]) -> Spans | None:
+    """None for none, since an empty message would give the same content another hash."""
+    return Spans(starts=[start for start, _ in ranges], ends=[end for _, end in ranges]) if ranges else None
 
 
 def count_words(sentence: str) -> int:

@@ -27,6 +27,8 @@ def source(server):
     ok(towns.patch(edited, paql=paql))
     ok(towns.post("/topics", topic_count=6))
     towns.add("page 👩🏽‍🔧", html="<h1>Über\u2028uns</h1><p>Der Zug fährt heute nicht, und die Fähre auch nicht.</p>")
+    talk = b"[00:05] Anna: Are we late?\n[00:09] Carl: We are."
+    towns.ids["talk"] = ok(tenant.http.post(f"{towns.path}/documents", files={"file": ("talk", talk)}))["id"]
     towns.add("split", sentences=["One. Two.", "", "Three\n"])
     towns.export = tenant.http.get(f"{towns.path}/export").content
     towns.key = tenant.key
@@ -55,6 +57,16 @@ def test_an_import_has_the_same_documents_intents_and_summaries(source, tenant):
         options["time_budget_ms"] = 60_000  # or a slow machine could cut a round of feedback short
         assert copy.summarize("fallowgate", **options) == source.summarize("fallowgate", **options)
     assert tenant.http.get(f"{copy.path}/export").content.split(b"\n")[1:] == source.export.split(b"\n")[1:]
+
+
+def test_originals_travel_unless_they_are_declined(source, tenant):
+    talk = f"/documents/{source.ids['talk']}"
+    whole = Collection(tenant.http, ok(import_(tenant, source.export))["id"])
+    assert tenant.http.get(f"{whole.path}{talk}/original").content.startswith(b"[00:05] Anna")
+    light = source.http.get(f"{source.path}/export", params={"originals": False}).content
+    document = Collection(tenant.http, ok(import_(tenant, light))["id"]).get(talk)
+    assert not document["has_original"]
+    assert [(s["speaker"], s["time_s"]) for s in document["sentences"]] == [("Anna", 5), ("Carl", 9)]
 
 
 def test_a_file_saved_by_an_editor_imports_alike(source, tenant):
@@ -90,11 +102,13 @@ def weights(model, value):
 @pytest.mark.parametrize(
     ("kind", "change", "cause"),
     [
-        ("collection", lambda _: {"format": 2}, "Line 1: collection.format"),
+        ("collection", lambda _: {"format": 3}, "Line 1: collection.format"),
         ("document", lambda _: {"sentences": [[0, 10**6]]}, "sentence of over"),
         ("document", lambda _: {"sentences": [[0, 9_000]]}, "Line 2: 'ashmere' has sentences"),
         ("document", lambda _: {"sentences": [[20, 30], [25, 40]], "headings": []}, "overlap"),
         ("document", lambda _: {"sentences": []}, "no sentences"),
+        ("document", lambda _: {"places": {"speakers": {"starts": [0], "texts": []}}}, "differ in number"),
+        ("original", lambda _: {"document": "doc_0"}, "which is not here"),
         ("document", lambda _: {"language": "xx"}, "language"),
         ("document", lambda _: {"id": "../x"}, "document.id"),
         ("document", lambda _: {"id": "doc_0"}, "on no earlier line"),
@@ -144,7 +158,7 @@ def test_grpc_the_client_and_the_command_line_carry_it(server, source, tenant, t
         asyncio.run(AsyncClient(server.url, tenant.key).import_collection(file, name="async", idempotency_key="once"))
     with Client(server.url, tenant.key) as client:
         copies = list(client.list_collections())
-    assert [(copy.name, copy.document_count) for copy in copies] == [("by gRPC", 8), ("test", 8), ("async", 8)]
+    assert [(copy.name, copy.document_count) for copy in copies] == [("by gRPC", 9), ("test", 9), ("async", 9)]
     assert copies[1].id == made
 
 

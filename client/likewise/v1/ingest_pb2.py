@@ -26,7 +26,7 @@ from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/ingest.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"r\n\nCollection\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12\x12\n\ncreated_at\x18\x04 \x01(\t\x12\x0c\n\x04size\x18\x05 \x01(\x03\x12\x16\n\x0e\x64ocument_count\x18\x06 \x01(\x05\"\xc7\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x0e\n\x04html\x18\x03 \x01(\tH\x00\x12\x32\n\tsentences\x18\x04 \x01(\x0b\x32\x1d.likewise.v1.Source.SentencesH\x00\x12\x0e\n\x04\x66ile\x18\x05 \x01(\x0cH\x00\x12\'\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.ContentH\x00\x1a\x1a\n\tSentences\x12\r\n\x05texts\x18\x01 \x03(\tB\x06\n\x04\x66orm\"%\n\x05Spans\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\x0c\n\x04\x65nds\x18\x02 \x03(\x05\"v\n\x07\x43ontent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12%\n\tsentences\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Spans\x12$\n\x08headings\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Spans\x12\x10\n\x08language\x18\x04 \x01(\t\"\x9b\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x03 \x01(\t\x12\x16\n\x0esentence_count\x18\x04 \x01(\x05\x12\x12\n\ncreated_at\x18\x05 \x01(\t\x12%\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.Content\x12\x0c\n\x04size\x18\x07 \x01(\x05\"I\n\x0b\x44ocumentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"C\n\x17\x43reateCollectionRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\"F\n\x16ListCollectionsRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"c\n\x17ListCollectionsResponse\x12,\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Collection\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next\"\x9d\x01\n\x15ListRevisionsResponse\x12\x39\n\x07\x65ntries\x18\x01 \x03(\x0b\x32(.likewise.v1.ListRevisionsResponse.Entry\x1aI\n\x05\x45ntry\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x10\n\x08revision\x18\x02 \x01(\x05\"\xb3\x01\n\x15\x43reateDocumentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Source\x12\x15\n\x08replaces\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\n\n\x02id\x18\x04 \x01(\t\x12\x15\n\rstorage_limit\x18\x05 \x01(\x03\x42\x0b\n\t_replaces\"q\n\x14ListDocumentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\t\"]\n\x15ListDocumentsResponse\x12(\n\tdocuments\x18\x01 \x03(\x0b\x32\x15.likewise.v1.Document\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next2\xf7\x05\n\rIngestService\x12Q\n\x10\x43reateCollection\x12$.likewise.v1.CreateCollectionRequest\x1a\x17.likewise.v1.Collection\x12\x44\n\rGetCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x17.likewise.v1.Collection\x12\\\n\x0fListCollections\x12#.likewise.v1.ListCollectionsRequest\x1a$.likewise.v1.ListCollectionsResponse\x12\x46\n\x10\x44\x65leteCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12K\n\rListRevisions\x12\x16.google.protobuf.Empty\x1a\".likewise.v1.ListRevisionsResponse\x12K\n\x0e\x43reateDocument\x12\".likewise.v1.CreateDocumentRequest\x1a\x15.likewise.v1.Document\x12>\n\x0bGetDocument\x12\x18.likewise.v1.DocumentRef\x1a\x15.likewise.v1.Document\x12V\n\rListDocuments\x12!.likewise.v1.ListDocumentsRequest\x1a\".likewise.v1.ListDocumentsResponse\x12\x42\n\x0e\x44\x65leteDocument\x12\x18.likewise.v1.DocumentRef\x1a\x16.google.protobuf.Empty\x12\x31\n\x04Read\x12\x13.likewise.v1.Source\x1a\x14.likewise.v1.Contentb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/ingest.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"r\n\nCollection\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08revision\x18\x03 \x01(\x05\x12\x12\n\ncreated_at\x18\x04 \x01(\t\x12\x0c\n\x04size\x18\x05 \x01(\x03\x12\x16\n\x0e\x64ocument_count\x18\x06 \x01(\x05\"\xc7\x01\n\x06Source\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x04text\x18\x02 \x01(\tH\x00\x12\x0e\n\x04html\x18\x03 \x01(\tH\x00\x12\x32\n\tsentences\x18\x04 \x01(\x0b\x32\x1d.likewise.v1.Source.SentencesH\x00\x12\x0e\n\x04\x66ile\x18\x05 \x01(\x0cH\x00\x12\'\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.ContentH\x00\x1a\x1a\n\tSentences\x12\r\n\x05texts\x18\x01 \x03(\tB\x06\n\x04\x66orm\"%\n\x05Spans\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\x0c\n\x04\x65nds\x18\x02 \x03(\x05\"\xad\x01\n\x07\x43ontent\x12\x0c\n\x04text\x18\x01 \x01(\t\x12%\n\tsentences\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Spans\x12$\n\x08headings\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Spans\x12\x10\n\x08language\x18\x04 \x01(\t\x12#\n\x06places\x18\x05 \x01(\x0b\x32\x13.likewise.v1.Places\x12\x10\n\x08warnings\x18\x06 \x03(\t\"\xdb\x02\n\x06Places\x12,\n\x08sections\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.Places.Labels\x12,\n\x08speakers\x18\x02 \x01(\x0b\x32\x1a.likewise.v1.Places.Labels\x12(\n\x05times\x18\x03 \x01(\x0b\x32\x19.likewise.v1.Places.Times\x12,\n\x07\x61nchors\x18\x04 \x01(\x0b\x32\x1b.likewise.v1.Places.Anchors\x1a\'\n\x06Labels\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\r\n\x05texts\x18\x02 \x03(\t\x1a(\n\x05Times\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\x0f\n\x07seconds\x18\x02 \x03(\x01\x1aJ\n\x07\x41nchors\x12\x0e\n\x06starts\x18\x01 \x03(\x05\x12\r\n\x05pages\x18\x02 \x03(\x05\x12\x11\n\tpositions\x18\x03 \x03(\x11\x12\r\n\x05\x62oxes\x18\x04 \x03(\x05\"&\n\x08Original\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04\x64\x61ta\x18\x02 \x01(\x0c\"\xd8\x01\n\x08\x44ocument\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x03 \x01(\t\x12\x16\n\x0esentence_count\x18\x04 \x01(\x05\x12\x12\n\ncreated_at\x18\x05 \x01(\t\x12%\n\x07\x63ontent\x18\x06 \x01(\x0b\x32\x14.likewise.v1.Content\x12\x0c\n\x04size\x18\x07 \x01(\x05\x12\x10\n\x08warnings\x18\x08 \x03(\t\x12\x14\n\x0chas_original\x18\t \x01(\x08\x12\x13\n\x0bupload_hash\x18\n \x01(\t\"I\n\x0b\x44ocumentRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"C\n\x17\x43reateCollectionRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\n\n\x02id\x18\x03 \x01(\t\"F\n\x16ListCollectionsRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"c\n\x17ListCollectionsResponse\x12,\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Collection\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next\"\x9d\x01\n\x15ListRevisionsResponse\x12\x39\n\x07\x65ntries\x18\x01 \x03(\x0b\x32(.likewise.v1.ListRevisionsResponse.Entry\x1aI\n\x05\x45ntry\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x10\n\x08revision\x18\x02 \x01(\x05\"\xc5\x01\n\x15\x43reateDocumentRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12#\n\x06source\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Source\x12\x15\n\x08replaces\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\n\n\x02id\x18\x04 \x01(\t\x12\x15\n\rstorage_limit\x18\x05 \x01(\x03\x12\x10\n\x08original\x18\x06 \x01(\x0c\x42\x0b\n\t_replaces\"q\n\x14ListDocumentsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\r\n\x05limit\x18\x03 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x04 \x01(\t\"]\n\x15ListDocumentsResponse\x12(\n\tdocuments\x18\x01 \x03(\x0b\x32\x15.likewise.v1.Document\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next2\xb7\x06\n\rIngestService\x12Q\n\x10\x43reateCollection\x12$.likewise.v1.CreateCollectionRequest\x1a\x17.likewise.v1.Collection\x12\x44\n\rGetCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x17.likewise.v1.Collection\x12\\\n\x0fListCollections\x12#.likewise.v1.ListCollectionsRequest\x1a$.likewise.v1.ListCollectionsResponse\x12\x46\n\x10\x44\x65leteCollection\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12K\n\rListRevisions\x12\x16.google.protobuf.Empty\x1a\".likewise.v1.ListRevisionsResponse\x12K\n\x0e\x43reateDocument\x12\".likewise.v1.CreateDocumentRequest\x1a\x15.likewise.v1.Document\x12>\n\x0bGetDocument\x12\x18.likewise.v1.DocumentRef\x1a\x15.likewise.v1.Document\x12>\n\x0bGetOriginal\x12\x18.likewise.v1.DocumentRef\x1a\x15.likewise.v1.Original\x12V\n\rListDocuments\x12!.likewise.v1.ListDocumentsRequest\x1a\".likewise.v1.ListDocumentsResponse\x12\x42\n\x0e\x44\x65leteDocument\x12\x18.likewise.v1.DocumentRef\x1a\x16.google.protobuf.Empty\x12\x31\n\x04Read\x12\x13.likewise.v1.Source\x1a\x14.likewise.v1.Contentb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,28 +41,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SOURCE_SENTENCES']._serialized_end=403
   _globals['_SPANS']._serialized_start=413
   _globals['_SPANS']._serialized_end=450
-  _globals['_CONTENT']._serialized_start=452
-  _globals['_CONTENT']._serialized_end=570
-  _globals['_DOCUMENT']._serialized_start=573
-  _globals['_DOCUMENT']._serialized_end=728
-  _globals['_DOCUMENTREF']._serialized_start=730
-  _globals['_DOCUMENTREF']._serialized_end=803
-  _globals['_CREATECOLLECTIONREQUEST']._serialized_start=805
-  _globals['_CREATECOLLECTIONREQUEST']._serialized_end=872
-  _globals['_LISTCOLLECTIONSREQUEST']._serialized_start=874
-  _globals['_LISTCOLLECTIONSREQUEST']._serialized_end=944
-  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_start=946
-  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_end=1045
-  _globals['_LISTREVISIONSRESPONSE']._serialized_start=1048
-  _globals['_LISTREVISIONSRESPONSE']._serialized_end=1205
-  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_start=1132
-  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_end=1205
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1208
-  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1387
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1389
-  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=1502
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=1504
-  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=1597
-  _globals['_INGESTSERVICE']._serialized_start=1600
-  _globals['_INGESTSERVICE']._serialized_end=2359
+  _globals['_CONTENT']._serialized_start=453
+  _globals['_CONTENT']._serialized_end=626
+  _globals['_PLACES']._serialized_start=629
+  _globals['_PLACES']._serialized_end=976
+  _globals['_PLACES_LABELS']._serialized_start=819
+  _globals['_PLACES_LABELS']._serialized_end=858
+  _globals['_PLACES_TIMES']._serialized_start=860
+  _globals['_PLACES_TIMES']._serialized_end=900
+  _globals['_PLACES_ANCHORS']._serialized_start=902
+  _globals['_PLACES_ANCHORS']._serialized_end=976
+  _globals['_ORIGINAL']._serialized_start=978
+  _globals['_ORIGINAL']._serialized_end=1016
+  _globals['_DOCUMENT']._serialized_start=1019
+  _globals['_DOCUMENT']._serialized_end=1235
+  _globals['_DOCUMENTREF']._serialized_start=1237
+  _globals['_DOCUMENTREF']._serialized_end=1310
+  _globals['_CREATECOLLECTIONREQUEST']._serialized_start=1312
+  _globals['_CREATECOLLECTIONREQUEST']._serialized_end=1379
+  _globals['_LISTCOLLECTIONSREQUEST']._serialized_start=1381
+  _globals['_LISTCOLLECTIONSREQUEST']._serialized_end=1451
+  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_start=1453
+  _globals['_LISTCOLLECTIONSRESPONSE']._serialized_end=1552
+  _globals['_LISTREVISIONSRESPONSE']._serialized_start=1555
+  _globals['_LISTREVISIONSRESPONSE']._serialized_end=1712
+  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_start=1639
+  _globals['_LISTREVISIONSRESPONSE_ENTRY']._serialized_end=1712
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_start=1715
+  _globals['_CREATEDOCUMENTREQUEST']._serialized_end=1912
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_start=1914
+  _globals['_LISTDOCUMENTSREQUEST']._serialized_end=2027
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_start=2029
+  _globals['_LISTDOCUMENTSRESPONSE']._serialized_end=2122
+  _globals['_INGESTSERVICE']._serialized_start=2125
+  _globals['_INGESTSERVICE']._serialized_end=2948
 # @@protoc_insertion_point(module_scope)

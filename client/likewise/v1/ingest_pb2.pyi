@@ -171,6 +171,8 @@ class Content(_message.Message):
     SENTENCES_FIELD_NUMBER: _builtins.int
     HEADINGS_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The text that every offset refers to."""
     language: _builtins.str
@@ -183,6 +185,14 @@ class Content(_message.Message):
     def headings(self) -> Global___Spans:
         """The headings, which are part of no sentence."""
 
+    @_builtins.property
+    def places(self) -> Global___Places:
+        """Where the text is in its file. Unset for sentences that came split, and for a document from before places were kept."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A sentence for each thing in the file that could not be read."""
+
     def __init__(
         self,
         *,
@@ -190,18 +200,186 @@ class Content(_message.Message):
         sentences: Global___Spans | None = ...,
         headings: Global___Spans | None = ...,
         language: _builtins.str = ...,
+        places: Global___Places | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "sentences", b"sentences"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "places", b"places", "sentences", b"sentences"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "language", b"language", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "language", b"language", "places", b"places", "sentences", b"sentences", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Content: _TypeAlias = Content  # noqa: Y015
 
 @_typing.final
+class Places(_message.Message):
+    """Where a document's text is. Each value holds from its start, in code points of the text, up to the next start."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Labels(_message.Message):
+        """Names for stretches of the text."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STARTS_FIELD_NUMBER: _builtins.int
+        TEXTS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """In order."""
+
+        @_builtins.property
+        def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Empty where there is none."""
+
+        def __init__(
+            self,
+            *,
+            starts: _abc.Iterable[_builtins.int] | None = ...,
+            texts: _abc.Iterable[_builtins.str] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["starts", b"starts", "texts", b"texts"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Times(_message.Message):
+        """The starts of cues or turns."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STARTS_FIELD_NUMBER: _builtins.int
+        SECONDS_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """In order."""
+
+        @_builtins.property
+        def seconds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+            """From the start of the recording, or -1 where there is no time."""
+
+        def __init__(
+            self,
+            *,
+            starts: _abc.Iterable[_builtins.int] | None = ...,
+            seconds: _abc.Iterable[_builtins.float] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["seconds", b"seconds", "starts", b"starts"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class Anchors(_message.Message):
+        """Enough to find the text in the file again. A column that the format does not have is empty."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        STARTS_FIELD_NUMBER: _builtins.int
+        PAGES_FIELD_NUMBER: _builtins.int
+        POSITIONS_FIELD_NUMBER: _builtins.int
+        BOXES_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """In order."""
+
+        @_builtins.property
+        def pages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """The page or slide, from 1, or 0 for none."""
+
+        @_builtins.property
+        def positions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """The paragraph's place among all those in the file, from 0, or -1 for none."""
+
+        @_builtins.property
+        def boxes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Four for each start: a line's left, top, right and bottom, in ten-thousandths of the page as it is shown, from
+            its top left corner. All are 0 for none.
+            """
+
+        def __init__(
+            self,
+            *,
+            starts: _abc.Iterable[_builtins.int] | None = ...,
+            pages: _abc.Iterable[_builtins.int] | None = ...,
+            positions: _abc.Iterable[_builtins.int] | None = ...,
+            boxes: _abc.Iterable[_builtins.int] | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "pages", b"pages", "positions", b"positions", "starts", b"starts"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SECTIONS_FIELD_NUMBER: _builtins.int
+    SPEAKERS_FIELD_NUMBER: _builtins.int
+    TIMES_FIELD_NUMBER: _builtins.int
+    ANCHORS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def sections(self) -> Global___Places.Labels:
+        """Headings, with the numbers of their clauses."""
+
+    @_builtins.property
+    def speakers(self) -> Global___Places.Labels:
+        """Who speaks."""
+
+    @_builtins.property
+    def times(self) -> Global___Places.Times:
+        """When."""
+
+    @_builtins.property
+    def anchors(self) -> Global___Places.Anchors:
+        """Where in the file."""
+
+    def __init__(
+        self,
+        *,
+        sections: Global___Places.Labels | None = ...,
+        speakers: Global___Places.Labels | None = ...,
+        times: Global___Places.Times | None = ...,
+        anchors: Global___Places.Anchors | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "sections", b"sections", "speakers", b"speakers", "times", b"times"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["anchors", b"anchors", "sections", b"sections", "speakers", b"speakers", "times", b"times"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Places: _TypeAlias = Places  # noqa: Y015
+
+@_typing.final
+class Original(_message.Message):
+    """A file as it was uploaded."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Its document's name."""
+    data: _builtins.bytes
+    """Its bytes."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        data: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Original: _TypeAlias = Original  # noqa: Y015
+
+@_typing.final
 class Document(_message.Message):
-    """A stored document. It never changes."""
+    """A stored document. Its text and sentences never change."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -212,21 +390,32 @@ class Document(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     CONTENT_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
+    UPLOAD_HASH_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     name: _builtins.str
     """Chosen by the user."""
     content_hash: _builtins.str
-    """SHA-256 of the content, its language included, by which analysis is reused."""
+    """SHA-256 of the content without its places and warnings, by which analysis is reused."""
     sentence_count: _builtins.int
     """Number of sentences."""
     created_at: _builtins.str
     """RFC 3339, in UTC."""
     size: _builtins.int
-    """The bytes that its content takes in storage."""
+    """The bytes that its content and its original take in storage."""
+    has_original: _builtins.bool
+    """Whether GetOriginal has a file for it."""
+    upload_hash: _builtins.str
+    """Changes when the same name and text come again from another file, so a cache of its places is keyed by this too."""
     @_builtins.property
     def content(self) -> Global___Content:
         """Set by GetDocument alone."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those of its content."""
 
     def __init__(
         self,
@@ -238,10 +427,13 @@ class Document(_message.Message):
         created_at: _builtins.str = ...,
         content: Global___Content | None = ...,
         size: _builtins.int = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        has_original: _builtins.bool = ...,
+        upload_hash: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "id", b"id", "name", b"name", "sentence_count", b"sentence_count", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "sentence_count", b"sentence_count", "size", b"size", "upload_hash", b"upload_hash", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -426,12 +618,15 @@ class CreateDocumentRequest(_message.Message):
     REPLACES_FIELD_NUMBER: _builtins.int
     ID_FIELD_NUMBER: _builtins.int
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
+    ORIGINAL_FIELD_NUMBER: _builtins.int
     replaces: _builtins.str
     """The id of a document that is deleted in the same step, unless it is the very one to store."""
     id: _builtins.str
     """Its id, for an import, or empty for a new one."""
     storage_limit: _builtins.int
     """The most bytes that all the tenant's documents may take afterwards, or 0 for no limit."""
+    original: _builtins.bytes
+    """For an import, the file that the content was read from."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Where to store it."""
@@ -448,10 +643,11 @@ class CreateDocumentRequest(_message.Message):
         replaces: _builtins.str | None = ...,
         id: _builtins.str = ...,
         storage_limit: _builtins.int = ...,
+        original: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "original", b"original", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__replaces: _TypeAlias = _typing.Literal["replaces"]  # noqa: Y015
     _WhichOneofArgType__replaces: _TypeAlias = _typing.Literal["_replaces", b"_replaces"]  # noqa: Y015

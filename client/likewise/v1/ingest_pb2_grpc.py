@@ -72,6 +72,11 @@ class IngestServiceStub:
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.Document.FromString,
                 _registered_method=True)
+        self.GetOriginal = channel.unary_unary(
+                '/likewise.v1.IngestService/GetOriginal',
+                request_serializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_ingest__pb2.Original.FromString,
+                _registered_method=True)
         self.ListDocuments = channel.unary_unary(
                 '/likewise.v1.IngestService/ListDocuments',
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.ListDocumentsRequest.SerializeToString,
@@ -129,7 +134,8 @@ class IngestServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateDocument(self, request, context):
-        """Stores a document durably. The same name and content again returns the stored document.
+        """Stores a document durably. The same name and text again keeps the stored document's id, and takes the new file
+        and places.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -137,6 +143,13 @@ class IngestServiceServicer:
 
     def GetDocument(self, request, context):
         """Returns one document with its content.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetOriginal(self, request, context):
+        """Returns the file that a document was read from.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -200,6 +213,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.GetDocument,
                     request_deserializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.Document.SerializeToString,
+            ),
+            'GetOriginal': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetOriginal,
+                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_ingest__pb2.Original.SerializeToString,
             ),
             'ListDocuments': grpc.unary_unary_rpc_method_handler(
                     servicer.ListDocuments,
@@ -407,6 +425,33 @@ class IngestService:
             '/likewise.v1.IngestService/GetDocument',
             likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetOriginal(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/GetOriginal',
+            likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.Original.FromString,
             options,
             channel_credentials,
             insecure,

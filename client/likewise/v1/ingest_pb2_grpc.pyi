@@ -29,9 +29,13 @@ class IngestServiceStub:
     ListRevisions: _grpc.UnaryUnaryMultiCallable[_empty_pb2.Empty, _ingest_pb2.ListRevisionsResponse]
     """Lists every tenant's collections by revision, so that other services can catch up."""
     CreateDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.CreateDocumentRequest, _ingest_pb2.Document]
-    """Stores a document durably. The same name and content again returns the stored document."""
+    """Stores a document durably. The same name and text again keeps the stored document's id, and takes the new file
+    and places.
+    """
     GetDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _ingest_pb2.Document]
     """Returns one document with its content."""
+    GetOriginal: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _ingest_pb2.Original]
+    """Returns the file that a document was read from."""
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]
     """Lists documents without their content, oldest first."""
     DeleteDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _empty_pb2.Empty]
@@ -88,7 +92,9 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ingest_pb2.CreateDocumentRequest,
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.Document:
-        """Stores a document durably. The same name and content again returns the stored document."""
+        """Stores a document durably. The same name and text again keeps the stored document's id, and takes the new file
+        and places.
+        """
 
     @_abc_1.abstractmethod
     def GetDocument(
@@ -97,6 +103,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.Document:
         """Returns one document with its content."""
+
+    @_abc_1.abstractmethod
+    def GetOriginal(
+        self,
+        request: _ingest_pb2.DocumentRef,
+        context: _grpc.ServicerContext,
+    ) -> _ingest_pb2.Original:
+        """Returns the file that a document was read from."""
 
     @_abc_1.abstractmethod
     def ListDocuments(

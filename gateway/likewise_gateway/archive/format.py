@@ -4,9 +4,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from likewise_common.limits import MAX_EXAMPLES, MAX_TOPICS
+from likewise_common.limits import MAX_EXAMPLES, MAX_FILE_BYTES, MAX_TOPICS
+from likewise_common.places import NONE
 from likewise_gateway.routes.intents import Example, Question
-from likewise_gateway.schemas import Body, Id, Index, Name
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Name
 
 MEDIA_TYPE = "application/x-ndjson"
 
@@ -16,8 +17,43 @@ Number = Annotated[int, Field(strict=True, ge=1, le=10**9)]
 
 
 class Header(Body):
-    format: Literal[1]
+    format: Literal[1, 2]  # 1 has no places, warnings or originals
     name: Name
+
+
+class Labels(Body):
+    starts: list[Index]
+    texts: list[str]
+
+
+class Times(Body):
+    starts: list[Index]
+    seconds: list[Annotated[float, Field(ge=NONE, allow_inf_nan=False)]]
+
+
+class Anchors(Body):
+    starts: list[Index]
+    pages: list[Index]
+    positions: list[Annotated[int, Field(strict=True, ge=NONE, le=MAX_INT32)]]
+    boxes: list[Annotated[int, Field(strict=True, ge=0, le=10_000)]]
+
+
+class Places(Body):
+    """As ingest.proto describes them."""
+
+    sections: Labels | None = None
+    speakers: Labels | None = None
+    times: Times | None = None
+    anchors: Anchors | None = None
+
+
+class Original(Body):
+    """The file of the document on the next line. Together they could pass the limit on a line."""
+
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    document: DocumentId
+    data: bytes = Field(min_length=1, max_length=MAX_FILE_BYTES)
 
 
 class Document(Body):
@@ -27,6 +63,8 @@ class Document(Body):
     text: str
     sentences: list[tuple[Index, Index]]
     headings: list[tuple[Index, Index]]
+    places: Places | None = None
+    warnings: list[str] = Field(default_factory=list)
 
 
 class TopicModel(Body):
@@ -71,6 +109,7 @@ class Intent(Body):
 
 class Line(Body):
     collection: Header | None = None
+    original: Original | None = None
     document: Document | None = None
     topic_model: TopicModel | None = None
     intent: Intent | None = None

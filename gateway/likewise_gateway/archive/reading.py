@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from likewise.v1 import ingest_pb2, intent_pb2, topics_pb2
 from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.content import as_spans
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
 from likewise_gateway.archive import format
 from likewise_gateway.backend import Backend
@@ -32,27 +33,34 @@ class Import:
                 tenant=self._collection.tenant, id=self._collection.id, name=name or header.name
             )
         )
+        original = None
         for number, line in _lines(file):
             with _at_line(number):
+                if original and not (line.document and line.document.id == original.document):
+                    raise InvalidError(f"The original above is of {original.document}, which is not here. {_REMEDY}")
                 if line.document:
-                    self._add_document(line.document)
+                    self._add_document(line.document, original.data if original else b"")
                 elif line.topic_model:
                     self._add_topic_model(line.topic_model)
                 elif line.intent:
                     self._add_intent(line.intent)
+            original = line.original
 
-    def _add_document(self, document: format.Document) -> None:
+    def _add_document(self, document: format.Document, original: bytes) -> None:
         content = ingest_pb2.Content(
             text=document.text,
             language=document.language,
-            sentences=_spans(document.sentences),
-            headings=_spans(document.headings),
+            sentences=as_spans(document.sentences),
+            headings=as_spans(document.headings),
+            places=ingest_pb2.Places(**document.places.model_dump()) if document.places else None,
+            warnings=document.warnings,
         )
         stored = self._services.ingest.CreateDocument(
             ingest_pb2.CreateDocumentRequest(
                 collection=self._collection,
                 id=document.id,
                 source=ingest_pb2.Source(name=document.name, content=content),
+                original=original,
                 storage_limit=self._storage_limit,
             )
         )
@@ -108,8 +116,3 @@ def _at_line(number: int) -> Iterator[None]:
         yield
     except (ConflictError, InvalidError, NotFoundError) as error:
         raise InvalidError(f"Line {number}: {error}") from None
-
-
-def _spans(spans: list[tuple[int, int]]) -> ingest_pb2.Spans | None:
-    """None for none, as reading leaves it, so that the content's hash is the same and its analysis can be reused."""
-    return ingest_pb2.Spans(starts=[start for start, _ in spans], ends=[end for _, end in spans]) if spans else None

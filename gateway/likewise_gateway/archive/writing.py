@@ -13,16 +13,20 @@ from likewise_gateway.backend import Backend, fields
 _INTENTS_AT_ONCE = 20
 
 
-def lines(services: Backend, collection: CollectionRef, name: str) -> Iterator[bytes]:
+def lines(services: Backend, collection: CollectionRef, name: str, with_originals: bool) -> Iterator[bytes]:
     """The collection may change meanwhile, so each part is listed before those that it refers to."""
     intents = list(_intents(services, collection))
     current = services.topics.ExportTopicModel(topics_pb2.TopicModelRef(collection=collection))
     entries = services.ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
-    yield _line(collection=format.Header(format=1, name=name))
+    yield _line(collection=format.Header(format=2, name=name))
     written: dict[str, str] = {}  # content hashes by id
     for entry in entries:
         with suppress(NotFoundError):
-            document = services.ingest.GetDocument(ingest_pb2.DocumentRef(collection=collection, id=entry.id))
+            which_document = ingest_pb2.DocumentRef(collection=collection, id=entry.id)
+            document = services.ingest.GetDocument(which_document)
+            if with_originals and document.has_original:
+                original = services.ingest.GetOriginal(which_document)
+                yield _line(original=format.Original(document=entry.id, data=original.data))
             written[entry.id] = entry.content_hash
             yield _line(document=_document(document))
     for version in sorted({current.version, *(intent.topic_model for intent in intents)} - {0}):
@@ -54,6 +58,8 @@ def _document(document: ingest_pb2.Document) -> format.Document:
         text=content.text,
         sentences=list(zip(content.sentences.starts, content.sentences.ends, strict=True)),
         headings=list(zip(content.headings.starts, content.headings.ends, strict=True)),
+        places=format.Places(**fields(content.places)) if content.HasField("places") else None,
+        warnings=list(content.warnings),
     )
 
 

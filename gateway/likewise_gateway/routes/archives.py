@@ -31,10 +31,14 @@ class ImportedCollection(Collection):
 
 
 @router.get("/{collection}/export", response_class=StreamingResponse, responses={200: _FILE})
-def export_collection(collection: InCollection, services: Services) -> StreamingResponse:
+def export_collection(
+    collection: InCollection,
+    services: Services,
+    originals: Annotated[bool, Query(description="Whether to include the uploaded files.")] = True,
+) -> StreamingResponse:
     """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
     found = services.ingest.GetCollection(collection)
-    lines = writing.lines(services, collection, found.name)
+    lines = writing.lines(services, collection, found.name, originals)
     headers = {"Content-Disposition": f'attachment; filename="{found.id}.jsonl"'}
     # The first line is made here, while a failure can still be told by the status.
     return StreamingResponse(chain([next(lines)], lines), headers=headers, media_type=MEDIA_TYPE)

@@ -1,16 +1,18 @@
 """Documents."""
 
+import re
 from contextlib import suppress
 from typing import Annotated, Self
+from urllib.parse import quote
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError, model_validator
 from starlette.datastructures import UploadFile
 
 from likewise.v1 import ingest_pb2 as pb
-from likewise_common.content import sentence_texts
 from likewise_common.errors import InvalidError, UnavailableError
+from likewise_common.places import sentence_places
 from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
 from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
 
@@ -42,8 +44,12 @@ class Document(Reply):
     name: str
     sentence_count: int
     size: int
-    """The bytes that it takes in storage."""
+    """The bytes that it takes in storage, with its original."""
     created_at: str
+    warnings: list[str]
+    """What could not be read."""
+    has_original: bool
+    """Whether it came as a file, which is then kept."""
 
 
 class Span(Reply):
@@ -55,6 +61,14 @@ class Span(Reply):
 
 class Sentence(Span):
     index: int
+    section: str | None = None
+    """The heading that it stands under, with the number of its clause."""
+    page: int | None = None
+    """The page or slide on which it starts, from 1."""
+    speaker: str | None = None
+    """Who says it."""
+    time_s: float | None = None
+    """The second at which its cue or turn starts."""
 
 
 class DocumentWithContent(Document):
@@ -87,6 +101,9 @@ _EITHER_BODY = {
         "multipart/form-data": {"schema": _UPLOAD},
     },
 }
+_BYTES = "application/octet-stream"
+_ORIGINAL = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
+_FILE_NAME_CHARACTERS = 200
 
 
 async def _source(request: Request) -> pb.Source:
@@ -114,7 +131,7 @@ Upload = Annotated[pb.Source, Depends(_source)]
 def create_document(collection: InCollection, source: Upload, services: Services, limit: StorageLimit) -> Document:
     """Answers once the document is durable, and analyzes it in the background.
 
-    The same name and content again returns the document that is already there.
+    The same name and text again returns the document that is already there, with the new file as its original.
     """
     request = pb.CreateDocumentRequest(collection=collection, source=source, storage_limit=limit)
     document = services.ingest.CreateDocument(request)
@@ -134,7 +151,11 @@ def get_document(collection: InCollection, document: str, services: Services) ->
     """The text and its sentences, whose indexes make up an example."""
     found = services.ingest.GetDocument(pb.DocumentRef(collection=collection, id=document))
     content, text = found.content, found.content.text
-    sentences = zip(content.sentences.starts, content.sentences.ends, sentence_texts(content), strict=True)
+    spans = zip(content.sentences.starts, content.sentences.ends, sentence_places(content), strict=True)
+    sentences = [
+        Sentence(index=index, start=start, end=end, text=text[start:end], **place._asdict())
+        for index, (start, end, place) in enumerate(spans)
+    ]
     headings = zip(content.headings.starts, content.headings.ends, strict=True)
     return DocumentWithContent(
         id=found.id,
@@ -142,11 +163,34 @@ def get_document(collection: InCollection, document: str, services: Services) ->
         sentence_count=found.sentence_count,
         size=found.size,
         created_at=found.created_at,
+        warnings=list(found.warnings),
+        has_original=found.has_original,
         language=content.language or "en",
         text=text,
-        sentences=[Sentence(index=n, start=start, end=end, text=t) for n, (start, end, t) in enumerate(sentences)],
+        sentences=sentences,
         headings=[Span(start=start, end=end, text=text[start:end]) for start, end in headings],
     )
+
+
+@router.get("/{document}/original", response_class=Response, responses={200: _ORIGINAL})
+def get_original(collection: InCollection, document: str, services: Services) -> Response:
+    """The file as it was uploaded."""
+    original = services.ingest.GetOriginal(pb.DocumentRef(collection=collection, id=document))
+    # The file is anyone's, so a browser must save it, and never show it as a page of this site.
+    headers = {
+        "Content-Disposition": _attachment(original.name),
+        "Content-Security-Policy": "sandbox; default-src 'none'",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(original.data, headers=headers, media_type=_BYTES)
+
+
+def _attachment(name: str) -> str:
+    """As RFC 6266 has it: the name without its folders, in ASCII for old programs and in full for the others."""
+    printable = "".join(character if character.isprintable() else "_" for character in name)
+    base = re.split(r"[/\\]", printable)[-1][-_FILE_NAME_CHARACTERS:].lstrip(". ") or "original"
+    plain = re.sub(r"[^A-Za-z0-9 .,()+_-]", "_", base)
+    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(base, safe='')}"
 
 
 @router.put("/{document}", openapi_extra={"requestBody": _EITHER_BODY})

@@ -1,39 +1,51 @@
 """A document's content, from its text, its paragraphs or its sentences."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from likewise.v1.ingest_pb2 import Content
+from likewise_common.content import as_spans
 from likewise_ingest.blocks import Block, text_blocks
 from likewise_ingest.language import LANGUAGES, detect_language
-from likewise_ingest.paragraphs import Reading, joined
+from likewise_ingest.paragraphs import Anchor, Reading, joined
+from likewise_ingest.places import check_places, packed
 from likewise_ingest.refusal import MAX_SENTENCE_CHARACTERS, MAX_SENTENCES, Excess, Refusal, check_count
+from likewise_ingest.sections import with_run_in_headings
 from likewise_ingest.sentences import sentence_spans
+from likewise_ingest.turns import with_turns
 
 
 def from_text(text: str) -> Content:
     """Plain text, which is kept exactly."""
-    return _from_blocks(text, text_blocks(text))
+    return _from_blocks(text, text_blocks(text), [])
 
 
 def from_reading(reading: Reading) -> Content:
-    text, blocks, _ = joined(reading.paragraphs)
-    return _from_blocks(text, blocks)
+    content = _from_blocks(*joined(reading.paragraphs))
+    content.warnings.extend(dict.fromkeys(reading.warnings))
+    return content
 
 
-def _from_blocks(text: str, blocks: list[Block]) -> Content:
+def _from_blocks(text: str, blocks: list[Block], anchors: list[Anchor]) -> Content:
     check_count(sum(not block.is_heading for block in blocks), MAX_SENTENCES, "sentences")
     language = detect_language(text)
-    content = Content(text=text, language=language)
-    only_headings = all(block.is_heading for block in blocks)
-    for block in blocks:
-        is_heading = block.is_heading and not only_headings
-        spans = content.headings if is_heading else content.sentences
-        for span in [block] if is_heading else sentence_spans(text, block, language):
-            spans.starts.append(span.start)
-            spans.ends.append(span.end)
-            check_count(len(spans.starts), MAX_SENTENCES, "sentences")
-    return content
+    if not any(block.speaker for block in blocks):
+        blocks = with_turns(text, blocks, is_paged=any(anchor.box for anchor in anchors))
+    blocks = list(with_run_in_headings(text, blocks, language))
+    if all(block.is_heading for block in blocks):
+        blocks = [block._replace(is_heading=False) for block in blocks]
+    headings = [(block.start, block.end) for block in blocks if block.is_heading]
+    found = (span for block in blocks if not block.is_heading for span in sentence_spans(text, block, language))
+    sentences = list(islice(found, MAX_SENTENCES + 1))
+    check_count(len(sentences), MAX_SENTENCES, "sentences")
+    check_count(len(headings), MAX_SENTENCES, "headings")
+    return Content(
+        text=text,
+        language=language,
+        sentences=as_spans(sentences),
+        headings=as_spans(headings),
+        places=packed(text, blocks, anchors),
+    )
 
 
 def from_sentences(sentences: Sequence[str]) -> Content:
@@ -62,6 +74,7 @@ def checked(content: Content) -> Content:
         edges = [0, *(edge for span in spans for edge in span), len(content.text)]
         if any(left > right for left, right in pairwise(edges)):
             raise Refusal("has sentences or headings that are out of order, overlap, or lie outside its text.")
+    check_places(content.places, len(content.text))
     if content.language not in ("", *LANGUAGES):
         raise Refusal(f"has a language that is none of {', '.join(LANGUAGES)}.")
     return content

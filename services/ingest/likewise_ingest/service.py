@@ -58,6 +58,9 @@ class Servicer(IngestServiceServicer):
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
         return self._store.document(request)
 
+    def GetOriginal(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Original:
+        return self._store.original(request)
+
     def ListDocuments(self, request: pb.ListDocumentsRequest, context: ServicerContext) -> pb.ListDocumentsResponse:
         return self._store.documents(request)
 

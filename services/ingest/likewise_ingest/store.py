@@ -1,6 +1,7 @@
 """Collections and documents in the database."""
 
 import hashlib
+from dataclasses import dataclass
 
 import sqlalchemy as sa
 
@@ -10,10 +11,38 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, new_id, now
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
-from likewise_ingest.tables import collections, documents
+from likewise_ingest.tables import collections, documents, uploads
 
 _COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
-_DOCUMENTS = sa.select(*documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"])
+_DOCUMENTS = sa.select(
+    *documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"],
+    *uploads.c["upload_hash", "warnings", "has_original"],
+).select_from(documents.outerjoin(uploads))
+
+
+@dataclass(frozen=True)
+class _Upload:
+    """A document as it is stored."""
+
+    content: bytes
+    content_hash: str
+    original: bytes
+    upload_hash: str
+
+    @classmethod
+    def of(cls, content: Content, original: bytes) -> "_Upload":
+        whole = content.SerializeToString(deterministic=True)
+        # The analysis of a text does not depend on the file that it came from.
+        analyzed = Content.FromString(whole)
+        analyzed.ClearField("places")
+        analyzed.ClearField("warnings")
+        content_hash = hashlib.sha256(analyzed.SerializeToString(deterministic=True)).hexdigest()
+        upload_hash = hashlib.sha256(hashlib.sha256(original).digest() + whole).hexdigest()
+        return cls(whole, content_hash, original, upload_hash)
+
+    @property
+    def size(self) -> int:
+        return len(self.content) + len(self.original)
 
 
 class Store:
@@ -59,40 +88,35 @@ class Store:
         collection, name = request.collection, request.source.name
         replaces = request.replaces if request.HasField("replaces") else None
         _check_name(name)
-        data = content.SerializeToString(deterministic=True)
-        content_hash = hashlib.sha256(data).hexdigest()
-        same = _DOCUMENTS.where(in_collection(documents, collection)).filter_by(name=name, content_hash=content_hash)
-        transaction = self._database.writing if replaces is None else self._database.deleting
+        upload = _Upload.of(content, request.source.file or request.original)
+        same = _DOCUMENTS.where(
+            in_collection(documents, collection),
+            documents.c.name == name,
+            documents.c.content_hash == upload.content_hash,
+        )
+        with self._database.reading() as connection:
+            drops_something = replaces is not None or connection.execute(same).first() is not None
+        transaction = self._database.deleting if drops_something else self._database.writing
         with transaction(collection.tenant) as connection:
             _find_collection(connection, collection)
             stored = connection.execute(same).first()
-            used, freed = _used(connection, collection.tenant), 0
+            used, freed = _used(connection, collection.tenant), stored.size if stored else 0
             if replaces is not None and (stored is None or stored.id != replaces):
-                freed = _delete_document(connection, DocumentRef(collection=collection, id=replaces))
-            if stored is None:
-                document = DocumentRef(collection=collection, id=request.id or new_id("doc"))
-                if request.id and connection.execute(_DOCUMENTS.where(_is_document(document))).first():
-                    raise ConflictError(f"The collection has another document with the id {quoted(request.id)}.")
+                freed += _delete_document(connection, DocumentRef(collection=collection, id=replaces))
+            if stored is None or stored.upload_hash != upload.upload_hash:
+                id_ = stored.id if stored else request.id or new_id("doc")
+                document = DocumentRef(collection=collection, id=id_)
+                if stored is None and connection.execute(_DOCUMENTS.where(_is_document(document))).first():
+                    raise ConflictError(f"The collection has another document with the id {quoted(id_)}.")
                 # Over a limit that has been lowered, a tenant may still replace a document with a smaller one.
-                if request.storage_limit and len(data) > freed + max(0, request.storage_limit - used):
+                if request.storage_limit and upload.size > freed + max(0, request.storage_limit - used):
                     raise StorageFullError(
                         f"{quoted(name)} does not fit in the tenant's {request.storage_limit >> 20:,} MB of storage. "
                         "Delete documents, or ask for a higher limit."
                     )
-                connection.execute(
-                    documents.insert().values(
-                        tenant=collection.tenant,
-                        collection=collection.id,
-                        id=document.id,
-                        name=name,
-                        content_hash=content_hash,
-                        sentence_count=len(content.sentences.starts),
-                        size=len(data),
-                        created_at=now(),
-                        content=data,
-                    )
-                )
-                _advance(connection, collection, len(data), 1)
+                if stored:  # the same text from another file, whose pages may differ
+                    _delete_document(connection, document)
+                _insert_document(connection, document, name, content, upload, stored.created_at if stored else now())
             return Document(**connection.execute(same).one()._asdict())
 
     def document(self, document: DocumentRef) -> Document:
@@ -104,6 +128,19 @@ class Store:
             raise _no_document(document)
         fields = row._asdict()
         return Document(content=Content.FromString(fields.pop("content")), **fields)
+
+    def original(self, document: DocumentRef) -> pb.Original:
+        query = _DOCUMENTS.add_columns(uploads.c.original).where(_is_document(document))
+        with self._database.reading() as connection:
+            _find_collection(connection, document.collection)
+            row = connection.execute(query).first()
+        if row is None:
+            raise _no_document(document)
+        if not row.has_original:
+            raise NotFoundError(
+                f"{quoted(row.name)} has no original: it came as text, or before files were kept. Upload the file."
+            )
+        return pb.Original(name=row.name, data=row.original)
 
     def documents(self, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
         query = _DOCUMENTS.where(in_collection(documents, request.collection))
@@ -151,6 +188,35 @@ def _find_collection(connection: sa.Connection, collection: CollectionRef) -> Co
 
 def _no_document(document: DocumentRef) -> NotFoundError:
     return NotFoundError(f"The collection has no document {quoted(document.id)}. List its documents to see their ids.")
+
+
+def _insert_document(
+    connection: sa.Connection, document: DocumentRef, name: str, content: Content, upload: _Upload, created_at: str
+) -> None:
+    owner = {"tenant": document.collection.tenant, "collection": document.collection.id}
+    connection.execute(
+        documents.insert().values(
+            **owner,
+            id=document.id,
+            name=name,
+            content_hash=upload.content_hash,
+            sentence_count=len(content.sentences.starts),
+            size=upload.size,
+            created_at=created_at,
+            content=upload.content,
+        )
+    )
+    connection.execute(
+        uploads.insert().values(
+            **owner,
+            document=document.id,
+            upload_hash=upload.upload_hash,
+            warnings=list(content.warnings),
+            has_original=bool(upload.original),
+            original=upload.original,
+        )
+    )
+    _advance(connection, document.collection, upload.size, 1)
 
 
 def _delete_document(connection: sa.Connection, document: DocumentRef) -> int:

@@ -34,3 +34,20 @@ documents = sa.Table(
     sa.Index("ingest_documents_by_content", "tenant", "collection", "content_hash"),
     sa.Index("ingest_documents_by_age", "tenant", "collection", "created_at", "id"),
 )
+
+# What came with a document's text. A document that was stored before files were kept has no row.
+uploads = sa.Table(
+    "ingest_uploads",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("document", sa.String, primary_key=True),
+    sa.Column("upload_hash", sa.String, nullable=False),
+    sa.Column("warnings", sa.JSON, nullable=False),
+    sa.Column("has_original", sa.Boolean, nullable=False),
+    # The file's bytes, or none. Last, so that listing documents does not read past it.
+    sa.Column("original", sa.LargeBinary, nullable=False),
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "document"], list(documents.c["tenant", "collection", "id"]), ondelete="CASCADE"
+    ),
+)

@@ -124,18 +124,24 @@ class ExportCollectionRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
+    ORIGINALS_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
+    originals: _builtins.bool
+    """Whether to include the uploaded files."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
+        originals: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_originals", b"_originals", "originals", b"originals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_originals", b"_originals", "collection", b"collection", "originals", b"originals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__originals: _TypeAlias = _typing.Literal["originals"]  # noqa: Y015
+    _WhichOneofArgType__originals: _TypeAlias = _typing.Literal["_originals", b"_originals"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__originals) -> _WhichOneofReturnType__originals | None: ...
 
 Global___ExportCollectionRequest: _TypeAlias = ExportCollectionRequest  # noqa: Y015
 
@@ -377,6 +383,32 @@ class DeleteDocumentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteDocumentRequest: _TypeAlias = DeleteDocumentRequest  # noqa: Y015
+
+@_typing.final
+class GetOriginalRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/documents/{document}/original."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    document: _builtins.str
+    """The document."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        document: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "document", b"document"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetOriginalRequest: _TypeAlias = GetOriginalRequest  # noqa: Y015
 
 @_typing.final
 class GetTopicsRequest(_message.Message):
@@ -1912,6 +1944,8 @@ class Document(_message.Message):
     SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The id."""
     name: _builtins.str
@@ -1919,9 +1953,15 @@ class Document(_message.Message):
     sentence_count: _builtins.int
     """The sentence count."""
     size: _builtins.int
-    """The bytes that it takes in storage."""
+    """The bytes that it takes in storage, with its original."""
     created_at: _builtins.str
     """The created at."""
+    has_original: _builtins.bool
+    """Whether it came as a file, which is then kept."""
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What could not be read."""
+
     def __init__(
         self,
         *,
@@ -1930,10 +1970,12 @@ class Document(_message.Message):
         sentence_count: _builtins.int = ...,
         size: _builtins.int = ...,
         created_at: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        has_original: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "id", b"id", "name", b"name", "sentence_count", b"sentence_count", "size", b"size"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1979,6 +2021,10 @@ class Sentence(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    SPEAKER_FIELD_NUMBER: _builtins.int
+    TIME_S_FIELD_NUMBER: _builtins.int
     start: _builtins.int
     """In Unicode code points of the document's text."""
     end: _builtins.int
@@ -1987,6 +2033,14 @@ class Sentence(_message.Message):
     """The text."""
     index: _builtins.int
     """The index."""
+    section: _builtins.str
+    """The heading that it stands under, with the number of its clause."""
+    page: _builtins.int
+    """The page or slide on which it starts, from 1."""
+    speaker: _builtins.str
+    """Who says it."""
+    time_s: _builtins.float
+    """The second at which its cue or turn starts."""
     def __init__(
         self,
         *,
@@ -1994,12 +2048,31 @@ class Sentence(_message.Message):
         end: _builtins.int = ...,
         text: _builtins.str = ...,
         index: _builtins.int = ...,
+        section: _builtins.str | None = ...,
+        page: _builtins.int | None = ...,
+        speaker: _builtins.str | None = ...,
+        time_s: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "page", b"page", "section", b"section", "speaker", b"speaker", "time_s", b"time_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "index", b"index", "start", b"start", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "end", b"end", "index", b"index", "page", b"page", "section", b"section", "speaker", b"speaker", "start", b"start", "text", b"text", "time_s", b"time_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
+    _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
+    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    _WhichOneofReturnType__speaker: _TypeAlias = _typing.Literal["speaker"]  # noqa: Y015
+    _WhichOneofArgType__speaker: _TypeAlias = _typing.Literal["_speaker", b"_speaker"]  # noqa: Y015
+    _WhichOneofReturnType__time_s: _TypeAlias = _typing.Literal["time_s"]  # noqa: Y015
+    _WhichOneofArgType__time_s: _TypeAlias = _typing.Literal["_time_s", b"_time_s"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page) -> _WhichOneofReturnType__page | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__speaker) -> _WhichOneofReturnType__speaker | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_s) -> _WhichOneofReturnType__time_s | None: ...
 
 Global___Sentence: _TypeAlias = Sentence  # noqa: Y015
 
@@ -2044,6 +2117,8 @@ class DocumentWithContent(_message.Message):
     SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
@@ -2055,13 +2130,19 @@ class DocumentWithContent(_message.Message):
     sentence_count: _builtins.int
     """The sentence count."""
     size: _builtins.int
-    """The bytes that it takes in storage."""
+    """The bytes that it takes in storage, with its original."""
     created_at: _builtins.str
     """The created at."""
+    has_original: _builtins.bool
+    """Whether it came as a file, which is then kept."""
     language: _builtins.str
     """Its ISO 639-1 code, as detected."""
     text: _builtins.str
     """The text."""
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What could not be read."""
+
     @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]:
         """The sentences."""
@@ -2078,6 +2159,8 @@ class DocumentWithContent(_message.Message):
         sentence_count: _builtins.int = ...,
         size: _builtins.int = ...,
         created_at: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        has_original: _builtins.bool = ...,
         language: _builtins.str = ...,
         text: _builtins.str = ...,
         sentences: _abc.Iterable[Global___Sentence] | None = ...,
@@ -2085,7 +2168,7 @@ class DocumentWithContent(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "headings", b"headings", "id", b"id", "language", b"language", "name", b"name", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "id", b"id", "language", b"language", "name", b"name", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -2740,9 +2823,12 @@ class ChosenSentence(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    SPEAKER_FIELD_NUMBER: _builtins.int
+    TIME_S_FIELD_NUMBER: _builtins.int
     DOCUMENT_FIELD_NUMBER: _builtins.int
     DOCUMENT_NAME_FIELD_NUMBER: _builtins.int
-    SECTION_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     TOPICS_FIELD_NUMBER: _builtins.int
     WHY_FIELD_NUMBER: _builtins.int
@@ -2756,12 +2842,18 @@ class ChosenSentence(_message.Message):
     """The text."""
     index: _builtins.int
     """The index."""
+    section: _builtins.str
+    """The heading that it stands under."""
+    page: _builtins.int
+    """The page or slide on which it starts, from 1."""
+    speaker: _builtins.str
+    """Who says it."""
+    time_s: _builtins.float
+    """The second at which its cue or turn starts."""
     document: _builtins.str
     """Its id."""
     document_name: _builtins.str
     """The document name."""
-    section: _builtins.str
-    """The heading that it stands under."""
     score: _builtins.float
     """The sentence's `merit`."""
     compressed: _builtins.str
@@ -2785,29 +2877,44 @@ class ChosenSentence(_message.Message):
         end: _builtins.int = ...,
         text: _builtins.str = ...,
         index: _builtins.int = ...,
+        section: _builtins.str | None = ...,
+        page: _builtins.int | None = ...,
+        speaker: _builtins.str | None = ...,
+        time_s: _builtins.float | None = ...,
         document: _builtins.str = ...,
         document_name: _builtins.str = ...,
-        section: _builtins.str | None = ...,
         score: _builtins.float = ...,
         topics: _abc.Iterable[_builtins.float] | None = ...,
         why: Global___Why | None = ...,
         kept: _abc.Iterable[Global___KeptSpan] | None = ...,
         compressed: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "_why", b"_why", "compressed", b"compressed", "section", b"section", "why", b"why"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "_why", b"_why", "compressed", b"compressed", "page", b"page", "section", b"section", "speaker", b"speaker", "time_s", b"time_s", "why", b"why"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "_why", b"_why", "compressed", b"compressed", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "kept", b"kept", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics", "why", b"why"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "_why", b"_why", "compressed", b"compressed", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "kept", b"kept", "page", b"page", "score", b"score", "section", b"section", "speaker", b"speaker", "start", b"start", "text", b"text", "time_s", b"time_s", "topics", b"topics", "why", b"why"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__compressed: _TypeAlias = _typing.Literal["compressed"]  # noqa: Y015
     _WhichOneofArgType__compressed: _TypeAlias = _typing.Literal["_compressed", b"_compressed"]  # noqa: Y015
+    _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
+    _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
     _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
     _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    _WhichOneofReturnType__speaker: _TypeAlias = _typing.Literal["speaker"]  # noqa: Y015
+    _WhichOneofArgType__speaker: _TypeAlias = _typing.Literal["_speaker", b"_speaker"]  # noqa: Y015
+    _WhichOneofReturnType__time_s: _TypeAlias = _typing.Literal["time_s"]  # noqa: Y015
+    _WhichOneofArgType__time_s: _TypeAlias = _typing.Literal["_time_s", b"_time_s"]  # noqa: Y015
     _WhichOneofReturnType__why: _TypeAlias = _typing.Literal["why"]  # noqa: Y015
     _WhichOneofArgType__why: _TypeAlias = _typing.Literal["_why", b"_why"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__compressed) -> _WhichOneofReturnType__compressed | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page) -> _WhichOneofReturnType__page | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__speaker) -> _WhichOneofReturnType__speaker | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_s) -> _WhichOneofReturnType__time_s | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__why) -> _WhichOneofReturnType__why | None: ...
 

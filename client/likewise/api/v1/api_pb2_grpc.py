@@ -91,6 +91,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteDocumentRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.GetOriginal = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/GetOriginal',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
         self.GetTopics = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetTopics',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.SerializeToString,
@@ -295,8 +300,8 @@ class LikewiseServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateDocument(self, request, context):
-        """Answers once the document is durable, and analyzes it in the background. The same name and content again returns
-        the document that is already there.
+        """Answers once the document is durable, and analyzes it in the background. The same name and text again returns the
+        document that is already there, with the new file as its original.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -326,6 +331,13 @@ class LikewiseServiceServicer:
 
     def DeleteDocument(self, request, context):
         """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetOriginal(self, request, context):
+        """The file as it was uploaded.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -605,6 +617,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.DeleteDocument,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteDocumentRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'GetOriginal': grpc.unary_stream_rpc_method_handler(
+                    servicer.GetOriginal,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
             ),
             'GetTopics': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTopics,
@@ -1060,6 +1077,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/DeleteDocument',
             likewise_dot_api_dot_v1_dot_api__pb2.DeleteDocumentRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetOriginal(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetOriginal',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
             options,
             channel_credentials,
             insecure,

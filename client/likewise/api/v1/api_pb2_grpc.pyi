@@ -30,8 +30,8 @@ class LikewiseServiceStub:
     ImportCollection: _grpc.StreamUnaryMultiCallable[_api_pb2.ImportCollectionRequest, _api_pb2.ImportedCollection]
     """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
     CreateDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateDocumentRequest, _api_pb2.Document]
-    """Answers once the document is durable, and analyzes it in the background. The same name and content again returns
-    the document that is already there.
+    """Answers once the document is durable, and analyzes it in the background. The same name and text again returns the
+    document that is already there, with the new file as its original.
     """
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListDocumentsRequest, _api_pb2.Documents]
     """Oldest first."""
@@ -43,6 +43,8 @@ class LikewiseServiceStub:
     """
     DeleteDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteDocumentRequest, _empty_pb2.Empty]
     """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+    GetOriginal: _grpc.UnaryStreamMultiCallable[_api_pb2.GetOriginalRequest, _api_pb2.Part]
+    """The file as it was uploaded."""
     GetTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetTopicsRequest, _api_pb2.TopicModel]
     """Trains the model first if that is due."""
     TrainTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.TrainTopicsRequest, _api_pb2.TopicModel]
@@ -163,8 +165,8 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _api_pb2.CreateDocumentRequest,
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Document:
-        """Answers once the document is durable, and analyzes it in the background. The same name and content again returns
-        the document that is already there.
+        """Answers once the document is durable, and analyzes it in the background. The same name and text again returns the
+        document that is already there, with the new file as its original.
         """
 
     @_abc_1.abstractmethod
@@ -200,6 +202,14 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
         """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+
+    @_abc_1.abstractmethod
+    def GetOriginal(
+        self,
+        request: _api_pb2.GetOriginalRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """The file as it was uploaded."""
 
     @_abc_1.abstractmethod
     def GetTopics(
