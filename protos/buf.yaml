@@ -8,3 +8,6 @@ lint:
     - RPC_REQUEST_RESPONSE_UNIQUE
     - RPC_REQUEST_STANDARD_NAME
     - RPC_RESPONSE_STANDARD_NAME
+    # A comment that could only repeat the name is left out.
+    - COMMENT_FIELD
+    - COMMENT_MESSAGE

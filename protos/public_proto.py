@@ -72,12 +72,12 @@ def _message(model: Model, before: str) -> Iterator[str]:
         number = numbers.get(_declaration(field)) or max([0, *used]) + 1
         used.add(number)
         fields[number] = field
-    yield from _comment(model.description or _in_words(model.name), "")
+    yield from _comment(model.description, "")
     yield f"message {model.name} {{{'' if used else '}'}"
     if used:
         yield from (f"  reserved {number};" for number in sorted(used - fields.keys()))
         for number, field in fields.items():
-            yield from _comment(field.description or _in_words(field.name), "  ")
+            yield from _comment(field.description, "  ")
             yield f"  {'optional ' if _is_optional(field) else ''}{_declaration(field)} = {number};"
         yield "}"
 
@@ -88,10 +88,6 @@ def _declaration(field: Field) -> str:
 
 def _is_optional(field: Field) -> bool:
     return not field.is_list and (field.is_nullable or not field.is_required)
-
-
-def _in_words(name: str) -> str:
-    return f"The {re.sub('(?<=[a-z])(?=[A-Z])|_', ' ', name).lower()}."
 
 
 def _comment(text: str, indent: str) -> Sequence[str]:

@@ -26,7 +26,6 @@ class CreateCollectionRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """The name."""
     def __init__(
         self,
         *,
@@ -188,11 +187,9 @@ class CreateDocumentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     name: _builtins.str
-    """The name."""
     text: _builtins.str
     """Plain text, kept exactly."""
     html: _builtins.str
-    """The html."""
     file: _builtins.bytes
     """PDF, DOCX, HTML, Markdown or plain text."""
     @_builtins.property
@@ -280,7 +277,6 @@ class GetDocumentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     document: _builtins.str
-    """The document."""
     def __init__(
         self,
         *,
@@ -311,13 +307,10 @@ class ReplaceDocumentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     document: _builtins.str
-    """The document."""
     name: _builtins.str
-    """The name."""
     text: _builtins.str
     """Plain text, kept exactly."""
     html: _builtins.str
-    """The html."""
     file: _builtins.bytes
     """PDF, DOCX, HTML, Markdown or plain text."""
     @_builtins.property
@@ -369,7 +362,6 @@ class DeleteDocumentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     document: _builtins.str
-    """The document."""
     def __init__(
         self,
         *,
@@ -395,7 +387,6 @@ class GetOriginalRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     document: _builtins.str
-    """The document."""
     def __init__(
         self,
         *,
@@ -558,7 +549,6 @@ class GetIntentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     revision: _builtins.int
     """The latest by default."""
     def __init__(
@@ -595,7 +585,6 @@ class UpdateIntentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     query: _builtins.str
     """A question, or some words, that summaries should answer. In a change, null removes it."""
     paql: _builtins.str
@@ -658,7 +647,6 @@ class DeleteIntentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     def __init__(
         self,
         *,
@@ -684,7 +672,6 @@ class GetReportRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     def __init__(
         self,
         *,
@@ -714,19 +701,14 @@ class AddFeedbackRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     @_builtins.property
     def accept(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ids from a summary's `concepts`."""
 
     @_builtins.property
-    def reject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The reject."""
-
+    def reject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
-    def accept_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
-        """The accept sentences."""
-
+    def accept_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]: ...
     @_builtins.property
     def reject_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
         """Under the method `auto` these never return, and neither do their repeats."""
@@ -760,7 +742,6 @@ class GetFeedbackRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     def __init__(
         self,
         *,
@@ -787,7 +768,6 @@ class UndoRoundRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     revision: _builtins.int
     """The revision that added them."""
     def __init__(
@@ -817,9 +797,7 @@ class UndoVerdictRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
-    """The intent."""
     verdict: _builtins.str
-    """The verdict."""
     def __init__(
         self,
         *,
@@ -866,9 +844,7 @@ class SummarizeDocumentsRequest(_message.Message):
     strategy: _builtins.str
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: _builtins.int
-    """The max words."""
     max_sentences: _builtins.int
-    """The max sentences."""
     ratio: _builtins.float
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: _builtins.int
@@ -884,7 +860,6 @@ class SummarizeDocumentsRequest(_message.Message):
     paql: _builtins.str
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
     intent: _builtins.str
-    """The intent."""
     @_builtins.property
     def inputs(self) -> Global___Inputs:
         """An earlier summary's. The request's other fields override it."""
@@ -1003,9 +978,7 @@ class SummarizeTextRequest(_message.Message):
     strategy: _builtins.str
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: _builtins.int
-    """The max words."""
     max_sentences: _builtins.int
-    """The max sentences."""
     ratio: _builtins.float
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: _builtins.int
@@ -1021,7 +994,6 @@ class SummarizeTextRequest(_message.Message):
     paql: _builtins.str
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
     text: _builtins.str
-    """The text."""
     @_builtins.property
     def inputs(self) -> Global___Inputs:
         """An earlier summary's. The request's other fields override it."""
@@ -1134,9 +1106,7 @@ class CreateJobRequest(_message.Message):
     strategy: _builtins.str
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: _builtins.int
-    """The max words."""
     max_sentences: _builtins.int
-    """The max sentences."""
     ratio: _builtins.float
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: _builtins.int
@@ -1150,7 +1120,6 @@ class CreateJobRequest(_message.Message):
     compress: _builtins.bool
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     intent: _builtins.str
-    """The intent."""
     revision: _builtins.int
     """The intent's. By default the latest."""
     paql: _builtins.str
@@ -1482,13 +1451,9 @@ class CreateTenantRequest(_message.Message):
     CONCURRENT_SOLVES_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     requests_per_minute: _builtins.int
-    """The requests per minute."""
     storage_mb: _builtins.int
-    """The storage mb."""
     concurrent_solves: _builtins.int
-    """The concurrent solves."""
     name: _builtins.str
-    """The name."""
     def __init__(
         self,
         *,
@@ -1585,11 +1550,8 @@ class UpdateTenantRequest(_message.Message):
     tenant: _builtins.str
     """Its name."""
     requests_per_minute: _builtins.int
-    """The requests per minute."""
     storage_mb: _builtins.int
-    """The storage mb."""
     concurrent_solves: _builtins.int
-    """The concurrent solves."""
     @_builtins.property
     def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Fields to set to null, or to an empty list. Others that are unset stay."""
@@ -1759,8 +1721,6 @@ Global___RevokeKeyRequest: _TypeAlias = RevokeKeyRequest  # noqa: Y015
 
 @_typing.final
 class Collection(_message.Message):
-    """The collection."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -1770,17 +1730,13 @@ class Collection(_message.Message):
     SIZE_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     name: _builtins.str
-    """The name."""
     revision: _builtins.int
     """Rises whenever a document is added or deleted."""
     document_count: _builtins.int
-    """The document count."""
     size: _builtins.int
     """The bytes that its documents take in storage."""
     created_at: _builtins.str
-    """The created at."""
     def __init__(
         self,
         *,
@@ -1801,8 +1757,6 @@ Global___Collection: _TypeAlias = Collection  # noqa: Y015
 
 @_typing.final
 class Collections(_message.Message):
-    """The collections."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NEXT_FIELD_NUMBER: _builtins.int
@@ -1810,9 +1764,7 @@ class Collections(_message.Message):
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
-    def collections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Collection]:
-        """The collections."""
-
+    def collections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Collection]: ...
     def __init__(
         self,
         *,
@@ -1831,8 +1783,6 @@ Global___Collections: _TypeAlias = Collections  # noqa: Y015
 
 @_typing.final
 class CollectionWithState(_message.Message):
-    """The collection with state."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -1845,17 +1795,13 @@ class CollectionWithState(_message.Message):
     PROGRESS_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     name: _builtins.str
-    """The name."""
     revision: _builtins.int
     """Rises whenever a document is added or deleted."""
     document_count: _builtins.int
-    """The document count."""
     size: _builtins.int
     """The bytes that its documents take in storage."""
     created_at: _builtins.str
-    """The created at."""
     state: _builtins.str
     """One of `analyzing`, `ready`, `failed`."""
     progress: _builtins.float
@@ -1887,8 +1833,6 @@ Global___CollectionWithState: _TypeAlias = CollectionWithState  # noqa: Y015
 
 @_typing.final
 class ImportedCollection(_message.Message):
-    """The imported collection."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -1899,17 +1843,13 @@ class ImportedCollection(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     name: _builtins.str
-    """The name."""
     revision: _builtins.int
     """Rises whenever a document is added or deleted."""
     document_count: _builtins.int
-    """The document count."""
     size: _builtins.int
     """The bytes that its documents take in storage."""
     created_at: _builtins.str
-    """The created at."""
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What could not be carried over."""
@@ -1935,8 +1875,6 @@ Global___ImportedCollection: _TypeAlias = ImportedCollection  # noqa: Y015
 
 @_typing.final
 class Document(_message.Message):
-    """The document."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -1947,15 +1885,11 @@ class Document(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     name: _builtins.str
-    """The name."""
     sentence_count: _builtins.int
-    """The sentence count."""
     size: _builtins.int
     """The bytes that it takes in storage, with its original."""
     created_at: _builtins.str
-    """The created at."""
     has_original: _builtins.bool
     """Whether it came as a file, which is then kept."""
     @_builtins.property
@@ -1983,8 +1917,6 @@ Global___Document: _TypeAlias = Document  # noqa: Y015
 
 @_typing.final
 class Documents(_message.Message):
-    """The documents."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NEXT_FIELD_NUMBER: _builtins.int
@@ -1992,9 +1924,7 @@ class Documents(_message.Message):
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
-    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]:
-        """The documents."""
-
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]: ...
     def __init__(
         self,
         *,
@@ -2013,8 +1943,6 @@ Global___Documents: _TypeAlias = Documents  # noqa: Y015
 
 @_typing.final
 class Sentence(_message.Message):
-    """The sentence."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     START_FIELD_NUMBER: _builtins.int
@@ -2028,11 +1956,8 @@ class Sentence(_message.Message):
     start: _builtins.int
     """In Unicode code points of the document's text."""
     end: _builtins.int
-    """The end."""
     text: _builtins.str
-    """The text."""
     index: _builtins.int
-    """The index."""
     section: _builtins.str
     """The heading that it stands under, with the number of its clause."""
     page: _builtins.int
@@ -2078,8 +2003,6 @@ Global___Sentence: _TypeAlias = Sentence  # noqa: Y015
 
 @_typing.final
 class Span(_message.Message):
-    """The span."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     START_FIELD_NUMBER: _builtins.int
@@ -2088,9 +2011,7 @@ class Span(_message.Message):
     start: _builtins.int
     """In Unicode code points of the document's text."""
     end: _builtins.int
-    """The end."""
     text: _builtins.str
-    """The text."""
     def __init__(
         self,
         *,
@@ -2108,8 +2029,6 @@ Global___Span: _TypeAlias = Span  # noqa: Y015
 
 @_typing.final
 class DocumentWithContent(_message.Message):
-    """The document with content."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -2124,33 +2043,24 @@ class DocumentWithContent(_message.Message):
     SENTENCES_FIELD_NUMBER: _builtins.int
     HEADINGS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     name: _builtins.str
-    """The name."""
     sentence_count: _builtins.int
-    """The sentence count."""
     size: _builtins.int
     """The bytes that it takes in storage, with its original."""
     created_at: _builtins.str
-    """The created at."""
     has_original: _builtins.bool
     """Whether it came as a file, which is then kept."""
     language: _builtins.str
     """Its ISO 639-1 code, as detected."""
     text: _builtins.str
-    """The text."""
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What could not be read."""
 
     @_builtins.property
-    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]:
-        """The sentences."""
-
+    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]: ...
     @_builtins.property
-    def headings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]:
-        """The headings."""
-
+    def headings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]: ...
     def __init__(
         self,
         *,
@@ -2176,14 +2086,11 @@ Global___DocumentWithContent: _TypeAlias = DocumentWithContent  # noqa: Y015
 
 @_typing.final
 class Word(_message.Message):
-    """The word."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     WORD_FIELD_NUMBER: _builtins.int
     WEIGHT_FIELD_NUMBER: _builtins.int
     word: _builtins.str
-    """The word."""
     weight: _builtins.float
     """The word's probability within the topic."""
     def __init__(
@@ -2202,8 +2109,6 @@ Global___Word: _TypeAlias = Word  # noqa: Y015
 
 @_typing.final
 class Topic(_message.Message):
-    """The topic."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     COLUMN_FIELD_NUMBER: _builtins.int
@@ -2212,7 +2117,6 @@ class Topic(_message.Message):
     column: _builtins.str
     """The topic's name in PaQL."""
     label: _builtins.str
-    """The label."""
     @_builtins.property
     def words(self) -> _containers.RepeatedCompositeFieldContainer[Global___Word]:
         """The most telling first."""
@@ -2234,8 +2138,6 @@ Global___Topic: _TypeAlias = Topic  # noqa: Y015
 
 @_typing.final
 class TopicModel(_message.Message):
-    """The topic model."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     VERSION_FIELD_NUMBER: _builtins.int
@@ -2243,9 +2145,7 @@ class TopicModel(_message.Message):
     version: _builtins.int
     """0 while the collection has had no documents."""
     @_builtins.property
-    def topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Topic]:
-        """The topics."""
-
+    def topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Topic]: ...
     def __init__(
         self,
         *,
@@ -2262,14 +2162,11 @@ Global___TopicModel: _TypeAlias = TopicModel  # noqa: Y015
 
 @_typing.final
 class Example(_message.Message):
-    """The example."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
     document: _builtins.str
-    """The document."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes of the sentences that belong in the document's summary. None at all means "nothing here"."""
@@ -2302,17 +2199,11 @@ class Verdict(_message.Message):
     INDEX_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     accepted: _builtins.bool
-    """The accepted."""
     text: _builtins.str
-    """The text."""
     concept: _builtins.str
-    """The concept."""
     document: _builtins.str
-    """The document."""
     index: _builtins.int
-    """The index."""
     revision: _builtins.int
     """The intent's revision that added it."""
     def __init__(
@@ -2347,8 +2238,6 @@ Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
 @_typing.final
 class Intent(_message.Message):
-    """The intent."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -2363,11 +2252,8 @@ class Intent(_message.Message):
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     revision: _builtins.int
-    """The revision."""
     query: _builtins.str
-    """The query."""
     paql: _builtins.str
     """The PaQL for every document, where a request sets no limits."""
     edited: _builtins.bool
@@ -2379,9 +2265,7 @@ class Intent(_message.Message):
     created_at: _builtins.str
     """When this revision was made."""
     @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
-        """The examples."""
-
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]: ...
     @_builtins.property
     def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The examples' documents that have been deleted or replaced. Update the examples before the next summary."""
@@ -2422,8 +2306,6 @@ Global___Intent: _TypeAlias = Intent  # noqa: Y015
 
 @_typing.final
 class Intents(_message.Message):
-    """The intents."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NEXT_FIELD_NUMBER: _builtins.int
@@ -2431,9 +2313,7 @@ class Intents(_message.Message):
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
-    def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Intent]:
-        """The intents."""
-
+    def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Intent]: ...
     def __init__(
         self,
         *,
@@ -2461,13 +2341,9 @@ class Agreement(_message.Message):
     RECALL_FIELD_NUMBER: _builtins.int
     F1_FIELD_NUMBER: _builtins.int
     document: _builtins.str
-    """The document."""
     precision: _builtins.float
-    """The precision."""
     recall: _builtins.float
-    """The recall."""
     f1: _builtins.float
-    """The f1."""
     def __init__(
         self,
         *,
@@ -2486,8 +2362,6 @@ Global___Agreement: _TypeAlias = Agreement  # noqa: Y015
 
 @_typing.final
 class Report(_message.Message):
-    """The report."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     EXAMPLES_FIELD_NUMBER: _builtins.int
@@ -2516,16 +2390,12 @@ Global___Report: _TypeAlias = Report  # noqa: Y015
 
 @_typing.final
 class SentenceRef(_message.Message):
-    """The sentence ref."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
     document: _builtins.str
-    """The document."""
     index: _builtins.int
-    """The index."""
     def __init__(
         self,
         *,
@@ -2542,15 +2412,11 @@ Global___SentenceRef: _TypeAlias = SentenceRef  # noqa: Y015
 
 @_typing.final
 class Feedback(_message.Message):
-    """The feedback."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     FEEDBACK_FIELD_NUMBER: _builtins.int
     @_builtins.property
-    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]:
-        """The feedback."""
-
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]: ...
     def __init__(
         self,
         *,
@@ -2595,9 +2461,7 @@ class Inputs(_message.Message):
     strategy: _builtins.str
     """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
     max_words: _builtins.int
-    """The max words."""
     max_sentences: _builtins.int
-    """The max sentences."""
     ratio: _builtins.float
     """Most sentences, as a share of those in the documents, but at least one."""
     time_budget_ms: _builtins.int
@@ -2611,19 +2475,12 @@ class Inputs(_message.Message):
     compress: _builtins.bool
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     intent: _builtins.str
-    """The intent."""
     revision: _builtins.int
-    """The revision."""
     topic_model: _builtins.int
-    """The topic model."""
     encoder: _builtins.str
-    """The encoder."""
     ranker: _builtins.str
-    """The ranker."""
     @_builtins.property
-    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The documents."""
-
+    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def warm_start(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Where the search started, if bounds were relaxed."""
@@ -2723,8 +2580,6 @@ Global___Inputs: _TypeAlias = Inputs  # noqa: Y015
 
 @_typing.final
 class NearestExample(_message.Message):
-    """The nearest example."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
@@ -2732,11 +2587,8 @@ class NearestExample(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     SIMILARITY_FIELD_NUMBER: _builtins.int
     document: _builtins.str
-    """The document."""
     index: _builtins.int
-    """The index."""
     text: _builtins.str
-    """The text."""
     similarity: _builtins.float
     """The cosine of the two sentences' embeddings."""
     def __init__(
@@ -2757,8 +2609,6 @@ Global___NearestExample: _TypeAlias = NearestExample  # noqa: Y015
 
 @_typing.final
 class Why(_message.Message):
-    """The why."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     EXAMPLE_FIELD_NUMBER: _builtins.int
@@ -2789,8 +2639,6 @@ Global___Why: _TypeAlias = Why  # noqa: Y015
 
 @_typing.final
 class KeptSpan(_message.Message):
-    """The kept span."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     START_FIELD_NUMBER: _builtins.int
@@ -2798,7 +2646,6 @@ class KeptSpan(_message.Message):
     start: _builtins.int
     """In Unicode code points of the document's text."""
     end: _builtins.int
-    """The end."""
     def __init__(
         self,
         *,
@@ -2815,8 +2662,6 @@ Global___KeptSpan: _TypeAlias = KeptSpan  # noqa: Y015
 
 @_typing.final
 class ChosenSentence(_message.Message):
-    """The chosen sentence."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     START_FIELD_NUMBER: _builtins.int
@@ -2837,11 +2682,8 @@ class ChosenSentence(_message.Message):
     start: _builtins.int
     """In Unicode code points of the document's text."""
     end: _builtins.int
-    """The end."""
     text: _builtins.str
-    """The text."""
     index: _builtins.int
-    """The index."""
     section: _builtins.str
     """The heading that it stands under."""
     page: _builtins.int
@@ -2853,7 +2695,6 @@ class ChosenSentence(_message.Message):
     document: _builtins.str
     """Its id."""
     document_name: _builtins.str
-    """The document name."""
     score: _builtins.float
     """The sentence's `merit`."""
     compressed: _builtins.str
@@ -2922,8 +2763,6 @@ Global___ChosenSentence: _TypeAlias = ChosenSentence  # noqa: Y015
 
 @_typing.final
 class SentenceSpan(_message.Message):
-    """The sentence span."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
@@ -2931,13 +2770,11 @@ class SentenceSpan(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     END_FIELD_NUMBER: _builtins.int
     document: _builtins.str
-    """The document."""
     index: _builtins.int
     """The sentence's."""
     start: _builtins.int
     """In Unicode code points of the document's text."""
     end: _builtins.int
-    """The end."""
     def __init__(
         self,
         *,
@@ -2956,8 +2793,6 @@ Global___SentenceSpan: _TypeAlias = SentenceSpan  # noqa: Y015
 
 @_typing.final
 class Concept(_message.Message):
-    """The concept."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -2965,15 +2800,11 @@ class Concept(_message.Message):
     WEIGHT_FIELD_NUMBER: _builtins.int
     SPANS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     text: _builtins.str
-    """The text."""
     weight: _builtins.float
     """What it adds to `COVERAGE`."""
     @_builtins.property
-    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceSpan]:
-        """The spans."""
-
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceSpan]: ...
     def __init__(
         self,
         *,
@@ -2992,14 +2823,11 @@ Global___Concept: _TypeAlias = Concept  # noqa: Y015
 
 @_typing.final
 class Scores(_message.Message):
-    """The scores."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
     MERIT_FIELD_NUMBER: _builtins.int
     document: _builtins.str
-    """The document."""
     @_builtins.property
     def merit(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """By sentence index."""
@@ -3020,8 +2848,6 @@ Global___Scores: _TypeAlias = Scores  # noqa: Y015
 
 @_typing.final
 class Parameter(_message.Message):
-    """The parameter."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NAME_FIELD_NUMBER: _builtins.int
@@ -3029,7 +2855,6 @@ class Parameter(_message.Message):
     name: _builtins.str
     """Without its colon."""
     value: _builtins.float
-    """The value."""
     def __init__(
         self,
         *,
@@ -3046,8 +2871,6 @@ Global___Parameter: _TypeAlias = Parameter  # noqa: Y015
 
 @_typing.final
 class Relaxation(_message.Message):
-    """The relaxation."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     COLUMN_FIELD_NUMBER: _builtins.int
@@ -3056,15 +2879,11 @@ class Relaxation(_message.Message):
     WIDENED_FIELD_NUMBER: _builtins.int
     AMOUNT_FIELD_NUMBER: _builtins.int
     column: _builtins.str
-    """The column."""
     side: _builtins.str
     """One of `lower`, `upper`."""
     original: _builtins.float
-    """The original."""
     widened: _builtins.float
-    """The widened."""
     amount: _builtins.float
-    """The amount."""
     def __init__(
         self,
         *,
@@ -3084,8 +2903,6 @@ Global___Relaxation: _TypeAlias = Relaxation  # noqa: Y015
 
 @_typing.final
 class Evidence(_message.Message):
-    """The evidence."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     KIND_FIELD_NUMBER: _builtins.int
@@ -3094,17 +2911,12 @@ class Evidence(_message.Message):
     PARENT_FIELD_NUMBER: _builtins.int
     SPANS_FIELD_NUMBER: _builtins.int
     kind: _builtins.str
-    """The kind."""
     label: _builtins.str
-    """The label."""
     score: _builtins.float
-    """The score."""
     parent: _builtins.int
     """The index of the item that it belongs to."""
     @_builtins.property
-    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceSpan]:
-        """The spans."""
-
+    def spans(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceSpan]: ...
     def __init__(
         self,
         *,
@@ -3126,8 +2938,6 @@ Global___Evidence: _TypeAlias = Evidence  # noqa: Y015
 
 @_typing.final
 class Solve(_message.Message):
-    """The solve."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     STRATEGY_FIELD_NUMBER: _builtins.int
@@ -3135,13 +2945,11 @@ class Solve(_message.Message):
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     BOUND_FIELD_NUMBER: _builtins.int
     strategy: _builtins.str
-    """The strategy."""
     status: _builtins.str
     """One of `optimal`, `feasible`, `infeasible`, `timeout`. `optimal` and `infeasible` are proven. A search cut short is
     `feasible` with a package, and else `timeout`.
     """
     objective: _builtins.float
-    """The objective."""
     bound: _builtins.float
     """A value that no package can beat."""
     def __init__(
@@ -3169,8 +2977,6 @@ Global___Solve: _TypeAlias = Solve  # noqa: Y015
 
 @_typing.final
 class Summary(_message.Message):
-    """The summary."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     SENTENCES_FIELD_NUMBER: _builtins.int
@@ -3215,9 +3021,7 @@ class Summary(_message.Message):
         """What the parameters in it, such as `:length`, stood for in this summary."""
 
     @_builtins.property
-    def inputs(self) -> Global___Inputs:
-        """The inputs."""
-
+    def inputs(self) -> Global___Inputs: ...
     @_builtins.property
     def relaxed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Relaxation]:
         """The bounds that had to be widened."""
@@ -3227,9 +3031,7 @@ class Summary(_message.Message):
         """The chains, concepts or tree that a classical method went by."""
 
     @_builtins.property
-    def solve(self) -> Global___Solve:
-        """The solve."""
-
+    def solve(self) -> Global___Solve: ...
     def __init__(
         self,
         *,
@@ -3259,8 +3061,6 @@ Global___Summary: _TypeAlias = Summary  # noqa: Y015
 
 @_typing.final
 class Job(_message.Message):
-    """The job."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -3276,7 +3076,6 @@ class Job(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     FINISHED_AT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     state: _builtins.str
     """One of `running`, `done`, `cancelled`, `failed`. `done` means that every document has a summary or an error."""
     progress: _builtins.float
@@ -3290,13 +3089,10 @@ class Job(_message.Message):
     size: _builtins.int
     """The bytes that its results take in storage."""
     paql: _builtins.str
-    """The paql."""
     reason: _builtins.str
     """Why it failed, or what it is waiting for."""
     created_at: _builtins.str
-    """The created at."""
     finished_at: _builtins.str
-    """The finished at."""
     @_builtins.property
     def inputs(self) -> Global___Inputs:
         """What every summary is made from."""
@@ -3338,8 +3134,6 @@ Global___Job: _TypeAlias = Job  # noqa: Y015
 
 @_typing.final
 class Jobs(_message.Message):
-    """The jobs."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NEXT_FIELD_NUMBER: _builtins.int
@@ -3347,9 +3141,7 @@ class Jobs(_message.Message):
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
-    def jobs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Job]:
-        """The jobs."""
-
+    def jobs(self) -> _containers.RepeatedCompositeFieldContainer[Global___Job]: ...
     def __init__(
         self,
         *,
@@ -3368,8 +3160,6 @@ Global___Jobs: _TypeAlias = Jobs  # noqa: Y015
 
 @_typing.final
 class DocumentError(_message.Message):
-    """The document error."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     STATUS_FIELD_NUMBER: _builtins.int
@@ -3377,7 +3167,6 @@ class DocumentError(_message.Message):
     status: _builtins.int
     """As a request for this summary would have been answered."""
     detail: _builtins.str
-    """The detail."""
     def __init__(
         self,
         *,
@@ -3408,15 +3197,10 @@ class Result(_message.Message):
     document: _builtins.str
     """Its id."""
     document_name: _builtins.str
-    """The document name."""
     @_builtins.property
-    def summary(self) -> Global___Summary:
-        """The summary."""
-
+    def summary(self) -> Global___Summary: ...
     @_builtins.property
-    def error(self) -> Global___DocumentError:
-        """The error."""
-
+    def error(self) -> Global___DocumentError: ...
     def __init__(
         self,
         *,
@@ -3443,8 +3227,6 @@ Global___Result: _TypeAlias = Result  # noqa: Y015
 
 @_typing.final
 class Results(_message.Message):
-    """The results."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NEXT_FIELD_NUMBER: _builtins.int
@@ -3452,9 +3234,7 @@ class Results(_message.Message):
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
-    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___Result]:
-        """The results."""
-
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___Result]: ...
     def __init__(
         self,
         *,
@@ -3473,15 +3253,12 @@ Global___Results: _TypeAlias = Results  # noqa: Y015
 
 @_typing.final
 class Limits(_message.Message):
-    """The limits."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     REQUESTS_PER_MINUTE_FIELD_NUMBER: _builtins.int
     STORAGE_MB_FIELD_NUMBER: _builtins.int
     CONCURRENT_SOLVES_FIELD_NUMBER: _builtins.int
     requests_per_minute: _builtins.int
-    """The requests per minute."""
     storage_mb: _builtins.int
     """For its documents' text, in units of 2^20 bytes."""
     concurrent_solves: _builtins.int
@@ -3503,8 +3280,6 @@ Global___Limits: _TypeAlias = Limits  # noqa: Y015
 
 @_typing.final
 class Count(_message.Message):
-    """The count."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     DAY_FIELD_NUMBER: _builtins.int
@@ -3515,7 +3290,6 @@ class Count(_message.Message):
     counter: _builtins.str
     """An operation's name, for its calls that succeeded, or `refused`, for those that went over a limit."""
     total: _builtins.int
-    """The total."""
     def __init__(
         self,
         *,
@@ -3533,8 +3307,6 @@ Global___Count: _TypeAlias = Count  # noqa: Y015
 
 @_typing.final
 class Usage(_message.Message):
-    """The usage."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     TENANT_FIELD_NUMBER: _builtins.int
@@ -3544,21 +3316,14 @@ class Usage(_message.Message):
     SIZE_FIELD_NUMBER: _builtins.int
     COUNTS_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
-    """The tenant."""
     collection_count: _builtins.int
-    """The collection count."""
     document_count: _builtins.int
-    """The document count."""
     size: _builtins.int
     """The bytes that count against `storage_mb`."""
     @_builtins.property
-    def limits(self) -> Global___Limits:
-        """The limits."""
-
+    def limits(self) -> Global___Limits: ...
     @_builtins.property
-    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Count]:
-        """The counts."""
-
+    def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Count]: ...
     def __init__(
         self,
         *,
@@ -3579,8 +3344,6 @@ Global___Usage: _TypeAlias = Usage  # noqa: Y015
 
 @_typing.final
 class Tenant(_message.Message):
-    """The tenant."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -3590,13 +3353,9 @@ class Tenant(_message.Message):
     id: _builtins.str
     """What the logs call it."""
     name: _builtins.str
-    """The name."""
     created_at: _builtins.str
-    """The created at."""
     @_builtins.property
-    def limits(self) -> Global___Limits:
-        """The limits."""
-
+    def limits(self) -> Global___Limits: ...
     def __init__(
         self,
         *,
@@ -3615,8 +3374,6 @@ Global___Tenant: _TypeAlias = Tenant  # noqa: Y015
 
 @_typing.final
 class Tenants(_message.Message):
-    """The tenants."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NEXT_FIELD_NUMBER: _builtins.int
@@ -3624,9 +3381,7 @@ class Tenants(_message.Message):
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
-    def tenants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tenant]:
-        """The tenants."""
-
+    def tenants(self) -> _containers.RepeatedCompositeFieldContainer[Global___Tenant]: ...
     def __init__(
         self,
         *,
@@ -3645,8 +3400,6 @@ Global___Tenants: _TypeAlias = Tenants  # noqa: Y015
 
 @_typing.final
 class NewKey(_message.Message):
-    """The new key."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
@@ -3654,11 +3407,8 @@ class NewKey(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     KEY_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     tenant: _builtins.str
-    """The tenant."""
     created_at: _builtins.str
-    """The created at."""
     key: _builtins.str
     """Shown this once. A reply that is repeated for an Idempotency-Key has null."""
     def __init__(
@@ -3681,19 +3431,14 @@ Global___NewKey: _TypeAlias = NewKey  # noqa: Y015
 
 @_typing.final
 class Key(_message.Message):
-    """The key."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
     TENANT_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
-    """The id."""
     tenant: _builtins.str
-    """The tenant."""
     created_at: _builtins.str
-    """The created at."""
     def __init__(
         self,
         *,
@@ -3711,8 +3456,6 @@ Global___Key: _TypeAlias = Key  # noqa: Y015
 
 @_typing.final
 class Keys(_message.Message):
-    """The keys."""
-
     DESCRIPTOR: _descriptor.Descriptor
 
     NEXT_FIELD_NUMBER: _builtins.int
@@ -3720,9 +3463,7 @@ class Keys(_message.Message):
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
-    def keys(self) -> _containers.RepeatedCompositeFieldContainer[Global___Key]:
-        """The keys."""
-
+    def keys(self) -> _containers.RepeatedCompositeFieldContainer[Global___Key]: ...
     def __init__(
         self,
         *,
@@ -3748,9 +3489,7 @@ class Part(_message.Message):
     DATA_FIELD_NUMBER: _builtins.int
     MEDIA_TYPE_FIELD_NUMBER: _builtins.int
     data: _builtins.bytes
-    """The data."""
     media_type: _builtins.str
-    """The media type."""
     def __init__(
         self,
         *,
