@@ -1,8 +1,11 @@
 PYTHON ?= python3
 UV := .uv/bin/uv
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --dist loadgroup --no-loadscope-reorder
+# Three keep two cores busy, since the tests of faults spend much of their time waiting for a lease to lapse.
+WORKERS ?= 3
 
-.PHONY: install demo test lint stubs bench
+.PHONY: install demo test test-quick lint stubs bench
 
 install: .venv/.installed
 
@@ -22,7 +25,10 @@ demo: install
 	$(BIN)/likewise summarize samples/towns --examples samples/economy
 
 test: install
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST) --numprocesses $(WORKERS)
+
+test-quick: install
+	$(PYTEST) --numprocesses 2 -m 'not slow'
 
 lint: install
 	$(BIN)/ruff check .

@@ -17,7 +17,7 @@ import yaml
 from prometheus_client.parser import text_string_to_metric_families
 
 from harness.servers import Postgres, Process, Redis, free_port
-from harness.support import KEY, LIKEWISE, ROOT, client, environment, eventually
+from harness.support import DIRECT, KEY, LIKEWISE, ROOT, client, environment, eventually
 
 SERVICES = ("ingest", "topics", "intent", "solver", "gateway")
 
@@ -46,7 +46,7 @@ class Replica(Process):
         swaps = {"likewise": LIKEWISE, "0.0.0.0": "127.0.0.1", "9090": self.metrics_port}
         swaps |= {"50051": self.port, "8080": self.port}
         super().__init__([swaps.get(word, word) for word in container["command"]], log)
-        self._probe = httpx.Client(base_url=f"http://127.0.0.1:{self.metrics_port}", trust_env=False)
+        self._probe = httpx.Client(base_url=f"http://127.0.0.1:{self.metrics_port}", **DIRECT)
 
     def is_ready(self):
         with suppress(httpx.TransportError):

@@ -2,6 +2,7 @@
 
 import os
 import re
+import ssl
 import subprocess
 import sys
 import time
@@ -14,10 +15,12 @@ ROOT = Path(__file__).parent.parent
 SAMPLES = ROOT / "samples"
 LIKEWISE = Path(sys.executable).parent / "likewise"
 KEY = "key-of-the-first-tenant"
+# For httpx: no proxy, and no list of authorities, which each new client would otherwise take long to load.
+DIRECT = {"trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 
 
 def client(url, key=KEY):
-    return httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=120, trust_env=False)
+    return httpx.Client(base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=120, **DIRECT)
 
 
 def ok(reply):
@@ -34,10 +37,12 @@ def problem(reply, status):
 
 
 def eventually(condition, timeout_s=90):
-    deadline = time.monotonic() + timeout_s
+    """Asks ever less often, since each question takes processor time from the work that it waits for."""
+    start = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.05)
+        waited_s = time.monotonic() - start
+        assert waited_s < timeout_s, "the condition never held"
+        time.sleep(min(0.03 + waited_s / 5, 0.25))
     return result
 
 

@@ -1,12 +1,61 @@
+import gc
+from contextlib import closing
+
 import hypothesis
 import pytest
 
+from harness.servers import Postgres
 from harness.support import KEY, Collection, client
 from likewise_cli.embedded import run_embedded
 from likewise_common.settings import Settings
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
+
+# Tests that start processes of their own or search at length, which `make test-quick` leaves out. One worker runs all
+# of an entry, so what its tests share starts once. The longest come first, so that the workers end together.
+SLOW = [
+    "deployed/test_faults.py",
+    "deployed/",
+    "web/",
+    "cli/test_serve.py",
+    "cli/test_summarize.py",
+    "solver/test_workers.py",
+    "solver/test_brute_force.py",
+    "evaluation/test_evaluate.py",
+    "gateway/test_limits.py",
+    "gateway/test_fuzzing.py",
+    "common/test_postgres.py",
+    "gateway/test_postgres.py",
+    "jobs/test_stopping.py",
+    "jobs/test_batches.py",
+    "ingest/test_bad_input.py",
+    "test_privacy.py",
+]
+
+
+@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups, and -m the marks
+def pytest_collection_modifyitems(items):
+    places = {}
+    for item in items:
+        file = item.nodeid.partition("::")[0].removeprefix("tests/")
+        entry = next((entry for entry in SLOW if file.startswith(entry)), None)
+        item.add_marker(pytest.mark.xdist_group(entry or file))
+        if entry:
+            item.add_marker(pytest.mark.slow)
+        places[item] = SLOW.index(entry) if entry else len(SLOW)
+    items.sort(key=places.get)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would walk through all the imported libraries again
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    """Shared: a test makes a database of its own in it."""
+    with closing(Postgres(tmp_path_factory.mktemp("postgres"))) as postgres:
+        yield postgres.start().wait_until_ready()
 
 
 @pytest.fixture(scope="session")

@@ -29,8 +29,8 @@ def collector():
 
 @pytest.fixture(scope="package")
 def running(tmp_path_factory, collector):
-    variables = {"LIKEWISE_TRACES_URL": collector.url}
-    with Deployment(tmp_path_factory.mktemp("deployment"), variables, **dict.fromkeys(SERVICES, 2)) as deployment:
+    folder, variables = tmp_path_factory.mktemp("deployment"), {"LIKEWISE_TRACES_URL": collector.url}
+    with Deployment(folder, variables, **dict.fromkeys(SERVICES, 2)) as deployment:
         yield deployment
 
 

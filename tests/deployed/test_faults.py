@@ -14,7 +14,7 @@ from harness.servers import Serve
 from harness.support import SAMPLES, Collection, client, eventually, ok, texts
 
 HANG_S = 60
-DOCUMENTS = 80
+DOCUMENTS = 48  # in a job: several batches, so that it can be caught halfway
 NO_ANSWER = 0  # in place of a status, when the connection was refused or cut
 
 

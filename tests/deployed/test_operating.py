@@ -15,7 +15,9 @@ from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from harness.deployment import SERVICES
 from harness.servers import program
-from harness.support import KEY, ROOT, Collection, client, eventually, ok
+from harness.support import KEY, ROOT, Collection, client, eventually, likewise, ok
+from likewise_cli.embedded import run_embedded
+from likewise_common.settings import Settings
 
 INTERNAL = [name for name in SERVICES if name != "gateway"]
 
@@ -68,8 +70,8 @@ def test_one_request_has_one_id_in_every_log_and_one_trace(deployment, towns, co
         lines = [line for name in SERVICES for replica in deployment.replicas[name] for line in replica.logged()]
         return {line["service"] for line in lines if line.get("request_id") == id_}
 
-    eventually(lambda: logged() == set(SERVICES), 20)
-    eventually(lambda: len({name for name, span in collector.spans if span.trace_id.hex() == trace}) >= 5, 30)
+    eventually(lambda: logged() == set(SERVICES))
+    eventually(lambda: len({name for name, span in collector.spans if span.trace_id.hex() == trace}) >= 5)
     told = str(collector.spans) + "".join(r.log.read_text() for rs in deployment.replicas.values() for r in rs)
     assert not any(secret in told for secret in ["zebrafish", KEY, *list(deployment.variables.values())[:4]])
 
@@ -89,7 +91,7 @@ def test_replicas_share_the_calls_and_the_metrics_say_where_time_goes(deployment
 def test_a_frozen_replica_is_left_out(deployment, towns):
     deployment["ingest"].freeze()
     path = f"{towns.path}/documents"
-    assert sorted(towns.http.get(path, timeout=30).status_code for _ in range(6)) in ([200] * 5 + [503], [200] * 6)
+    assert sorted(towns.http.get(path, timeout=60).status_code for _ in range(6)) in ([200] * 5 + [503], [200] * 6)
 
 
 def test_sigterm_lets_requests_under_way_finish(deployment):
@@ -108,7 +110,7 @@ def test_sigterm_lets_requests_under_way_finish(deployment):
             for replica in deployment.replicas["topics"]:
                 replica.thaw()
         assert waiting.result()["sentences"][0]["document"] == long
-    assert [replica.popen.wait(30) for replica in (busy, deployment["gateway"])] == [0, 0]
+    assert [replica.popen.wait() for replica in (busy, deployment["gateway"])] == [0, 0]
     with client(deployment.replicas["gateway"][1].url) as http:
         assert Collection(http, collection.id).summarize("long")["sentences"] == waiting.result()["sentences"]
 
@@ -128,18 +130,17 @@ def test_the_gateway_serves_https(deployment, tmp_path):
 
 
 def test_a_dump_restores_keys_documents_and_intents(deployment, tmp_path):
-    with client(deployment.url, deployment.new_key("backed-up")) as http:
-        kept = Collection(http).add_towns()
-        intent = kept.intent("visiting")
-        summary = kept.summarize("eskerby", intent=intent["id"])
-        dump = subprocess.check_output([program("pg_dump"), "--format=custom", deployment.postgres.url])
-        ok(http.delete(kept.path))
-        for replicas in deployment.replicas.values():
-            for replica in replicas:
-                replica.kill()
-        deployment.postgres.create_database()
-        restore = [program("pg_restore"), "--single-transaction", "--no-owner", "--dbname", deployment.postgres.url]
-        subprocess.run(restore, input=dump, check=True)
-        assert "already at" in deployment.run("migrate")
-        deployment.mend()
-        assert kept.summarize("eskerby", intent=intent["id"])["sentences"] == summary["sentences"]
+    key = deployment.new_key("backed-up")
+    kept = Collection(client(deployment.url, key)).add_towns()
+    intent = kept.intent("visiting")
+    summary = kept.summarize("eskerby", intent=intent["id"])
+    dump = subprocess.check_output([program("pg_dump"), "--format=custom", deployment.postgres.url])
+    ok(kept.http.delete(kept.path))
+
+    restored = deployment.postgres.create_database("restored")
+    restore = [program("pg_restore"), "--single-transaction", "--no-owner", "--dbname", restored]
+    subprocess.run(restore, input=dump, check=True)
+    assert "already at" in likewise("migrate", LIKEWISE_DATABASE_URL=restored).stdout
+    with run_embedded(Settings(data_dir=tmp_path, database_url=restored)) as url:  # new services, with empty caches
+        again = Collection(client(url, key), kept.id).summarize("eskerby", intent=intent["id"])
+    assert again["sentences"] == summary["sentences"]

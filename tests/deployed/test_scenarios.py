@@ -11,7 +11,7 @@ import pytest
 import sqlalchemy as sa
 
 from harness.servers import Serve
-from harness.support import SAMPLES, Collection, eventually, ok, problem, texts
+from harness.support import DIRECT, SAMPLES, Collection, eventually, ok, problem, texts
 from likewise import Client
 from likewise.api.v1 import api_pb2 as pb
 from likewise.api.v1.api_pb2_grpc import LikewiseServiceStub
@@ -21,7 +21,7 @@ ADMIN_KEY = "key-of-the-embedded-admin"
 
 class Balancer(httpx.HTTPTransport):
     def __init__(self, ports):
-        super().__init__(trust_env=False)
+        super().__init__(**DIRECT)
         self._ports = itertools.cycle(ports)
 
     def handle_request(self, request):
@@ -112,7 +112,9 @@ def test_examples_then_feedback_steer_and_an_old_summary_can_be_had_again(towns)
     unwanted = {"document": towns.ids["eskerby"], "index": first["sentences"][0]["index"]}
     assert ok(towns.post(f"/intents/{intent['id']}/feedback", reject_sentences=[unwanted]))["revision"] == 2
     for _ in range(2):
-        assert texts(first)[0] not in texts(towns.summarize("eskerby", intent=intent["id"]))
+        steered = texts(towns.summarize("eskerby", intent=intent["id"], time_budget_ms=60_000))
+        assert steered
+        assert texts(first)[0] not in steered
         assert texts(towns.summarize("eskerby", paql=first["paql"], inputs=first["inputs"])) == texts(first)
 
 

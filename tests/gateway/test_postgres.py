@@ -1,12 +1,11 @@
 """What the gateway keeps, shared by two replicas through PostgreSQL."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 
 import psycopg
 import pytest
 
-from harness.servers import Postgres
 from harness.support import Collection, client, eventually, ok, problem
 from likewise_common.database.postgres import migrate
 from likewise_common.settings import Settings
@@ -14,10 +13,9 @@ from tests.gateway.support import Server
 
 
 @pytest.fixture(scope="module")
-def replicas(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("postgres")
-    with closing(Postgres(folder)) as postgres, ExitStack() as stack:
-        url = postgres.start().wait_until_ready().create_database()
+def replicas(tmp_path_factory, postgres):
+    folder, url = tmp_path_factory.mktemp("replicas"), postgres.create_database("replicas")
+    with ExitStack() as stack:
         for service in ("ingest", "topics", "intent", "gateway"):
             migrate(Settings(database_url=url), service)
         yield [Server(stack, folder, database_url=url) for _ in range(2)]

@@ -98,7 +98,7 @@ def test_deleting_a_collection_leaves_nothing_of_it_in_any_service(server, tenan
     holders = {name.split(".")[0] for name in traces_of(server.settings.data_dir, collection.id)}
     assert holders == {"gateway", "ingest", "intent", "topics"}
     ok(tenant.http.delete(collection.path))
-    eventually(lambda: not traces_of(server.settings.data_dir, collection.id), 20)
+    eventually(lambda: not traces_of(server.settings.data_dir, collection.id))
 
 
 def test_deleting_a_tenant_leaves_nothing_of_it_and_frees_its_name(server):
@@ -108,7 +108,7 @@ def test_deleting_a_tenant_leaves_nothing_of_it_and_frees_its_name(server):
     problem(tenant.http.get("/v1/usage"), 401)
     problem(server.admin.get(tenant.path), 404)
     for trace in (collection.id, "uokka", "leaving"):
-        eventually(lambda trace=trace: not traces_of(server.settings.data_dir, trace), 20)
+        eventually(lambda trace=trace: not traces_of(server.settings.data_dir, trace))
     usage = ok(server.tenant("leaving").http.get("/v1/usage"))
     assert (usage["collection_count"], usage["counts"]) == (0, [])
     assert other.get()["state"] == "ready"
@@ -124,7 +124,7 @@ def test_a_deletion_goes_on_and_usage_is_kept_after_a_restart(tmp_path):
         keys.tenants.delete(leaving.name)
     assert traces_of(tmp_path, collection.id)
     with running(tmp_path) as server:
-        eventually(lambda: not traces_of(tmp_path, collection.id), 20)
+        eventually(lambda: not traces_of(tmp_path, collection.id))
         assert counts(ok(server.admin.get(f"{staying.path}/usage")))["create_collection"] == 1
 
 

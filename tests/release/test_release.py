@@ -3,14 +3,13 @@
 import gzip
 import json
 import tarfile
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
 
 import psycopg
 import pytest
 
-from harness.servers import Postgres
 from harness.support import KEY, Collection, client, ok, problem
 from likewise_cli.embedded import run_embedded
 from likewise_common.database.postgres import migrate
@@ -23,14 +22,14 @@ def recorded(name):
     return SimpleNamespace(**json.loads((FIXTURES / f"{name}.json").read_text("utf-8")))
 
 
-def restore_sqlite(folder, _stack):
+def restore_sqlite(folder):
     with tarfile.open(FIXTURES / "sqlite.tar.gz") as archive:
         archive.extractall(folder, filter="data")
     return {"data_dir": folder / "data"}
 
 
-def restore_postgres(folder, stack):
-    url = stack.enter_context(closing(Postgres(folder))).start().wait_until_ready().create_database()
+def restore_postgres(folder, postgres):
+    url = postgres.create_database("release")
     with psycopg.connect(url) as connection:
         connection.execute(gzip.decompress((FIXTURES / "postgres.sql.gz").read_bytes()))
     for service in ("ingest", "topics", "intent", "gateway"):
@@ -38,12 +37,15 @@ def restore_postgres(folder, stack):
     return {"data_dir": folder, "database_url": url}
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgres"])
+@pytest.fixture(scope="module", params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def release(request, tmp_path_factory):
     """Today's server on the release's data. The tests that change the data come last."""
-    release, restore = recorded(request.param), {"sqlite": restore_sqlite, "postgres": restore_postgres}[request.param]
+    release, folder = recorded(request.param), tmp_path_factory.mktemp("release")
+    if request.param == "sqlite":
+        storage = restore_sqlite(folder)
+    else:
+        storage = restore_postgres(folder, request.getfixturevalue("postgres"))
     with ExitStack() as stack:
-        storage = restore(tmp_path_factory.mktemp("release"), stack)
         url = stack.enter_context(run_embedded(Settings(api_key=KEY, admin_key="key-of-the-operator", **storage)))
         release.clients = {key: stack.enter_context(client(url, key)) for key in release.answers}
         release.towns = Collection(release.clients[KEY], release.collection)
@@ -67,7 +69,8 @@ def assert_holds(now, then, where, but=()):
 def assert_intents_work(towns, release):
     """The models may have changed since, so which sentences win is left open."""
     text = towns.get(f"/documents/{towns.ids['eskerby']}")["text"]
-    taught, edited = (towns.summarize("eskerby", intent=id_) for id_ in (release.taught, release.edited))
+    taught = towns.summarize("eskerby", intent=release.taught, time_budget_ms=60_000)
+    edited = towns.summarize("eskerby", intent=release.edited)
     assert taught["sentences"]
     assert all(text[chosen["start"] : chosen["end"]] == chosen["text"] for chosen in taught["sentences"])
     assert release.overruled["index"] not in [chosen["index"] for chosen in taught["sentences"]]  # it is now rejected

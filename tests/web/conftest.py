@@ -9,7 +9,7 @@ from harness.support import KEY
 
 
 # Playwright keeps an event loop running in this thread, which must not outlive these tests.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
     if not chromium:

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import time
 from contextlib import contextmanager
 
 import httpx
@@ -131,7 +130,5 @@ def test_the_page_needs_no_key_and_comes_under_a_strict_policy(url):
 
 
 def test_a_code_expires():
-    codes = SignInCodes(lifetime_s=0.01)
-    code = codes.issue(KEY)
-    time.sleep(0.02)
-    assert codes.redeem(code) is None
+    codes = SignInCodes(lifetime_s=0)
+    assert codes.redeem(codes.issue(KEY)) is None
