@@ -5,7 +5,7 @@ import re
 from likewise.v1.ingest_pb2 import Content, Source
 from likewise_ingest.content import checked, from_reading, from_sentences, from_text
 from likewise_ingest.formats.catalog import read_file
-from likewise_ingest.refusal import Refusal
+from likewise_ingest.refusal import Excess, Refusal
 
 _VISIBLE = re.compile(r"[^\s\u200b-\u200d\u2060\ufeff]")
 
@@ -29,6 +29,8 @@ def read(source: Source) -> Content:
             raise Refusal("is empty. A document needs at least one sentence.")
     except Refusal as refusal:
         raise refusal.of(source.name) from None
+    except RecursionError:
+        raise Excess("nests its parts too deeply to be read. Save it as PDF or plain text.").of(source.name) from None
     return content
 
 

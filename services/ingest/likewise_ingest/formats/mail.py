@@ -13,6 +13,10 @@ from likewise_ingest.formats.text import text_paragraphs
 from likewise_ingest.paragraphs import Paragraph, Reading
 from likewise_ingest.refusal import MAX_EMAIL_DEPTH, MAX_EMAIL_PARTS, Refusal, check_count, check_depth
 
+# The time to parse a header grows with the square of its length, and none that is used here is long.
+_POLICY = email.policy.default.clone(
+    header_factory=lambda name, value: email.policy.default.header_factory(name, value[:4_000])
+)
 _MAILBOX = re.compile(rb"From .*?\n\r?\nFrom [^\n]*\n[!-9;-~]+:", re.DOTALL)
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 # In flowed text, a space at the end of a line marks it as wrapped.
@@ -25,10 +29,7 @@ def read_email(data: bytes) -> Reading:
         raise Refusal("is a mailbox (mbox) of several emails. Save each as EML.")
     check_count(data.count(b"\n--"), MAX_EMAIL_PARTS, "parts")
     warnings: list[str] = []
-    try:
-        message = email.message_from_bytes(data, policy=email.policy.default)
-    except RecursionError:
-        check_depth(MAX_EMAIL_DEPTH + 1, MAX_EMAIL_DEPTH, "parts")
+    message = email.message_from_bytes(data, policy=_POLICY)
     return Reading(list(_message(message, warnings, depth=1)), warnings)
 
 

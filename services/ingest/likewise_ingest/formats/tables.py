@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from likewise_ingest.blocks import is_closed
 from likewise_ingest.formats.runs import merged
 from likewise_ingest.paragraphs import CELL_GAP, Paragraph
+from likewise_ingest.refusal import MAX_COLUMNS, check_count
 
-# As in browsers, no cell spans more.
-_MAX_SPAN = 1_000
+# Pages give a cell any large span to make it as wide as its table.
+_MAX_SPAN = 100
 
 
 class Table:
@@ -27,9 +28,10 @@ class Table:
         while self._covered.get(self._column, 0) >= len(self._rows):
             self._column += 1
         if paragraphs:
+            check_count(self._column + 1, MAX_COLUMNS, "columns in a table")
             self._rows[-1][self._column] = paragraphs
         end = self._column + max(1, min(columns, _MAX_SPAN))
-        if rows > 1:
+        if rows > 1 and self._column < MAX_COLUMNS:
             self._covered |= dict.fromkeys(range(self._column, end), len(self._rows) + rows - 1)
         self._column = end
 
@@ -45,7 +47,9 @@ class Table:
             if stands_alone or len(filled) > len(row) + len(below) or (below and row[last][0].is_heading):
                 yield from filled
                 continue
-            cells = [row[column][0] if column in row else Paragraph("") for column in columns if column <= last]
+            cells = [
+                row[column][0] if column in row else Paragraph("") for column in columns[: columns.index(last) + 1]
+            ]
             line = merged(cells, CELL_GAP)
             anchors = [anchor if index else anchor._replace(offset=0) for index, anchor in enumerate(line.anchors)]
             yield Paragraph(line.text, is_item=True, anchors=anchors)

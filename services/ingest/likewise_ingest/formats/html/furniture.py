@@ -15,11 +15,12 @@ _ROLES = {
     *("doc-backlink", "doc-bibliography", "doc-noteref", "doc-pagebreak", "doc-toc"),
 }
 _BOOK_ROLES = {"backlink", "noteref", "pagebreak", "toc"}
-# MediaWiki's citation marks, edit and jump links, side boxes, categories and reference lists, and Sphinx's anchors.
+# MediaWiki's citation marks, edit and jump links, side boxes, categories and reference lists, Sphinx's anchors,
+# and the marks before LibreOffice's notes.
 _SITE_NAMES = {
     *("ambox", "catlinks", "contentSub", "hatnote", "headerlink", "infobox", "jump-to-nav", "mw-editsection"),
     *("mw-jump", "mw-jump-link", "mw-navigation", "navbox", "noprint", "printfooter", "refbegin", "reference"),
-    *("references", "reflist", "sidebar", "sistersitebox", "siteSub", "toc", "vertical-navbox"),
+    *("references", "reflist", "sdfootnotesym", "sidebar", "sistersitebox", "siteSub", "toc", "vertical-navbox"),
 }
 _CITATION_MARK = re.compile(r"\[[^\[\]]{1,30}\]")
 _MARK_CHARACTERS = 12

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import cached_property
 
 from turbohtml import Document, Element
 from turbohtml.convert import css_specificity
@@ -14,7 +15,7 @@ from likewise_ingest.formats.symbols import symbol_font
 
 Style = Mapping[str, str]
 
-# A rule is applied only if it sets one of these.
+# A rule is applied only if it sets one of these, or a symbol font.
 _DECIDING = {
     *("display", "font-variant-position", "font-weight", "text-decoration", "text-decoration-line"),
     *("list-style", "list-style-type", "vertical-align", "visibility"),
@@ -23,6 +24,7 @@ _SYNONYMS = {"text-decoration-line": "text-decoration", "font-variant-position":
 _GROUP = re.compile(r"@(?:media|layer|supports)\b([^{};@]*+)\{((?:[^{}]*+\{[^{}]*+\})*+)\s*+\}")
 # A page is read as a wide screen shows it.
 _OTHER_MEDIA = re.compile(r"^(?!.*\b(?:screen|all)\b).*\b(?:print|speech)\b|\bnot\b|max-|prefers-|<")
+_LAST_NAME = re.compile(r"[.#][\w-]++$")
 _COMMA = re.compile(r",(?![^()\[\]]*[)\]])")
 # The classes of common frameworks, whose sheets a saved page only links to.
 _STRUCK_CLASS = re.compile(r"(?:^|\s)(?:(?:text-decoration-)?line-through|strike|strike-?through)(?:\s|$)")
@@ -42,18 +44,40 @@ def page_styles(page: Document) -> dict[Element, Style]:
     return dict(styles)
 
 
+class _Finder:
+    """Tries a selector only on the elements of the class or id that it ends in. A converter writes thousands."""
+
+    def __init__(self, page: Document) -> None:
+        self._page = page
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Element]]:
+        by_name = defaultdict(list)
+        for element in self._page.select("[class], [id]"):
+            for name in (element.attr("class") or "").lower().split():
+                by_name[f".{name}"].append(element)
+            by_name[f"#{element.attr('id') or ''}".lower()].append(element)
+        return by_name
+
+    def select(self, selector: str) -> list[Element]:
+        if "\\" in selector or not (name := _LAST_NAME.search(selector.rstrip().lower())):
+            return self._page.select(selector)
+        return [element for element in self._by_name.get(name[0], ()) if element.matches(selector)]
+
+
 def _declarations(page: Document) -> Iterator[tuple[tuple[int, ...], Style, list[Element]]]:
     """Each with its weight, in the order of the page."""
+    finder = _Finder(page)
     for sheet in page.select("style"):
         if _OTHER_MEDIA.search(sheet.attr("media") or ""):
             continue
         css = _GROUP.sub(lambda group: "" if _OTHER_MEDIA.search(group[1][:200]) else group[2], sheet.text)
         for rule in StyleSheet(css).rules:
-            if _DECIDING.isdisjoint(rule.style):
+            if _DECIDING.isdisjoint(rule.style) and not _font(rule.style.get("font-family") or ""):
                 continue
             for selector in _COMMA.split(rule.selector_text[:10_000]):
                 with suppress(ValueError):  # browsers too pass over a selector that they do not know
-                    if elements := page.select(selector):
+                    if elements := finder.select(selector):
                         yield from _weighed(rule.style, (0, *css_specificity(selector)[0]), elements)
     for element in page.select("[style]"):
         yield from _weighed(StyleDeclaration.parse(element.attr("style") or ""), (1,), [element])
@@ -79,8 +103,12 @@ def look_of(element: Element, style: Style, outer: Look, is_inline: bool) -> Loo
         is_struck=outer.is_struck or bool(is_struck),
         is_bold=outer.is_bold if weight is None else bool(_BOLD.match(weight)),
         shift=(_SHIFTS.get(tag) or (_shift(element, style) if style else "") or outer.shift) if is_inline else "",
-        font=outer.font if font is None else symbol_font(font.partition(",")[0]),
+        font=outer.font if font is None else _font(font),
     )
+
+
+def _font(families: str) -> str:
+    return symbol_font(families.partition(",")[0])
 
 
 def _shift(element: Element, style: Style) -> Shift:

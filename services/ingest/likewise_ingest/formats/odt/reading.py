@@ -20,6 +20,7 @@ _LEFT_OUT = {
     *("alphabetical-index", "illustration-index", "table-index", "table-of-content", "forms", "script"),
 }
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_DRAWING = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}"
 _SIGNS = {"s": " ", "tab": " ", "line-break": "\n"}
 _SPACES = re.compile(r"[\t\r\n]")
 _MANIFEST = "META-INF/manifest.xml"
@@ -130,7 +131,9 @@ class _Reader:
             name = local_name(element)
             if name in _SIGNS:
                 runs.add(_SIGNS[name], look)
-            elif element.tag.startswith(_TEXT) and name != "note" and not _is_left_out(element):
+            elif (
+                not element.tag.startswith(_DRAWING) and name not in ("note", "fieldmark") and not _is_left_out(element)
+            ):
                 style = element.get(_TEXT + "style-name", "")
                 self._inline(element, self._styles.look("text", style, look), runs, asides)
             elif not (_is_left_out(element) or look.is_hidden or look.is_struck):
@@ -167,6 +170,8 @@ def _is_left_out(element: Element) -> bool:
     name = local_name(element)
     if name in _LEFT_OUT:
         return name != "title" or not element.tag.startswith(_TEXT)  # as a field, it shows the document's title
+    if name == "content-control":
+        return attributes(element).get("showing-place-holder") == "true"
     return bool(element.get(_TEXT + "display") == "none" or element.get(_TEXT + "is-hidden") == "true")
 
 

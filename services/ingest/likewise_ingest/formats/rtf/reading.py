@@ -12,12 +12,12 @@ from likewise_ingest.formats.archive import Element
 from likewise_ingest.formats.docx.fields import Field
 from likewise_ingest.formats.equations import OFFICE_MATH, office_equation
 from likewise_ingest.formats.rtf.groups import Group, Word, destination, inner, is_starred, label, numbers, parse
+from likewise_ingest.formats.rtf.tables import OpenTable
 from likewise_ingest.formats.runs import PLAIN, Look, Role, Runs, Shift, shift_by
 from likewise_ingest.formats.symbols import symbol_font
-from likewise_ingest.formats.tables import Table
 from likewise_ingest.formats.unread import Unread
 from likewise_ingest.paragraphs import Paragraph, Reading
-from likewise_ingest.refusal import MAX_DEPTH, MAX_SENTENCES, check_count, check_depth
+from likewise_ingest.refusal import MAX_SENTENCES, MAX_TABLE_DEPTH, check_count, check_depth
 
 _SIGNS = {**specialchars, "_": "-", "page": "\n", "column": "\n", "zwj": "\u200d", "zwnj": "\u200c"}
 _SWITCHES = {"b": "is_bold", "strike": "is_struck", "striked": "is_struck", "v": "is_hidden"}
@@ -31,11 +31,11 @@ _UNFIT_FOR_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 def read_rtf(data: bytes) -> Reading:
     document = parse(data)
     unread = Unread()
-    paragraphs = _Reader(_Tables(document), unread).story(document, _State())
+    paragraphs = _Reader(_Header(document), unread).story(document, _State())
     return Reading(paragraphs, unread.warnings(paragraphs))
 
 
-class _Tables:
+class _Header:
     """The fonts and styles that the file's header lists."""
 
     def __init__(self, document: Group) -> None:
@@ -91,20 +91,15 @@ class _Draft:
     asides: list[Paragraph] = field(default_factory=list)
 
 
-@dataclass
-class _OpenTable:
-    table: Table = field(default_factory=Table)
-    cell: list[Paragraph] = field(default_factory=list)
-
-
 class _Reader:
     """Of one story: the body, a note or a text box."""
 
-    def __init__(self, tables: _Tables, unread: Unread) -> None:
-        self._header, self._unread = tables, unread
+    def __init__(self, header: _Header, unread: Unread) -> None:
+        self._header, self._unread = header, unread
         self._paragraphs: list[Paragraph] = []
         self._draft = _Draft()
-        self._tables: list[_OpenTable] = []
+        self._tables: list[OpenTable] = []
+        self._edges: list[int] = []  # of the cells of the row
         self._skipped = 0  # stand-ins that are still to come
         self._high_half = ""  # of a character that takes two Unicode escapes
         self._characters = 0
@@ -149,7 +144,8 @@ class _Reader:
         elif name == "field":
             self._field(group, state)
         elif name == "nesttableprops":
-            self._open_tables(max(2, state.table_depth))[-1].table.add_row()
+            edges = [item.number or 0 for item in group if isinstance(item, Word) and item.name == "cellx"]
+            self._open_tables(max(2, state.table_depth))[-1].end_row(edges)
         elif name == "upr":  # the same text twice: in the code page, and in Unicode
             self._items(next(inner(group, "ud"), []), state)
         elif name in ("footnote", "shp", "shpgrp", "do", "object", "pict", "shppict", "mmath"):
@@ -214,11 +210,13 @@ class _Reader:
         elif name in ("cell", "nestcell"):
             depth = 1 if name == "cell" else max(2, state.table_depth)
             self._end_paragraph(replace(state, table_depth=depth))
-            opened = self._tables[-1]
-            opened.table.add_cell(opened.cell)
-            opened.cell = []
+            self._tables[-1].end_cell()
+        elif name == "trowd":
+            self._edges = []
+        elif name == "cellx":
+            self._edges.append(number or 0)
         elif name == "row":
-            self._open_tables(1)[-1].table.add_row()
+            self._open_tables(1)[-1].end_row(self._edges)
         elif name in _SIGNS:
             self._add(_SIGNS[name], state, has_font=False)
         else:
@@ -241,13 +239,13 @@ class _Reader:
         self._innermost().extend([*draft.runs.paragraphs(role), *draft.asides])
         check_count(len(self._paragraphs), MAX_SENTENCES, "paragraphs")
 
-    def _open_tables(self, depth: int) -> list[_OpenTable]:
+    def _open_tables(self, depth: int) -> list[OpenTable]:
         """RTF marks no table's start or end, only how deep in tables each paragraph is."""
-        check_depth(depth, MAX_DEPTH, "tables")
+        check_depth(depth, MAX_TABLE_DEPTH, "tables")
         while len(self._tables) > depth:
             closed = self._tables.pop()
-            self._innermost().extend([*closed.table.paragraphs(), *closed.cell])
-        self._tables += [_OpenTable() for _ in range(depth - len(self._tables))]
+            self._innermost().extend(closed.paragraphs())
+        self._tables += [OpenTable() for _ in range(depth - len(self._tables))]
         return self._tables
 
     def _innermost(self) -> list[Paragraph]:
