@@ -4,7 +4,6 @@ python -m benchmarks.analysis DATA, where DATA holds states/.
 """
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -18,6 +17,7 @@ from tokenizers import Tokenizer, Truncation
 from harness.support import KEY, LIKEWISE, Collection, client, environment, ok, server_process
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.content import sentence_texts
+from likewise_common.cores import CORES
 from likewise_ingest.reading import read
 from likewise_topics.encoder import BATCH_TOKENS, MAX_TOKENS
 from likewise_topics.encoder_files import default_files
@@ -45,7 +45,7 @@ def bare_encoder_s(sentences: list[str]) -> float:
     while done < len(tokens):
         batches.append(tokens[done : done + BATCH_TOKENS // len(tokens[done])])
         done += len(batches[-1])
-    with ThreadPoolExecutor(os.cpu_count()) as cores:
+    with ThreadPoolExecutor(CORES) as cores:
         list(cores.map(run, batches))
     return time.perf_counter() - start
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from bs4 import BeautifulSoup
 
 from likewise.v1.ingest_pb2 import Source
-from likewise_ingest.readers import Readers
+from likewise_ingest.isolation import Isolation
 
 # Each Chinese or Japanese character counts as a word.
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\u3040-\u30ff\u3400-\u9fff]+")
@@ -45,10 +45,10 @@ def compare(text: str, expected: Path) -> dict[str, float]:
 
 def main(folder: Path) -> None:
     rows = []
-    with closing(Readers()) as readers:
+    with closing(Isolation()) as isolation:
         for file in sorted(file for kind in ("docx", "html", "md", "pdf") for file in (folder / kind).iterdir()):
             start = time.perf_counter()
-            content = readers.read(Source(name=file.name, file=file.read_bytes()))
+            content = isolation.read(Source(name=file.name, file=file.read_bytes()))
             row = {"seconds": round(time.perf_counter() - start, 2), "sentences": len(content.sentences.starts)}
             # A copy in another encoding is held to what its original is.
             for expected in (folder / "expected").glob(re.sub(r"_[^_]+\.derived$", "", file.stem) + ".*"):

@@ -20,7 +20,7 @@ from harness.files import PAST_LIMITS, column, pdf, word_file
 from harness.support import KEY, Collection, client, eventually, ok, server_process
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.errors import TooLargeError
-from likewise_ingest.readers import Readers
+from likewise_ingest.isolation import Isolation
 from likewise_ingest.refusal import MAX_SENTENCES
 
 _PAGE_LINES = 55
@@ -76,12 +76,12 @@ FORMATS: dict[str, Callable[[list[str]], bytes]] = {
 def read(name: str, data: bytes, warm_up: bytes) -> dict[str, float]:
     """In a reader that has loaded its libraries. The memory is the reader's own."""
     figures: dict[str, float] = {}
-    with closing(Readers()) as readers:
-        readers.read(Source(name=name, file=warm_up))
+    with closing(Isolation()) as isolation:
+        isolation.read(Source(name=name, file=warm_up))
         (reader,) = psutil.Process(os.getpid()).children()
         with measuring(reader.pid, figures):
             try:
-                readers.read(Source(name=name, file=data))
+                isolation.read(Source(name=name, file=data))
             except TooLargeError:
                 figures["refused"] = True
     return figures

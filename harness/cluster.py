@@ -29,6 +29,10 @@ class Cluster:
         assert worker.poll() is None, (self._folder / "workers.log").read_text()
         return worker
 
+    def has_started_its_last_task(self):
+        started = self.redis.zrange(broker.STARTED, -1, -1, withscores=True)
+        return bool(started) and started[0][1] == int(self.redis.get(broker.SENT) or 0)
+
     def close(self):
         for process in (*self.workers, self.server):
             process.kill()

@@ -13,7 +13,7 @@ from likewise_common.errors import InvalidError
 from likewise_common.logs import log_as_json, logger
 from likewise_common.monitor import monitor
 from likewise_common.rpc.client import connect
-from likewise_common.settings import Settings
+from likewise_common.settings import Settings, address_of
 
 # Whom each service calls, in the order in which its `run` takes them.
 PEERS = {
@@ -33,7 +33,7 @@ def run_service(settings: Settings, name: str, host: str, port: int, metrics_por
     _require(settings, *["database_url"] * (name in WITH_TABLES), *(f"{peer}_address" for peer in PEERS[name]))
     settings = settings.model_copy(
         update={
-            "listen_address": f"[{host}]:{port}" if ":" in host else f"{host}:{port}",
+            "listen_address": address_of(host, port),
             "drain_s": settings.drain_s if "drain_s" in settings.model_fields_set else DRAIN_S,
         }
     )

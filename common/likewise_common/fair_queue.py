@@ -13,6 +13,14 @@ from likewise_common.time_limit import OverError, TimeLimit
 Rank = tuple[float, ...]
 
 
+def has_room(held: int, free: float) -> bool:
+    """Whether a tenant that holds so many places may have another.
+
+    One tenant can thus fill two thirds of them and no more, so a newcomer need not wait for its long work to end.
+    """
+    return held < 2 * free
+
+
 @dataclass(eq=False)
 class Ticket:
     tenant: str
@@ -23,21 +31,19 @@ class Ticket:
 
 
 class FairQueue:
-    """A free place goes to the tenant that holds fewest, and among equals to the one that has waited longest.
-
-    With `keeps_room`, a tenant gets another place only while it holds fewer than twice those that are free. So one
-    tenant can fill two thirds of them, and a newcomer need not wait for its long work to end.
-    """
+    """A free place goes to the tenant that holds fewest, and among equals to the one that has waited longest."""
 
     def __init__(self, places: float = math.inf, keeps_room: bool = True) -> None:
+        """With `keeps_room`, `has_room` must also allow it."""
         self._places = places
         self._keeps_room = keeps_room
         self._held = Counter[str]()
         self._waiting: dict[str, list[Ticket]] = {}  # in the order of the tenants' turns
         self._lock = threading.Lock()
 
-    def held(self, tenant: str) -> int:
-        return self._held[tenant]
+    def held(self, tenant: str | None = None) -> int:
+        with self._lock:
+            return self._held.total() if tenant is None else self._held[tenant]
 
     def waiting(self, tenant: str | None = None) -> int:
         with self._lock:
@@ -74,8 +80,8 @@ class FairQueue:
             self.leave(ticket)
 
     def _admit(self) -> None:
-        while ready := [tenant for tenant, tickets in self._waiting.items() if self._has_room(tickets[0])]:
-            tenant = min(ready, key=self.held)
+        while ready := [tenant for tenant, tickets in self._waiting.items() if self._may_enter(tickets[0])]:
+            tenant = min(ready, key=self._held.__getitem__)
             tickets = self._waiting.pop(tenant)
             ticket = tickets.pop(0)
             if tickets:
@@ -84,6 +90,6 @@ class FairQueue:
             ticket.is_admitted = True
             ticket.admit(ticket)
 
-    def _has_room(self, ticket: Ticket) -> bool:
+    def _may_enter(self, ticket: Ticket) -> bool:
         held, free = self._held[ticket.tenant], self._places - self._held.total()
-        return held < ticket.most and (held < 2 * free if self._keeps_room else free > 0)
+        return held < ticket.most and (has_room(held, free) if self._keeps_room else free > 0)

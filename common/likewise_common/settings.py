@@ -11,6 +11,11 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 ANY_LOOPBACK_PORT = "127.0.0.1:0"
 
 
+def address_of(host: str, port: int) -> str:
+    """An IPv6 host goes in brackets."""
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="LIKEWISE_", env_ignore_empty=True, hide_input_in_errors=True)
 

@@ -12,7 +12,7 @@ from fastapi import FastAPI
 
 from likewise_common import tls
 from likewise_common.errors import UnavailableError
-from likewise_common.settings import Settings
+from likewise_common.settings import Settings, address_of
 from likewise_gateway.app import open_app
 from likewise_gateway.keys import kept_key
 from likewise_gateway.observer import Observer
@@ -49,7 +49,7 @@ class Gateway:
     def __init__(self, server: uvicorn.Server, listener: socket.socket, drain_s: float) -> None:
         host, port = listener.getsockname()[:2]
         scheme = "https" if server.config.is_ssl else "http"
-        self.url = f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+        self.url = f"{scheme}://{address_of(host, port)}"
         self.grpc_address: str | None = None
         self._grpc = ExitStack()
         self._server = server

@@ -166,7 +166,9 @@ def test_replicas_share_the_rate_and_outlive_redis(cluster, tmp_path):
 
 
 def test_replicas_share_the_solves_and_a_dead_ones_lapse(cluster, short_wait, monkeypatch):
-    monkeypatch.setattr(shared, "_LEASE_S", 2)
+    monkeypatch.setattr(shared, "_LEASE_S", 600)
+    monkeypatch.setattr("likewise_common.leases._RENEWALS", 60_000)
+    key = "likewise:solves:ten_1"
     tenant = Tenant("ten_1", "one", "", Limits(100, 100, concurrent_solves=1))
 
     async def is_free(replica):
@@ -178,13 +180,13 @@ def test_replicas_share_the_solves_and_a_dead_ones_lapse(cluster, short_wait, mo
     async def scenario():
         first, second = SharedLimits(cluster.url), SharedLimits(cluster.url)
         async with first.solve(tenant, UnavailableError):
-            await asyncio.sleep(2.1)  # past the lease, had it not been renewed
+            taken = cluster.redis.zrange(key, 0, -1, withscores=True)
+            await asyncio.to_thread(eventually, lambda: cluster.redis.zrange(key, 0, -1, withscores=True) > taken)
             assert not await is_free(second)
         assert await is_free(second)
-        cluster.redis.zadd("likewise:solves:ten_1", {"of a replica that died": cluster.redis.time()[0] + 2})
-        assert not await is_free(second)
-        await asyncio.sleep(2)
-        assert await is_free(second)
+        for lapses_in_s, expected in [(600, False), (-1, True)]:
+            cluster.redis.zadd(key, {"of a replica that died": cluster.redis.time()[0] + lapses_in_s})
+            assert await is_free(second) == expected
         await first.close()
         await second.close()
 

@@ -19,7 +19,7 @@ from likewise_common.rpc.call import serving
 from likewise_common.rpc.client import connect
 from likewise_common.settings import Settings
 from likewise_intent.jobs.batch import Stop
-from likewise_solver.runners import broker, child
+from likewise_solver.runners import broker
 from tests.solver.tables import ask, has_ended, market_split, table, topical
 
 BEST_TWO = "SELECT PACKAGE(*) P FROM t REPEAT 0 SUCH THAT COUNT(*) = 2 MAXIMIZE SUM(merit)"
@@ -58,7 +58,7 @@ def batch_processes(worker):
     found = []
     for process in psutil.Process(worker.pid).children():
         with suppress(psutil.NoSuchProcess):
-            found += [process] if child.CALLS in process.cmdline() else []
+            found += [process] if "likewise_solver.runners.inline" in process.cmdline() else []
     return found
 
 
@@ -81,7 +81,7 @@ def test_a_request_does_not_wait_for_a_jobs_long_solve_which_stops_with_its_job(
         return answers(solver, call(*market_split(0), time_budget_ms=200_000))
 
     def is_under_way():
-        return cluster.redis.exists(broker.lease(int(cluster.redis.get(broker.SENT) or 0)))
+        return cluster.redis.keys(broker.wanted("*")) and cluster.has_started_its_last_task()
 
     eventually(lambda: not is_under_way())
     with ThreadPoolExecutor() as threads:

@@ -48,8 +48,8 @@ def add(database, tenant="a", id_="job", count=1, sentences=1, **options):
     return ref
 
 
-def take(database, held=()):
-    return Leases(database).take(held, lambda _: True)
+def take(database, held=(), places=100):
+    return Leases(database).take(held, places)
 
 
 def answer(database, lease):
@@ -118,6 +118,15 @@ def test_tenants_take_turns_however_many_jobs_each_has(database):
     assert [lease.ref.collection.tenant for lease in held] == 3 * ["busy", "other"]
     assert {lease.ref.id for lease in held[::2]} == {"one", "two", "three"}
     assert [take(database).ref.collection.tenant for _ in range(4)] == 2 * ["busy", "other"]  # as another replica
+
+
+def test_a_busy_tenants_job_leaves_room_for_anothers(database):
+    add(database, "busy", count=100)
+    held = []
+    while lease := take(database, held, places=3):
+        held.append(lease)
+    add(database, "other")
+    assert (len(held), take(database, held, places=3).ref.collection.tenant) == (2, "other")
 
 
 def test_a_cancelled_job_ends_its_leases_and_takes_no_late_result(database):

@@ -85,7 +85,7 @@ def solving_child(parent):
     for child in psutil.Process(parent).children():
         with suppress(psutil.NoSuchProcess):
             before = child.cpu_times().user
-            if "likewise_solver.runners.child" in child.cmdline() and before > 1.5:
+            if "likewise_solver.engine" in child.cmdline() and before > 1.5:
                 time.sleep(0.1)
                 if child.cpu_times().user > before:
                     return child

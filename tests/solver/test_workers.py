@@ -2,113 +2,124 @@
 
 import base64
 import json
-import os
-import shutil
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager, suppress
 
 import psutil
 import pytest
+from kombu.utils.json import loads
 
 import likewise_solver.service
 from harness.cluster import Cluster
+from harness.servers import program
 from harness.support import eventually, likewise
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.subproblem_pb2 import Subproblem
+from likewise_common import leases
 from likewise_common.errors import UnavailableError
+from likewise_common.processes.pool import DiedError
 from likewise_common.rpc.client import connect
 from likewise_common.settings import Settings
+from likewise_solver.budget import Budget
 from likewise_solver.runners import broker
+from likewise_solver.runners.remote import RemoteRunner
 from tests.solver.tables import ask, cancellable, has_ended, taken, topical
 
+PROBLEM = topical(1500)
+OPTIONS = {"strategy": "sketchrefine", "gap": 0.05}
 
-@pytest.fixture
-def cluster(tmp_path):
-    if not shutil.which("redis-server"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("redis-server is not installed")
-    with closing(Cluster(tmp_path)) as cluster:
+
+@contextmanager
+def started(folder):
+    """A cluster, with `solve`, which starts a solve on it and returns the future."""
+    program("redis-server")
+    with ThreadPoolExecutor() as threads, closing(Cluster(folder)) as cluster:
+        cluster.log, cluster.settings = folder / "workers.log", Settings(broker_url=cluster.url)
+        with (
+            likewise_solver.service.run(cluster.settings) as cluster.address,
+            connect(cluster.settings, cluster.address) as channel,
+        ):
+            cluster.solve = lambda: threads.submit(ask, SolverServiceStub(channel).Solve, *PROBLEM, **OPTIONS)
+            yield cluster
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with started(tmp_path_factory.mktemp("cluster")) as cluster:
         yield cluster
 
 
 @pytest.fixture
-def remote(cluster):
-    """Starts a SketchRefine solve on the cluster, and returns its future."""
-    settings = Settings(broker_url=cluster.url)
-    with (
-        ThreadPoolExecutor() as threads,
-        likewise_solver.service.run(settings) as address,
-        connect(settings, address) as channel,
-    ):
-        solve = SolverServiceStub(channel).Solve
-        yield lambda problem, **options: threads.submit(ask, solve, *problem, strategy="sketchrefine", **options)
+def worker(cluster):
+    """The cluster's only worker, which serves one test after another until one of them ends it."""
+    return next((worker for worker in cluster.workers if worker.poll() is None), None) or cluster.start_worker()
 
 
-def test_workers_give_the_same_answer_as_local_processes_and_stop_cleanly(cluster, remote, solver, tmp_path):
-    workers = [cluster.start_worker(), cluster.start_worker()]
-    local = ask(solver.Solve, *topical(), strategy="sketchrefine")
-    for solve in [remote(topical()) for _ in range(3)]:
-        assert (taken(solve.result()), solve.result().solve) == (taken(local), local.solve)
-    assert max(batch.tasks for batch in local.work.batches) > 1
-    for worker in workers:
-        worker.terminate()
-    assert [worker.wait(30) for worker in workers] == [0, 0]
-    assert "Traceback" not in (tmp_path / "workers.log").read_text()
-    assert all(cluster.redis.ttl(key) != -1 for key in cluster.redis.keys("likewise:*:*"))
+@pytest.fixture(scope="module")
+def expected(solver):
+    """What local processes answer."""
+    response = ask(solver.Solve, *PROBLEM, **OPTIONS)
+    assert max(batch.tasks for batch in response.work.batches) > 1
+    assert response.work.unpolished_objective > 0
+    return essence(response)
 
 
-def test_a_task_is_json_and_holds_one_partition_alone(cluster, remote):
-    cluster.start_worker()
-    with cluster.redis.monitor() as monitor:
-        remote(topical()).result()
-        tasks = int(cluster.redis.get(broker.SENT))
-        commands = (command["command"] for command in monitor.listen())
-        pushes = (command.split(" ", 2)[2] for command in commands if command.startswith(f"LPUSH {broker.QUEUE}"))
-        messages = [json.loads(next(pushes)) for _ in range(tasks)]
-    assert tasks > 2
-    for message in messages:
-        assert message["content-type"] == "application/json"
-        payload = base64.b64decode(json.loads(base64.b64decode(message["body"]))[0][2])
-        assert 0 < Subproblem.FromString(payload).matrix.width <= 500
+def essence(response):
+    return taken(response), response.solve, response.work.unpolished_objective
 
 
-def stall(worker):
+def sent(cluster):
+    return int(cluster.redis.get(broker.SENT) or 0)
+
+
+def stall(cluster, worker):
     """Suspend the worker's solving process, so that its next task stays in mid-solve."""
+    if not psutil.Process(worker.pid).children():
+        cluster.solve().result()
     (child,) = psutil.Process(worker.pid).children()
     child.suspend()
     return child
 
 
 def wait_for_a_running_task(cluster):
-    def is_running():
-        return cluster.redis.exists(broker.lease(int(cluster.redis.get(broker.SENT) or 0)))
-
-    eventually(lambda: cluster.redis.keys(broker.wanted("*")) and is_running())
+    eventually(lambda: cluster.redis.keys(broker.wanted("*")) and cluster.has_started_its_last_task())
 
 
-@pytest.mark.parametrize("victim", ["worker", "its child"])
-def test_a_sigkill_in_mid_solve_still_gives_a_valid_package(cluster, remote, solver, victim):
-    first = cluster.start_worker()
-    child = stall(first)
-    solve = remote(topical())
+def test_a_task_is_json_and_holds_one_partition_alone(cluster, worker):
+    before = sent(cluster)
+    with cluster.redis.monitor() as monitor:
+        cluster.solve().result()
+        commands = (command["command"] for command in monitor.listen())
+        pushes = (command.split(" ", 2)[2] for command in commands if command.startswith(f"LPUSH {broker.QUEUE}"))
+        messages = [json.loads(next(pushes)) for _ in range(before, sent(cluster))]
+    assert len(messages) > 2
+    for message in messages:
+        assert message["content-type"] == "application/json"
+        payload = loads(base64.b64decode(message["body"]))[0][0]
+        assert 0 < Subproblem.FromString(payload).matrix.width <= 150
+
+
+@pytest.mark.parametrize("victim", ["its child", "worker"])
+def test_a_sigkill_in_mid_solve_still_gives_a_valid_package(cluster, worker, expected, victim):
+    child = stall(cluster, worker)
+    solve = cluster.solve()
     wait_for_a_running_task(cluster)
     if victim == "worker":
         cluster.start_worker()
-        first.kill()
-        first.wait()
+        worker.kill()
+        worker.wait()
         child.resume()
     else:
         child.kill()
-    expected = ask(solver.Solve, *topical(), strategy="sketchrefine")
-    assert (taken(solve.result()), solve.result().solve) == (taken(expected), expected.solve)
-    assert solve.result().work.unpolished_objective == expected.work.unpolished_objective > 0
+    assert essence(solve.result()) == expected
     eventually(lambda: has_ended(child))
 
 
-def test_a_task_that_keeps_crashing_fails_once(cluster, remote):
-    worker = cluster.start_worker()
-    stall(worker)
-    solve = remote(topical())
+def test_a_task_that_keeps_crashing_fails_once(cluster, worker, expected):
+    stall(cluster, worker)
+    before, solve = sent(cluster), cluster.solve()
     wait_for_a_running_task(cluster)
     while not solve.done():
         for child in psutil.Process(worker.pid).children():
@@ -117,39 +128,93 @@ def test_a_task_that_keeps_crashing_fails_once(cluster, remote):
         time.sleep(0.01)
     with pytest.raises(UnavailableError, match="crashed its process 3 times"):
         solve.result()
-    assert (int(cluster.redis.get(broker.SENT)), cluster.redis.llen(broker.QUEUE)) == (3, 0)
-    assert remote(topical()).result().rows
+    assert (sent(cluster) - before, cluster.redis.llen(broker.QUEUE)) == (3, 0)
+    assert essence(cluster.solve().result()) == expected
 
 
-def test_a_cancelled_call_stops_the_workers_solve(cluster):
-    child = stall(cluster.start_worker())
-    settings = Settings(broker_url=cluster.url)
-    with likewise_solver.service.run(settings) as address, cancellable(settings, address) as start:
-        call = start(*topical(), strategy="sketchrefine")
+def test_a_cancelled_call_stops_the_workers_solve(cluster, worker):
+    child = stall(cluster, worker)
+    with cancellable(cluster.settings, cluster.address) as start:
+        call = start(*PROBLEM, **OPTIONS)
         wait_for_a_running_task(cluster)
         call.cancel()
-        eventually(lambda: has_ended(child), timeout_s=30)
+        eventually(lambda: has_ended(child))
 
 
-def test_without_a_worker_or_a_broker_the_caller_is_told_and_then_all_recovers(cluster, remote):
-    with pytest.raises(UnavailableError, match="No solver worker is running"):
-        remote(topical()).result()
-    worker = cluster.start_worker()
-    cluster.server.kill()
-    cluster.server.wait()
-    with pytest.raises(UnavailableError, match="broker cannot be used"):
-        remote(topical()).result()
-    cluster.start_redis()
-    eventually(lambda: cluster.redis.exists(broker.ALIVE))
-    assert remote(topical()).result().rows
+def test_a_task_that_another_replicas_overtook_is_not_taken_for_lost(cluster, worker, monkeypatch):
+    """This replica numbers its task first, but the other's reaches the queue first, and keeps the worker busy."""
+    child, cancelled, before = stall(cluster, worker), threading.Event(), sent(cluster)
+    overtaking = []
+    with closing(RemoteRunner(cluster.url)) as replica, ThreadPoolExecutor() as threads:
 
-    child = stall(worker)
-    solve = remote(topical())
-    wait_for_a_running_task(cluster)
-    worker.kill()
-    child.kill()
-    with pytest.raises(UnavailableError, match="No solver worker is running"):
-        solve.result()
+        def send_late(*arguments, send=replica._app.send_task, **options):
+            overtaking.append(cluster.solve())
+            eventually(lambda: sent(cluster) == before + 2 and cluster.has_started_its_last_task())
+            monkeypatch.setattr(broker, "LEASE_S", 0.1)
+            return send(*arguments, **options)
+
+        monkeypatch.setattr(replica._app, "send_task", send_late)
+        queued = threads.submit(replica.attempt, b"", Budget(time.monotonic() + 600, is_cancelled=cancelled.is_set))
+        try:
+            eventually(lambda: queued.done() or cluster.redis.llen(broker.QUEUE))
+            assert not wait([queued], timeout=1.5).done  # many times its lease
+        finally:
+            monkeypatch.undo()
+            cancelled.set()
+            wait([queued])
+            child.resume()
+    assert overtaking[0].result().rows
+
+
+def test_workers_give_the_same_answer_as_local_processes_and_stop_cleanly(cluster, worker, expected):
+    workers = [worker, cluster.start_worker()]
+    for solve in [cluster.solve() for _ in range(3)]:
+        assert essence(solve.result()) == expected
+    for each in workers:
+        each.terminate()
+    assert [each.wait(60) for each in workers] == [0, 0]
+    assert "Traceback" not in cluster.log.read_text()
+    assert all(
+        cluster.redis.ttl(key) != -1 for key in cluster.redis.keys("likewise:*:*") + cluster.redis.keys("celery*")
+    )
+
+
+def test_a_task_is_lost_if_its_worker_dies_before_starting_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(broker, "LEASE_S", 0.1)
+    program("redis-server")
+    with closing(Cluster(tmp_path)) as cluster, closing(RemoteRunner(cluster.url)) as runner:
+        leases.hold(cluster.redis, broker.ALIVE, "another worker", 600)
+        with ThreadPoolExecutor() as threads:
+            attempt = threads.submit(runner.attempt, b"", Budget(time.monotonic() + 60))
+            eventually(lambda: cluster.redis.rpop(broker.QUEUE))
+            with pytest.raises(DiedError):
+                attempt.result()
+
+
+def test_without_a_worker_or_a_broker_the_caller_is_told_and_then_all_recovers(tmp_path, expected):
+    with started(tmp_path) as cluster:
+        with pytest.raises(UnavailableError, match="No solver worker is running"):
+            cluster.solve().result()
+        worker = cluster.start_worker()
+        child = stall(cluster, worker)
+        solve = cluster.solve()
+        wait_for_a_running_task(cluster)
+        cluster.server.kill()
+        cluster.server.wait()
+        for each in (solve, cluster.solve()):  # in mid-solve, and from the start
+            with pytest.raises(UnavailableError, match="broker cannot be used"):
+                each.result()
+        cluster.start_redis()
+        eventually(lambda: cluster.redis.exists(broker.ALIVE) and has_ended(child))
+        assert essence(cluster.solve().result()) == expected
+
+        child = stall(cluster, worker)
+        solve = cluster.solve()
+        wait_for_a_running_task(cluster)
+        worker.kill()
+        child.kill()
+        with pytest.raises(UnavailableError, match="No solver worker is running"):
+            solve.result()
 
 
 @pytest.mark.parametrize("url", ["", "amqp://127.0.0.1"])

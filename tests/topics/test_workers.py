@@ -6,7 +6,6 @@ from contextlib import closing
 import pytest
 
 from likewise_common.errors import LikewiseError, UnavailableError
-from likewise_topics.pool import Pool
 from likewise_topics.workers import Priority, Workers
 
 
@@ -31,16 +30,24 @@ def test_an_unexpected_failure_reaches_neither_caller_nor_log_with_its_text(capl
     assert text not in caplog.text + str(raised.value)
 
 
-def test_tenants_take_turns_however_much_one_has_queued():
-    ran, gate, done = [], threading.Event(), threading.Event()
-    with closing(Pool(1, 1)) as pool:
-        pool.put("first", (), gate.wait)
-        for tenant, count in (("large", 4), ("small", 2)):
-            for _ in range(count):
-                pool.put(tenant, (), lambda tenant=tenant: ran.append(tenant))
-        pool.put("large", (), done.set)
+def test_tenants_take_turns_at_the_cores_however_much_one_has_queued():
+    ran, gate, queued = [], threading.Event(), threading.Semaphore(0)
+
+    def steps(task):
+        def each():
+            yield from [gate.wait] if task.tenant == "first" else [lambda: ran.append(task.tenant)] * 2
+            queued.release()
+
+        list(workers.spread(task, each()))
+
+    with closing(Workers(1)) as workers:
+        tasks = []
+        for tenant, priority in [("first", 0), ("large", 1), ("large", 2), ("small", 2)]:
+            tasks.append(workers.submit(tenant, priority, steps, Priority(priority)))
+            assert queued.acquire(timeout=60)
         gate.set()
-        assert done.wait(30)
+        for task in tasks:
+            workers.wait(task)
     assert ran == ["large", "small", "large", "small", "large", "large"]
 
 

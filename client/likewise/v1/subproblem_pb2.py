@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1clikewise/v1/subproblem.proto\x12\x0blikewise.v1\x1a\x17likewise/v1/types.proto\"\xd9\x02\n\nSubproblem\x12 \n\x04most\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12%\n\tobjective\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x12$\n\x08integral\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Array\x12)\n\x06matrix\x18\x04 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\x12!\n\x05lower\x18\x05 \x01(\x0b\x32\x12.likewise.v1.Array\x12!\n\x05upper\x18\x06 \x01(\x0b\x32\x12.likewise.v1.Array\x12 \n\x04hint\x18\x07 \x01(\x0b\x32\x12.likewise.v1.Array\x12\x12\n\nnode_limit\x18\x08 \x01(\x03\x12\x0b\n\x03gap\x18\t \x01(\x01\x12\x18\n\x0bgood_enough\x18\n \x01(\x01H\x00\x88\x01\x01\x42\x0e\n\x0c_good_enough\"g\n\x11SubproblemOutcome\x12\"\n\x06values\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12\r\n\x05\x62ound\x18\x02 \x01(\x01\x12\x0e\n\x06proven\x18\x03 \x01(\x08\x12\x0f\n\x07\x63rashed\x18\x04 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1clikewise/v1/subproblem.proto\x12\x0blikewise.v1\x1a\x17likewise/v1/types.proto\"\xd9\x02\n\nSubproblem\x12 \n\x04most\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12%\n\tobjective\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x12$\n\x08integral\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Array\x12)\n\x06matrix\x18\x04 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\x12!\n\x05lower\x18\x05 \x01(\x0b\x32\x12.likewise.v1.Array\x12!\n\x05upper\x18\x06 \x01(\x0b\x32\x12.likewise.v1.Array\x12 \n\x04hint\x18\x07 \x01(\x0b\x32\x12.likewise.v1.Array\x12\x12\n\nnode_limit\x18\x08 \x01(\x03\x12\x0b\n\x03gap\x18\t \x01(\x01\x12\x18\n\x0bgood_enough\x18\n \x01(\x01H\x00\x88\x01\x01\x42\x0e\n\x0c_good_enough\"V\n\x11SubproblemOutcome\x12\"\n\x06values\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12\r\n\x05\x62ound\x18\x02 \x01(\x01\x12\x0e\n\x06proven\x18\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,5 +35,5 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SUBPROBLEM']._serialized_start=71
   _globals['_SUBPROBLEM']._serialized_end=416
   _globals['_SUBPROBLEMOUTCOME']._serialized_start=418
-  _globals['_SUBPROBLEMOUTCOME']._serialized_end=521
+  _globals['_SUBPROBLEMOUTCOME']._serialized_end=504
 # @@protoc_insertion_point(module_scope)

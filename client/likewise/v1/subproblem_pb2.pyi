@@ -102,13 +102,10 @@ class SubproblemOutcome(_message.Message):
     VALUES_FIELD_NUMBER: _builtins.int
     BOUND_FIELD_NUMBER: _builtins.int
     PROVEN_FIELD_NUMBER: _builtins.int
-    CRASHED_FIELD_NUMBER: _builtins.int
     bound: _builtins.float
     """A value that no solution can beat: infinite if none is known, and minus infinity if there is no solution."""
     proven: _builtins.bool
     """Whether the search ran to its end, so that the solution is the best, or there is none."""
-    crashed: _builtins.bool
-    """Set instead if the process that ran it died."""
     @_builtins.property
     def values(self) -> _types_pb2.Array:
         """The variables' values, if it found a solution."""
@@ -119,11 +116,10 @@ class SubproblemOutcome(_message.Message):
         values: _types_pb2.Array | None = ...,
         bound: _builtins.float = ...,
         proven: _builtins.bool = ...,
-        crashed: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["bound", b"bound", "crashed", b"crashed", "proven", b"proven", "values", b"values"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["bound", b"bound", "proven", b"proven", "values", b"values"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -1,6 +1,5 @@
 """A call that is sent again with the same Idempotency-Key is done once, and answered alike."""
 
-import asyncio
 import hashlib
 import re
 from collections.abc import Awaitable, Callable
@@ -14,16 +13,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Message, Send
 
+from likewise_common import leases
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_gateway.gate.exchange import CHUNK_BYTES
 from likewise_gateway.gate.kinds import Kind
 from likewise_gateway.gate.lanes import MAX_WAIT_S
-from likewise_gateway.gate.renewing import renewing
 from likewise_gateway.replies import HOLD_S, NO_COLLECTION, Answered, Attempt, Held, Replies
 
 HEADER = "Idempotency-Key"
 MAX_KEY_LENGTH = 255
-_POLL_S = 0.1
 _COLLECTION = re.compile(r"/v1/collections/(col_\w+)")
 
 
@@ -44,7 +42,7 @@ async def once(
 
     reply = Answered(500, b"")
     try:
-        async with renewing(lambda: run_sync(replies.renew, attempt), HOLD_S):
+        async with leases.renewing_async(lambda: run_sync(replies.renew, attempt), HOLD_S):
             await run(keep)
         body = b"".join(message.get("body", b"") for message in messages)
         reply = Answered(messages[0]["status"], _without_secret(request, body))
@@ -56,10 +54,8 @@ async def once(
 
 
 async def _claim(replies: Replies, attempt: Attempt, collection: str | None) -> Held | Answered:
-    for _ in range(int(MAX_WAIT_S / _POLL_S)):
-        if claim := await run_sync(replies.claim, attempt, collection):
-            return claim
-        await asyncio.sleep(_POLL_S)
+    if claim := await leases.wait_to_take(lambda: run_sync(replies.claim, attempt, collection), MAX_WAIT_S):
+        return claim
     raise UnavailableError(f"An earlier request with this {HEADER} is still under way. Send it again for its reply.")
 
 

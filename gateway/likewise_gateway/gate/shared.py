@@ -17,10 +17,10 @@ from limits.aio.strategies import FixedWindowRateLimiter
 from redis import RedisError
 from redis.asyncio import BlockingConnectionPool, Redis
 
+from likewise_common import leases
 from likewise_common.errors import TooManyRequestsError
 from likewise_common.logs import logger
 from likewise_gateway.gate.lanes import MAX_WAIT_S
-from likewise_gateway.gate.renewing import renewing
 from likewise_gateway.tenants import Tenant
 
 Result = TypeVar("Result")
@@ -28,16 +28,6 @@ Result = TypeVar("Result")
 _TIMEOUT_S = 1.0
 _PAUSE_S = 3.0  # after a failure, so that not every request waits for the timeout
 _LEASE_S = 9
-_POLL_S = 0.05
-# Takes or renews a lease. Leases are a sorted set, scored by when they lapse on Redis's own clock.
-_TAKE = """
-local leases, lease, limit, seconds = KEYS[1], ARGV[1], tonumber(ARGV[2]), tonumber(ARGV[3])
-local now = tonumber(redis.call('TIME')[1])
-redis.call('ZREMRANGEBYSCORE', leases, 0, now)
-if not redis.call('ZSCORE', leases, lease) and redis.call('ZCARD', leases) >= limit then return 0 end
-redis.call('ZADD', leases, now + seconds, lease)
-return redis.call('EXPIRE', leases, seconds)
-"""
 
 
 class SharedLimits:
@@ -48,7 +38,6 @@ class SharedLimits:
         if redis_url:
             self._pool = BlockingConnectionPool.from_url(redis_url)
             self._redis = Redis(connection_pool=self._pool)
-            self._take = self._redis.register_script(_TAKE)
             storage = RedisStorage(
                 redis_url,
                 implementation="redispy",
@@ -77,21 +66,18 @@ class SharedLimits:
     @asynccontextmanager
     async def solve(self, tenant: Tenant, refusal: Callable[[], Exception]) -> AsyncIterator[None]:
         """One of the tenant's concurrent solves, across all replicas."""
-        leases, lease = f"likewise:solves:{tenant.id}", secrets.token_hex(8)
+        key, holder, most = f"likewise:solves:{tenant.id}", secrets.token_hex(8), tenant.limits.concurrent_solves
 
-        async def take() -> int | None:
-            return await self._ask(lambda: self._take([leases], [lease, tenant.limits.concurrent_solves, _LEASE_S]))
+        async def hold() -> bool:
+            return await self._ask(lambda: leases.hold(self._redis, key, holder, _LEASE_S, most)) != 0
 
-        deadline = time.monotonic() + MAX_WAIT_S
-        while await take() == 0:
-            if time.monotonic() > deadline:
-                raise refusal()
-            await asyncio.sleep(_POLL_S)
+        if not await leases.wait_to_take(hold, MAX_WAIT_S):
+            raise refusal()
         try:
-            async with renewing(take, _LEASE_S):
+            async with leases.renewing_async(hold, _LEASE_S):
                 yield
         finally:
-            await self._ask(lambda: self._redis.zrem(leases, lease))
+            await self._ask(lambda: self._redis.zrem(key, holder))
 
     async def _ask(self, question: Callable[[], Awaitable[Result]]) -> Result | None:
         """None if there is no Redis to ask."""

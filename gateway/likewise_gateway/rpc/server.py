@@ -23,7 +23,7 @@ from likewise_common.limits import MAX_REQUEST_BYTES
 from likewise_common.logs import log_failure
 from likewise_common.rpc.health import Health
 from likewise_common.rpc.server import bind
-from likewise_common.settings import Settings
+from likewise_common.settings import Settings, address_of
 from likewise_gateway.gate.exchange import CHUNK_BYTES
 from likewise_gateway.gate.kinds import is_admin
 from likewise_gateway.gate.middleware import bearer
@@ -61,7 +61,7 @@ def serve(app: FastAPI, settings: Settings, host: str, port: int) -> Iterator[st
 
     health = Health(server, lambda: is_ready, [SERVICE.full_name])
     reflection_pb2_grpc.add_ServerReflectionServicer_to_server(_reflection(), server)
-    address = bind(server, settings, f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+    address = bind(server, settings, address_of(host, port))
     server.start()
     try:
         with repeating(check, readiness.CHECK_EVERY_S):

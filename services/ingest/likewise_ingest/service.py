@@ -13,7 +13,7 @@ from likewise_common.database import open_database
 from likewise_common.metrics import stage
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
-from likewise_ingest.readers import Readers
+from likewise_ingest.isolation import Isolation
 from likewise_ingest.store import Store
 
 
@@ -22,16 +22,16 @@ def run(settings: Settings) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
     with (
         open_database(settings, "ingest") as database,
-        closing(Readers()) as readers,
-        serve(settings, add_IngestServiceServicer_to_server, Servicer(Store(database), readers)) as address,
+        closing(Isolation()) as isolation,
+        serve(settings, add_IngestServiceServicer_to_server, Servicer(Store(database), isolation)) as address,
     ):
         yield address
 
 
 class Servicer(IngestServiceServicer):
-    def __init__(self, store: Store, readers: Readers) -> None:
+    def __init__(self, store: Store, isolation: Isolation) -> None:
         self._store = store
-        self._readers = readers
+        self._isolation = isolation
 
     def CreateCollection(self, request: pb.CreateCollectionRequest, context: ServicerContext) -> pb.Collection:
         return self._store.create_collection(request.tenant, request.name, request.id)
@@ -53,7 +53,9 @@ class Servicer(IngestServiceServicer):
 
     def CreateDocument(self, request: pb.CreateDocumentRequest, context: ServicerContext) -> pb.Document:
         self._store.collection(request.collection)  # refuse a mistake before the work
-        return self._store.create_document(request, self.Read(request.source, context))
+        with stage("read"):
+            content = self._isolation.read(request.source, request.collection.tenant)
+        return self._store.create_document(request, content)
 
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
         return self._store.document(request)
@@ -70,4 +72,4 @@ class Servicer(IngestServiceServicer):
 
     def Read(self, request: pb.Source, context: ServicerContext) -> pb.Content:
         with stage("read"):
-            return self._readers.read(request)
+            return self._isolation.read(request)

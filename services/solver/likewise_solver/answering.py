@@ -20,7 +20,6 @@ from likewise_solver.paql.parser import parse
 from likewise_solver.paql.syntax import Paql
 from likewise_solver.program import Package
 from likewise_solver.relax import relax
-from likewise_solver.runners import turns
 from likewise_solver.runners.base import Runner
 from likewise_solver.solving import Answer, Solver, Status, check_strategy
 from likewise_solver.table import Column, Table, Weights, assemble, decode
@@ -92,7 +91,6 @@ class Answerer:
     def _receive(self, parts: Iterator[pb.ProblemPart]) -> tuple[pb.Problem, Table | list[str]]:
         """The problem, and its table or else the hashes of the columns that are missing."""
         problem = next(parts, pb.ProblemPart()).problem
-        turns.tenant.set(problem.tenant)
         entries = {ref.content_hash: self._columns.get((problem.tenant, ref.content_hash)) for ref in problem.columns}
         for data in chunks.join(part.column for part in parts):
             key = content_hash(data)
@@ -112,4 +110,6 @@ def _paql(problem: pb.Problem, table: Table) -> Paql:
 
 def _budget(problem: pb.Problem, allowed: Budget) -> Budget:
     deadline = time.monotonic() + (problem.time_budget_ms / 1000 or DEADLINE_S)
-    return replace(allowed, deadline=min(deadline, allowed.deadline), node_limit=problem.node_limit)
+    return replace(
+        allowed, deadline=min(deadline, allowed.deadline), node_limit=problem.node_limit, tenant=problem.tenant
+    )

@@ -1,19 +1,15 @@
-"""How much a solve may spend."""
+"""How much a solve may spend, and in whose turn."""
 
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, replace
+
+from likewise_common.time_limit import TimeLimit
 
 
 @dataclass(frozen=True)
-class Budget:
-    deadline: float  # on the monotonic clock
+class Budget(TimeLimit):
     node_limit: int = 0  # per ILP; 0 for none
-    is_cancelled: Callable[[], bool] = lambda: False
-
-    @property
-    def seconds(self) -> float:
-        return 0.0 if self.is_cancelled() else max(0.0, self.deadline - time.monotonic())
+    tenant: str = ""
 
     def share(self, fraction: float) -> "Budget":
         return replace(self, deadline=time.monotonic() + fraction * self.seconds)

@@ -28,10 +28,11 @@ _GLOP = "use_dual_simplex: true, use_preprocessing: false"
 
 
 def solve_subproblem(payload: bytes, seconds: float) -> bytes:
-    """The one task that processes and workers run: a serialized Subproblem to a serialized SubproblemOutcome.
+    """A serialized Subproblem to a serialized SubproblemOutcome.
 
     SCIP cannot be interrupted and may overrun `seconds`, so this belongs in a process that can be killed.
     """
+    seconds -= min(seconds / 2, 0.05 + seconds / 20)  # so that it stops in time to hand over its best solution
     problem = Subproblem.FromString(payload)
     most, objective, lower, upper = map(unpack, (problem.most, problem.objective, problem.lower, problem.upper))
     if (lower > upper).any():

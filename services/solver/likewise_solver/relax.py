@@ -15,7 +15,7 @@ from likewise_solver.paql.limits import with_limits
 from likewise_solver.paql.parser import parse
 from likewise_solver.paql.syntax import Paql
 from likewise_solver.program import Package, finite, flatten
-from likewise_solver.runners.base import Runner, Task
+from likewise_solver.runners.base import Runner, Subproblem
 from likewise_solver.table import Table
 from likewise_solver.translate import translate
 
@@ -60,12 +60,12 @@ def relax(
 
     # The amounts weigh less than one flag in all, so they only steer the first search towards close packages.
     milp.objective[flags], milp.objective[amounts] = -1, -1 / (1 + needs.sum())
-    fewest = runner.run([Task(lambda: milp, None, budget.node_limit)], budget.share(0.5))[0].values
+    fewest = runner.run([Subproblem(lambda: milp, None, budget.node_limit)], budget.share(0.5))[0].values
     if fewest is None:
         return None
     milp.put(milp.add_constraints(1, upper=fewest[flags].sum().round()), flags, 1)
     milp.objective[flags], milp.objective[amounts] = 0, -1
-    least = runner.run([Task(lambda: milp, fewest, budget.node_limit)], budget)[0].values
+    least = runner.run([Subproblem(lambda: milp, fewest, budget.node_limit)], budget)[0].values
     package = Package.rounded((fewest if least is None else least)[: program.size])
 
     text, relaxed = paql.text, list[Relaxation]()

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -20,10 +21,8 @@ from likewise_common.rpc.server import THREADS, serve
 from likewise_common.settings import Settings
 from likewise_solver.answering import Answerer
 from likewise_solver.budget import Budget
-from likewise_solver.runners import turns
 from likewise_solver.runners.batches import LocalBatches
 from likewise_solver.runners.local import LocalRunner
-from likewise_solver.runners.watching import OverError
 
 if TYPE_CHECKING:
     from likewise_solver.runners.remote import RemoteRunner
@@ -39,9 +38,9 @@ def run(settings: Settings) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
     with ExitStack() as stack:
         local, batches = stack.enter_context(closing(LocalRunner())), stack.enter_context(closing(LocalBatches()))
-        local.warm_up()
-        watch_queue("local_solves", local.turns.waiting)
-        watch_queue("local_batches", batches.turns.waiting)
+        local.pool.warm_up()
+        watch_queue("local_solves", local.pool.queue.waiting)
+        watch_queue("local_batches", batches.queue.waiting)
         remote = None
         if settings.broker_url:
             from likewise_solver.runners import broker  # Celery is slow to import
@@ -74,8 +73,6 @@ class Servicer(SolverServiceServicer):
             raise UnavailableError("The solver has all the batches that it can take. Add a replica of it.")
         try:
             response = self._answer(pb.Batch.FromString(b"".join(chunks.join(request_iterator))), _allowed(context))
-        except OverError:
-            raise UnavailableError("The batch ran out of time while it waited for its turn.") from None
         finally:
             self._places.release()
         for answer in response.answers:
@@ -85,7 +82,7 @@ class Servicer(SolverServiceServicer):
         return response
 
     def _answer(self, batch: pb.Batch, allowed: Budget) -> pb.BatchResponse:
-        turns.tenant.set(batch.tenant)
+        allowed = replace(allowed, tenant=batch.tenant)
         for call in batch.calls:
             call.parts[0].problem.ClearField("tenant")
         if self._remote:

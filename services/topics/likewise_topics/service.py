@@ -1,6 +1,5 @@
 """The topics service over gRPC."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -15,6 +14,7 @@ from likewise.v1.topics_pb2_grpc import TopicsServiceServicer, add_TopicsService
 from likewise.v1.types_pb2 import Chunk, CollectionRef
 from likewise_common.arrays import pack
 from likewise_common.background import repeating
+from likewise_common.cores import CORES
 from likewise_common.database import open_database
 from likewise_common.metrics import watch_queue
 from likewise_common.rpc import chunks
@@ -38,7 +38,7 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
     encoder = Encoder(settings.encoder)
     # At least two, so that a tenant's long document cannot hold up all its others.
-    cores = min(_MAX_CORES, max(2, os.cpu_count() or 2))
+    cores = min(_MAX_CORES, max(2, CORES))
     with (
         open_database(settings, "topics") as database,
         closing(Workers(cores, has_replicas=settings.database_url is not None)) as workers,

@@ -1,12 +1,17 @@
 """Runs each task once, those that a request waits for first, and shares the cores fairly between tenants."""
 
 import itertools
+import math
+import os
+import queue
 import random
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent import futures
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
@@ -15,14 +20,15 @@ from typing import Any, TypeVar
 from cachetools import TTLCache
 
 from likewise_common.errors import INTERNAL_MESSAGE, LikewiseError, NotFoundError, UnavailableError
+from likewise_common.fair_queue import FairQueue, Rank, Ticket
 from likewise_common.logs import log_failure
 from likewise_common.rpc.call import is_cancelled
-from likewise_topics.pool import Pool
 
 # A failure is reported for this long before its task may run again.
 RETRY_AFTER_S = 10
 # So many tenants can have a full share of tasks under way. More take turns, a task at a time.
 _TENANTS_AT_ONCE = 4
+_NICENESS = 10
 
 Result = TypeVar("Result")
 
@@ -57,9 +63,9 @@ class Workers:
     """
 
     def __init__(self, cores: int, has_replicas: bool = False) -> None:
-        self._pools = {priority: Pool(_TENANTS_AT_ONCE * cores, cores) for priority in Priority}
+        self._pools = {priority: _Threads(_TENANTS_AT_ONCE * cores, most=cores) for priority in Priority}
         # These would keep every core busy, at the cost of the uploads, training and summaries that people wait for.
-        self._cores = Pool(cores, cores, gives_way=True)
+        self._cores = _Threads(cores, gives_way=True)
         self._steps_ahead = 2 * cores
         # Replicas see the same backlog. Each takes it in an order of its own, so they seldom do a document twice.
         self._has_replicas = has_replicas
@@ -144,6 +150,41 @@ class Workers:
                     self._failed[key] = task
             else:
                 task.future.set_result(result)
+
+
+class _Threads:
+    """They run what a fair queue admits."""
+
+    def __init__(self, count: int, most: float = math.inf, gives_way: bool = False) -> None:
+        # A step is short, and a task gives way within one, so no thread need stay idle for a newcomer.
+        self._turns = FairQueue(count, keeps_room=False)
+        self._most = most
+        self._admitted: queue.SimpleQueue[tuple[Ticket, Callable[[], None]] | None] = queue.SimpleQueue()
+        self._is_closed = False
+        # Daemons, because a stalled download cannot be interrupted and must not keep the process alive.
+        self.threads = [threading.Thread(target=self._work, args=[gives_way], daemon=True) for _ in range(count)]
+        for thread in self.threads:
+            thread.start()
+
+    def put(self, tenant: str, rank: Rank, work: Callable[[], None]) -> None:
+        """The work must not raise."""
+        self._turns.join(Ticket(tenant, lambda ticket: self._admitted.put((ticket, work)), self._most, rank))
+
+    def close(self) -> None:
+        """Work that has not begun never will."""
+        self._is_closed = True
+        for _ in self.threads:
+            self._admitted.put(None)
+
+    def _work(self, gives_way: bool) -> None:
+        if gives_way and sys.platform == "linux":  # elsewhere this would slow the whole process
+            with suppress(OSError):
+                os.nice(_NICENESS)
+        while (admitted := self._admitted.get()) and not self._is_closed:
+            ticket, work = admitted
+            work()
+            self._turns.leave(ticket)
+            del admitted, ticket, work  # they may hold a document, which should not outlive the work
 
 
 def _step(step: Callable[[], Result], future: futures.Future[Result]) -> None:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 
 from likewise.v1.intent_pb2 import Summary
 from likewise.v1.jobs_pb2 import Result
@@ -68,8 +69,7 @@ class Batch:
         self._library = library
         self._solver = solver
         self._pace = pace
-        self._turn = pace.turn(lease.ref.collection.tenant)
-        self._turn_to_fetch = pace.turn_to_fetch(lease.ref.collection.tenant)
+        self._turn = partial(pace.turn, lease.ref.collection.tenant)
         self._results: list[Result] = []
 
     def run(self) -> Generator[list[Result], None, None]:
@@ -86,14 +86,14 @@ class Batch:
             answers = solve_batch(self._solver, self._lease.ref.collection.tenant, [problem for _, problem in asked])
             for (one, _), answer in zip(asked, answers, strict=False):
                 one.answers.append(answer)
-            with self._turn:
+            with self._turn():
                 for one in waiting:
                     if not one.unsolved:
                         self._present(one)
 
     def _prepare(self) -> list[_Waiting]:
         collection, job, entries = self._lease.ref.collection, self._lease.job, self._lease.entries
-        with self._turn_to_fetch, self._step(*entries):
+        with self._pace.turn_to_fetch(collection.tenant), self._step(*entries):
             if entries[0].lapses >= MAX_LAPSES:  # such a document is alone in its lease
                 raise LikewiseError(
                     f"The service stopped {MAX_LAPSES} times while it worked on this document, "
@@ -104,7 +104,7 @@ class Batch:
         if self._results:  # each has that step's error
             return []
         waiting = []
-        with self._turn, self._step(*entries):
+        with self._turn(), self._step(*entries):
             request_about = self._requests.about_any(collection, job.inputs, job.paql if job.HasField("paql") else None)
             for entry in entries:
                 with self._step(entry):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.background import repeating
 from likewise_common.errors import INTERNAL_MESSAGE, NotFoundError, UnavailableError
+from likewise_common.leases import renewing
 from likewise_common.logs import REQUEST_ID_HEADER, log_failure
 from likewise_common.metrics import stage
 from likewise_common.observing import observed
@@ -44,7 +45,7 @@ class Dispatcher:
     def running(self) -> Iterator[None]:
         """At the end, unfinished documents are given back, so that no replica need wait for their leases to lapse."""
         try:
-            with repeating(self._fill, 0), repeating(self._renew, LEASE_S / 4):
+            with repeating(self._fill, 0):
                 try:
                     yield
                 finally:
@@ -61,14 +62,10 @@ class Dispatcher:
         self._woken.set()
 
     def _fill(self) -> None:
-        def has_room(own: int) -> bool:
-            """A busy tenant stops short of the last places, so that another's job starts at once."""
-            return own < 2 * (PLACES - len(self._work))
-
         self._woken.clear()
         try:
             while not self._is_stopping and (
-                lease := self._leases.take([work.lease for work in list(self._work.values())], has_room)
+                lease := self._leases.take([work.lease for work in list(self._work.values())], PLACES)
             ):
                 stop = Stop()
                 thread = threading.Thread(target=self._do, args=[lease, stop], daemon=True)
@@ -78,15 +75,14 @@ class Dispatcher:
             if not self._is_stopping:
                 self._woken.wait(_LOOK_EVERY_S)
 
-    def _renew(self) -> None:
-        for work in list(self._work.values()):
-            if not self._leases.renew(work.lease):
-                work.stop.set()
-
     def _do(self, lease: Lease, stop: Stop) -> None:
+        def renew() -> None:
+            if not self._leases.renew(lease):
+                stop.set()
+
         serving.set(stop)
         try:
-            with observed("job", {REQUEST_ID_HEADER: lease.ref.id}) as call:
+            with renewing(renew, LEASE_S), observed("job", {REQUEST_ID_HEADER: lease.ref.id}) as call:
                 call.tenant = lease.ref.collection.tenant
                 left, obstacle = self._summarize(lease, stop)
                 call.status = UnavailableError.http_status if obstacle else call.status

@@ -7,7 +7,7 @@ so clocks that disagree and replicas that wake from a freeze do no harm.
 import math
 import secrets
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ import sqlalchemy as sa
 from likewise.v1.jobs_pb2 import Job, JobRef, Result
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database
+from likewise_common.fair_queue import has_room
 from likewise_intent.jobs import rows
 from likewise_intent.jobs.rows import in_job, is_job
 from likewise_intent.tables import job_documents, jobs
@@ -52,10 +53,10 @@ class Leases:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def take(self, held: Collection[Lease], has_room: Callable[[int], bool]) -> Lease | None:
-        """For the tenant that holds fewest of `held`, if `has_room` for that many; among equals, the longest unserved.
+    def take(self, held: Collection[Lease], places: int) -> Lease | None:
+        """By a fair queue's rules, for a replica that has so many places and holds these leases.
 
-        A tenant's own jobs take turns too.
+        Those who wait are rows that all replicas share, so the queue is the table. A tenant's own jobs take turns too.
         """
         free = _is_free([lease.id for lease in held])
         same_job = (
@@ -71,7 +72,7 @@ class Leases:
         ready = [row for row in running if row[-1] and row.turn_at <= time.time()]
         for row in sorted(ready, key=lambda row: (tenants.count(row.tenant), last_turns[row.tenant])):
             ref = JobRef(collection=CollectionRef(tenant=row.tenant, id=row.collection), id=row.id)
-            if has_room(tenants.count(row.tenant)) and (lease := self._take(ref, free)):
+            if has_room(tenants.count(row.tenant), places - len(held)) and (lease := self._take(ref, free)):
                 return lease
         return None
 

@@ -3,10 +3,12 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-from weakref import WeakValueDictionary
+from contextlib import AbstractContextManager, contextmanager
 
-# A step waits this long at most, for each tenant with a job, so that jobs keep a share of a replica that is never idle.
+from likewise_common.fair_queue import FairQueue
+from likewise_common.time_limit import TimeLimit
+
+# A step waits this long at most, for each tenant at work, so that jobs keep a share of a replica that is never idle.
 PATIENCE_S = 0.1
 # A request older than this is waiting for analysis or for the solver, and gains little from quiet.
 _QUICK_S = 1.0
@@ -16,8 +18,7 @@ class Pace:
     def __init__(self) -> None:
         self._changed = threading.Condition()
         self._requests: list[float] = []  # when each began
-        self._tenants: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
-        self._fetchers: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._turns, self._turns_to_fetch = FairQueue(), FairQueue()
 
     @contextmanager
     def request(self) -> Iterator[None]:
@@ -30,20 +31,18 @@ class Pace:
                 self._requests.remove(began)
                 self._changed.notify_all()
 
-    def turn(self, tenant: str) -> threading.Semaphore:
+    def turn(self, tenant: str) -> AbstractContextManager[None]:
         """One thread a tenant computes at a time. More would only take longer to hand over the interpreter's lock."""
-        with self._changed:
-            return self._tenants.setdefault(tenant, threading.Semaphore())
+        return self._turns.place(tenant, TimeLimit(), most=1)
 
-    def turn_to_fetch(self, tenant: str) -> threading.Semaphore:
+    def turn_to_fetch(self, tenant: str) -> AbstractContextManager[None]:
         """Fetching waits for analysis, which must not hold up the batches that have their documents."""
-        with self._changed:
-            return self._fetchers.setdefault(tenant, threading.Semaphore())
+        return self._turns_to_fetch.place(tenant, TimeLimit(), most=1)
 
     def give_way(self) -> None:
         """Called before each step."""
         with self._changed:
-            self._changed.wait_for(self._is_quiet, PATIENCE_S * len(self._tenants))
+            self._changed.wait_for(self._is_quiet, PATIENCE_S * max(1, self._turns.held()))
 
     def _is_quiet(self) -> bool:
         return not self._requests or time.monotonic() - self._requests[-1] > _QUICK_S

@@ -1,19 +1,30 @@
 """What strategies need of whatever runs their integer programs."""
 
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from concurrent import futures
+from contextlib import suppress
+from contextvars import copy_context
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
 
 import numpy as np
 
-from likewise.v1.subproblem_pb2 import Subproblem, SubproblemOutcome
+from likewise.v1 import subproblem_pb2 as pb
 from likewise_common.arrays import Floats, pack, pack_sparse, unpack
 from likewise_common.errors import UnavailableError
+from likewise_common.processes.pool import DiedError
+from likewise_common.time_limit import OverError
 from likewise_solver.budget import Budget
 from likewise_solver.milp import Milp
 
-# Counted by the caller, so that a task which kills its process is not handed from one to the next for ever.
+# Counted by the caller, so that a subproblem which kills its process is not handed from one to the next for ever.
 MAX_ATTEMPTS = 3
+_WATCH_EVERY_S = 0.02
+
+Result = TypeVar("Result")
 
 
 class CrashError(UnavailableError):
@@ -24,8 +35,15 @@ class CrashError(UnavailableError):
         )
 
 
+def retrying(attempt: Callable[[], Result]) -> Result:
+    for _ in range(MAX_ATTEMPTS):
+        with suppress(DiedError):
+            return attempt()
+    raise CrashError
+
+
 @dataclass(frozen=True)
-class Task:
+class Subproblem:
     """The fields are those of likewise.v1.Subproblem."""
 
     milp: Callable[[], Milp]  # built by the runner, since a large one takes longer than a deadline may allow
@@ -36,7 +54,7 @@ class Task:
 
     def payload(self) -> bytes:
         milp = self.milp()
-        return Subproblem(
+        return pb.Subproblem(
             most=pack(milp.most),
             objective=pack(milp.objective),
             integral=pack(milp.integral),
@@ -52,35 +70,44 @@ class Task:
 
 @dataclass(frozen=True)
 class Outcome:
-    """The fields are those of likewise.v1.SubproblemOutcome. The default is that of a task that did not finish."""
+    """The fields are those of likewise.v1.SubproblemOutcome. The default is that of one that did not finish."""
 
     values: Floats | None = None
     bound: float = np.inf
     proven: bool = False
-    task_bytes: int = 0
-
-    @classmethod
-    def of(cls, message: SubproblemOutcome, task_bytes: int) -> "Outcome":
-        values = unpack(message.values) if message.HasField("values") else None
-        return cls(values, message.bound, message.proven, task_bytes)
+    payload_bytes: int = 0
 
 
 class Runner(ABC):
+    threads: int  # how many of one solve's subproblems may be under way
+
     @abstractmethod
-    def run(self, tasks: Sequence[Task], budget: Budget) -> list[Outcome]:
-        """Run the tasks side by side. Return by the deadline or on cancellation, and stop whatever still runs."""
+    def attempt(self, payload: bytes, budget: Budget) -> bytes:
+        """A serialized subproblem to its serialized outcome. Raises DiedError, or OverError when the budget ends."""
 
+    def run(self, subproblems: Sequence[Subproblem], budget: Budget) -> list[Outcome]:
+        """Solve them side by side. Return by the deadline or on cancellation, and stop whatever still runs."""
+        if not budget.seconds:
+            return [Outcome()] * len(subproblems)
+        ended = threading.Event()
+        own = replace(budget, is_cancelled=ended.is_set)
+        threads = futures.ThreadPoolExecutor(self.threads)
+        try:
+            started = [threads.submit(copy_context().run, self._solve, each, own) for each in subproblems]
+            while budget.seconds:
+                done, waiting = futures.wait(started, min(_WATCH_EVERY_S, budget.seconds), futures.FIRST_EXCEPTION)
+                if not waiting or any(future.exception() for future in done):
+                    break
+            return [future.result() if future.done() else Outcome() for future in started]
+        finally:
+            ended.set()
+            threads.shutdown(wait=False, cancel_futures=True)
 
-def solved(task: Task, attempt: Callable[[bytes], bytes | None]) -> Outcome:
-    """`attempt` gives a serialized outcome, or None if whoever had the task died."""
-    payload = task.payload()
-    for _ in range(MAX_ATTEMPTS):
-        if (reply := attempt(payload)) is not None and not (outcome := SubproblemOutcome.FromString(reply)).crashed:
-            return Outcome.of(outcome, len(payload))
-    raise CrashError
-
-
-def seconds_for_scip(budget: Budget) -> float:
-    """SCIP stops early enough to hand over its best solution. Only if it overruns that margin is it killed."""
-    seconds = budget.seconds
-    return seconds - min(seconds / 2, 0.05 + seconds / 20)
+    def _solve(self, subproblem: Subproblem, budget: Budget) -> Outcome:
+        payload = subproblem.payload()
+        try:
+            outcome = pb.SubproblemOutcome.FromString(retrying(partial(self.attempt, payload, budget)))
+        except OverError:
+            return Outcome()
+        values = unpack(outcome.values) if outcome.HasField("values") else None
+        return Outcome(values, outcome.bound, outcome.proven, len(payload))

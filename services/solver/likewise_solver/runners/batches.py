@@ -1,15 +1,18 @@
 """The calls of a job's batch, each answered whole by a local process, so that none holds up this one's threads."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from likewise.v1.solver_pb2 import Batch, BatchResponse, Failure
+from likewise_common.cores import CORES
+from likewise_common.fair_queue import FairQueue
 from likewise_common.limits import DEADLINE_S
+from likewise_common.processes.pool import Pool
+from likewise_common.time_limit import OverError
 from likewise_solver.budget import Budget
-from likewise_solver.runners import child
-from likewise_solver.runners.base import MAX_ATTEMPTS, CrashError
-from likewise_solver.runners.processes import CORES, Attempt, Processes
-from likewise_solver.runners.turns import Turns
+from likewise_solver.runners.base import CrashError, retrying
 
 # After this long a batch starts no more calls, and the rest go to the back of the queue.
 SLICE_S = 1.0
@@ -22,40 +25,31 @@ CRASHED = BatchResponse.Answer(failure=Failure(status=500, detail=str(CrashError
 
 class LocalBatches:
     def __init__(self) -> None:
-        # One tenant's jobs leave a core free. Others get in beside them, however long its solves take.
-        self.turns = Turns(lambda own, everyone: own < max(1, CORES - 1) and everyone < 2 * CORES)
-        self._processes = Processes(child.CALLS, Turns(lambda _own, _everyone: True))
+        self.queue = FairQueue(2 * CORES)  # a turn is for a whole batch, so the pool need limit nothing
+        self._pool = Pool("likewise_solver.runners.inline", places=math.inf)
 
     def close(self) -> None:
-        self._processes.close()
+        self._pool.close()
 
     def answer(
         self, calls: Sequence[Batch.Call], budget: Budget, may_go_on: Callable[[], bool] = lambda: True
     ) -> BatchResponse:
-        """As many as fit in a slice of time. `may_go_on` is asked after each."""
+        """As many as fit in a slice of time, and in the budget. `may_go_on` is asked after each."""
         response = BatchResponse()
-        with self.turns.place(budget):
+        # One tenant's jobs leave a core free. Others get in beside them, however long its solves take.
+        with self.queue.place(budget.tenant, budget, most=max(1, CORES - 1)), suppress(OverError):
             until = time.monotonic() + SLICE_S
             for call in calls:
-                if (answer := self._answer(call, budget)) is None:
-                    break
-                response.answers.append(answer)
+                response.answers.append(self._answer(call, budget))
                 if time.monotonic() > until or not may_go_on():
                     break
         return response
 
-    def _answer(self, call: Batch.Call, budget: Budget) -> BatchResponse.Answer | None:
-        """None if the batch's budget ended first."""
+    def _answer(self, call: Batch.Call, budget: Budget) -> BatchResponse.Answer:
         payload = call.SerializeToString()
         seconds = (call.parts[0].problem.time_budget_ms / 1000 or DEADLINE_S) + _GRACE_S
-        for _ in range(MAX_ATTEMPTS):
-            own = Budget(time.monotonic() + seconds, is_cancelled=lambda: budget.seconds == 0)
-            if reply := self._processes.watch(_once, [payload], own)[0]:
-                return BatchResponse.Answer.FromString(reply)
-            if budget.seconds == 0 or self._processes.is_closed:
-                return None
-        return CRASHED
-
-
-def _once(payload: bytes, attempt: Attempt) -> bytes | None:
-    return attempt(payload)
+        try:
+            reply = retrying(lambda: self._pool.call("answer", payload, budget.tenant, budget, seconds))
+        except CrashError:
+            return CRASHED
+        return BatchResponse.Answer.FromString(reply)

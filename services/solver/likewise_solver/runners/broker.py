@@ -1,8 +1,11 @@
-"""What the solver and its Celery workers share in Redis.
+"""What the solver and its Celery workers share in Redis. Every key of a task expires by itself.
 
-Redis hands a dead worker's task to another only after an hour, far past any request's deadline. So workers keep short
-leases, and the solver sends a task again when its lease has lapsed. Every key expires by itself.
+Celery carries the tasks and their results, but cannot tell in time that one was lost. Redis hands a dead worker's task
+to another only after an hour. A heartbeat names no task, and stops while its worker is busy with one. So each worker
+and each task has a lease, and the solver sends a task again when its lease has lapsed.
 """
+
+from typing import Any
 
 import redis
 from celery import Celery
@@ -13,11 +16,11 @@ from likewise_common.errors import InvalidError
 
 QUEUE = "likewise-solver"  # of subproblems, for which someone is waiting
 JOB_QUEUE = "likewise-solver-jobs"  # of batches. Workers serve the queues in the order of their names.
-TASKS = {QUEUE: "likewise.solve_subproblem", JOB_QUEUE: "likewise.solve_batch"}
-LEASE_MS = 2_000
+TASK = "likewise.solve"
+LEASE_S = 2
 
-ALIVE = "likewise:alive"  # a sorted set of the workers, by when each was last seen; there as long as any is
-SENT = "likewise:sent"  # counts the tasks sent, and so numbers them
+ALIVE = "likewise:alive"  # the workers' leases
+SENT = "likewise:sent"  # counts the tasks, each just before it is sent, and so numbers them
 STARTED = "likewise:started"  # a sorted set with, for each queue, the highest number that a worker has started
 
 
@@ -26,26 +29,21 @@ def wanted(task: str) -> str:
     return f"likewise:wanted:{task}"
 
 
-def replies(task: str) -> str:
-    """A list that comes to hold a serialized SubproblemOutcome or BatchResponse."""
-    return f"likewise:replies:{task}"
+def lease(task: str) -> str:
+    """Held by the solver while the task is queued, and then by the worker that has it."""
+    return f"likewise:lease:{task}"
 
 
-def lease(number: int) -> str:
-    return f"likewise:lease:{number}"
-
-
-def connect(url: str) -> tuple[Celery, redis.Redis]:
+def connect(url: str) -> tuple[Celery, Any]:
+    """With a client for Redis, whose annotations cannot tell the blocking one from the async one."""
     if not url.startswith(("redis://", "rediss://")):
         raise InvalidError("LIKEWISE_BROKER_URL must name a Redis server, as in redis://127.0.0.1:6379/0.")
     timeouts = {"socket_timeout": 2, "socket_connect_timeout": 2}
-    app = Celery("likewise", broker=url, set_as_current=False)
+    app = Celery("likewise", broker=url, backend=url, set_as_current=False)
     app.conf.update(
         accept_content=["json"],
-        task_serializer="json",
         task_default_queue=QUEUE,
-        task_queues={name: {"exchange": name, "routing_key": name} for name in TASKS},
-        task_ignore_result=True,
+        task_queues={name: {"exchange": name, "routing_key": name} for name in (QUEUE, JOB_QUEUE)},
         task_publish_retry=False,
         # Together these keep a busy worker from holding a task that an idle one could run.
         task_acks_late=True,
@@ -54,6 +52,11 @@ def connect(url: str) -> tuple[Celery, redis.Redis]:
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
         broker_transport_options=timeouts | {"queue_order_strategy": "sorted"},
+        result_expires=60,
+        result_backend_thread_safe=True,
+        result_backend_transport_options={"retry_policy": {"max_retries": 1, "interval_start": 0}},
+        redis_socket_timeout=2,
+        redis_socket_connect_timeout=2,
     )
     # One more try mends a connection that went stale. A Redis that does not answer is not waited for twice.
     retry = Retry(NoBackoff(), 1, supported_errors=(redis.ConnectionError,))

@@ -1,25 +1,37 @@
-"""Subproblems in the process that asks for them, which must be one that can be thrown away."""
+"""What a child process does with one problem of a batch: all of the solve, its subproblems included."""
 
-from collections.abc import Sequence
-
+from likewise_common.processes.child import retire
+from likewise_solver.answering import Answerer
 from likewise_solver.budget import Budget
 from likewise_solver.engine import solve_subproblem
-from likewise_solver.runners.base import Outcome, Runner, Task, seconds_for_scip, solved
-from likewise_solver.runners.watching import side_by_side
+from likewise_solver.runners.base import Outcome, Runner, Subproblem
 
 
-class InlineRunner(Runner):
+class _InlineRunner(Runner):
     """A solve that overruns is left behind in its thread, and only the end of the process stops it."""
+
+    threads = 1
 
     def __init__(self) -> None:
         self.running: set[int] = set()
 
-    def run(self, tasks: Sequence[Task], budget: Budget) -> list[Outcome]:
-        return [outcome or Outcome() for outcome in side_by_side(self._solve, tasks, budget, 1)]
+    def attempt(self, payload: bytes, budget: Budget) -> bytes:
+        return solve_subproblem(payload, budget.seconds)
 
-    def _solve(self, task: Task, budget: Budget) -> Outcome:
-        self.running.add(id(task))
+    def _solve(self, subproblem: Subproblem, budget: Budget) -> Outcome:
+        self.running.add(id(subproblem))
         try:
-            return solved(task, lambda payload: solve_subproblem(payload, seconds_for_scip(budget)))
+            return super()._solve(subproblem, budget)
         finally:
-            self.running.discard(id(task))
+            self.running.discard(id(subproblem))
+
+
+_runner = _InlineRunner()
+_answerer = Answerer(_runner, _runner, cache_mb=0)
+
+
+def answer(payload: bytes, _seconds: float) -> bytes:
+    reply = _answerer.answer(payload)
+    if _runner.running:
+        retire()
+    return reply

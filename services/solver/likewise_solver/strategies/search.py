@@ -11,7 +11,7 @@ from likewise_common.arrays import Floats, Integers
 from likewise_solver.budget import Budget
 from likewise_solver.milp import formulate
 from likewise_solver.program import Package, Program
-from likewise_solver.runners.base import Outcome, Runner, Task
+from likewise_solver.runners.base import Outcome, Runner, Subproblem
 
 
 @dataclass
@@ -70,25 +70,25 @@ class Search:
         constant = program.objective.constant
         good_enough = self.bound - self.gap * abs(self.bound) - constant if self.gap and self.bound < np.inf else None
         gap = 0 if constant else gap  # SCIP would measure it without the constant
-        (outcome,) = self.run([Task(lambda: formulate(program), hint, node_limit, gap, good_enough)])
+        (outcome,) = self.run([Subproblem(lambda: formulate(program), hint, node_limit, gap, good_enough)])
         bound, proven = outcome.bound + constant, outcome.proven
         if outcome.values is not None:
             package = Package.rounded(outcome.values[: len(ids)])
             if not self.offer(package.within(ids)):
                 # SCIP's tolerance let it past a large limit. Inside narrower ones it finds a package, but no proof.
                 proven = False
-                (retry,) = self.run([Task(lambda: formulate(program.tightened(1e-8)), hint, node_limit, gap)])
+                (retry,) = self.run([Subproblem(lambda: formulate(program.tightened(1e-8)), hint, node_limit, gap)])
                 if retry.values is not None:
                     self.offer(Package.rounded(retry.values[: len(ids)]).within(ids))
             bound = program.value(program.objective, package) if proven else bound
         return Outcome(outcome.values, bound, proven)
 
-    def run(self, tasks: Sequence[Task]) -> list[Outcome]:
+    def run(self, subproblems: Sequence[Subproblem]) -> list[Outcome]:
         start = time.monotonic()
-        outcomes = self.runner.run(tasks, self.budget)
+        outcomes = self.runner.run(subproblems, self.budget)
         self.work.batches.add(
-            tasks=len(tasks),
-            bytes=sum(outcome.task_bytes for outcome in outcomes),
+            tasks=len(subproblems),
+            bytes=sum(outcome.payload_bytes for outcome in outcomes),
             duration_ms=1000 * (time.monotonic() - start),
         )
         return outcomes

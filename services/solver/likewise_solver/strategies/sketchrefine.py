@@ -10,7 +10,7 @@ from likewise_common.arrays import Integers
 from likewise_solver.milp import Milp, formulate
 from likewise_solver.pricing import Prices
 from likewise_solver.program import Package
-from likewise_solver.runners.base import Runner, Task
+from likewise_solver.runners.base import Runner, Subproblem
 from likewise_solver.strategies.reduced import improve
 from likewise_solver.strategies.search import Search
 from likewise_solver.strategies.sketch import Draft, Sketcher
@@ -47,7 +47,7 @@ class Refiner:
             if self._search.budget.seconds == 0:
                 return
             sketches = [self._sketcher.sketch(real) for real in reals]
-            outcomes = self._search.run([Task(partial(formulate, s.program), None, NODES, GAP) for s in sketches])
+            outcomes = self._search.run([Subproblem(partial(formulate, s.program), None, NODES, GAP) for s in sketches])
             found = [(s, o.values) for s, o in zip(sketches, outcomes, strict=True) if o.values is not None]
             found.sort(key=lambda pair: -(pair[0].program.objective.per_row @ pair[1]))
             yield from (sketch.draft(values) for sketch, values in found[:HYBRIDS_REFINED])
@@ -102,9 +102,11 @@ class Refiner:
 
     def _solve(self, draft: Draft, partitions: Sequence[int], share: float = 1) -> dict[int, Package]:
         """Real rows for each of these partitions, with all the others as they stand. Failures are left out."""
-        tasks = [Task(partial(self._subproblem, draft, partition, share), None, NODES, GAP) for partition in partitions]
+        subproblems = [
+            Subproblem(partial(self._subproblem, draft, partition, share), None, NODES, GAP) for partition in partitions
+        ]
         packages = {}
-        for partition, outcome in zip(partitions, self._search.run(tasks), strict=True):
+        for partition, outcome in zip(partitions, self._search.run(subproblems), strict=True):
             if outcome.values is not None:
                 rows = self._sketcher.rows[partition]
                 packages[partition] = Package.rounded(outcome.values[: len(rows)]).within(rows)
