@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from email.message import EmailMessage
 
 import docx
 import pypdfium2
@@ -77,3 +78,11 @@ PAST_LIMITS = [
     ("deep.rtf", lambda: rb"{\rtf1" + b"{" * refusal.MAX_DEPTH, "256 levels"),
     ("deep.md", lambda: b"> " * (refusal.MAX_MARKDOWN_DEPTH + 50) + b"Text.", "100 levels"),
 ]
+
+
+def email_with_attachment(body, name):
+    message = EmailMessage()
+    message["From"], message["To"] = "anna@example.org", "carl@example.org"
+    message.set_content(body)
+    message.add_attachment(b"\0\1", maintype="application", subtype="octet-stream", filename=name)
+    return message.as_bytes()

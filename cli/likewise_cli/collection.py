@@ -27,10 +27,13 @@ class Collection:
         self.client = client
         same = next((found for found in earlier if found.name == name), None)
         self.id = (same or client.create_collection(name=name)).id
-        self.ids = {document.name: document.id for document in client.list_documents(self.id)}
+        documents = list(client.list_documents(self.id))
+        self.ids = {document.name: document.id for document in documents}
+        self.warnings = {document.name: document.warnings for document in documents}
 
     def add(self, name: str, **content: Any) -> None:
-        self.ids[name] = self.client.create_document(self.id, name=name, **content).id
+        document = self.client.create_document(self.id, name=name, **content)
+        self.ids[name], self.warnings[name] = document.id, document.warnings
 
     def patiently(self, call: Callable[..., Reply], **fields: Any) -> Reply:
         """A request waits for the analysis that it needs, but only until its deadline. Long documents take longer."""

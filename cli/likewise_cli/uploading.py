@@ -25,6 +25,8 @@ def upload(client: Client, files: Files) -> Collection:
                 if name not in collection.ids:
                     content = contents[name]
                     collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
+            for warning in collection.warnings.get(name, ()):
+                warn(f"{name}: {warning}")
             bars.show("Reading", done / len(contents))
     return collection
 
@@ -51,10 +53,14 @@ def read_examples(collection: Collection, files: Mapping[str, Path]) -> dict[str
 
 
 def parts_of(document: DocumentWithContent) -> list[tuple[str, int | None]]:
-    """Its sentences with their indexes and its headings with None, in reading order."""
-    parts: list[tuple[int, str, int | None]] = [(s.start, s.text, s.index) for s in document.sentences]
-    parts += [(heading.start, heading.text, None) for heading in document.headings]
-    return [(text, index) for _, text, index in sorted(parts, key=lambda part: part[0])]
+    """Its sentences with their indexes, and with None what lies between them: headings and speakers' labels."""
+    parts: list[tuple[str, int | None]] = []
+    end = 0
+    for sentence in document.sentences:
+        parts += [(line, None) for line in document.text[end : sentence.start].splitlines() if line.strip()]
+        parts.append((sentence.text, sentence.index))
+        end = sentence.end
+    return [*parts, (document.text[end:], None)]
 
 
 def _survey(documents: Mapping[str, Path]) -> tuple[bytes, dict[str, Path | bytes]]:

@@ -268,7 +268,7 @@ class ChosenSentence(Model):
     text: str
     index: int
     section: str | None = None
-    """The heading that it stands under."""
+    """The heading that it stands under, with the number of its clause."""
     page: int | None = None
     """The page or slide on which it starts, from 1."""
     speaker: str | None = None

@@ -11,6 +11,11 @@ from typing import Any
 
 Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their names
 
+_COLUMNS = (
+    *("document", "index", "start", "end", "score", "confidence", "text", "section", "note"),
+    *("page", "speaker", "time_s"),
+)
+
 # A terminal would take these as commands.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= )")
@@ -41,18 +46,20 @@ def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
         return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text  # a spreadsheet would run it
 
     for place, summary in enumerate(summaries):
-        rows = csv.writer(out := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        rows = csv.DictWriter(out := io.StringIO(), _COLUMNS, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
         if not place:
-            rows.writerow(["document", "index", "start", "end", "score", "confidence", "text", "section", "note"])
-        confidence = round(summary["confidence"], 4) if "confidence" in summary else ""
-        note = cell(" ".join(notes_on(summary)))
-        for s in summary["sentences"]:
-            where = [cell(_source(summary, s)), s["index"], s["start"], s["end"]]
-            rows.writerow(
-                [*where, s.get("score", ""), confidence, cell(_wording(s)), cell(s.get("section") or ""), note]
-            )
+            rows.writeheader()
+        shared = {
+            "confidence": round(summary["confidence"], 4) if "confidence" in summary else "",
+            "note": cell(" ".join(notes_on(summary))),
+        }
+        for sentence in summary["sentences"]:
+            numbers = {name: sentence.get(name) for name in ("index", "start", "end", "score", "page", "time_s")}
+            texts = {name: cell(sentence.get(name) or "") for name in ("section", "speaker")}
+            texts |= {"document": cell(_source(summary, sentence)), "text": cell(_wording(sentence))}
+            rows.writerow(shared | numbers | texts)
         if not summary["sentences"]:
-            rows.writerow([cell(title_of(summary)), "", "", "", "", confidence, "", "", note])
+            rows.writerow(shared | {"document": cell(title_of(summary))})
         yield out.getvalue()
 
 
@@ -97,13 +104,31 @@ def _wording(sentence: Mapping[str, Any]) -> str:
     return str(sentence.get("compressed") or sentence["text"])
 
 
+def place_of(sentence: Mapping[str, Any]) -> str:
+    """As in "Carl, 1:05" or "p. 3". Empty if the format tells none of it."""
+    seconds, page = sentence.get("time_s"), sentence.get("page")
+    parts = [sentence.get("speaker"), None if seconds is None else _clock(int(seconds)), f"p. {page}" if page else None]
+    return ", ".join(filter(None, parts))
+
+
+def _clock(seconds: int) -> str:
+    minutes, second = divmod(seconds, 60)
+    hours, minute = divmod(minutes, 60)
+    return f"{hours}:{minute:02}:{second:02}" if hours else f"{minute}:{second:02}"
+
+
 def sections_of(summary: Summary) -> list[tuple[str | None, list[str]]]:
-    """The sentences under their headings. Of several documents, each sentence names its source instead."""
+    """The sentences with their places, under their headings. Of several documents, each names its source instead."""
+
+    def placed(sentence: Mapping[str, Any]) -> str:
+        place = place_of(sentence)
+        return f"{_wording(sentence)} ({place})" if place else _wording(sentence)
+
     sentences = summary["sentences"]
     if len(summary["documents"]) == 1 or not sentences:
-        return [(section, list(map(_wording, run))) for section, run in groupby(sentences, lambda s: s.get("section"))]
+        return [(section, list(map(placed, run))) for section, run in groupby(sentences, lambda s: s.get("section"))]
     sources = (" § ".join(filter(None, [_source(summary, s), s.get("section")])) for s in sentences)
-    return [(None, [f"{_wording(s)} [{source}]" for s, source in zip(sentences, sources, strict=True)])]
+    return [(None, [f"{placed(s)} [{source}]" for s, source in zip(sentences, sources, strict=True)])]
 
 
 def notes_on(summary: Summary) -> list[str]:

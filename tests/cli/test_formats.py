@@ -69,6 +69,20 @@ def test_a_summary_is_written_out_before_the_next_is_asked_for(format_):
     assert b"b.txt" in out.buffer.getvalue()
 
 
+def test_each_sentence_is_followed_by_its_place():
+    places = [{"page": 3}, {"speaker": "=Carl", "time_s": 0.0}, {"time_s": 3725.5}]
+    placed = summary(sentences=[summary()["sentences"][0] | place for place in places])
+    write([placed], Format.TEXT, out := io.StringIO())
+    assert "  - It snows. (p. 3)\n  - It snows. (=Carl, 0:00)\n  - It snows. (1:02:05)\n" in out.getvalue()
+    write([placed], Format.CSV, out := io.StringIO())
+    assert [row[8:] for row in csv.reader(io.StringIO(out.getvalue()))] == [
+        ["note", "page", "speaker", "time_s"],
+        ["", "3", "", ""],
+        ["", "", "'=Carl", "0.0"],
+        ["", "", "", "3725.5"],
+    ]
+
+
 def test_json_is_one_list():
     write([summary(), summary()], Format.JSON, out := io.StringIO())
     assert json.loads(out.getvalue()) == [summary(), summary()]

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from harness.files import column, pdf, word_file
+from harness.files import column, email_with_attachment, pdf, word_file
 from harness.support import KEY, SAMPLES, likewise, texts
 from likewise import Client
 from likewise_cli import formats, summarize
@@ -119,6 +119,19 @@ def test_a_summary_that_fails_names_its_document_and_leaves_the_list_open(remote
     run = remotely(tmp_path / "a.txt", tmp_path / "b.txt", "--paql", paql, "--format", "json")
     assert (run.returncode, run.stderr.splitlines()[-1][:14]) == (1, "error: b.txt: ")
     assert [summary["documents"] for summary in json.loads(run.stdout + "]")] == [["a.txt"]]
+
+
+def test_a_pasted_turn_is_an_example_and_what_was_not_read_is_named_on_every_run(remotely, tmp_path):
+    (folder := tmp_path / "talks").mkdir()
+    (examples := tmp_path / "examples").mkdir()
+    (folder / "a.txt").write_text("[0:01] Anna: Can we begin?\n[0:05] Carl: The budget is 40k\n[0:09] Anna: Thanks.")
+    (examples / "a.txt").write_text("[0:05] Carl: The budget is 40k")
+    (folder / "b.txt").write_text("[0:02] Dana: Are you there?\n[1:07] Eve: Our budget is 90k\n[1:09] Dana: Bye.")
+    (folder / "c.eml").write_bytes(email_with_attachment("The budget is late.", "plan.xlsx"))
+    for _ in range(2):
+        run = remotely(folder, folder / "c.eml", "--examples", examples)
+        assert "  - Our budget is 90k (Eve, 1:07)\n" in run.stdout
+        assert "warning: c.eml: The attachment 'plan.xlsx' was not read." in run.stderr
 
 
 def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, remotely, tmp_path):

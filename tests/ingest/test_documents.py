@@ -82,3 +82,12 @@ def test_the_same_text_from_another_file_brings_its_own_original(collection):
     assert second == first | {"size": first["size"] + 1}
     assert collection.http.get(f"{collection.path}/documents/{first['id']}/original").content == b"It rains.\r\n"
     assert (collection.get()["size"], collection.get()["document_count"]) == (second["size"], 1)
+
+
+def test_a_summary_has_the_places_of_the_latest_upload(collection):
+    for second in (5, 7):
+        captions = f"WEBVTT\n\n00:0{second}.000 --> 00:09.000\n<v Anna>The ferry is late.\n"
+        id_ = upload(collection, "talk.vtt", captions.encode())["id"]
+        (sentence,) = ok(collection.post("/summaries", documents=[id_]))["sentences"]
+        assert (sentence["speaker"], sentence["time_s"], sentence["page"]) == ("Anna", second, None)
+    assert collection.get()["document_count"] == 1

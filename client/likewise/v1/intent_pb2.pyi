@@ -818,6 +818,9 @@ class Summary(_message.Message):
         WHY_FIELD_NUMBER: _builtins.int
         KEPT_FIELD_NUMBER: _builtins.int
         COMPRESSED_FIELD_NUMBER: _builtins.int
+        PAGE_FIELD_NUMBER: _builtins.int
+        SPEAKER_FIELD_NUMBER: _builtins.int
+        TIME_S_FIELD_NUMBER: _builtins.int
         document: _builtins.str
         """Its document's id."""
         index: _builtins.int
@@ -833,9 +836,15 @@ class Summary(_message.Message):
         document_name: _builtins.str
         """Its document's name."""
         section: _builtins.str
-        """The heading that it stands under."""
+        """The heading that it stands under, with the number of its clause."""
         compressed: _builtins.str
         """Those parts, joined."""
+        page: _builtins.int
+        """The page or slide on which it starts, from 1."""
+        speaker: _builtins.str
+        """Who says it."""
+        time_s: _builtins.float
+        """The second at which its cue or turn starts."""
         @_builtins.property
         def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
             """Its score for each topic, in column order."""
@@ -863,19 +872,34 @@ class Summary(_message.Message):
             why: Global___Summary.Why | None = ...,
             kept: _abc.Iterable[Global___Summary.Range] | None = ...,
             compressed: _builtins.str | None = ...,
+            page: _builtins.int | None = ...,
+            speaker: _builtins.str | None = ...,
+            time_s: _builtins.float | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "compressed", b"compressed", "section", b"section", "why", b"why"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "compressed", b"compressed", "page", b"page", "section", b"section", "speaker", b"speaker", "time_s", b"time_s", "why", b"why"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_section", b"_section", "compressed", b"compressed", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "kept", b"kept", "score", b"score", "section", b"section", "start", b"start", "text", b"text", "topics", b"topics", "why", b"why"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["_compressed", b"_compressed", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "compressed", b"compressed", "document", b"document", "document_name", b"document_name", "end", b"end", "index", b"index", "kept", b"kept", "page", b"page", "score", b"score", "section", b"section", "speaker", b"speaker", "start", b"start", "text", b"text", "time_s", b"time_s", "topics", b"topics", "why", b"why"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         _WhichOneofReturnType__compressed: _TypeAlias = _typing.Literal["compressed"]  # noqa: Y015
         _WhichOneofArgType__compressed: _TypeAlias = _typing.Literal["_compressed", b"_compressed"]  # noqa: Y015
+        _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
+        _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
         _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
         _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+        _WhichOneofReturnType__speaker: _TypeAlias = _typing.Literal["speaker"]  # noqa: Y015
+        _WhichOneofArgType__speaker: _TypeAlias = _typing.Literal["_speaker", b"_speaker"]  # noqa: Y015
+        _WhichOneofReturnType__time_s: _TypeAlias = _typing.Literal["time_s"]  # noqa: Y015
+        _WhichOneofArgType__time_s: _TypeAlias = _typing.Literal["_time_s", b"_time_s"]  # noqa: Y015
         @_typing.overload
         def WhichOneof(self, oneof_group: _WhichOneofArgType__compressed) -> _WhichOneofReturnType__compressed | None: ...
         @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__page) -> _WhichOneofReturnType__page | None: ...
+        @_typing.overload
         def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+        @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__speaker) -> _WhichOneofReturnType__speaker | None: ...
+        @_typing.overload
+        def WhichOneof(self, oneof_group: _WhichOneofArgType__time_s) -> _WhichOneofReturnType__time_s | None: ...
 
     @_typing.final
     class Range(_message.Message):

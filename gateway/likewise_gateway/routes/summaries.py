@@ -107,8 +107,6 @@ class ChosenSentence(Sentence):
     document: str
     """Its id."""
     document_name: str
-    section: str | None = None
-    """The heading that it stands under."""
     score: float
     """The sentence's `merit`."""
     topics: list[float]

@@ -2685,7 +2685,7 @@ class ChosenSentence(_message.Message):
     text: _builtins.str
     index: _builtins.int
     section: _builtins.str
-    """The heading that it stands under."""
+    """The heading that it stands under, with the number of its clause."""
     page: _builtins.int
     """The page or slide on which it starts, from 1."""
     speaker: _builtins.str

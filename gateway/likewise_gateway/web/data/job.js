@@ -1,6 +1,7 @@
 // The job that summarizes every document that is not an example.
 
 import { sleep } from "../lib/async.js";
+import { saveFile } from "../lib/files.js";
 import { list } from "./api.js";
 
 const POLL_MS = 200;
@@ -56,10 +57,7 @@ export class Job {
   async download({ format, suffix }, order) {
     const query = new URLSearchParams({ format, order, examples: true });
     const file = await this.#workspace.call("GET", `${await this.#path}/export?${query}`, { asFile: true });
-    const href = URL.createObjectURL(file);
-    const download = `${this.#workspace.collection.name}.${suffix}`;
-    Object.assign(document.createElement("a"), { href, download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(file, `${this.#workspace.collection.name}.${suffix}`);
   }
 
   /** The next visit asks the server again. */

@@ -1,4 +1,5 @@
-// The files that the user dropped or chose, each as `{ name, file }`. Inside a folder, the name is the path below it.
+// Saving a file, and the files that the user dropped or chose, each as `{ name, file }`. Inside a folder, the name is
+// the path below it.
 
 export function chosenFiles(input) {
   return Array.from(input.files, (file) => ({ name: belowTop(file.webkitRelativePath) || file.name, file })).filter(
@@ -18,6 +19,12 @@ export async function droppedFiles(transfer) {
     else found.push({ name: file.name, file });
   }
   return found;
+}
+
+export function saveFile(file, name) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 async function walk(folder, prefix, found) {

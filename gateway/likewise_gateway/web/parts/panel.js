@@ -1,6 +1,7 @@
 // The panel beside a document or summary. On a phone it is a drawer at the bottom.
 
 import { h } from "../lib/dom.js";
+import { placeOf } from "../lib/place.js";
 import { icon } from "./icons.js";
 
 export function panel(label, ...sections) {
@@ -22,7 +23,8 @@ export function panel(label, ...sections) {
 }
 
 /** A sentence in a panel's list, which scrolls the reader to it. */
-export function quote(reader, { index, text }) {
+export function quote(reader, sentence) {
+  const { index, text } = sentence;
   const attributes = { dir: "auto", onclick: () => reader.reveal(index), "data-key": `quote ${index}` };
-  return h("button.quote", attributes, h("span", {}, text));
+  return h("button.quote", attributes, h("span", { "data-place": placeOf(sentence) }, text));
 }

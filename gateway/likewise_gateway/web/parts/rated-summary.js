@@ -2,6 +2,7 @@
 
 import { conceptKey, sentenceKey } from "../data/verdicts.js";
 import { h } from "../lib/dom.js";
+import { placeOf } from "../lib/place.js";
 import { link } from "../lib/route.js";
 import { slicer } from "../lib/text.js";
 import { iconButton } from "./controls.js";
@@ -26,7 +27,7 @@ export function ratedSummary(summary, earlier, verdicts) {
       !sameSource && h("div.source", {}, h("a", { href }, source)),
       h(
         "p.prose",
-        { dir: "auto" },
+        { dir: "auto", "data-place": placeOf(sentence) },
         known && !known.has(key) && h("span.badge.marked", {}, "New"),
         withConcepts(sentence, spans.get(key) ?? [], verdicts),
       ),

@@ -1,6 +1,7 @@
 // A document whose sentences can be highlighted, by pointer or keyboard.
 
 import { h, withVariables } from "../lib/dom.js";
+import { placeOf } from "../lib/place.js";
 import { slicer } from "../lib/text.js";
 
 /** The browser lays out only the parts that are near the screen, so no block in them may be very long. */
@@ -89,10 +90,13 @@ export class Reader {
       });
 
     for (const span of [...sentences, ...headings].sort((a, b) => a.start - b.start)) {
-      addGap(slice(position, span.start));
+      const gap = slice(position, span.start);
+      addGap(gap);
       position = Math.max(position, span.end);
       const isHeading = span.index === undefined;
       const piece = isHeading ? h("h2", { dir: "auto" }, span.text) : this.#sentence(span);
+      const news = !isHeading && newsOf(span, sentences[span.index - 1], gap);
+      if (news) piece.dataset.news = news;
       if (isHeading || paragraph?.childElementCount === BLOCK_SENTENCES) paragraph = null;
       if (isHeading) blocks.push(piece);
       else add(piece);
@@ -142,6 +146,13 @@ export class Reader {
     this.#sentences[this.#cursor]?.setAttribute("tabindex", -1);
     this.#sentences[(this.#cursor = index)]?.setAttribute("tabindex", 0);
   }
+}
+
+/** The page or speaker that begins with a sentence, unless the text itself names it there. */
+function newsOf({ page, speaker, time_s, text }, before, gap) {
+  const isNamed = gap.includes(speaker) || text.startsWith(speaker);
+  const turn = speaker !== before?.speaker && speaker && !isNamed ? { speaker, time_s } : {};
+  return placeOf({ ...turn, page: page !== before?.page && page });
 }
 
 /** Each part knows enough to guess its height before it is laid out. */

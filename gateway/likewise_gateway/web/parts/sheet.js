@@ -1,10 +1,14 @@
 // A reader on its sheet of paper, under a toolbar.
 
 import { h } from "../lib/dom.js";
+import { saveFile } from "../lib/files.js";
 import { count } from "../lib/text.js";
+import { oneAtATime } from "./controls.js";
+import { icon } from "./icons.js";
 import { search } from "./search.js";
+import { warningList } from "./warnings.js";
 
-export function sheet({ content, reader, tools, parameters, signal }) {
+export function sheet({ workspace, content, reader, tools, parameters, signal }) {
   const keys = (names, effect) =>
     h(
       "span",
@@ -12,6 +16,10 @@ export function sheet({ content, reader, tools, parameters, signal }) {
       names.map((name) => h("kbd", {}, name)),
       ` ${effect} `,
     );
+  const saveOriginal = oneAtATime(async () => {
+    const file = await workspace.call("GET", `/documents/${content.id}/original`, { asFile: true });
+    saveFile(file, content.name.split("/").at(-1));
+  });
   return h(
     "section.sheet",
     { "aria-label": "Document" },
@@ -23,7 +31,12 @@ export function sheet({ content, reader, tools, parameters, signal }) {
       h(
         "p.about",
         {},
-        h("span", {}, count(content.sentence_count, "sentence")),
+        h(
+          "span.row",
+          {},
+          count(content.sentence_count, "sentence"),
+          content.has_original && h("button.small.quiet", { onclick: saveOriginal }, icon("download"), "Original"),
+        ),
         h(
           "span.keys",
           { id: "reader-keys" },
@@ -34,6 +47,7 @@ export function sheet({ content, reader, tools, parameters, signal }) {
           keys(["/"], "search"),
         ),
       ),
+      warningList(content),
       reader.element,
     ),
   );

@@ -7,6 +7,7 @@ import { count } from "../lib/text.js";
 import { confirmDeletion, iconButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
+import { warningList } from "../parts/warnings.js";
 
 export function collect({ root, workspace, signal }) {
   const progress = h("div", { role: "status" });
@@ -55,7 +56,7 @@ function dropZone(add, signal) {
     {},
     icon("upload"),
     h("p", {}, h("b", {}, "Drop files or a folder here")),
-    h("p.hint", {}, "Text, Markdown, HTML, PDF or Word"),
+    h("p.hint", {}, "PDF, Word, slides, web pages, email, captions or text"),
     h(
       "div.row",
       {},
@@ -111,6 +112,7 @@ function documentList(workspace) {
       examples.has(entry.id) && h("span.badge.marked", {}, "Example"),
       h("span.facts", {}, count(entry.sentence_count, "sentence")),
       iconButton("bin", `Delete ${entry.name}`, { onclick: () => remove(entry), "data-key": entry.id }),
+      warningList(entry),
     );
   const { size } = workspace.documents;
   return (

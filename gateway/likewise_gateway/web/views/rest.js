@@ -3,6 +3,7 @@
 import { EXPORTS } from "../data/job.js";
 import { sleep, wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
+import { citationOf } from "../lib/place.js";
 import { link, redraw, remember } from "../lib/route.js";
 import { byName, count } from "../lib/text.js";
 import { meter, oneAtATime, select } from "../parts/controls.js";
@@ -131,7 +132,7 @@ function card({ document_name: name, summary, error }, href, retry) {
     h(
       "ul.prose.extract",
       {},
-      some.map(({ text }) => h("li", { dir: "auto" }, text)),
+      some.map((sentence) => h("li", { dir: "auto", "data-place": citationOf(sentence) }, sentence.text)),
     );
   return h(
     absent ? "li.result.lacking" : "li.result",

@@ -111,7 +111,7 @@ export async function review({ root, workspace, parameters, signal }) {
   );
   workspace.addEventListener("change", draw, { signal });
   draw();
-  fill(root, h("div.beside", {}, sheet({ content, reader, tools, parameters, signal }), side.element));
+  fill(root, h("div.beside", {}, sheet({ workspace, content, reader, tools, parameters, signal }), side.element));
   const [first] = chosen();
   reader.bringIntoView(first);
 }

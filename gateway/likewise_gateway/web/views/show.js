@@ -146,7 +146,7 @@ export async function show({ root, workspace, parameters, signal }) {
   );
   workspace.addEventListener("change", draw, { signal });
   draw();
-  fill(root, h("div.beside", {}, sheet({ content, reader, tools, parameters, signal }), side.element));
+  fill(root, h("div.beside", {}, sheet({ workspace, content, reader, tools, parameters, signal }), side.element));
   if (parameters.has("sentence")) reader.reveal(Number(parameters.get("sentence")));
   suggest();
 }

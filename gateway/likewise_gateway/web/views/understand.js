@@ -3,6 +3,7 @@
 import { inTurns, latest, sleep, wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
 import { bounds, withBound } from "../lib/paql.js";
+import { citationOf } from "../lib/place.js";
 import { go, link, remember } from "../lib/route.js";
 import { count } from "../lib/text.js";
 import { Chart } from "../parts/chart.js";
@@ -106,8 +107,13 @@ export async function understand({ root, workspace, parameters, signal }) {
     fill(status, stale ? "Not run" : solveText(summary));
     drawActions(stale);
     const before = new Set(original.sentences.map(({ index }) => index));
-    const item = ({ index, text }) =>
-      h("li", { dir: "auto" }, !before.has(index) && h("span.badge.marked", {}, "New"), text);
+    const item = (sentence) =>
+      h(
+        "li",
+        { dir: "auto", "data-place": citationOf(sentence) },
+        !before.has(sentence.index) && h("span.badge.marked", {}, "New"),
+        sentence.text,
+      );
     fill(
       result,
       h("h2", {}, stale ? "Summary, from the last query that ran" : "Summary", h("span.tally", {}, lengthOf(summary))),

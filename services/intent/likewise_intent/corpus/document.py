@@ -12,6 +12,7 @@ from likewise.v1.ingest_pb2 import Content
 from likewise.v1.topics_pb2 import Features
 from likewise_common.arrays import Floats, Integers, unpack, unpack_sparse
 from likewise_common.content import count_words, sentence_texts
+from likewise_common.places import Place, sentence_places
 from likewise_intent.corpus.terms import HEADING_MARK, hashes, kind_of
 
 # Topic scores are rounded so that their sums, and so a query's bounds, can be written exactly.
@@ -27,7 +28,7 @@ class Document:
     id: str
     name: str
     language: str
-    headings: list[str]
+    places: list[Place]
     sections: Integers  # how many headings come before each sentence
     sentences: list[str]
     starts: Integers
@@ -52,7 +53,7 @@ class Document:
             id=id_,
             name=name,
             language=content.language or "en",
-            headings=titles,
+            places=sentence_places(content),
             sections=sections,
             sentences=sentences,
             starts=np.array(content.sentences.starts, int),
@@ -69,11 +70,8 @@ class Document:
     def __len__(self) -> int:
         return len(self.sentences)
 
-    def section(self, index: int) -> str | None:
-        return self.headings[self.sections[index] - 1] if self.sections[index] else None
-
     def size_in_bytes(self) -> int:
-        strings = sum(map(len, self.sentences)) + 100 * len(self) + 9 * len(self.terms) + 100 * len(self.headings)
+        strings = sum(map(len, self.sentences)) + 200 * len(self) + 9 * len(self.terms)
         return strings + self.embeddings.nbytes + self.topic_scores.nbytes + 8 * int(self.term_counts.nnz) + 2000
 
 

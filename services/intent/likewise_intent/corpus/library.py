@@ -84,7 +84,7 @@ class Library:
         if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
             raise TooLargeError(f"These documents have over {MAX_SENTENCES:,} sentences in all. Ask for fewer at once.")
         key = (collection.tenant, collection.id, version)
-        documents = {entry.id: document for entry in entries if (document := self._documents.get((*key, entry.id)))}
+        documents = {entry.id: document for entry in entries if (document := self._documents.get((*key, _held(entry))))}
         if missing := [entry for entry in entries if entry.id not in documents]:
             request = topics_pb2.GetFeaturesRequest(
                 topic_model=topics_pb2.TopicModelRef(collection=collection, version=version),
@@ -93,7 +93,7 @@ class Library:
             for entry, data in zip(missing, chunks.join(self._topics.GetFeatures(request)), strict=True):
                 content = self._ingest.GetDocument(ingest_pb2.DocumentRef(collection=collection, id=entry.id)).content
                 document = Document.of(entry.id, entry.name, content, topics_pb2.Features.FromString(data))
-                documents[entry.id] = self._documents.put((*key, entry.id), document)
+                documents[entry.id] = self._documents.put((*key, _held(entry)), document)
         return [documents[entry.id] for entry in entries]
 
     def fetch_ahead(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> None:
@@ -108,7 +108,9 @@ class Library:
     def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
         """All of a collection's documents, those at hand first."""
         key = (collection.tenant, collection.id, version)
-        for entry in sorted(self.entries(collection), key=lambda entry: self._documents.get((*key, entry.id)) is None):
+        for entry in sorted(
+            self.entries(collection), key=lambda entry: self._documents.get((*key, _held(entry))) is None
+        ):
             yield from self.load(collection, [entry], version)
 
     def corpus(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Corpus:
@@ -117,7 +119,7 @@ class Library:
 
         if sum(entry.sentence_count for entry in entries) < _CACHED_SENTENCES:
             return make()
-        return self._corpora.get_or_make((collection.tenant, collection.id, version, *(e.id for e in entries)), make)
+        return self._corpora.get_or_make((collection.tenant, collection.id, version, *map(_held, entries)), make)
 
     def words(self, texts: Sequence[tuple[str, str]]) -> list[topics_pb2.ParseResponse.Words]:
         """Of texts that each come with their language."""
@@ -144,6 +146,11 @@ class Library:
         (data,) = chunks.join(self._topics.Analyze(request))
         response = topics_pb2.AnalyzeResponse.FromString(data)
         return Document.of("text", "text", content, response.features), response.topic_model
+
+
+def _held(entry: ingest_pb2.Document) -> str:
+    """What a document is cached as. Its places change if its text is uploaded again from another file."""
+    return entry.id + entry.upload_hash
 
 
 def no_document(id_: str) -> NotFoundError:

@@ -69,13 +69,13 @@ def _sentence(draft: Draft, row: int, words: ParseResponse.Words | None) -> Summ
     sentence = Summary.Sentence(
         document=document.id,
         document_name=document.name,
-        section=document.section(index),
         index=index,
         start=start,
         end=start + len(text),
         text=text,
         score=float(draft.merit[row]),
         topics=document.topic_scores[index].tolist(),
+        **document.places[index]._asdict(),
     )
     if words and method_named(request.inputs.method).gives_reasons:
         sentence.why.CopyFrom(why(request, source, words, draft.concept_weights))
