@@ -149,7 +149,7 @@ def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, remotel
         "line 1: 'Not in it.' matches no sentence",
         "line 2: 'the town' matches 2 places",
         "'[red]empty.txt' is empty",
-        "'photo.txt' holds binary data",
+        "'photo.txt' is a picture that is cut short",
         "'scan.pdf' is cut short",
         "photo.png is left out",
     ):

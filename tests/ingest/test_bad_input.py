@@ -25,15 +25,13 @@ def scan():
     file = FPDF(unit="pt")
     file.add_page()
     file.image(Image.new("L", (20, 30)), 0, 0, file.w, file.h)
-    file.set_font("Courier", size=8)
-    file.text(10, 10, "Scanned with an app")
     return bytes(file.output())
 
 
 UNREADABLE = [
     ("empty.pdf", lambda: b"", "is empty"),
     ("data.bin", lambda: bytes(range(256)), "binary data"),
-    ("scan.pdf", scan, "is scanned"),
+    ("scan.pdf", scan, "pages are blank"),
     ("locked.pdf", lambda: pdf(PAGE, password="secret"), "is encrypted"),
     ("half.pdf", lambda: pdf(PAGE, PAGE)[:-200], "cut short"),
     ("half.docx", lambda: word_file("The lock is shut.")[:-200], "cut short"),

@@ -1,12 +1,18 @@
-"""The functions that ingest's child processes run."""
+"""The functions that ingest's child processes run. A payload is a line of JSON, and then the source."""
 
 import gc
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.errors import LikewiseError
 from likewise_common.processes.child import retire
+from likewise_ingest.formats import catalog
 from likewise_ingest.reading import read
 from likewise_ingest.refusal import Refusal
+from likewise_ingest.scans.needs import NeedsOcr
 
 # A process keeps the memory that it once needed, so one that has been given this much is not used again.
 _LARGE_BYTES = 4 * 2**20
@@ -15,15 +21,42 @@ gc.set_threshold(200_000)  # or a long file's many objects are searched for garb
 
 
 def read_source(payload: bytes, _seconds: float) -> bytes:
-    source, content = Source.FromString(payload), b""
+    """Takes what OCR has found. Gives a line with the pages that need OCR, and if there are none, the content."""
+    (scanned, source), pages, content = _parts(payload), [], b""
     try:
-        content = read(source).SerializeToString()
-    except (LikewiseError, MemoryError):
-        raise
-    except Exception as error:
-        refusal = Refusal(f"could not be read ({type(error).__name__}). It may be damaged: export it again.")
-        raise refusal.of(source.name) from None
+        with _refusing(source):
+            try:
+                content = read(source, dict(scanned)).SerializeToString()
+            except NeedsOcr as needs:
+                pages = needs.pages
     finally:
         if len(payload) + len(content) >= _LARGE_BYTES:
             retire()
-    return content
+    return json.dumps(pages).encode() + b"\n" + content
+
+
+def scan_page(payload: bytes, _seconds: float) -> bytes:
+    number, source = _parts(payload)
+    try:
+        with _refusing(source):
+            return catalog.scan_page(source.name, source.file, number).encode()
+    finally:
+        gc.collect()  # a page's few objects would never set it off, however large they are
+
+
+def _parts(payload: bytes) -> tuple[Any, Source]:
+    line, _, source = payload.partition(b"\n")
+    return json.loads(line), Source.FromString(source)
+
+
+@contextmanager
+def _refusing(source: Source) -> Iterator[None]:
+    try:
+        yield
+    except (LikewiseError, MemoryError):
+        raise
+    except Refusal as refusal:
+        raise refusal.of(source.name) from None
+    except Exception as error:
+        failure = Refusal(f"could not be read ({type(error).__name__}). It may be damaged: export it again.")
+        raise failure.of(source.name) from None

@@ -1,37 +1,89 @@
 """Reading in child processes, so that a file that hangs or crashes its reader costs one document and no more."""
 
+import json
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
 from likewise.v1.ingest_pb2 import Content, Source
 from likewise_common.cores import CORES
 from likewise_common.processes.pool import DiedError, OutOfMemoryError, Pool, TooSlowError
 from likewise_common.rpc.call import is_cancelled
 from likewise_common.time_limit import TimeLimit
 from likewise_ingest.refusal import Excess, Refusal
+from likewise_ingest.scans.needs import FAILED, Scanned
 
 MAX_READ_S = 120
 MAX_READ_BYTES = 2 * 2**30
+MAX_FAILED_PAGES = 3
+
+# Each takes a core, and about half a gigabyte.
+_SCANNERS = min(CORES, 8)
 
 
 class Isolation:
     def __init__(self, seconds: int = MAX_READ_S, memory: int = MAX_READ_BYTES) -> None:
         self._seconds, self._memory = seconds, memory
         self._pool = Pool("likewise_ingest.child", places=2 * CORES + 2, memory=memory)
+        # A pool of their own, so that typed files never wait for scans, and only its processes load the models.
+        self._scanners = Pool("likewise_ingest.child", places=_SCANNERS, memory=memory)
 
     def close(self) -> None:
         self._pool.close()
+        self._scanners.close()
 
     def read(self, source: Source, tenant: str = "") -> Content:
         """Sources that belong to no collection have no tenant, and take their turns as if they were one's."""
+        content, pages = self.try_reading(source, {}, tenant)
+        if pages:
+            content, _ = self.try_reading(source, dict(self.scan(source, pages, tenant)), tenant)
+        return content
+
+    def try_reading(self, source: Source, scanned: Scanned, tenant: str) -> tuple[Content, list[int]]:
+        """The content, or else the pages that OCR must read first."""
         try:
-            return Content.FromString(self._call("read_source", source.SerializeToString(), tenant))
+            reply = self._call(_payload(list(scanned.items()), source), tenant)
         except Refusal as refusal:
             raise refusal.of(source.name) from None
+        pages, _, content = reply.partition(b"\n")
+        return Content.FromString(content), json.loads(pages)
 
-    def _call(self, function: str, payload: bytes, tenant: str) -> bytes:
+    def scan(
+        self, source: Source, pages: list[int], tenant: str, is_over: Callable[[], bool] = lambda: False
+    ) -> Iterator[tuple[int, str]]:
+        """Each page's number and what OCR finds on it, as it is done. The limits hold for each page by itself."""
+        ended = threading.Event()
+        limit = TimeLimit(is_cancelled=lambda: ended.is_set() or is_over())
+
+        def scan_page(number: int) -> tuple[int, str]:
+            try:
+                found = self._scanners.call("scan_page", _payload(number, source), tenant, limit, self._seconds)
+            except DiedError:
+                return number, FAILED
+            return number, found.decode()
+
+        threads, failures = ThreadPoolExecutor(_SCANNERS), 0
         try:
-            return self._pool.call(function, payload, tenant, TimeLimit(is_cancelled=is_cancelled), self._seconds)
+            for done in as_completed([threads.submit(scan_page, number) for number in pages]):
+                number, found = done.result()
+                failures += found == FAILED
+                if failures > MAX_FAILED_PAGES:
+                    raise Refusal("has several pages on which OCR fails. Scan it again.").of(source.name)
+                yield number, found
+        finally:
+            ended.set()
+            threads.shutdown(cancel_futures=True)
+
+    def _call(self, payload: bytes, tenant: str) -> bytes:
+        try:
+            return self._pool.call("read_source", payload, tenant, TimeLimit(is_cancelled=is_cancelled), self._seconds)
         except OutOfMemoryError:
             raise Excess(f"takes over {self._memory // 2**20:,} MB of memory to read. Split it.") from None
         except TooSlowError:
             raise Excess(f"takes over {self._seconds} seconds to read. Split it.") from None
         except DiedError:
             raise Refusal("made its reader crash. It may be damaged or too complex: export it again.") from None
+
+
+def _payload(first: object, source: Source) -> bytes:
+    return json.dumps(first).encode() + b"\n" + source.SerializeToString()

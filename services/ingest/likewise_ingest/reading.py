@@ -6,11 +6,13 @@ from likewise.v1.ingest_pb2 import Content, Source
 from likewise_ingest.content import checked, from_reading, from_sentences, from_text
 from likewise_ingest.formats.catalog import read_file
 from likewise_ingest.refusal import Excess, Refusal
+from likewise_ingest.scans.needs import Scanned
 
 _VISIBLE = re.compile(r"[^\s\u200b-\u200d\u2060\ufeff]")
 
 
-def read(source: Source) -> Content:
+def read(source: Source, scanned: Scanned | None = None) -> Content:
+    """`scanned` is as for `read_file`."""
     try:
         match source.WhichOneof("form"):
             case "sentences":
@@ -22,7 +24,7 @@ def read(source: Source) -> Content:
 
                 content = from_reading(page_reading(source.html))
             case "file":
-                content = _from_file(source.name, source.file)
+                content = _from_file(source.name, source.file, scanned)
             case _:
                 content = from_text(source.text)
         if not _VISIBLE.search(content.text):
@@ -34,8 +36,8 @@ def read(source: Source) -> Content:
     return content
 
 
-def _from_file(name: str, data: bytes) -> Content:
-    reading = read_file(name, data)
+def _from_file(name: str, data: bytes, scanned: Scanned | None) -> Content:
+    reading = read_file(name, data, scanned)
     if isinstance(reading, str):
         return from_text(reading)
     if reading.warnings and not reading.paragraphs:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest.paragraphs import Reading
 from likewise_ingest.refusal import ENCRYPTED, Excess, Refusal
+from likewise_ingest.scans.needs import NeedsOcr, Scanned
 
 
 class _File:
@@ -63,6 +64,11 @@ class Format(NamedTuple):
     suffixes: str = ""
     is_text: bool = False  # if so, its suffix is enough. If not, its suffix is a promise that the content must keep.
     advice: str = "Save its text as PDF, DOCX or plain text."
+    scanner: str = ""  # reads one page by OCR. If there is one, the reader also takes what it has found.
+
+
+def _picture(name: str, start: bytes, suffixes: str) -> Format:
+    return Format(name, _starts(start), "scans.pictures:read_picture", suffixes, scanner="scans.pictures:scan_page")
 
 
 _OPEN_DOCUMENT = r"application/vnd\.oasis\.opendocument\."
@@ -102,7 +108,10 @@ FORMATS = (
     Format("a 7-Zip archive", _starts(rb"7z\xbc\xaf"), advice=_UNPACK),
     Format("a RAR archive", _starts(rb"Rar!\x1a"), advice=_UNPACK),
     Format("a compressed archive", _starts(rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd"), advice=_UNPACK),
-    Format("a PDF", _starts(_PDF), "pdf.reading:pdf_paragraphs", ".pdf"),
+    Format("a PDF", _starts(_PDF), "pdf.reading:read_pdf", ".pdf", scanner="pdf.reading:scan_page"),
+    _picture("a PNG picture", rb"\x89PNG\r\n", ".png"),
+    _picture("a JPEG picture", rb"\xff\xd8\xff", ".jpg .jpeg"),
+    _picture("a TIFF picture", rb"II[*+]\x00|MM\x00[*+]", ".tif .tiff"),
     Format("a GIF picture", _starts(rb"GIF8[79]a"), advice=_CONVERT),
     Format("a WebP picture", _starts(rb"RIFF....WEBP"), advice=_CONVERT),
     Format("a BMP picture", _starts(rb"BM....\x00{4}..\x00\x00"), advice=_CONVERT),
@@ -133,16 +142,31 @@ _BY_SUFFIX = {suffix: known for known in (*FORMATS, _PLAIN_TEXT) for suffix in k
 SUFFIXES = frozenset(_BY_SUFFIX)
 
 
-def read_file(name: str, data: bytes) -> Reading | str:
-    """Plain text comes back as it is, since it is kept exactly."""
+def read_file(name: str, data: bytes, scanned: Scanned | None = None) -> Reading | str:
+    """Plain text comes back as it is, since it is kept exactly.
+
+    Pages that need OCR are read here and now, unless `scanned` is given. If that is empty, NeedsOcr names them.
+    """
     if len(data) > MAX_FILE_BYTES:
         raise Excess(f"is over the limit of {MAX_FILE_BYTES // 2**20} MB. Split it.")
     found = file_format(name, data)
     if not found.reader:
         raise Refusal(f"is {found.name}. {found.advice}")
-    reader: Callable[[bytes], Reading | str] = resolve_name(f"likewise_ingest.{found.reader}")
-    reading = reader(data)
-    return Reading(reading) if isinstance(reading, list) else reading
+    reader: Callable[..., Reading | str] = resolve_name(f"likewise_ingest.{found.reader}")
+    if not found.scanner:
+        return reader(data)
+    try:
+        return reader(data, scanned or {})
+    except NeedsOcr as needs:
+        if scanned is not None:
+            raise
+        pages = needs.pages
+    return reader(data, {number: scan_page(name, data, number) for number in pages})
+
+
+def scan_page(name: str, data: bytes, number: int) -> str:
+    scanner: Callable[[bytes, int], str] = resolve_name(f"likewise_ingest.{file_format(name, data).scanner}")
+    return scanner(data, number)
 
 
 def file_format(name: str, data: bytes) -> Format:

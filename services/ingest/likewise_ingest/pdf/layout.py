@@ -9,11 +9,12 @@ from statistics import median
 
 from likewise_ingest.blocks import is_closed
 from likewise_ingest.paragraphs import CELL_GAP
-from likewise_ingest.pdf.lines import Line
+from likewise_ingest.pdf.pieces import Line
 
 _ITEM = re.compile(r"[•◦▪■●○‣∙·\ue000-\uf8ff]|[-–*] ")
 _NUMBERED = re.compile(r"\(?(?:\d{1,3}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)] |\[\d{1,3}\] ")
 _CAPTION = re.compile(r"(?:Fig|Tab|Abb|Rys|Рис|Таб)\w*\.? ?\d+ ?[:.–—-]", re.IGNORECASE)
+_BOXES = ("☐", "☒")
 _HEADING_WORDS = 15
 # How many of the latest columns a line may join, and how many notes, captions and rows may interrupt a paragraph.
 _OPEN_COLUMNS = 6
@@ -60,7 +61,13 @@ def _columns(lines: list[Line]) -> list[list[Line]]:
 
 
 def _is_below(above: Line, line: Line) -> bool:
-    return 0 < line.y - above.y < 4 * line.size and line.left < above.right + 2 * line.size and above.left < line.right
+    is_next = above.frame == line.frame and 0 < _drop(above, line) < 4 * line.size
+    return is_next and line.left < above.right + 2 * line.size and above.left < line.right
+
+
+def _drop(above: Line, line: Line) -> float:
+    drop = line.y - above.y
+    return drop - line.struck_above if drop > line.struck_above else drop
 
 
 def _fits(column: list[Line], line: Line) -> bool:
@@ -71,7 +78,7 @@ def _fits(column: list[Line], line: Line) -> bool:
 def _leading(columns: list[list[Line]], body_size: float) -> float:
     """The usual distance between the lines of a paragraph, in ems."""
     steps = Counter(
-        round((below.y - line.y) / line.size, 1)
+        round(_drop(line, below) / line.size, 1)
         for column in columns
         for line, below in pairwise(column)
         if abs(line.size - body_size) < 0.5 and not is_closed(line.text)
@@ -91,14 +98,16 @@ def _split(column: list[Line], page: int, leading: float) -> Iterator[Passage]:
 
 
 def _breaks(line: Line, below: Line, room: float, leading: float) -> bool:
-    step = (below.y - line.y) / max(line.size, below.size)
+    step = _drop(line, below) / max(line.size, below.size)
     if abs(line.size - below.size) > 0.08 * line.size or _ITEM.match(below.text) or below.opens_note:
         return True
     if below.text[:1].islower() and not _NUMBERED.match(below.text):
         return step > 2 * leading or (step > 1.25 * leading and is_closed(line.text))
     if step > 1.25 * leading or line.is_row or below.is_row or (line.is_bold and not below.is_bold):
         return True
-    if is_closed(line.text) and (below.is_bold or below.left > line.left + 0.7 * line.size):
+    if line.ends_in_entry or below.text.startswith(_BOXES):
+        return True
+    if is_closed(line.text) and (below.bold_end or below.left > line.left + 0.7 * line.size):
         return True
     if _NUMBERED.match(below.text) and (is_closed(line.text) or line.text.endswith((";", " and", " or"))):
         return True
@@ -130,7 +139,12 @@ def _start_of(passage: Passage, found: list[Passage]) -> Passage | None:
         last = earlier.lines[-1]
         if earlier.page < passage.page - 1 or earlier.is_heading:
             continue
-        if last.is_row or not _is_same_type(first, last) or _CAPTION.match(earlier.lines[0].text):
+        if (
+            last.is_row
+            or not last.frame.is_near(first.frame)
+            or not _is_same_type(first, last)
+            or _CAPTION.match(earlier.lines[0].text)
+        ):
             continue
         if earlier.runs_on and not is_closed(last.text):
             # A capital may begin a name as well as a paragraph, so it goes on only at the head of a like column.

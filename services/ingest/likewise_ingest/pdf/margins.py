@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from likewise_ingest.pdf.lines import Line
+from likewise_ingest.pdf.pieces import Line
 
 _PAGE_NUMBER = re.compile(
     r"(?:page|seite|página|strona|стр\.?|p\.)?[\s–—-]*(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))[\s–—-]*"
@@ -40,7 +40,7 @@ def commonest_size(lines: list[Line]) -> float:
 
 def _edge(lines: list[Line], direction: int) -> list[Line]:
     """The few rows at the top (1) or the foot (-1) of a page that a gap sets apart from the rest."""
-    ordered = sorted(lines, key=lambda line: direction * line.y)
+    ordered = sorted((line for line in lines if line.frame == lines[0].frame), key=lambda line: direction * line.y)
     rows, count = 1, 0
     for place in range(1, len(ordered)):
         outer, inner = ordered[place - 1], ordered[place]

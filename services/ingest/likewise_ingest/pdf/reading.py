@@ -1,65 +1,69 @@
 """A PDF file to its paragraphs. PDFium is not thread-safe, so a process reads one file at a time."""
 
-import re
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 
 import pypdfium2
 from pypdfium2 import raw
 
-from likewise_ingest.paragraphs import Paragraph, is_contents_line
-from likewise_ingest.pdf.layout import passages
-from likewise_ingest.pdf.lines import Line, page_lines
-from likewise_ingest.pdf.margins import commonest_size, without_margins
-from likewise_ingest.pdf.wording import Vocabulary, without_citations
-from likewise_ingest.refusal import MAX_LINES, MAX_PAGES, Refusal, check_count
+from likewise_ingest.paragraphs import Reading
+from likewise_ingest.pdf.assembly import Assembly
+from likewise_ingest.pdf.page import Page
+from likewise_ingest.refusal import ENCRYPTED, MAX_PAGES, Refusal, check_count
+from likewise_ingest.scans.findings import OCR_PIXELS, Findings, on_pages
+from likewise_ingest.scans.needs import NeedsOcr, Scanned
 
 _DAMAGED = "is cut short or damaged. Download or export it again."
-_UNMAPPED = re.compile("[\x00-\x1f\ue000-\uf8ff\ufffd]")
-_SYMBOL_BULLET = re.compile("^[\ue000-\uf8ff]")
-# A scanner may stamp a line on each page.
-_STAMP_CHARACTERS = 100
+_XFA = "is a form that only Adobe's programs can show. Print it to PDF from one of them."
 
 
-def pdf_paragraphs(data: bytes) -> list[Paragraph]:
-    pages = [[line for line in lines if not is_contents_line(line.text)] for lines in without_margins(_pages(data))]
-    lines = [line for lines in pages for line in lines]
-    text = "".join(line.text for line in lines)
-    if len(_UNMAPPED.findall(text)) > len(text) / 3:
-        raise Refusal("has fonts that do not say which letters they draw. Run it through OCR first.")
-    vocabulary = Vocabulary([line.text for line in lines])
-    paragraphs = [
-        Paragraph(_SYMBOL_BULLET.sub("•", vocabulary.join([line.text for line in passage.lines])), passage.is_heading)
-        for passage in passages(pages, commonest_size(lines))
+def read_pdf(data: bytes, scanned: Scanned) -> Reading:
+    """Raises NeedsOcr with the pages that must be in `scanned` first."""
+    assembly, findings = Assembly(), Findings(scanned)
+    waiting, hiding, losing = [], [], []
+    with _opened(data) as document:
+        has_attachments = document.count_attachments() > 0
+        for number in range(1, len(document) + 1):
+            with closing(Page(document, number)) as page:
+                if not scanned and page.needs_ocr():
+                    waiting.append(number)
+                if not waiting:
+                    words = page.words(findings.words(number))
+                    assembly.add_page(page.sheet, words, page.strokes + findings.rules(number))
+                hiding += [number] * page.has_hidden
+                losing += [number] * page.has_lost
+                has_attachments = has_attachments or page.annotations.has_attachment
+    if waiting:
+        raise NeedsOcr(waiting)
+    warnings = [
+        *findings.warnings(),
+        *on_pages("Text that is hidden from view on {} was left out.", hiding),
+        *on_pages("Some characters on {} could not be read, as their font does not say which they are.", losing),
+        *["The files that are attached to this PDF were not read. Add each by itself."] * has_attachments,
     ]
-    return without_citations(paragraphs)
+    return findings.checked(Reading(assembly.paragraphs(), warnings))
 
 
-def _pages(data: bytes) -> list[list[Line]]:
+def scan_page(data: bytes, number: int) -> str:
+    from likewise_ingest.scans.ocr import recognize
+
+    with _opened(data) as document, closing(Page(document, number)) as page:
+        return recognize(page.picture(OCR_PIXELS), page.sheet.bounds)
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
     # PDFium would make what it can of half a file, and the rest would be lost without a word.
     if data.rfind(b"%%EOF") < max(0, data.rfind(b"endobj")):
         raise Refusal(_DAMAGED)
-    pages, scans, line_count = [], 0, 0
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
             check_count(len(document), MAX_PAGES, "pages")
-            for page in document:
-                with closing(page):
-                    pages.append(page_lines(page))
-                    scans += _is_scan(page, pages[-1])
-                line_count += len(pages[-1])
-                check_count(line_count, MAX_LINES, "lines")
+            if document.get_formtype() == raw.FORMTYPE_XFA_FULL and len(document) == 1:
+                raise Refusal(_XFA)
+            document.init_forms()
+            yield document
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise Refusal("is encrypted. Save a copy without a password.") from error
+            raise Refusal(ENCRYPTED) from error
         raise Refusal(_DAMAGED) from error
-    if 2 * scans > len(pages) or not line_count:
-        raise Refusal("is scanned, or has only pictures where its text should be. Run it through OCR first.")
-    return pages
-
-
-def _is_scan(page: pypdfium2.PdfPage, lines: list[Line]) -> bool:
-    if sum(len(line.text) for line in lines) > _STAMP_CHARACTERS:
-        return False
-    bounds = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in bounds)
-    return bool(covered > 0.7 * page.get_width() * page.get_height())

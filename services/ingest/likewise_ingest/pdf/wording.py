@@ -1,8 +1,9 @@
 """A paragraph's text as its author wrote it: words rejoined, and no apparatus of citations."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import accumulate, chain, groupby, pairwise
 
 from likewise_common.content import UNSPACED
 from likewise_ingest.paragraphs import Paragraph
@@ -48,7 +49,8 @@ class Vocabulary:
         # Browsers and Word break a line only at a hyphen that was there. TeX breaks many words, most of them familiar.
         self._breaks_words = len(breaks) > _FEW_BREAKS * len(lines) or 4 * known > len(breaks)
 
-    def join(self, lines: list[str]) -> str:
+    def join(self, lines: list[str]) -> list[str]:
+        """Each line as it stands in its paragraph: with a space after it, or without its hyphen."""
         pieces = lines[:1]
         for line in lines[1:]:
             above = pieces[-1]
@@ -57,9 +59,9 @@ class Vocabulary:
             if above.endswith("\xad") or (halves and not self._keeps_hyphen(*halves, in_compound)):
                 pieces[-1] = above[:-1]
             elif not (re.search(r"\S[-‐–—/]$", above[-2:]) or _is_unspaced(above[-1:]) or _is_unspaced(line[:1])):
-                pieces.append(" ")
+                pieces[-1] += " "
             pieces.append(line)
-        return "".join(pieces)
+        return pieces
 
     def _keeps_hyphen(self, head: str, tail: str, in_compound: bool) -> bool:
         whole, hyphenated = (self._counts[f"{head}{between}{tail}".lower()] for between in ("", "-"))
@@ -96,12 +98,31 @@ def without_citations(paragraphs: list[Paragraph]) -> list[Paragraph]:
     names = set(_LETTERS.findall(references))
     is_numbered = "[1]" in references or references.startswith(" 1")
 
-    def replacement(mark: re.Match[str]) -> str:
+    def is_needless(mark: re.Match[str]) -> bool:
         works = [] if is_numbered else [_AUTHORS.fullmatch(work.strip()) for work in mark[1].split(";")]
         is_cited = all(work and work[1] in names and not work[1].islower() for work in works)
-        return (
-            "" if is_cited and not _NEEDS_MARK.search(mark.string, max(0, mark.start() - 12), mark.start()) else mark[0]
-        )
+        return is_cited and not _NEEDS_MARK.search(mark.string, max(0, mark.start() - 12), mark.start())
 
     marks = _NUMBERS if is_numbered else _BRACKETS
-    return [paragraph._replace(text=marks.sub(replacement, paragraph.text)) for paragraph in kept]
+    return [
+        _without(paragraph, [mark.span() for mark in marks.finditer(paragraph.text) if is_needless(mark)])
+        for paragraph in kept
+    ]
+
+
+def _without(paragraph: Paragraph, spans: list[tuple[int, int]]) -> Paragraph:
+    if not spans:
+        return paragraph
+    starts = [start for start, _ in spans]
+    removed = [0, *accumulate(end - start for start, end in spans)]
+
+    def moved(offset: int) -> int:
+        passed = bisect_right(starts, offset)
+        return (max(offset, spans[passed - 1][1]) if passed else offset) - removed[passed]
+
+    edges = [0, *chain.from_iterable(spans), len(paragraph.text)]
+    return paragraph._replace(
+        text="".join(paragraph.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)),
+        heading_end=moved(paragraph.heading_end),
+        anchors=[anchor._replace(offset=moved(anchor.offset)) for anchor in paragraph.anchors],
+    )

@@ -1,0 +1,116 @@
+"""One page of a PDF as its reader sees it."""
+
+import re
+
+import numpy as np
+import pypdfium2
+
+from likewise_ingest.pdf.annotations import Annotations
+from likewise_ingest.pdf.characters import typed_words
+from likewise_ingest.pdf.drawing import Drawing
+from likewise_ingest.pdf.entries import entry_words, with_entries
+from likewise_ingest.pdf.geometry import Frame, Rect, Sheet, Stroke, Word, by_frame, rows
+from likewise_ingest.pdf.hidden import is_text_layer, without_hidden
+from likewise_ingest.pdf.rendering import left_out, rendered
+from likewise_ingest.pdf.struck import without_struck
+from likewise_ingest.scans.glance import GLANCE_PIXELS, has_lines_of_print, has_marks
+
+_UNMAPPED = re.compile("[\x00\x01\x03-\x1f\ue000-\uf8ff\ufffd]")
+_LOST = re.compile("[\x00\x01\x03-\x1f\ufffd]")
+# A scan may have a stamp across it, and any amount of typed text in its margins.
+_STAMP_CHARACTERS = 200
+_MARGIN = 0.1
+_LAYER_CHARACTERS = 20
+# Shares of the page. Smaller pictures are logos, or on a typed page illustrations.
+_SMALL_PICTURE, _LARGE_PICTURE = 0.02, 0.12
+_OUTLINE_SEGMENTS = 300
+
+
+class Page:
+    """Close it before its document."""
+
+    def __init__(self, document: pypdfium2.PdfDocument, number: int) -> None:
+        page = document[number - 1]
+        self.sheet = Sheet(number, Rect(*page.get_bbox()), page.get_rotation())
+        self.annotations = Annotations(page)
+        if self.annotations.merge_drawn():
+            page.close()
+            page = document[number - 1]
+        self._page, self._drawing = page, Drawing(page)
+        self.strokes = self._drawing.strokes + self.annotations.strokes
+        self._words, self.has_hidden = without_hidden(typed_words(page), self._drawing, page)
+        text = "".join([word.text for word in self._words])
+        # Fonts that do not say which letters they draw. Such a page can only be read as a picture.
+        self._is_unmapped = len(_UNMAPPED.findall(text)) > len(text) / 3
+        if self._is_unmapped:
+            self._words = []
+        self.has_lost = not self._is_unmapped and bool(_LOST.search(text))
+
+    def close(self) -> None:
+        self._page.close()
+
+    def needs_ocr(self) -> bool:
+        """Whether its pictures, or letters that it draws as shapes, may say something that its text does not."""
+        bounds = self.sheet.bounds
+        pictures = [picture.within(bounds) for picture in self._drawing.pictures]
+        covered = sum(picture.area for picture in pictures) / bounds.area
+        if self._is_unmapped:
+            return True
+        if covered < _SMALL_PICTURE and self._drawing.curves < _OUTLINE_SEGMENTS:
+            return False
+        across, down = _MARGIN * bounds.width, _MARGIN * bounds.height
+        inner = Rect(bounds.left + across, bounds.bottom + down, bounds.right - across, bounds.top - down)
+        body = [word for word in self._words if inner.holds(*word.centre)]
+        if sum(len(word.text) for word in body if is_text_layer(word)) >= _LAYER_CHARACTERS:
+            return False
+        typed = sum(len(word.text) for word in body)
+        if not typed or (typed < _STAMP_CHARACTERS and covered > 0.5):
+            return has_marks(self.picture(GLANCE_PIXELS))
+        # A picture with much text over it is that text's background, or has been through OCR.
+        large = [picture for picture in pictures if picture.area > _LARGE_PICTURE * bounds.area]
+        bare = [picture for picture in large if _characters_in(picture, body) < 2 * _STAMP_CHARACTERS]
+        if not bare:
+            return False
+        pixels = self.picture(GLANCE_PIXELS)
+        return any(has_lines_of_print(_cropped(pixels, picture, bounds)) for picture in bare)
+
+    def picture(self, pixels: int) -> np.ndarray:
+        """In grey and unturned, without the text that is known already."""
+        with left_out([] if self._is_unmapped else [source for source, _, _ in self._drawing.texts.values()]):
+            return rendered(self._page, self.sheet.bounds, pixels)
+
+    def words(self, scanned: list[Word]) -> list[list[Word]]:
+        """With those that OCR found: the words of each frame, beginning with the page's main one."""
+        typed = [word for word in self._words if not (scanned and is_text_layer(word))]
+        frames = by_frame(scanned + typed) or [[]]
+        shown = Frame.at(self.sheet.rotation)
+        # A sentence that is upright as the page is shown leads, however long the sideways table that it introduces.
+        if frames[0] and not frames[0][0].frame.is_near(shown):
+            frames.sort(key=lambda words: not (words[0].frame.is_near(shown) and any("." in w.text for w in words)))
+        main = frames[0][0].frame if frames[0] else shown
+        # A stamp on a skewed scan, or a scan pasted between typed lines, is read along with the rest.
+        beside = [words for words in frames[1:] if scanned and words[0].frame.is_near(main)]
+        added = [row for words in beside for row in rows(word.in_frame(main) for word in words)]
+        size = frames[0][len(frames[0]) // 2].size if frames[0] else 10
+        added += [entry_words(entry, main, size) for entry in self.annotations.entries]
+        first, *others = (self._in_force(words) for words in frames if not any(words is other for other in beside))
+        return [with_entries(first, added), *others]
+
+    def _in_force(self, words: list[Word]) -> list[Word]:
+        marks = [_through(rect, words[0].frame) for rect in self.annotations.strike_outs if words]
+        return without_struck(words, self.strokes, marks)
+
+
+def _through(rect: Rect, frame: Frame) -> Stroke:
+    left, top, right, bottom = frame.extent(rect)
+    return Stroke(frame.point(left, (top + bottom) / 2), frame.point(right, (top + bottom) / 2))
+
+
+def _characters_in(rect: Rect, words: list[Word]) -> int:
+    return sum(len(word.text) for word in words if rect.holds(*word.centre))
+
+
+def _cropped(pixels: np.ndarray, rect: Rect, bounds: Rect) -> np.ndarray:
+    scale = pixels.shape[1] / bounds.width
+    top, bottom = (round((bounds.top - y) * scale) for y in (rect.top, rect.bottom))
+    return pixels[top:bottom, round((rect.left - bounds.left) * scale) : round((rect.right - bounds.left) * scale)]
