@@ -41,6 +41,19 @@ def test_repeats_at_two_replicas_make_one_and_are_counted_once(replicas):
     assert {count["counter"]: count["total"] for count in counts} == {"create_collection": 1, "list_collections": 6}
 
 
+def test_a_deletion_at_one_replica_erases_the_reply_that_the_other_kept(replicas):
+    tenant = replicas[0].tenant()
+    path = f"{Collection(tenant.http).path}/documents"
+
+    def upload(name):
+        return tenant.http.post(path, json={"name": name, "text": "It rains."}, headers={"Idempotency-Key": name})
+
+    kept, deleted = ok(upload("kept")), ok(upload("deleted"))
+    ok(client(replicas[1].url, tenant.key).delete(f"{path}/{deleted['id']}"))
+    assert ok(upload("kept")) == kept
+    problem(upload("deleted"), 404)
+
+
 def test_uploads_at_once_cannot_pass_the_storage_limit(replicas):
     tenant = replicas[0].tenant(storage_mb=1)
     paths = [f"{Collection(tenant.http).path}/documents" for _ in range(6)]

@@ -13,6 +13,7 @@ from starlette.datastructures import UploadFile
 from likewise.v1 import ingest_pb2 as pb
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_common.places import sentence_places
+from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
 from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
 
@@ -195,7 +196,12 @@ def _attachment(name: str) -> str:
 
 @router.put("/{document}", openapi_extra={"requestBody": _EITHER_BODY})
 def replace_document(
-    collection: InCollection, document: str, source: Upload, services: Services, limit: StorageLimit
+    collection: InCollection,
+    document: str,
+    source: Upload,
+    services: Services,
+    limit: StorageLimit,
+    accounts: TheAccounts,
 ) -> Document:
     """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
 
@@ -204,14 +210,17 @@ def replace_document(
     stored = services.ingest.CreateDocument(
         pb.CreateDocumentRequest(collection=collection, source=source, replaces=document, storage_limit=limit)
     )
+    if stored.id != document:
+        accounts.replies.erase_naming(collection, document)
     _announce_deletion(collection, services)
     return Document(**fields(stored))
 
 
 @router.delete("/{document}", status_code=204)
-def delete_document(collection: InCollection, document: str, services: Services) -> None:
+def delete_document(collection: InCollection, document: str, services: Services, accounts: TheAccounts) -> None:
     """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
     services.ingest.DeleteDocument(pb.DocumentRef(collection=collection, id=document))
+    accounts.replies.erase_naming(collection, document)
     _announce_deletion(collection, services)
 
 

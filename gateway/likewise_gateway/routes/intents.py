@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_EXAMPLES
+from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, Token, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Page, Paging, Positive, Reply
@@ -156,9 +157,10 @@ def update_intent(collection: InCollection, intent: str, body: IntentChange, ser
 
 
 @router.delete("/{intent}", status_code=204)
-def delete_intent(collection: InCollection, intent: str, services: Services) -> None:
+def delete_intent(collection: InCollection, intent: str, services: Services, accounts: TheAccounts) -> None:
     """Deletes all its revisions."""
     services.intent.DeleteIntent(pb.IntentRef(collection=collection, id=intent))
+    accounts.replies.erase_naming(collection, intent)
 
 
 def _examples(body: NewIntent) -> list[pb.Example]:
