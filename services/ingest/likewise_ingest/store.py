@@ -9,7 +9,7 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, new_id, now
-from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
+from likewise_common.errors import ConflictError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
 from likewise_ingest.tables import collections, documents, uploads
 
@@ -50,7 +50,6 @@ class Store:
         self._database = database
 
     def create_collection(self, tenant: str, name: str, id_: str) -> Collection:
-        _check_name(name)
         collection = CollectionRef(tenant=tenant, id=id_ or new_id("col"))
         with self._database.writing(collection.tenant) as connection:
             if row := connection.execute(_COLLECTIONS.where(_is(collection))).first():
@@ -87,7 +86,6 @@ class Store:
     def create_document(self, request: pb.CreateDocumentRequest, content: Content) -> Document:
         collection, name = request.collection, request.source.name
         replaces = request.replaces if request.HasField("replaces") else None
-        _check_name(name)
         upload = _Upload.of(content, request.source.file or request.original)
         same = _DOCUMENTS.where(
             in_collection(documents, collection),
@@ -145,7 +143,7 @@ class Store:
     def documents(self, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
         query = _DOCUMENTS.where(in_collection(documents, request.collection))
         if request.ids:
-            query = query.where(documents.c.id.in_(list(map(_comparable, request.ids))))
+            query = query.where(documents.c.id.in_(request.ids))
         with self._database.reading() as connection:
             _find_collection(connection, request.collection)
             rows, next_ = page(connection, query, request.limit, request.after)
@@ -161,22 +159,12 @@ def _used(connection: sa.Connection, tenant: str) -> int:
     return int(connection.scalar(sa.select(sa.func.sum(collections.c.size)).filter_by(tenant=tenant)) or 0)
 
 
-def _check_name(name: str) -> None:
-    if "\0" in name:
-        raise InvalidError(f"The name {quoted(name)} holds a NUL character. Remove it.")
-
-
-def _comparable(id_: str) -> str:
-    """PostgreSQL refuses NUL even in a comparison. No id holds either character."""
-    return id_.replace("\0", "\ufffd")
-
-
 def _is(collection: CollectionRef) -> sa.ColumnElement[bool]:
-    return sa.and_(collections.c.tenant == collection.tenant, collections.c.id == _comparable(collection.id))
+    return sa.and_(collections.c.tenant == collection.tenant, collections.c.id == collection.id)
 
 
 def _is_document(document: DocumentRef) -> sa.ColumnElement[bool]:
-    return sa.and_(in_collection(documents, document.collection), documents.c.id == _comparable(document.id))
+    return sa.and_(in_collection(documents, document.collection), documents.c.id == document.id)
 
 
 def _find_collection(connection: sa.Connection, collection: CollectionRef) -> Collection:
