@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import logging
 import os
 import signal
@@ -32,6 +33,7 @@ def _interrupt(_signal: int, _frame: object) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # at Python's own 700, a fifth of the time spent on imports goes to looking for garbage
     # These libraries would write their own progress and retries among ours. They read the settings on import.
     os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     os.environ.setdefault("HF_HUB_VERBOSITY", "error")
