@@ -19,21 +19,24 @@ from likewise.v1.ingest_pb2 import Source
 from likewise_common.content import sentence_texts
 from likewise_common.cores import CORES
 from likewise_ingest.reading import read
-from likewise_topics.encoder import BATCH_TOKENS, MAX_TOKENS
-from likewise_topics.encoder_files import default_files
+from likewise_topics.runtime.catalog import ENCODER, PINNED
+
+MAX_TOKENS = 256
+BATCH_TOKENS = 512
 
 
 def bare_encoder_s(sentences: list[str]) -> float:
     """Tokenizing and inference alone, with the model loaded, and all the sentences sorted into batches together."""
     import onnxruntime  # only after Likewise has turned its telemetry off
+    from huggingface_hub import hf_hub_download
 
-    files = default_files()
-    tokenizer = Tokenizer.from_file(str(files.tokenizer))
+    pinned = PINNED[ENCODER]
+    tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json", revision=pinned.revision))
     tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
     compiled = tokenizer.compile()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a batch to a core is faster than the cores on one batch
-    session = onnxruntime.InferenceSession(files.model, options)
+    session = onnxruntime.InferenceSession(hf_hub_download(ENCODER, pinned.weights, revision=pinned.revision), options)
 
     def run(batch: list[list[int]]) -> None:
         ids = np.array([tokens + [0] * (len(batch[0]) - len(tokens)) for tokens in batch])

@@ -7,7 +7,7 @@ import sys
 from ipaddress import ip_address
 
 import pytest
-from huggingface_hub.constants import HF_HUB_CACHE
+from huggingface_hub.constants import HF_HOME
 
 from harness.servers import program
 from harness.support import LIKEWISE, SAMPLES
@@ -27,7 +27,7 @@ def watched(tmp_path):
     network = f'{ip} link set lo up && {ip} address add {_OWN_HOST} dev lo && exec "$@"'
     strace = [program("strace"), "-f", "--seccomp-bpf", "-s0", "-o", log, "-e", "trace=connect,sendto,sendmsg,sendmmsg"]
     # Nothing is inherited: a proxy would hide a connection, and ONNX Runtime keeps quiet where it sees CI's variables.
-    variables = {"HOME": str(tmp_path / "home"), "HF_HUB_CACHE": HF_HUB_CACHE, "PATH": os.defpath}
+    variables = {"HOME": str(tmp_path / "home"), "HF_HOME": HF_HOME, "PATH": os.defpath}
     (tmp_path / "home").mkdir()
 
     def run(*command):
@@ -69,7 +69,7 @@ def test_telemetry_is_off_before_its_libraries_load():
                 print(os.environ["ORT_DISABLE_TELEMETRY"], os.environ["HF_HUB_DISABLE_TELEMETRY"])
 
         sys.addaudithook(note)
-        import likewise_topics.encoder, huggingface_hub, onnxruntime
+        import likewise_topics.runtime, huggingface_hub, onnxruntime
     """
     done = subprocess.run([sys.executable, "-c", probe], env={"PATH": os.defpath}, **_CAPTURED)
     assert set(done.stdout.splitlines()) == {"1 1"}, done.stderr

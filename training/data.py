@@ -18,8 +18,8 @@ from likewise_intent.corpus.document import Document
 from likewise_intent.scoring import weights
 from likewise_intent.scoring.query import Query
 from likewise_topics import terms
-from likewise_topics.encoder import Encoder
 from likewise_topics.features import analyze
+from likewise_topics.runtime import Encoder
 
 CACHE = platformdirs.user_cache_path("likewise") / "training"
 

@@ -62,10 +62,10 @@ def _start_internal(settings: Settings, name: str, channels: dict[str, grpc.Chan
     # Requests already run side by side, and a sum's rounding must not depend on how many threads share it.
     stack.enter_context(threadpool_limits(1))
     if name == "topics":
-        from likewise_topics.encoder import Encoder
+        from likewise_topics.runtime import Encoder
 
         # The service loads its model on first use. A replica that cannot must not take its share of the calls.
-        Encoder(settings.encoder).encode(["Ready?"], lambda _done: None)
+        Encoder(settings.encoder).encode(["Ready?"])
     return str(stack.enter_context(service.run(settings, *channels.values())))
 
 

@@ -47,7 +47,7 @@ def test_sigterm_during_analysis_stops_cleanly_and_answers_a_waiting_request(tmp
 
 
 def test_without_the_model_nothing_is_lost_and_analysis_resumes_after_a_kill(tmp_path):
-    offline = {"HF_HUB_CACHE": str(tmp_path / "no-models"), "HF_HUB_OFFLINE": "1"}
+    offline = {"HF_HOME": str(tmp_path / "no-models"), "HF_HUB_OFFLINE": "1"}
     with server_process(tmp_path, LIKEWISE_API_KEY=KEY, **offline) as (_, url):
         collection = Collection(client(url))
         note = collection.add("note", text="It rains. It pours.")

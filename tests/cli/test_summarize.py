@@ -47,7 +47,7 @@ def jobs_of(client):
 
 @pytest.fixture
 def no_model(tmp_path):
-    return {"HF_HUB_CACHE": str(tmp_path / "no-models"), "HF_HUB_OFFLINE": "1"}
+    return {"HF_HOME": str(tmp_path / "no-models"), "HF_HUB_OFFLINE": "1"}
 
 
 def test_every_other_document_is_summarized_with_progress_on_standard_error(first_run):

@@ -9,8 +9,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import open_database
 from likewise_common.settings import Settings
 from likewise_gateway.keys import open_keys
-from likewise_topics.encoder import Encoder
-from likewise_topics.encoder_files import DEFAULT_NAME
+from likewise_topics.runtime import Encoder
 from likewise_topics.store import Store
 from likewise_topics.terms import count_terms
 
@@ -19,7 +18,7 @@ from likewise_topics.terms import count_terms
 def encoded(monkeypatch):
     """The sentences that reach the real encoder."""
     seen, encode = [], Encoder.encode
-    monkeypatch.setattr(Encoder, "encode", lambda self, s, *rest: seen.extend(s) or encode(self, s, *rest))
+    monkeypatch.setattr(Encoder, "encode", lambda self, s, **rest: seen.extend(s) or encode(self, s, **rest))
     return seen
 
 
@@ -119,7 +118,7 @@ def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collec
     collection.wait()
     assert "numbat" in words()
     with open_database(settings, "topics") as database:
-        store = Store(database, DEFAULT_NAME)
+        store = Store(database, Encoder().name)
         before = scores()
         ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['secret']}"))
         assert collection.wait()["state"] == "ready"

@@ -1,69 +1,44 @@
-import json
+"""The default encoder, with its real weights."""
 
-import huggingface_hub
+import random
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
-from harness.support import KEY, Collection, client
-from likewise_cli.embedded import run_embedded
-from likewise_common.errors import UnavailableError
-from likewise_common.settings import Settings
-from likewise_topics.encoder import Encoder
-from likewise_topics.encoder_files import DEFAULT_NAME, REPOSITORY, default_files
+from harness.support import SAMPLES
+from likewise_topics.runtime import Encoder
 
 SENTENCES = ["The ferry is cancelled.", "No boat sails today.", "Interest rates rose."]
 
 
-@pytest.fixture
-def folder(tmp_path):
-    """The default model's files, to be pooled in another way."""
-    files, folder = default_files(), tmp_path / "mine"
-    (folder / "1_Pooling").mkdir(parents=True)
-    (folder / "model.onnx").symlink_to(files.model.resolve())
-    (folder / "tokenizer.json").symlink_to(files.tokenizer.resolve())
-    (folder / "1_Pooling/config.json").write_text(json.dumps({"pooling_mode_cls_token": True}))
-    return folder
+@pytest.fixture(scope="module")
+def encoder():
+    return Encoder()
 
 
-def test_a_model_is_taken_by_its_hub_name_and_once_cached_without_asking_the_hub(tmp_path, monkeypatch):
-    files, expected, cached = default_files(), Encoder().encode(SENTENCES), tmp_path / "models--mine--encoder"
-    for name in (".no_exist/0/onnx/model_quantized.onnx_data", ".no_exist/0/1_Pooling/config.json", "refs/main"):
-        (cached / name).parent.mkdir(parents=True)
-        (cached / name).write_text("0")
-    (cached / "snapshots").mkdir()
-    (cached / "snapshots/0").symlink_to(files.tokenizer.parent)
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", tmp_path)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *_, **__: pytest.fail("the hub was asked"))
-    chosen = Encoder("mine/encoder")
-    assert chosen.name.startswith("mine/encoder@")
-    assert np.array_equal(chosen.encode(SENTENCES), expected)
+def test_sentences_that_mean_the_same_are_close(encoder):
+    ferry, boat, rates = vectors = encoder.encode(SENTENCES).astype(float)
+    assert np.allclose(np.linalg.norm(vectors, axis=1), 1, atol=1e-3)
+    assert ferry @ boat > ferry @ rates + 0.2
 
 
-def test_a_folders_model_is_pooled_as_it_says_and_named_by_its_files(folder):
-    chosen = Encoder(str(folder))
-    vectors = chosen.encode(SENTENCES).astype(float)
-    assert vectors[0] @ vectors[1] > vectors[0] @ vectors[2]
-    assert not np.allclose(vectors, Encoder().encode(SENTENCES), atol=0.02)
-    (folder / "1_Pooling/config.json").unlink()
-    assert len({DEFAULT_NAME, chosen.name, Encoder(str(folder)).name}) == 3
+def test_a_vector_is_the_same_bit_for_bit_in_any_company_order_or_thread(encoder):
+    texts = [*(SAMPLES / "towns/ashmere.txt").read_text().split(". ")[:25], "", "x", "[SEP] 日本語 🙂", "far " * 300]
+    alone = {text: encoder.encode([text]).tobytes() for text in texts}
+    chance = random.Random(0)
+    with ThreadPoolExecutor(3) as threads:
+        for count in (2, 7, 40):
+            company = chance.choices(texts, k=count)
+            vectors = encoder.encode(company, spread=lambda steps: threads.map(lambda step: step(), steps))
+            assert [vector.tobytes() for vector in vectors] == [alone[text] for text in company]
 
 
-def test_a_folder_that_lacks_a_file_is_refused_at_once(folder):
-    (folder / "tokenizer.json").unlink()
-    with pytest.raises(UnavailableError, match=r"LIKEWISE_ENCODER names .* no tokenizer\.json"):
-        Encoder(str(folder))
+def test_the_end_of_a_long_text_counts_as_much_as_its_start(encoder):
+    ferry, rates = "The ferry sails at noon. " * 40, "Interest rates rose once more. " * 40
+    whole, start, end = encoder.encode([ferry + rates, ferry, rates]).astype(float)
+    assert whole @ end == pytest.approx(whole @ start, abs=0.05)
 
 
-def test_another_encoder_analyzes_the_stored_documents_again(folder, tmp_path, monkeypatch):
-    used, encode, id_ = [], Encoder.encode, None
-    monkeypatch.setattr(Encoder, "encode", lambda self, *rest: used.append(self.name) or encode(self, *rest))
-    for choice in (None, str(folder)):
-        with (
-            run_embedded(Settings(data_dir=tmp_path / "data", api_key=KEY, encoder=choice)) as url,
-            client(url) as http,
-        ):
-            collection = Collection(http, id_)
-            id_ = collection.id
-            collection.add("note", sentences=SENTENCES)
-            assert collection.wait()["state"] == "ready"
-    assert [name.partition("@")[0] for name in used] == [REPOSITORY, "mine"]
+def test_no_texts_give_no_rows(encoder):
+    assert encoder.encode([]).shape == (0, 384)

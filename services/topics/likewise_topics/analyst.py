@@ -18,8 +18,8 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
 from likewise_common.errors import ConflictError, NotFoundError, quoted
-from likewise_topics.encoder import Encoder
 from likewise_topics.features import analyze
+from likewise_topics.runtime import Encoder
 from likewise_topics.store import Store, Training
 from likewise_topics.terms import Text
 from likewise_topics.training import DEFAULT_TOPICS, Vocabulary, train

@@ -1,14 +1,14 @@
 """Sentences to their analysis, and an analysis to features under a topic model."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
 from likewise.v1.topics_pb2 import Analysis, Features
-from likewise_common.arrays import pack, pack_sparse, unpack_sparse
+from likewise_common.arrays import Floats, pack, pack_sparse, unpack_sparse
 from likewise_common.metrics import stage
-from likewise_topics.encoder import Encoder, Spread, in_turn
 from likewise_topics.model import Model
+from likewise_topics.runtime import Encoder, Spread, in_turn
 from likewise_topics.terms import Text, count_terms
 
 
@@ -16,8 +16,13 @@ from likewise_topics.terms import Text, count_terms
 def analyze(
     text: Text, encoder: Encoder, spread: Spread = in_turn, on_batch: Callable[[int], None] = lambda _done: None
 ) -> Analysis:
-    # Spacing would not change a vector by itself, but it would change which sentences count as repeats.
-    embeddings = encoder.encode([" ".join(sentence.split()) for sentence in text.sentences], on_batch, spread)
+    def spread_and_tell(steps: Iterable[Callable[[], Floats]]) -> Iterator[Floats]:
+        steps = list(steps)
+        for done, result in enumerate(spread(steps), 1):
+            on_batch(len(text.sentences) * done // len(steps))
+            yield result
+
+    embeddings = encoder.encode([" ".join(sentence.split()) for sentence in text.sentences], spread=spread_and_tell)
     terms, counts = count_terms(*text)
     return Analysis(embeddings=pack(embeddings), terms=terms, term_counts=pack_sparse(counts))
 

@@ -22,8 +22,8 @@ from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_topics import transfer
 from likewise_topics.analyst import Analyst
-from likewise_topics.encoder import Encoder
 from likewise_topics.features import analyze, features
+from likewise_topics.runtime import Encoder
 from likewise_topics.store import Store
 from likewise_topics.terms import Text, located_words, stems
 from likewise_topics.training import DEFAULT_TOPICS, train
