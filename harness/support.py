@@ -105,9 +105,9 @@ def likewise(*arguments, **variables):
 
 
 @contextmanager
-def server_process(data_dir, **variables):
+def server_process(data_dir, program=(LIKEWISE,), **variables):
     """Yields a running `likewise serve` and its URL."""
-    command = [LIKEWISE, "serve", "--port", "0", "--data-dir", data_dir]
+    command = [*program, "serve", "--port", "0", "--data-dir", data_dir]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment(**variables)) as process:
         try:
             line = process.stderr.readline()

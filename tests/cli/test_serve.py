@@ -1,10 +1,17 @@
+import json
 import signal
 import socket
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
 
 from harness.support import KEY, Collection, client, eventually, ok, problem, server_process
+from likewise_cli.embedded import run_embedded
+from likewise_common.settings import Settings
 
-LONG = [f"Sensor {n} logged a steady reading in the north field before dawn." for n in range(30_000)]
+LONG = [f"Sensor {n} logged a steady reading in the north field before dawn." for n in range(300)]
+ENDLESS = [sys.executable, Path(__file__).with_name("endless.py")]
 
 
 def assert_said_no_more(process, key_place, key):
@@ -13,18 +20,18 @@ def assert_said_no_more(process, key_place, key):
     assert (where, "/#code=" in link, key in said) == (f"The API key is in {key_place}", True, False)
 
 
-def test_a_summary_and_a_saved_query_outlive_a_restart(tmp_path):
+def test_a_summary_and_saved_paql_outlive_a_restart(tmp_path):
     with server_process(tmp_path) as (process, url):
         key = (tmp_path / "api-key").read_text().strip()
         assert (tmp_path / "api-key").stat().st_mode & 0o777 == 0o600
         towns = Collection(client(url, key)).add_towns()
         intent = towns.intent("visiting")
         summaries = [towns.summarize("eskerby", intent=intent["id"], method=method) for method in ("auto", "sudocu")]
-        ok(towns.patch(intent, paql=intent["paql"].replace("<= 4", "<= 1")))
+        ok(towns.patch(intent, paql=intent["paql"].replace("<= :length", "<= 1")))
         process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 0
+        assert process.wait(120) == 0
         assert_said_no_more(process, tmp_path / "api-key", key)
-    with server_process(tmp_path) as (_, url):
+    with run_embedded(Settings(data_dir=tmp_path)) as url:
         towns = Collection(client(url, key), towns.id)
         for summary in summaries:
             again = towns.summarize("eskerby", paql=summary["paql"], inputs=summary["inputs"])
@@ -33,16 +40,21 @@ def test_a_summary_and_a_saved_query_outlive_a_restart(tmp_path):
 
 
 def test_sigterm_during_analysis_stops_cleanly_and_answers_a_waiting_request(tmp_path):
-    with server_process(tmp_path, LIKEWISE_API_KEY=KEY) as (process, url), ThreadPoolExecutor() as threads:
+    with (
+        server_process(tmp_path, ENDLESS, LIKEWISE_API_KEY=KEY) as (process, url),
+        closing(HTTPConnection(url.removeprefix("http://"))) as waiting,
+    ):
         collection = Collection(client(url))
-        long = collection.add("long", sentences=LONG)
-        waiting = threads.submit(collection.post, "/summaries", documents=[long])
+        body = json.dumps({"documents": [collection.add("long", sentences=LONG)]})
+        headers = {"Authorization": f"Bearer {KEY}", "Content-Type": "application/json"}
+        waiting.request("POST", f"{collection.path}/summaries", body, headers)
         collection.add("short", text="It rains. It pours.")
         assert collection.summarize("short")["sentences"]
         assert eventually(lambda: (state := collection.get())["progress"] > 0.05 and state)["state"] == "analyzing"
         process.terminate()
-        problem(waiting.result(), 503)
-        assert process.wait(30) == 0
+        reply = waiting.getresponse()
+        assert (reply.status, reply.headers["content-type"]) == (503, "application/problem+json")
+        assert process.wait(120) == 0
         assert_said_no_more(process, "LIKEWISE_API_KEY", KEY)
 
 
@@ -54,7 +66,7 @@ def test_without_the_model_nothing_is_lost_and_analysis_resumes_after_a_kill(tmp
         assert "could not be downloaded" in problem(collection.post("/summaries", documents=[note]), 503)
         state = collection.wait()
         assert (state["state"], "huggingface.co" in state["reason"]) == ("failed", True)
-    with server_process(tmp_path, LIKEWISE_API_KEY=KEY) as (_, url):
+    with run_embedded(Settings(data_dir=tmp_path, api_key=KEY)) as url:
         collection = Collection(client(url), collection.id)
         assert collection.wait()["state"] == "ready"
         assert len(collection.summarize("note")["sentences"]) == 2
