@@ -6,10 +6,12 @@ from itertools import pairwise
 
 import pytest
 
+from likewise.v1.ingest_pb2 import Source
 from likewise_common.content import sentence_texts
 from likewise_common.places import sentence_places
 from likewise_ingest.content import checked, from_reading, from_text
 from likewise_ingest.paragraphs import Anchor, Box, Paragraph, Reading
+from likewise_ingest.reading import read
 
 
 def placed(content, *fields):
@@ -75,6 +77,7 @@ TURNS = [
     [
         "{name}: ",
         "{name}:\t",
+        "[1:0{n}]\xa0{name}\xa0: ",
         "{name}:\n",
         "**{name}:** ",
         ">> {name}: ",
@@ -118,6 +121,22 @@ def test_a_transcript_keeps_its_title_and_topics_and_its_turns_may_wrap():
     ]
 
 
+@pytest.mark.parametrize(
+    ("name", "turn"), [("a.md", "**{}:** {}\n"), ("a.html", "<b>{}:</b> {}<br>"), ("a.html", "<p><b>{}:</b> {}")]
+)
+def test_turns_are_found_in_other_formats_too(name, turn):
+    turns = [("Anna", "Shall we start?"), ("Carl", "The budget is 40k"), ("Anna", "Fine by me.")]
+    file = "".join(turn.format(*fields) for fields in turns).encode()
+    assert placed(read(Source(name=name, file=file)), "speaker") == turns
+
+
+def test_a_turn_is_found_where_a_pages_lines_ran_together():
+    anchors = [Anchor(page=1, box=Box(0.1, 0.1, 0.9, 0.2))]
+    lines = ["Anna: Shall we start? Carl: I am ready.", "Anna: Good.", "Carl: Yes."]
+    content = from_reading(Reading([Paragraph(line, anchors=anchors) for line in lines]))
+    assert placed(content, "speaker")[:2] == [("Anna", "Shall we start?"), ("Carl", "I am ready.")]
+
+
 def test_a_speakers_role_stays_with_the_name():
     names = ["The Chair (Hon. Ann Roe (Leeds, Lib.))", "Mr. Paul d'Arcy", "张三"]
     content = from_text("\n".join(f"{name}: I thank you." for name in names))
@@ -143,6 +162,7 @@ def test_a_deposition_tells_questions_from_answers_and_objections():
         "From: Anna\nTo: Carl\nSubject: Can you come?\n\nWe meet at six.",
         "Anode: The positive pole.\nCathode: The negative pole.\nCell: Both, in one case.",
         "Colour: red\nWeight: 4 kg\n\nColour: blue\nWeight: 5 kg\n\nColour: green\nWeight: 6 kg",
+        "\n".join(f"COLUMN_{n % 8}: Holds a number." for n in range(11)),
         "Monday 9:00\nTuesday 10:00\nFriday 9:30",
         "It rained all day.\n\n" * 12 + "Anna: Are you wet?\n\nCarl: I am.",
     ],
@@ -163,6 +183,7 @@ def test_labels_in_other_text_make_no_transcript(text):
         ("3.\tLaw and Venue: ", "3. Law and Venue"),
         ("§ 3 Governing Law.—", "§ 3 Governing Law"),
         ("(c) Governing Law. ", "(c) Governing Law"),
+        ("A. Governing Law. ", "A. Governing Law"),
         ("Governing Law. ", "Governing Law"),
         ("3. Governing Law\n", "3. Governing Law"),
         ("3. Governing Law.\n\n", "3. Governing Law"),

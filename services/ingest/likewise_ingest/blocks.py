@@ -22,7 +22,7 @@ class Block(NamedTuple):
 CLAUSE_NUMBER = re.compile(
     r"(?:(?i:section|sec\.|article|art\.|clause|item|rule|artikel|artículo|cláusula)\s|§\s?)"
     r"(?:\d{1,4}[A-Za-z]?(?:\.\d{1,3}){0,4}|[IVXL]{1,7})\b\.?"
-    r"|\d{1,3}(?:\.\d{1,3}){1,4}\.?|(?:\d{1,3}|[IVX]{1,5})\.|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{1,5})\)|[a-zB-PR-Z]\."
+    r"|\d{1,3}(?:\.\d{1,3}){1,4}\.?|(?:\d{1,3}|[IVX]{1,5})\.|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{1,5})\)|[A-Za-z]\."
 )
 
 _LINE = re.compile(r"[^\n\r\f\u2028\u2029]+")

@@ -8,6 +8,7 @@ from likewise_ingest.stops import goes_on, word_set
 
 _NUMBER = re.compile(rf"({CLAUSE_NUMBER.pattern})(?:\s*[-–—:](?=\s))?\s+")
 _HEADING_NUMBER = re.compile(rf"({CLAUSE_NUMBER.pattern}|\d{{1,3}})(?:\s*[-–—:](?=\s))?(?:\s+|$)")
+_ROMAN = re.compile(r"(?:\w+ )?[IVX]+\b")
 _DIGITS = re.compile(r"\d+(?:\.\d+)*")
 _CAPTION_END = re.compile(r"\s?(?:\.?\s?[—–]\s*|\s-\s+|[.:]\s+)")
 _WORD = re.compile(r"[^\W\d_][\w'’]*(?:[-.][\w'’]+)*")
@@ -32,7 +33,7 @@ _NO_ENDINGS = word_set(
 )
 _CAPTION_WORDS, _PLAIN_CAPTION_WORDS, _CAPTION_CHARACTERS = 10, 5, 120
 _LIST_GOES_ON = (":", ";", ",", " and", " or")
-_PROSE_WORDS = 3
+_PROSE_WORDS, _UNSTOPPED_PROSE_WORDS = 3, 8
 _ITEM_CHARACTERS = 60
 
 
@@ -103,8 +104,8 @@ def _digits(number: str) -> str:
 
 def _is_prose(text: str, block: Block) -> bool:
     words = text[block.start : min(block.end, block.start + _CAPTION_CHARACTERS)].split()
-    is_long = block.end - block.start > _CAPTION_CHARACTERS
-    return len(words) >= _PROSE_WORDS and (is_long or is_closed(text[block.start : block.end]))
+    is_long = len(words) >= _UNSTOPPED_PROSE_WORDS or block.end - block.start > _CAPTION_CHARACTERS
+    return is_long or (len(words) >= _PROSE_WORDS and is_closed(text[block.start : block.end]))
 
 
 def _run_in_end(text: str, block: Block, language: str, is_contract: bool) -> int | None:
@@ -178,7 +179,7 @@ def sections(text: str, blocks: list[Block]) -> Iterator[tuple[int, str]]:
                 title = f"{last} {title}"  # "ARTICLE 5" above "TERMINATION"
             number = _HEADING_NUMBER.match(title)
             digits = _digits(number[1]) if number else ""
-            if block.is_run_in and outline and not digits:
+            if block.is_run_in and outline and not digits and not _ROMAN.match(title):
                 section, lettered = f"{parent}, {title}", _shape(number[1]) if number else ""
             else:
                 outline = _within(outline, digits) + ([(digits, title[number.end() :])] if number and digits else [])

@@ -17,7 +17,7 @@ _SPACE = re.compile(r"[^\S ]")
 _ITEM_MARKER = re.compile(r"\s*(?:[^\w\s\"'“‘„«(\[]|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{1,5}|[IVX]{1,5})(?:\)|\.))\s+")
 _UNSTOPPED = re.compile(r"[\w,]\)?$")
 # The number of a clause, or the Q. of a deposition, which belongs to the words after it.
-_LABEL = re.compile(rf"\s*(?:{CLAUSE_NUMBER.pattern}|[QA]\.)\s*")
+_LABEL = re.compile(rf"\s*(?:{CLAUSE_NUMBER.pattern})\s*")
 _LABEL_CHARACTERS = 40
 _TRAILING_MARKS = re.compile(r"(?:[⁰¹²³⁴⁵⁶⁷⁸⁹]+(?:[,⁻][⁰¹²³⁴⁵⁶⁷⁸⁹]+)*|[*†‡]{1,3}|\")(?= |$)")
 _CITED = re.compile(r"\d\] *[,;:a-z]")

@@ -18,25 +18,25 @@ _LEADING = {
 }
 # The parts of a legal citation. They count only as they are spelt here.
 _CITING = word_set(
-    "Admin Aff Am Amend Ann App Ariz Assn Ass'n Ass’n Bankr Br Bus Cal Ch Cir Civ Cl Colo Com Comm Comp Compl Cong "
+    "Admin Aff Am Amend Ann App Ariz Ass'n Assn Ass’n Bankr Br Bus Cal Ch Cir Civ Cl Colo Com Comm Comp Compl Cong "
     "Conn Const Corp Crim Ct Decl Def Defs Dep Dep't Dep’t Dist Div Dkt Doc Ed Educ Envtl Evid Ex Exec Fed Fin Fla Gen "
-    "Gov Gov't Gov’t Harv Ill Ins Int'l Int’l Jud Jur Lab Mass Mem Mfg Mich Minn Misc Mot Mut Nat'l Nat’l Op Opp Ord "
-    "Pl Pls Prac Proc Prof Pub Rec Reg Regs Rel Rep Res Rev Rptr Rul Sec Serv Servs Sess Stan Stat Summ Sup Super Supp "
-    "Tex Tr Transp Treas Univ Wash Wis"
+    "Gov Gov't Gov’t Harv Ill Ins Int'l Int’l Jud Jur Lab Litig Mass Mem Mfg Mich Minn Misc Mot Mut Nat Nat'l Nat’l Op "
+    "Opp Ord Pl Pls Prac Proc Prof Pub Rec Reg Regs Rel Rep Res Rev Rptr Rul Sec Serv Servs Sess Stan Stat Summ Sup "
+    "Super Supp Tex Tr Transp Treas Univ Wash Wis"
 )
 # These may end a sentence, but not before a number, a bracket or a small letter.
 _SHORTENED = word_set(
-    "abb abs al alg anm app appx apt art arts assn aufl aug ave avg bd bldg blvd bros cap ch chap cl co col cols cor "
-    "corp dec def dept diam ed eds eq eqn eqns eqs esq est etc ex exh exp ext feb ff fig figs fl fn ft govt hr hrs "
-    "hrsg ib ibid id inc jan jh jr jul jun kap lb lbs lem ll ltd max mfg mill min mins mio misc mo mrd no nos nov nr "
-    "núm oct op oz pag pág págs par para paras pg pp prop pt pts qty rd ref refs reg resp rev rm rn sch sched sec secs "
-    "sect sep sept seq sp spp sq sr st std ste subd subsec subsp tab tbl tbsp tel temp thm tsp var ver vol vols "
-    "wk wt yr yrs ziff"
+    "abb abs acc al alg amend anm app appx apt art arts assn aufl aug ave avg bd bldg blvd bros cap cert ch chap cl "
+    "cmt co col cols cor corp dec def dept diam ed eds eq eqn eqns eqs esq est etc ex exh exp ext feb ff fig figs fl "
+    "fn ft govt hr hrs hrsg ib ibid id inc jan jh jr jul jun kap lb lbs lem ll ltd max mfg mill min mins mio misc mo "
+    "mrd no nos nov nr núm oct op oz pag par para paras pg pp prop pt pts pág págs qty rd ref refs reg resp rev rm rn "
+    "sch sched sec secs sect sep sept seq sp spp sq sr st std ste subd subsec subsp tab tbl tbsp tel temp thm tsp var "
+    "ver vol vols wk wt yr yrs ziff"
 )
 # Of those, the ones that are also whole words end a sentence before anything but a number.
-_ALSO_WORDS = word_set("app art arts cap co ex fig figs id mill no par prop sect tab")
+_ALSO_WORDS = word_set("amend app art arts cap co ex fig figs id mill no par prop sect tab")
 # With a capital, a word that sentencex takes for an abbreviation mostly is one. Not so these.
-_WHOLE_NAMES = word_set("May No NO OK Ok IT Me ME Art Committee SEC")
+_WHOLE_NAMES = word_set("Jan Feb Mar Apr May Jun Jul Aug Sep Sept Oct Nov Dec No NO OK Ok IT Me ME Art Committee SEC")
 # A letter after one of these is no initial.
 _LETTERED = word_set(
     "addendum annex appendix article attachment block building category class clause exhibit figure form gate grade "

@@ -20,7 +20,7 @@ class _Label(NamedTuple):
 
 _NOBODY = _Label(0, 0, "")
 
-_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:[ \u202f]?[AaPp][Mm])?"
+_CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?"
 _TIME = rf"(?:\d{{1,4}}[./-]\d\d?[./-]\d{{1,4}},? )?{_CLOCK}(?: ?(?:-->|[-–]) ?{_CLOCK})?"
 _STAMP = rf"[\[(]?(?:{_TIME})[\])]?"
 _NAME = r"[^\W\d_][\w.'’-]{0,29}(?:,? [\w#&][\w.'’-]{0,29}){0,4}?"
@@ -57,6 +57,7 @@ _NOT_SPEAKERS = word_set(
 _PARTICLES = word_set("al bin da de del den der di du la le of the van von")
 # Of a transcript's paragraphs, at least this share opens with a label.
 _LABELLED_SHARE = 0.2
+_FEW_SPEAKERS = 6
 
 
 def with_turns(text: str, blocks: list[Block], is_paged: bool) -> list[Block]:
@@ -64,6 +65,7 @@ def with_turns(text: str, blocks: list[Block], is_paged: bool) -> list[Block]:
 
     `is_paged` says that the paragraphs were pieced together from a page's lines, so that a turn may begin inside one.
     """
+    text = text.replace("\xa0", " ").replace("\u202f", " ")  # one character for one, so that offsets hold
     starts = list(_line_starts(text))
     labels = list(_labels(text, starts))
     if labels and _opens_title(text, labels, blocks[0]):
@@ -74,6 +76,17 @@ def with_turns(text: str, blocks: list[Block], is_paged: bool) -> list[Block]:
         labels += _inner_labels(text, labels)
     labels = sorted(labels + _questions_and_answers(text, starts))
     return list(_cut(text, blocks, labels)) if labels else blocks
+
+
+def with_turns_apart(text: str) -> str:
+    """With a blank line before each turn of a transcript, for a format that would run its lines together."""
+    starts = list(_line_starts(text))
+    labels = list(_labels(text, starts))
+    if not _is_transcript(text, labels, text.count("\n\n") + 1):
+        labels = []
+    cuts = sorted(label.start for label in labels + _questions_and_answers(text, starts))
+    cuts = [cut for cut in cuts if text[cut - 1 : cut] == "\n"]  # an indented line belongs to a list or to code
+    return "\n".join(text[start:end] for start, end in pairwise([0, *cuts, len(text)]))
 
 
 def _line_starts(text: str) -> Iterator[int]:
@@ -135,13 +148,14 @@ def _is_transcript(text: str, labels: list[_Label], block_count: int) -> bool:
     if 2 * sum(map(bool, turns)) <= len(turns):
         return False
     spoken = sum(bool(_SPOKEN.search(turn)) for turn in turns) / len(turns)
-    closed = sum(map(is_closed, turns)) / len(turns)
+    worded = sum(is_closed(turn) or turn.count(" ") >= 3 for turn in turns) / len(turns)  # unlike a field's value
     if 2 * sum(label.is_timed for label in labels) > len(labels):
-        return speakers < len(labels) or closed >= 0.5 or spoken > 0
+        return speakers < len(labels) or worded >= 0.5 or spoken > 0
     if speakers == 1:
         return len(labels) >= block_count and spoken >= 0.5
-    if speakers <= 0.75 * len(labels):
-        return closed >= 0.5 or spoken >= 0.15
+    take_turns = speakers < len(labels) and (speakers <= _FEW_SPEAKERS or len(labels) >= 3 * speakers)
+    if take_turns:
+        return spoken >= 0.15 or (worded >= 0.5 and 2 * len(labels) >= block_count)
     return spoken >= 0.3
 
 
