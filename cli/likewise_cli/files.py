@@ -11,11 +11,11 @@ from likewise_cli.console import warn
 from likewise_common.errors import InvalidError, TooLargeError, quoted
 from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest.decoding import decode
+from likewise_ingest.formats import catalog
 from likewise_ingest.refusal import Refusal
 
 # In a folder, anything else is taken to be there for another reason. A file that is named outright is always tried.
-SUFFIXES = {"", ".docx", ".htm", ".html", ".markdown", ".md", ".pdf", ".rst", ".text", ".txt", ".xhtml"}
-_FORMATS = "PDF, DOCX, HTML, Markdown or text"
+SUFFIXES = {"", *catalog.SUFFIXES}
 # Hidden files, and the locks that Word keeps beside an open document.
 _HIDDEN = (".", "~$")
 
@@ -54,14 +54,14 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     """By its content, since an example may be plain text named like its PDF, or be pasted into Word."""
     data = read_bytes(path)
-    if data.startswith((b"%PDF-", b"PK\x03\x04")):
-        from likewise_ingest.reading import read
-
-        return read(Source(name=str(path), file=data)).text
     try:
-        return decode(data)
+        if catalog.file_format("", data).is_text:
+            return decode(data)
     except Refusal as refusal:
         raise refusal.of(str(path)) from None
+    from likewise_ingest.reading import read
+
+    return read(Source(name=str(path), file=data)).text
 
 
 def _find_documents(paths: Sequence[Path], without: Sequence[Path]) -> dict[str, Path]:
@@ -73,7 +73,9 @@ def _find_documents(paths: Sequence[Path], without: Sequence[Path]) -> dict[str,
         for file in _files_in(path, without) if path.is_dir() else [path]:
             files[file.parent.resolve() / file.name] = None
     if not files:
-        raise InvalidError(f"There is no {_FORMATS} file in {', '.join(map(str, paths))}. Name another folder.")
+        raise InvalidError(
+            f"There is no file that Likewise reads in {', '.join(map(str, paths))}. Name another folder."
+        )
     root = os.path.commonpath([file.parent for file in files])
     return {_name(file.relative_to(root)): file for file in files}
 
@@ -89,7 +91,7 @@ def _files_in(folder: Path, without: Sequence[Path] = ()) -> list[Path]:
         if file.suffix.lower() in SUFFIXES:
             files.append(file)
         else:
-            warn(f"{file} is left out: it is no {_FORMATS} file.")
+            warn(f"{file} is left out: Likewise reads no {file.suffix} files.")
     return files
 
 

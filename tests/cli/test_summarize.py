@@ -129,7 +129,7 @@ def test_a_pasted_turn_is_an_example_and_what_was_not_read_is_named_on_every_run
     (folder / "b.txt").write_text("[0:02] Dana: Are you there?\n[1:07] Eve: Our budget is 90k\n[1:09] Dana: Bye.")
     (folder / "c.eml").write_bytes(email_with_attachment("The budget is late.", "plan.xlsx"))
     for _ in range(2):
-        run = remotely(folder, folder / "c.eml", "--examples", examples)
+        run = remotely(folder, "--examples", examples)
         assert "  - Our budget is 90k (Eve, 1:07)\n" in run.stdout
         assert "warning: c.eml: The attachment 'plan.xlsx' was not read." in run.stderr
 
@@ -142,7 +142,7 @@ def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, remotel
     (examples / "Ashmere.md").write_text(f"Not in it.\r\nthe town\r\n{pasted}", "utf-16", newline="")
     (folder / "[red]empty.txt").touch()
     (folder / "photo.txt").write_bytes(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
-    (folder / "photo.png").touch()
+    (folder / "prices.xlsx").touch()
     (folder / "scan.pdf").write_bytes(b"%PDF-1.4")
     run = remotely(folder, "--examples", examples)
     for named in (
@@ -151,7 +151,7 @@ def test_untidy_examples_and_bad_files_do_not_change_the_rest(first_run, remotel
         "'[red]empty.txt' is empty",
         "'photo.txt' is a picture that is cut short",
         "'scan.pdf' is cut short",
-        "photo.png is left out",
+        "prices.xlsx is left out",
     ):
         assert named in run.stderr
     listed = [line[4:] for line in run.stdout.splitlines() if line.startswith("  - ")]

@@ -257,3 +257,19 @@ def test_a_file_with_odd_values_is_refused_or_read_with_its_places_in_order(name
             assert text.encode().decode() == text
             read += 1
     assert read
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n", b" \n"])
+@pytest.mark.parametrize("name", ["a.eml", "a.srt", "a.vtt"])
+def test_line_ends_and_a_byte_order_mark_make_no_difference(name, line_end):
+    data = SAMPLES[name].replace(b"\r", b"")
+    saved = b"\xef\xbb\xbf" + data.replace(b"\n", line_end).replace(b"\n \n", b"\n\n")
+    assert read_file(name, saved) == read_file(name, data)
+
+
+def test_a_page_saved_as_one_file_has_its_style_sheets_applied():
+    page = b"""Snapshot-Content-Location: page\nSubject: Fees\nMIME-Version: 1.0
+Content-Type: multipart/related; boundary=part\n\n--part\nContent-Type: text/html\nContent-Location: page\n
+<link rel="stylesheet" href="cid:sheet"><h1>Fees</h1><p>It is <i>ten</i> fifty.
+--part\nContent-Type: text/css\nContent-Location: cid:sheet\n\ni { text-decoration: line-through }\n--part--"""
+    assert outline(page) == ["# Fees", "It is fifty."]

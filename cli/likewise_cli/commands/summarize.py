@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 def summarize(
     paths: Annotated[
         list[Path],
-        typer.Argument(metavar="PATH...", help="PDF, DOCX, HTML, Markdown or text files, or folders."),
+        typer.Argument(metavar="PATH...", help="Files such as PDF, Word, HTML, text and scans, or folders."),
     ],
     examples: Annotated[
         Path | None,

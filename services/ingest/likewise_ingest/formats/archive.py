@@ -8,7 +8,7 @@ import zlib
 from typing import Any
 from urllib.parse import unquote
 
-from lxml import etree  # type: ignore[import-untyped]
+from lxml import etree
 
 from likewise_ingest.refusal import (
     DAMAGED,

@@ -48,9 +48,9 @@ class _Line(NamedTuple):
 def read_captions(data: bytes) -> Reading:
     text = decode(data).strip()
     check_count(text.count("\n"), MAX_LINES, "lines")
+    lines = [line.rstrip() or line for line in text.split("\n")]  # in WebVTT, a line of spaces ends no cue
     try:
-        kind = "vtt" if text.startswith("WEBVTT") else "srt"
-        captions = WebVTT.from_buffer(text.split("\n"), format=kind).captions
+        captions = WebVTT.from_buffer(lines, format="vtt" if text.startswith("WEBVTT") else "srt").captions
     except (MalformedFileError, MalformedCaptionError) as error:
         raise Refusal("is named as captions, but is not valid WebVTT or SRT. Export it again, or rename it.") from error
     unread = Unread()

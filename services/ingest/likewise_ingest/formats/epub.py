@@ -1,10 +1,10 @@
 """The text of an EPUB book: its chapters, in reading order."""
 
-from turbohtml import Document
+from functools import partial
 
 from likewise_ingest.decoding import decode
 from likewise_ingest.formats.archive import Archive
-from likewise_ingest.formats.html.reading import from_xhtml, html_paragraphs, parse
+from likewise_ingest.formats.html.reading import from_xhtml, html_paragraphs
 from likewise_ingest.formats.unread import Unread
 from likewise_ingest.paragraphs import Paragraph, Reading
 from likewise_ingest.refusal import DAMAGED, MAX_SENTENCES, Refusal, check_count
@@ -27,7 +27,7 @@ def read_epub(data: bytes) -> Reading:
         elif media_type.startswith("image/"):
             unread.add("picture")
         else:
-            paragraphs += html_paragraphs(_with_styles(book, name, locked))
+            paragraphs += html_paragraphs(from_xhtml(decode(book.read(name))), partial(_sheet, book, name, locked))
             check_count(len(paragraphs), MAX_SENTENCES, "paragraphs")
     return Reading(paragraphs, unread.warnings(paragraphs))
 
@@ -48,12 +48,6 @@ def _chapters(book: Archive) -> list[tuple[str, str]]:
     ]
 
 
-def _with_styles(book: Archive, name: str, locked: set[str]) -> Document:
-    """The chapter, with the style sheets that it links to written into it."""
-    chapter = parse(from_xhtml(decode(book.read(name))))
-    for link in chapter.select('link[rel="stylesheet" i]'):
-        sheet = book.linked(name, link.attr("href") or "")
-        if sheet in book and sheet not in locked:
-            link.tag = "style"
-            link.text = book.read(sheet).decode("utf-8-sig", errors="replace")
-    return chapter
+def _sheet(book: Archive, chapter: str, locked: set[str], link: str) -> bytes:
+    name = book.linked(chapter, link)
+    return book.read(name) if name in book and name not in locked else b""

@@ -3,7 +3,8 @@
 import email
 import email.policy
 import re
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
 from email.message import Message
 
 from likewise_common.errors import quoted
@@ -15,8 +16,10 @@ from likewise_ingest.refusal import MAX_EMAIL_DEPTH, MAX_EMAIL_PARTS, Refusal, c
 
 # The time to parse a header grows with the square of its length, and none that is used here is long.
 _POLICY = email.policy.default.clone(
-    header_factory=lambda name, value: email.policy.default.header_factory(name, value[:4_000])
+    header_factory=lambda name, value: email.policy.default.header_factory(name, value[:4_000].strip())
 )
+# Spaces after the = that joins two lines were added on the way.
+_LINE_END = re.compile(rb"(?:(?<==)[ \t]++)?(?:\r\n?|\n)")
 _MAILBOX = re.compile(rb"From .*?\n\r?\nFrom [^\n]*\n[!-9;-~]+:", re.DOTALL)
 _QUOTE_MARKS = re.compile(r"^(?:> ?)+", re.MULTILINE)
 # In flowed text, a space at the end of a line marks it as wrapped.
@@ -29,12 +32,13 @@ def read_email(data: bytes) -> Reading:
         raise Refusal("is a mailbox (mbox) of several emails. Save each as EML.")
     check_count(data.count(b"\n--"), MAX_EMAIL_PARTS, "parts")
     warnings: list[str] = []
-    message = email.message_from_bytes(data, policy=_POLICY)
+    message = email.message_from_bytes(_LINE_END.sub(b"\n", data.removeprefix(BOM_UTF8).lstrip()), policy=_POLICY)
     return Reading(list(_message(message, warnings, depth=1)), warnings)
 
 
 def _message(message: Message, warnings: list[str], depth: int) -> Iterator[Paragraph]:
-    if subject := str(message.get("subject", "")).strip():
+    subject = str(message.get("subject", "")).strip()
+    if subject and "snapshot-content-location" not in message:  # that of a saved page only repeats its title
         yield Paragraph(subject.encode(errors="replace").decode(), is_heading=True)
     yield from _body(message, warnings, depth)
 
@@ -51,7 +55,10 @@ def _body(part: Message, warnings: list[str], depth: int) -> Iterator[Paragraph]
         shown = (child for child in reversed(children) if _is_body(child))
         yield from next(filter(None, (list(_body(child, warnings, depth + 1)) for child in shown)), ())
     elif kind == "multipart/related" and children:
-        yield from _body(children[0], warnings, depth + 1)
+        if "content-location" in children[0] and children[0].get_content_type() == "text/html":
+            yield from _saved_page(children[0], children[1:], warnings)
+        else:
+            yield from _body(children[0], warnings, depth + 1)
         warnings += [_unread(child) for child in children[1:] if child.get_filename()]
     elif kind.startswith("multipart/") and children:
         for child in children:
@@ -68,11 +75,22 @@ def _is_body(part: Message) -> bool:
     return part.get_content_type() in ("text/plain", "text/html") or part.get_content_maintype() == "multipart"
 
 
-def _text(part: Message) -> list[Paragraph]:
+def _saved_page(page: Message, others: list[Message], warnings: list[str]) -> Sequence[Paragraph]:
+    sheets = {str(part["content-location"]): _bytes(part) for part in others if part.get_content_type() == "text/css"}
+    reading = page_reading(decode(_bytes(page), page.get_content_charset("")), lambda link: sheets.pop(link, None))
+    warnings += reading.warnings
+    return reading.paragraphs
+
+
+def _bytes(part: Message) -> bytes:
     data = part.get_payload(decode=True)
-    text = decode(data, part.get_content_charset("")) if isinstance(data, bytes) else ""
+    return data if isinstance(data, bytes) else b""
+
+
+def _text(part: Message) -> list[Paragraph]:
+    text = decode(_bytes(part), part.get_content_charset(""))
     if part.get_content_type() == "text/html":
-        return list(page_reading(text).paragraphs) if "content-location" in part else html_paragraphs(text)
+        return html_paragraphs(text)
     text = _QUOTE_MARKS.sub("", text)
     if str(part.get_param("format")).lower() == "flowed":
         text = _WRAP.sub("" if str(part.get_param("delsp")).lower() == "yes" else " ", text)

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import turbohtml
-from lxml import etree  # type: ignore[import-untyped]
+from lxml import etree
 from turbohtml import Document, Element, Node, Text
 
 from likewise_ingest.decoding import decode
@@ -22,6 +22,9 @@ from likewise_ingest.formats.tables import Table
 from likewise_ingest.formats.unread import Unread
 from likewise_ingest.paragraphs import Paragraph, Reading
 from likewise_ingest.refusal import MAX_TAGS, check_count
+
+# Gives the style sheet that a link points to, where it came in the same file. Nothing is ever fetched.
+Sheets = Callable[[str], bytes | None]
 
 _BLOCKS = HEADINGS | {
     *("address", "article", "aside", "blockquote", "body", "caption", "center", "dd", "details", "div", "dl", "dt"),
@@ -40,24 +43,29 @@ def read_page(data: bytes) -> Reading:
     return page_reading(from_xhtml(html) if html.startswith("<?xml") else html)
 
 
-def page_reading(html: str) -> Reading:
+def page_reading(html: str, sheets: Sheets | None = None) -> Reading:
     """Only the main content, if the page comes from a site."""
-    page = parse(html)
+    page = _parse(html, sheets)
     walk = _Walk(page, is_on_site=True)
     links = page.select('a[href]:not([href=""], [href^="#"])')
     paragraphs = main_content(page, walk.paragraphs) if len(links) >= _SITE_LINKS else walk.paragraphs
     return Reading(paragraphs, walk.unread.warnings(paragraphs))
 
 
-def html_paragraphs(html: str | Document) -> list[Paragraph]:
+def html_paragraphs(html: str, sheets: Sheets | None = None) -> list[Paragraph]:
     """All of the HTML inside another format."""
-    return _Walk(parse(html) if isinstance(html, str) else html, is_on_site=False).paragraphs
+    return _Walk(_parse(html, sheets), is_on_site=False).paragraphs
 
 
-def parse(html: str) -> Document:
+def _parse(html: str, sheets: Sheets | None) -> Document:
     """As browsers do, which also flatten what is nested over 512 levels deep."""
     check_count(sum(1 for _ in islice(_TAG.finditer(html), MAX_TAGS + 1)), MAX_TAGS, "tags")
-    return turbohtml.parse(html, positions=False, scripting=True)
+    page = turbohtml.parse(html, positions=False, scripting=True)
+    if sheets:
+        for link in page.select('link[rel="stylesheet" i]'):
+            link.tag = "style"
+            link.text = (sheets(link.attr("href") or "") or b"").decode("utf-8-sig", errors="replace")
+    return page
 
 
 def from_xhtml(xhtml: str) -> str:

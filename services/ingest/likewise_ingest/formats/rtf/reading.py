@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from lxml import etree  # type: ignore[import-untyped]
+from lxml import etree
 from striprtf.striprtf import charset_map, destinations, specialchars
 
 from likewise_ingest.formats.archive import Element
