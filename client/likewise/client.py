@@ -9,8 +9,7 @@ from likewise.errors import UnavailableError
 from likewise.operations import AsyncOperations, Operations
 from likewise.types import CollectionWithState, Job, Result
 
-POLL_S = 0.25
-_FIRST_POLL_S = 0.02
+POLL_S = 0.2
 
 OnProgress = Callable[[float], object]
 OnPoll = Callable[[Job], object]
@@ -33,11 +32,17 @@ class Client(Operations):
 
     def follow_job(self, collection: str, job: str, on_poll: OnPoll | None = None) -> Iterator[Result]:
         """Its results by position, each as soon as it is there, until the job has ended."""
-        place = _Place(on_poll)
-        while not place.is_end:
-            time.sleep(place.pause_s())
-            if place.has_news(self.get_job(collection, job)):
-                yield from map(place.passing, self.list_results(collection, job, after=place.after))
+        after = None
+        while True:
+            found = self.get_job(collection, job)
+            if on_poll:
+                on_poll(found)
+            for result in self.list_results(collection, job, after=after):
+                after = str(result.position)
+                yield result
+            if found.state != "running":
+                return
+            time.sleep(POLL_S)
 
 
 class AsyncClient(AsyncOperations):
@@ -57,37 +62,17 @@ class AsyncClient(AsyncOperations):
 
     async def follow_job(self, collection: str, job: str, on_poll: OnPoll | None = None) -> AsyncIterator[Result]:
         """Its results by position, each as soon as it is there, until the job has ended."""
-        place = _Place(on_poll)
-        while not place.is_end:
-            await anyio.sleep(place.pause_s())
-            if place.has_news(await self.get_job(collection, job)):
-                async for result in self.list_results(collection, job, after=place.after):
-                    yield place.passing(result)
-
-
-class _Place:
-    """How far a job has been followed."""
-
-    def __init__(self, on_poll: OnPoll | None) -> None:
-        self._on_poll = on_poll
-        self._began = time.monotonic()
-        self._progress = 0.0
-        self.after: str | None = None
-        self.is_end = False
-
-    def pause_s(self) -> float:
-        """It adds at most a tenth to the wait for a short job, and asks little of the server during a long one."""
-        return min(POLL_S, _FIRST_POLL_S + (time.monotonic() - self._began) / 10)
-
-    def has_news(self, job: Job) -> bool:
-        if self._on_poll:
-            self._on_poll(job)
-        before, self._progress, self.is_end = self._progress, job.progress, job.state != "running"
-        return self.is_end or job.progress != before
-
-    def passing(self, result: Result) -> Result:
-        self.after = str(result.position)
-        return result
+        after = None
+        while True:
+            found = await self.get_job(collection, job)
+            if on_poll:
+                on_poll(found)
+            async for result in self.list_results(collection, job, after=after):
+                after = str(result.position)
+                yield result
+            if found.state != "running":
+                return
+            await anyio.sleep(POLL_S)
 
 
 def _has_ended(job: Job, on_progress: OnProgress | None) -> bool:

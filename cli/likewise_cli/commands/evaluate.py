@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import platformdirs
 import typer
 
+from likewise_cli.commands.options import CacheDir, Compress, MaxSentences, MaxWords, Query, given
 from likewise_common.errors import InvalidError
 
 if TYPE_CHECKING:
@@ -37,10 +38,10 @@ def evaluate(
     method: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Repeat it to compare methods. [default: auto]")
     ] = None,
-    query: Annotated[str | None, typer.Option(metavar="TEXT", help="What the summaries should be about.")] = None,
-    max_words: Annotated[int | None, typer.Option(metavar="N", min=1, help="Most words in a summary.")] = None,
-    max_sentences: Annotated[int | None, typer.Option(metavar="N", min=1, help="Most sentences in a summary.")] = None,
-    compress: Annotated[bool, typer.Option("--compress", help="Shorten the chosen sentences.")] = False,
+    query: Query = None,
+    max_words: MaxWords = None,
+    max_sentences: MaxSentences = None,
+    compress: Compress = False,
     shots: Annotated[
         int | None, typer.Option(metavar="N", min=0, help="Most examples. [default: all; in a task folder, 5]")
     ] = None,
@@ -53,10 +54,7 @@ def evaluate(
     ] = 0,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="For the bootstrap intervals.")] = 0,
     format_: Annotated[Format, typer.Option("--format", help="How to write the figures.")] = Format.TABLE,
-    data_dir: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where analysis is kept for the next run. [default: the user's cache folder]"),
-    ] = None,
+    data_dir: CacheDir = None,
 ) -> None:
     """Score summaries against references. Needs no running server."""
     if rounds and (examples or query or shots):
@@ -71,8 +69,7 @@ def evaluate(
     methods = method or ["auto"]
     for name in methods:
         method_named(name)  # refuse a mistake before the wait
-    chosen = {"query": query, "max_words": max_words, "max_sentences": max_sentences, "compress": compress or None}
-    options = {name: value for name, value in chosen.items() if value is not None}
+    options = given(query=query, max_words=max_words, max_sentences=max_sentences, compress=compress)
     with private_server(data_dir or platformdirs.user_cache_path("likewise")) as client:
         exam = upload(client)
         wait_for_analysis(exam)

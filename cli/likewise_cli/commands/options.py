@@ -1,7 +1,7 @@
 """What several commands take."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -11,10 +11,23 @@ if TYPE_CHECKING:
 DataDir = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where data is kept. [default: the user's data folder]")
 ]
+CacheDir = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Where analysis is kept for the next run. [default: the user's cache folder]"),
+]
+Query = Annotated[str | None, typer.Option(metavar="TEXT", help="What the summaries should be about.")]
+MaxWords = Annotated[int | None, typer.Option(metavar="N", min=1, help="Most words in a summary.")]
+MaxSentences = Annotated[int | None, typer.Option(metavar="N", min=1, help="Most sentences in a summary.")]
+Compress = Annotated[bool, typer.Option("--compress", help="Shorten the chosen sentences.")]
 Host = Annotated[str, typer.Option(help="The address to listen on.")]
 MetricsPort = Annotated[
     int | None, typer.Option(min=1, max=65535, help="Serve /metrics, /healthz and /readyz on this port, without TLS.")
 ]
+
+
+def given(**options: object) -> dict[str, Any]:
+    """Without those that were left out."""
+    return {name: value for name, value in options.items() if value is not None and value is not False}
 
 
 def settings_for(data_dir: Path | None) -> "Settings":

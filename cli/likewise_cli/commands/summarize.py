@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import platformdirs
 import typer
 
+from likewise_cli.commands.options import CacheDir, Compress, MaxSentences, MaxWords, Query, given
 from likewise_cli.formats import Format
 
 if TYPE_CHECKING:
@@ -22,18 +23,15 @@ def summarize(
         Path | None,
         typer.Option(metavar="DIR", help="A file per example, named like its document, of sentences pasted from it."),
     ] = None,
-    query: Annotated[str | None, typer.Option(metavar="TEXT", help="What the summaries should be about.")] = None,
+    query: Query = None,
     together: Annotated[bool, typer.Option("--together", help="Write one summary of all the documents.")] = False,
-    max_words: Annotated[int | None, typer.Option(metavar="N", min=1, help="Most words in a summary.")] = None,
-    max_sentences: Annotated[int | None, typer.Option(metavar="N", min=1, help="Most sentences in a summary.")] = None,
+    max_words: MaxWords = None,
+    max_sentences: MaxSentences = None,
     method: Annotated[str, typer.Option(metavar="NAME", help="One of those in docs/methods.md.")] = "auto",
-    compress: Annotated[bool, typer.Option("--compress", help="Shorten the chosen sentences.")] = False,
+    compress: Compress = False,
     paql: Annotated[Path | None, typer.Option(metavar="FILE", help="Run this PaQL, not the generated one.")] = None,
     format_: Annotated[Format, typer.Option("--format", help="How to write the summaries.")] = Format.TEXT,
-    data_dir: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Where analysis is kept for the next run. [default: the user's cache folder]"),
-    ] = None,
+    data_dir: CacheDir = None,
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Send the files to this server, with LIKEWISE_API_KEY.")
     ] = None,
@@ -42,8 +40,7 @@ def summarize(
     from likewise_cli.files import find_files
 
     files = find_files(paths, examples, paql)
-    chosen = {"query": query, "max_words": max_words, "max_sentences": max_sentences, "compress": compress or None}
-    options = {"method": method} | {name: value for name, value in chosen.items() if value is not None}
+    options = given(method=method, query=query, max_words=max_words, max_sentences=max_sentences, compress=compress)
     if server is not None and data_dir:
         raise typer.BadParameter("With --server nothing is kept here.", param_hint="--data-dir")
     if server is not None:
