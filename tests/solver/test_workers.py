@@ -144,22 +144,22 @@ def test_a_cancelled_call_stops_the_workers_solve(cluster, worker):
 def test_a_task_that_another_replicas_overtook_is_not_taken_for_lost(cluster, worker, monkeypatch):
     """This replica numbers its task first, but the other's reaches the queue first, and keeps the worker busy."""
     child, cancelled, before = stall(cluster, worker), threading.Event(), sent(cluster)
-    overtaking = []
+    overtaking, lapsed = [], []
     with closing(RemoteRunner(cluster.url)) as replica, ThreadPoolExecutor() as threads:
 
         def send_late(*arguments, send=replica._app.send_task, **options):
             overtaking.append(cluster.solve())
             eventually(lambda: sent(cluster) == before + 2 and cluster.has_started_its_last_task())
-            monkeypatch.setattr(broker, "LEASE_S", 0.1)
+            cluster.redis.delete(lease := broker.lease(options["task_id"]))  # as after a long wait
+            lapsed.append(lease)
             return send(*arguments, **options)
 
         monkeypatch.setattr(replica._app, "send_task", send_late)
         queued = threads.submit(replica.attempt, b"", Budget(time.monotonic() + 600, is_cancelled=cancelled.is_set))
         try:
-            eventually(lambda: queued.done() or cluster.redis.llen(broker.QUEUE))
-            assert not wait([queued], timeout=1.5).done  # many times its lease
+            eventually(lambda: queued.done() or (lapsed and cluster.redis.exists(*lapsed)))
+            assert not queued.done()
         finally:
-            monkeypatch.undo()
             cancelled.set()
             wait([queued])
             child.resume()

@@ -23,7 +23,7 @@ from likewise_solver.runners.batches import CRASHED
 
 # A queue is first in, first out, so a tenant may have only this many tasks out for each worker. The rest wait here.
 TASKS_PER_WORKER = 3
-_CHECK_EVERY_S = 0.25
+_CHECK_EVERY_S = 0.25  # while no result comes at all, Celery stretches this to a second
 
 
 class RemoteRunner(Runner):
