@@ -8,7 +8,7 @@ import pytest
 
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.content import sentence_texts
-from likewise_common.places import sentence_places
+from likewise_common.places import Place, sentence_places
 from likewise_ingest.content import checked, from_reading, from_text
 from likewise_ingest.paragraphs import Anchor, Box, Paragraph, Reading
 from likewise_ingest.reading import read
@@ -137,8 +137,8 @@ def test_a_turn_is_found_where_a_pages_lines_ran_together():
     assert placed(content, "speaker")[:2] == [("Anna", "Shall we start?"), ("Carl", "I am ready.")]
 
 
-def test_a_speakers_role_stays_with_the_name():
-    names = ["The Chair (Hon. Ann Roe (Leeds, Lib.))", "Mr. Paul d'Arcy", "张三"]
+def test_a_speaker_may_be_named_in_many_ways():
+    names = ["The Chair (Hon. Ann Roe (Leeds, Lib.))", "Mr. Paul d'Arcy", "张三", "A", "B", "Participant 2"]
     content = from_text("\n".join(f"{name}: I thank you." for name in names))
     assert placed(content, "speaker") == [(name, "I thank you.") for name in names]
 
@@ -260,6 +260,12 @@ def test_a_sentence_is_where_its_first_word_is():
         (None, None, None, "Fine."),
     ]
     assert (content.places.anchors.boxes[:4], content.warnings) == ([1000, 2000, 9000, 2500], ["Page 3 is blurred."])
+
+
+def test_a_document_from_before_places_has_only_its_headings():
+    content = from_text("It rains.\n\nClimate\n\nWinters are long.")
+    content.ClearField("places")
+    assert sentence_places(content) == [Place(), Place(section="Climate")]
 
 
 LABELS = ["\nZoe: ", "\n\nYan:\n", "\n[7:77] Zoe: ", "\nYan  7:77\n"]

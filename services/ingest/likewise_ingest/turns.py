@@ -45,14 +45,14 @@ _SPOKEN = re.compile(
 )
 # What opens a remark, a field of a form or a line of a log, and names nobody.
 _NOT_SPEAKERS = word_set(
-    "abstract action address advantage agenda aim amount analysis answer appendix article attendee attention author "
+    "abstract action address advantage agenda aim amount analysis answer appendix article attendees attention authors "
     "background bcc by category cause caution cc chapter conclusion cons cost danger date day deadline debug decision "
     "default definition description disadvantage duration e-mail email error example exercise exhibit fax figure fix "
     "from goal hint id impact important info input issue item location method name nb note notice objective option "
-    "output overview owner page part participant phone present price priority problem proof pros ps purpose question "
-    "rating re reason recommendation reference remark result return risk rule scope section see sent solution source "
-    "status step subject summary symptom table task tel theorem time tip title to todo topic total transcript type "
-    "update usage version warn warning achtung beispiel betreff datum hinweis ejemplo fecha nota exemple remarque q a"
+    "output overview page part participants phone present price priority problem proof pros ps purpose question rating "
+    "re reason recommendation reference remark result return risk rule scope section see sent solution source status "
+    "step subject summary symptom table task tel theorem time tip title to todo topic total transcript type update "
+    "usage version warn warning achtung beispiel betreff datum hinweis ejemplo fecha nota exemple remarque"
 )
 _PARTICLES = word_set("al bin da de del den der di du la le of the van von")
 # Of a transcript's paragraphs, at least this share opens with a label.
@@ -103,6 +103,8 @@ def _labels(text: str, starts: list[int]) -> Iterator[_Label]:
         if start >= end and (match := _LABEL.match(text, start)):
             found.append((match, match["name"] or match["enclosed"] or match["alone"]))
             end = match.end()
+    if any(text.startswith(("Q.", "Q:"), start) for start in starts):
+        found = [(match, name) for match, name in found if name not in ("Q", "A")]  # they stay in their sentences
     counts = Counter(name for _, name in found)
     # Without a colon, "[Laughter]" or "Lunch 12:30" is a label only where that is how the labels are written.
     mostly_has_colon = 2 * sum(bool(match["name"]) for match, _ in found) >= len(found)
@@ -110,9 +112,8 @@ def _labels(text: str, starts: list[int]) -> Iterator[_Label]:
         stamp = match["before"] or match["after"] or match["later"] or match["beside"]
         if _is_name(name, recurs=counts[name] > 1) and (match["name"] or not mostly_has_colon):
             role = match["role"] or ""  # "(Minister of Health)" tells who speaks, and "(laughing)" does not
-            yield _Label(
-                *match.span(), name if role[2:3].islower() else name + role, _seconds(stamp or ""), bool(stamp)
-            )
+            speaker = name if role[2:3].islower() else name + role
+            yield _Label(*match.span(), speaker, _seconds(stamp or ""), bool(stamp))
 
 
 def _is_name(name: str, recurs: bool) -> bool:
