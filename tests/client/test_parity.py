@@ -15,7 +15,7 @@ from likewise.api.v1 import api_pb2 as pb
 from likewise_gateway.operations import Api, Field
 from protos import public_proto
 from protos.generate import PUBLIC, from_routes
-from tests.gateway.support import OPENAPI
+from tests.gateway.support import OPENAPI, message_fields
 
 OPERATIONS = {
     operation["operationId"]: operation
@@ -37,13 +37,6 @@ def rest_fields(schema, prefix=""):
         yield from rest_fields(inner, f"{prefix}{name}.")
 
 
-def grpc_fields(message, prefix=""):
-    for field in message.fields:
-        yield prefix + field.name
-        if field.message_type:
-            yield from grpc_fields(field.message_type, f"{prefix}{field.name}.")
-
-
 @pytest.mark.parametrize("name", OPERATIONS)
 def test_grpc_and_the_clients_have_the_operation_and_all_its_fields(name):
     operation, method = OPERATIONS[name], METHODS[name.title().replace("_", "")]
@@ -52,8 +45,8 @@ def test_grpc_and_the_clients_have_the_operation_and_all_its_fields(name):
         taken |= set(rest_fields(body.get("schema", {})))
     (reply,) = (reply for status, reply in operation["responses"].items() if status.startswith("2"))
     schema = reply.get("content", {}).get("application/json", {}).get("schema", {})
-    assert taken <= set(grpc_fields(method.input_type))
-    assert set(rest_fields(schema)) <= set(grpc_fields(method.output_type))
+    assert taken <= set(message_fields(method.input_type))
+    assert set(rest_fields(schema)) <= set(message_fields(method.output_type))
     paging = {"limit"} if "after" in taken else set()
     for client in (Client, AsyncClient):
         parameters = inspect.signature(getattr(client, name)).parameters

@@ -105,3 +105,10 @@ def traces_of(data_dir, text):
 def _read(file):
     # In another process, because closing a database here would drop the server's locks on it.
     return subprocess.run(["cat", file], capture_output=True, check=False).stdout
+
+
+def message_fields(message, prefix=""):
+    for field in message.fields:
+        yield prefix + field.name
+        if field.message_type:
+            yield from message_fields(field.message_type, f"{prefix}{field.name}.")
