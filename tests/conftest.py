@@ -30,11 +30,13 @@ SLOW = [
     "jobs/test_stopping.py",
     "jobs/test_batches.py",
     "ingest/test_bad_input.py",
+    "ingest/test_ocr.py",
+    "common/test_processes.py",
     "test_privacy.py",
 ]
 
 
-@pytest.hookimpl(tryfirst=True)  # before xdist reads the groups, and -m the marks
+@pytest.hookimpl(tryfirst=True)  # before -m reads the marks
 def pytest_collection_modifyitems(items):
     places = {}
     for item in items:

@@ -128,6 +128,7 @@ def test_a_deletion_goes_on_and_usage_is_kept_after_a_restart(tmp_path):
         assert counts(ok(server.admin.get(f"{staying.path}/usage")))["create_collection"] == 1
 
 
+@pytest.mark.slow
 def test_the_commands_manage_a_running_servers_tenants(server):
     def run(*arguments):
         return likewise(*arguments, "--data-dir", server.settings.data_dir)
@@ -141,6 +142,7 @@ def test_the_commands_manage_a_running_servers_tenants(server):
         problem(http.get("/v1/usage"), 401)
 
 
+@pytest.mark.slow
 def test_a_mistyped_data_folder_is_named_and_not_made(tmp_path):
     result = likewise("keys", "list", "--data-dir", tmp_path / "typo")
     assert result.returncode == 1
