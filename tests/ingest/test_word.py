@@ -190,6 +190,7 @@ CHUNK = '<w:altChunk r:id="aFChunk"/>'
     [
         ("a.html", "<p>It <s>rains</s> snows.</p>"),
         ("a.rtf", r"{\rtf1 It {\strike rains} snows.}"),
+        ("a.dat", "<p>It snows.</p>"),
         ("a.txt", "It snows."),
         ("a.mht", "MIME-Version: 1.0\nContent-Type: text/html\n\n<p>It snows.</p>"),
         ("a.docx", word(p("It snows."))),

@@ -31,7 +31,7 @@ def decode(data: bytes, charset: str = "") -> str:
         raise Refusal("holds binary data in no known format. Save it as PDF, DOCX or plain text.")
     if not (found["encoding"] or "").lower().startswith(("utf-16", "utf-32")):
         _check_damage(data)
-    text = re.sub(r"\r+\n?", lambda ends: "\n" if ends[0][-1] == "\n" else "\n" * len(ends[0]), text)
+    text = re.sub(r"\r\r*\n?", lambda ends: "\n" if ends[0][-1] == "\n" else "\n" * len(ends[0]), text)
     return unicodedata.normalize("NFC", _COLOUR.sub("", text))
 
 

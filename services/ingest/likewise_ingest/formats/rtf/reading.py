@@ -1,28 +1,25 @@
 """The text of an RTF file: its body with tables, text boxes and notes, as it stands with all changes accepted."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from lxml import etree
-from striprtf.striprtf import charset_map, destinations, specialchars
+from striprtf.striprtf import destinations, specialchars
 
 from likewise_ingest.formats.archive import Element
 from likewise_ingest.formats.docx.fields import Field
 from likewise_ingest.formats.equations import OFFICE_MATH, office_equation
 from likewise_ingest.formats.rtf.groups import Group, Word, destination, inner, is_starred, label, numbers, parse
+from likewise_ingest.formats.rtf.header import Header
+from likewise_ingest.formats.rtf.state import State, apply
 from likewise_ingest.formats.rtf.tables import OpenTable
-from likewise_ingest.formats.runs import PLAIN, Look, Role, Runs, Shift, shift_by
-from likewise_ingest.formats.symbols import symbol_font
+from likewise_ingest.formats.runs import Role, Runs
 from likewise_ingest.formats.unread import Unread
 from likewise_ingest.paragraphs import Paragraph, Reading
 from likewise_ingest.refusal import MAX_SENTENCES, MAX_TABLE_DEPTH, check_count, check_depth
 
 _SIGNS = {**specialchars, "_": "-", "page": "\n", "column": "\n", "zwj": "\u200d", "zwnj": "\u200c"}
-_SWITCHES = {"b": "is_bold", "strike": "is_struck", "striked": "is_struck", "v": "is_hidden"}
-_SHIFTS: dict[str, Shift] = {"super": "raised", "sub": "lowered", "nosupersub": ""}
-_CHARSETS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
 _REPEATS = {"nonshppict", "mmathPict", "shprslt"}  # each repeats its neighbour for older programs
 _NUMBER = re.compile(r"\d|[^\W\d_][.)]|\w\w")
 _UNFIT_FOR_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
@@ -31,57 +28,8 @@ _UNFIT_FOR_XML = re.compile(r"[\x00-\x1f\ufffe\uffff]")
 def read_rtf(data: bytes) -> Reading:
     document = parse(data)
     unread = Unread()
-    paragraphs = _Reader(_Header(document), unread).story(document, _State())
+    paragraphs = _Reader(Header(document), unread).story(document, State())
     return Reading(paragraphs, unread.warnings(paragraphs))
-
-
-class _Header:
-    """The fonts and styles that the file's header lists."""
-
-    def __init__(self, document: Group) -> None:
-        settings = numbers(document)
-        named = next((encoding for word, encoding in _CHARSETS.items() if word in settings), "cp1252")
-        self.encoding = _known(f"cp{settings.get('ansicpg')}", named)
-        self.default_font = settings.get("deff")
-        self.encodings: dict[int | None, str] = {}
-        self.symbol_fonts: dict[int | None, str] = {}
-        self.styles: dict[int | None, str] = {}
-        for table in inner(document):
-            if destination(table) == "fonttbl":
-                self._add_fonts(table)
-            elif destination(table) == "stylesheet":
-                self.styles |= {numbers(style).get("s", -1): label(style) for style in inner(table)}
-
-    def _add_fonts(self, table: Group) -> None:
-        number = None
-        # Each font has a group of its own, or else only a semicolon ends it.
-        for item in (part for entry in table for part in (entry if isinstance(entry, list) else [entry])):
-            if isinstance(item, bytes) and (font := symbol_font(label([item]))):
-                self.symbol_fonts[number], self.encodings[number] = font, "latin-1"
-            elif isinstance(item, Word) and item.name == "f":
-                number = item.number
-            elif isinstance(item, Word) and item.name == "fcharset" and item.number not in (None, 0, 1, 2):
-                self.encodings[number] = _known(charset_map.get(item.number or 0, ""), self.encoding)
-
-
-def _known(encoding: str, default: str) -> str:
-    try:
-        return codecs.lookup(encoding).name
-    except LookupError:
-        return default
-
-
-@dataclass
-class _State:
-    """What holds until the end of a group."""
-
-    look: Look = PLAIN
-    font: int | None = None
-    is_deleted: bool = False
-    stand_ins: int = 1  # how many characters follow a Unicode one, for programs that do not know it
-    style: int | None = 0
-    is_in_outline: bool = False
-    table_depth: int = 0
 
 
 @dataclass
@@ -94,7 +42,7 @@ class _Draft:
 class _Reader:
     """Of one story: the body, a note or a text box."""
 
-    def __init__(self, header: _Header, unread: Unread) -> None:
+    def __init__(self, header: Header, unread: Unread) -> None:
         self._header, self._unread = header, unread
         self._paragraphs: list[Paragraph] = []
         self._draft = _Draft()
@@ -104,19 +52,19 @@ class _Reader:
         self._high_half = ""  # of a character that takes two Unicode escapes
         self._characters = 0
 
-    def story(self, group: Group, state: _State) -> list[Paragraph]:
+    def story(self, group: Group, state: State) -> list[Paragraph]:
         self._items(group, state)
         self._end_paragraph(replace(state, table_depth=0))
         return self._paragraphs
 
-    def _aside(self, group: Group, state: _State) -> list[Paragraph]:
-        fresh = _State(font=state.font, stand_ins=state.stand_ins)
+    def _aside(self, group: Group, state: State) -> list[Paragraph]:
+        fresh = State(font=state.font, stand_ins=state.stand_ins)
         return _Reader(self._header, self._unread).story(group, fresh)
 
-    def _text_of(self, group: Group, state: _State) -> str:
+    def _text_of(self, group: Group, state: State) -> str:
         return " ".join(paragraph.text for paragraph in self._aside(group, state))
 
-    def _items(self, group: Group, state: _State) -> None:
+    def _items(self, group: Group, state: State) -> None:
         for item in group:
             if isinstance(item, bytes):
                 text, self._skipped = item[self._skipped :], max(0, self._skipped - len(item))
@@ -129,13 +77,13 @@ class _Reader:
                 self._group(item, replace(state))
                 self._skipped = 0
 
-    def _add(self, text: str, state: _State, has_font: bool = True) -> None:
+    def _add(self, text: str, state: State, has_font: bool = True) -> None:
         font = self._header.symbol_fonts.get(state.font, "") if has_font else ""
         self._characters += len(text)
         if not state.is_deleted:
             self._draft.runs.add(text, state.look._replace(font=font) if font else state.look)
 
-    def _group(self, group: Group, state: _State) -> None:
+    def _group(self, group: Group, state: State) -> None:
         name = destination(group)
         is_shown = not (state.is_deleted or state.look.is_hidden or state.look.is_struck)
         if name in ("listtext", "pntext"):
@@ -154,7 +102,7 @@ class _Reader:
         elif name not in destinations and name not in _REPEATS and not is_starred(group):
             self._items(group, state)
 
-    def _insertion(self, name: str, group: Group, state: _State) -> None:
+    def _insertion(self, name: str, group: Group, state: State) -> None:
         boxes = [group] if name == "footnote" else [*inner(group, "shptxt"), *inner(group, "dptxbxtext")]
         if boxes:
             for box in boxes[:1] if name == "shp" else boxes:
@@ -167,7 +115,7 @@ class _Reader:
         elif name == "pict" or any(inner(group, "pict")):
             self._unread.add("picture")
 
-    def _math(self, group: Group, state: _State) -> Element:
+    def _math(self, group: Group, state: State) -> Element:
         """An equation's groups are the elements of Office's XML, each with an m before its name."""
         name = destination(group)[1:]
         element = etree.Element(OFFICE_MATH + name)
@@ -179,7 +127,7 @@ class _Reader:
             etree.SubElement(element, OFFICE_MATH + "t").text = text
         return element
 
-    def _field(self, group: Group, state: _State) -> None:
+    def _field(self, group: Group, state: State) -> None:
         before = self._characters
         for item in group:
             if isinstance(item, Word):
@@ -190,7 +138,7 @@ class _Reader:
             shown = self._control(group, instruction, state) or Field(instruction=[instruction]).shown(self._unread)
             self._add(shown, state, has_font=False)
 
-    def _control(self, group: Group, instruction: str, state: _State) -> str:
+    def _control(self, group: Group, instruction: str, state: State) -> str:
         form = next(inner(group, "formfield"), [])
         settings = numbers(form) | numbers(next(inner(form), []))
         # 25 stands for no choice of the user's own.
@@ -200,7 +148,7 @@ class _Reader:
         entries = list(inner(form, "ffl"))
         return self._text_of(entries[chosen], state) if chosen in range(len(entries)) else ""
 
-    def _word(self, word: Word, state: _State) -> None:
+    def _word(self, word: Word, state: State) -> None:
         name, number = word
         if name == "u":
             self._unicode((number or 0) % 0x10000, state)
@@ -220,9 +168,9 @@ class _Reader:
         elif name in _SIGNS:
             self._add(_SIGNS[name], state, has_font=False)
         else:
-            _apply(word, state)
+            apply(word, state)
 
-    def _unicode(self, code: int, state: _State) -> None:
+    def _unicode(self, code: int, state: State) -> None:
         self._skipped = state.stand_ins
         if 0xD800 <= code < 0xDC00:
             self._high_half = chr(code)
@@ -231,7 +179,7 @@ class _Reader:
         character = halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         self._add(character, state, has_font=code > 0xFF)
 
-    def _end_paragraph(self, state: _State) -> None:
+    def _end_paragraph(self, state: State) -> None:
         draft, self._draft = self._draft, _Draft()
         style = self._header.styles.get(state.style, "")
         role = Role([style], state.is_in_outline, draft.number is not None, draft.number or "")
@@ -258,33 +206,3 @@ def _math_parts(group: Group) -> Iterator[Group]:
             yield part
         else:
             yield from _math_parts(part)
-
-
-def _apply(word: Word, state: _State) -> None:
-    """A word that sets how text or a paragraph looks."""
-    name, number = word
-    if name in _SWITCHES:
-        state.look = state.look._replace(**{_SWITCHES[name]: number != 0})  # type: ignore[arg-type]
-    elif name in _SHIFTS:
-        state.look = state.look._replace(shift="" if number == 0 else _SHIFTS[name])
-    elif name in ("up", "dn"):
-        distance = 6 if number is None else number
-        state.look = state.look._replace(shift=shift_by(distance if name == "up" else -distance))
-    elif name == "plain":
-        state.look, state.font, state.is_deleted = PLAIN, None, False
-    elif name == "deleted":
-        state.is_deleted = number != 0
-    elif name == "f":
-        state.font = number
-    elif name == "uc":
-        state.stand_ins = max(0, number or 0)
-    elif name == "pard":
-        state.style, state.is_in_outline, state.table_depth = 0, False, 0
-    elif name == "s":
-        state.style = number
-    elif name == "outlinelevel":
-        state.is_in_outline = number != 9
-    elif name == "intbl":
-        state.table_depth = max(1, state.table_depth)
-    elif name == "itap":
-        state.table_depth = max(0, number or 0)

@@ -1,0 +1,44 @@
+"""The fonts and styles that an RTF file lists before its text."""
+
+import codecs
+
+from striprtf.striprtf import charset_map
+
+from likewise_ingest.formats.rtf.groups import Group, Word, destination, inner, label, numbers
+from likewise_ingest.formats.symbols import symbol_font
+
+_CHARSETS = {"mac": "mac_roman", "pc": "cp437", "pca": "cp850"}
+
+
+class Header:
+    def __init__(self, document: Group) -> None:
+        settings = numbers(document)
+        named = next((encoding for word, encoding in _CHARSETS.items() if word in settings), "cp1252")
+        self.encoding = _known(f"cp{settings.get('ansicpg')}", named)
+        self.default_font = settings.get("deff")
+        self.encodings: dict[int | None, str] = {}
+        self.symbol_fonts: dict[int | None, str] = {}
+        self.styles: dict[int | None, str] = {}
+        for table in inner(document):
+            if destination(table) == "fonttbl":
+                self._add_fonts(table)
+            elif destination(table) == "stylesheet":
+                self.styles |= {numbers(style).get("s", -1): label(style) for style in inner(table)}
+
+    def _add_fonts(self, table: Group) -> None:
+        number = None
+        # Each font has a group of its own, or else only a semicolon ends it.
+        for item in (part for entry in table for part in (entry if isinstance(entry, list) else [entry])):
+            if isinstance(item, bytes) and (font := symbol_font(label([item]))):
+                self.symbol_fonts[number], self.encodings[number] = font, "latin-1"
+            elif isinstance(item, Word) and item.name == "f":
+                number = item.number
+            elif isinstance(item, Word) and item.name == "fcharset" and item.number not in (None, 0, 1, 2):
+                self.encodings[number] = _known(charset_map.get(item.number or 0, ""), self.encoding)
+
+
+def _known(encoding: str, default: str) -> str:
+    try:
+        return codecs.lookup(encoding).name
+    except LookupError:
+        return default
