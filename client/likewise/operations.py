@@ -92,7 +92,7 @@ class Operations(Transport):
 
         sentences: Never split again or filtered.
 
-        file: PDF, DOCX, HTML, Markdown or plain text.
+        file: A PDF, Word file, scan or other document.
         """
         return self._reply(
             Call(
@@ -158,7 +158,7 @@ class Operations(Transport):
 
         sentences: Never split again or filtered.
 
-        file: PDF, DOCX, HTML, Markdown or plain text.
+        file: A PDF, Word file, scan or other document.
         """
         return self._reply(
             Call(
@@ -935,7 +935,7 @@ class AsyncOperations(AsyncTransport):
 
         sentences: Never split again or filtered.
 
-        file: PDF, DOCX, HTML, Markdown or plain text.
+        file: A PDF, Word file, scan or other document.
         """
         return await self._reply(
             Call(
@@ -1001,7 +1001,7 @@ class AsyncOperations(AsyncTransport):
 
         sentences: Never split again or filtered.
 
-        file: PDF, DOCX, HTML, Markdown or plain text.
+        file: A PDF, Word file, scan or other document.
         """
         return await self._reply(
             Call(

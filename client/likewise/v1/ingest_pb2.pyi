@@ -102,7 +102,7 @@ class Source(_message.Message):
     html: _builtins.str
     """An HTML page."""
     file: _builtins.bytes
-    """A PDF or DOCX file, or a text, Markdown or HTML file in any common encoding."""
+    """A file in one of the formats that docs/documents.md lists."""
     @_builtins.property
     def sentences(self) -> Global___Source.Sentences:
         """Pre-split sentences."""

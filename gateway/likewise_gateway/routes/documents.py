@@ -88,7 +88,7 @@ _UPLOAD = {
     "type": "object",
     "required": ["file"],
     "properties": {
-        "file": {"type": "string", "format": "binary", "description": "PDF, DOCX, HTML, Markdown or plain text."},
+        "file": {"type": "string", "format": "binary", "description": "A PDF, Word file, scan or other document."},
         "name": {"type": "string", "description": "The file's name by default."},
     },
 }

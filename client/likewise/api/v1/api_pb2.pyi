@@ -191,7 +191,7 @@ class CreateDocumentRequest(_message.Message):
     """Plain text, kept exactly."""
     html: _builtins.str
     file: _builtins.bytes
-    """PDF, DOCX, HTML, Markdown or plain text."""
+    """A PDF, Word file, scan or other document."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Never split again or filtered."""
@@ -312,7 +312,7 @@ class ReplaceDocumentRequest(_message.Message):
     """Plain text, kept exactly."""
     html: _builtins.str
     file: _builtins.bytes
-    """PDF, DOCX, HTML, Markdown or plain text."""
+    """A PDF, Word file, scan or other document."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Never split again or filtered."""
