@@ -10,9 +10,13 @@ COPY pyproject.toml uv.lock ./
 RUN uv sync --frozen --no-default-groups --extra traces --no-install-project
 COPY . .
 RUN uv sync --frozen --no-default-groups --extra traces --no-editable
-# One summary downloads the model, and shows that the installation works.
+# Only the converted models are kept. One summary then shows that the installation works without a network.
 ARG LIKEWISE_ENCODER
-RUN /opt/likewise/venv/bin/likewise summarize samples/towns --examples samples/visiting && chmod -R a+rX "$HF_HOME"
+ARG FETCH_OPTIONS
+RUN /opt/likewise/venv/bin/likewise models fetch $FETCH_OPTIONS \
+    && rm -rf "$HF_HOME/hub" "$HF_HOME/xet" \
+    && chmod -R a+rX "$HF_HOME"
+RUN HF_HUB_OFFLINE=1 /opt/likewise/venv/bin/likewise summarize samples/towns --examples samples/visiting
 
 FROM python:3.13-slim-bookworm
 RUN apt-get update \

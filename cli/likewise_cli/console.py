@@ -1,5 +1,6 @@
 """Warnings and progress bars, on standard error."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -14,6 +15,19 @@ _console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft
 
 def warn(message: str, level: str = "warning") -> None:
     _console.print(f"{level}: {printable(message)}")
+
+
+class _AboveTheBars(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _console.print(printable(record.getMessage()))
+
+
+def show_downloads(only_on_terminal: bool = False) -> None:
+    """Write a line now and then while this process downloads or converts a model."""
+    if _console.is_terminal or not only_on_terminal:
+        logger = logging.getLogger("likewise.models")
+        logger.handlers, logger.propagate = [_AboveTheBars()], False
+        logger.setLevel(logging.INFO)
 
 
 class Bars:

@@ -8,7 +8,18 @@ import sys
 
 import typer
 
-from likewise_cli.commands import collections, evaluate, keys, migrate, serve, service, summarize, tenants, worker
+from likewise_cli.commands import (
+    collections,
+    evaluate,
+    keys,
+    migrate,
+    models,
+    serve,
+    service,
+    summarize,
+    tenants,
+    worker,
+)
 from likewise_common.errors import LikewiseError
 from likewise_common.writing import printable
 
@@ -23,6 +34,7 @@ for command in (summarize.summarize, evaluate.evaluate, serve.serve, service.ser
     app.command()(command)
 app.add_typer(collections.app, name="collections")
 app.add_typer(keys.app, name="keys")
+app.add_typer(models.app, name="models")
 app.add_typer(tenants.app, name="tenants")
 
 

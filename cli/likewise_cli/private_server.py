@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from likewise import Client
+from likewise_cli.console import show_downloads
 from likewise_cli.embedded import run_embedded
 from likewise_common.settings import Settings
 from likewise_gateway.keys import new_key
@@ -15,6 +16,7 @@ from likewise_gateway.keys import new_key
 @contextmanager
 def private_server(data_dir: Path) -> Iterator[Client]:
     """Yields a client that holds the only key."""
+    show_downloads(only_on_terminal=True)
     key = new_key()
     # An operator's shell variables must not lead it into the database or the ports of a running deployment.
     settings = Settings(

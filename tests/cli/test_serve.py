@@ -16,7 +16,8 @@ ENDLESS = [sys.executable, Path(__file__).with_name("endless.py")]
 
 def assert_said_no_more(process, key_place, key):
     said = process.stderr.read()
-    where, _, link = filter(None, said.splitlines())
+    about_models = ("Downloading", "Preparing")  # on a machine's first run
+    where, _, link = (line for line in said.splitlines() if line and not line.startswith(about_models))
     assert (where, "/#code=" in link, key in said) == (f"The API key is in {key_place}", True, False)
 
 

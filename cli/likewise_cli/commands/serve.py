@@ -22,12 +22,14 @@ def serve(
 ) -> None:
     """Run the web page, the REST API and all services in this process."""
     with suppress(KeyboardInterrupt):
+        from likewise_cli.console import show_downloads
         from likewise_cli.demo import load_sample
         from likewise_cli.embedded import run_embedded
         from likewise_gateway.service import KEY_FILE, first_key
         from likewise_gateway.sign_in import LIFETIME_S, SignInCodes
 
         settings = settings_for(data_dir)
+        show_downloads()
         codes = SignInCodes()
         with run_embedded(settings, host, port, codes) as listening_at:
             # No client can connect to "every address".

@@ -27,6 +27,11 @@ class Prepared:
     name: str
     recipe: Recipe
 
+    @property
+    def is_kept(self) -> bool:
+        """Whether it outlives this process."""
+        return self.folder.parent == _cache()
+
     def open(self, role: Role) -> tuple[Tokens, Network]:
         tokens = Tokens(self.folder / TOKENIZER, self.recipe)
         if self.recipe.is_converted:
@@ -64,6 +69,7 @@ def _cache() -> Path:
 
 
 def _writable_cache() -> Path:
+    """A cache that is mounted read-only may hold a model's files without their converted copy."""
     try:
         _cache().mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=_cache()).close()

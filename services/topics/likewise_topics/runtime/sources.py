@@ -1,5 +1,6 @@
 """A model's own files, in a folder or on the hub."""
 
+import errno
 import hashlib
 import json
 from abc import ABC, abstractmethod
@@ -52,7 +53,7 @@ class Source(ABC):
 
 class Folder(Source):
     def __init__(self, folder: Path) -> None:
-        super().__init__(folder.resolve().name)
+        super().__init__(folder.absolute().name)
         self._folder = folder
 
     def has(self, name: str) -> bool:
@@ -104,7 +105,6 @@ class Hub(Source):
             if _is_hub_name(self.label) and any(map(self._is_cached, (SAFETENSORS, *EXPORTS))):
                 return None
             raise self._not_downloaded(error) from error
-        self._revision = info.sha  # all files from one commit
         return {file.rfilename for file in info.siblings or ()}
 
     def _is_cached(self, name: str) -> bool:
@@ -125,8 +125,8 @@ class Hub(Source):
                 remedy = f"Check the name and the revision, or {elsewhere}"
             case int():
                 cause, remedy = f"huggingface.co answered {status}", f"Try again later, or {elsewhere}"
-            case _ if type(error) in (OSError, PermissionError) and isinstance(error, OSError) and error.strerror:
-                cause, remedy = error.strerror, "Set HF_HOME to a folder that can be written and has room"
+            case _ if isinstance(error, OSError) and error.errno in (errno.EACCES, errno.ENOSPC, errno.EROFS):
+                cause, remedy = str(error.strerror), "Set HF_HOME to a folder that can be written and has room"
             case _:
                 cause = "huggingface.co cannot be reached, or HF_HUB_OFFLINE is set"
                 remedy = f"Connect once, or {elsewhere}"

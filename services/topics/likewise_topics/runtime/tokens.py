@@ -1,8 +1,11 @@
 """Texts to windows of tokens that fit a model."""
 
 import math
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
+
+from tokenizers import CompiledTokenizer, Tokenizer
 
 from likewise_topics.runtime.recipe import Recipe
 
@@ -15,11 +18,9 @@ class Window(NamedTuple):
 
 class Tokens:
     def __init__(self, path: Path, recipe: Recipe) -> None:
-        from tokenizers import Tokenizer
-
         tokenizer = Tokenizer.from_file(str(path))
         tokenizer.padding = tokenizer.truncation = None
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = _compiled(tokenizer.to_str())
         self._recipe = recipe
 
     def windows(self, text: str, prefix: str) -> list[Window]:
@@ -51,6 +52,12 @@ class Tokens:
         text = text.lower() if self._recipe.lowercases else text
         # "[SEP]" in a document is text like any other.
         return self._tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
+
+
+@lru_cache(maxsize=4)
+def _compiled(description: str) -> CompiledTokenizer:
+    """The multilingual encoder and reranker have the same tokenizer, which takes 300 MB."""
+    return Tokenizer.from_str(description).compile()
 
 
 def _around(ids: list[int], part: list[int]) -> tuple[list[int], list[int]]:

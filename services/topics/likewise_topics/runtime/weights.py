@@ -29,8 +29,7 @@ class Weights:
         return np.asarray(self._tensors[name][rows], np.float32)
 
     def shape(self, name: str) -> tuple[int, ...]:
-        tensor = self._tensors[name]
-        return tuple(tensor.shape if isinstance(tensor, np.ndarray) else tensor.get_shape())
+        return tuple(self._tensors[name].shape)
 
 
 def _plain(name: str) -> str:
@@ -38,10 +37,23 @@ def _plain(name: str) -> str:
     return name.replace("LayerNorm.gamma", "LayerNorm.weight").replace("LayerNorm.beta", "LayerNorm.bias")
 
 
+class _OnDisk:
+    """Opens the file for each read, because what was read of an open one stays in memory."""
+
+    def __init__(self, path: Path, name: str, shape: list[int]) -> None:
+        self._path = path
+        self._name = name
+        self.shape = shape
+
+    def __getitem__(self, rows: slice) -> Any:
+        with safe_open(self._path, "numpy") as file:
+            return file.get_slice(self._name)[rows]
+
+
 def _from_safetensors(path: Path) -> dict[str, Any]:
-    file = safe_open(path, "numpy")
-    names = file.keys()
-    return {name: file.get_slice(name) for name in names}
+    with safe_open(path, "numpy") as file:
+        names = file.keys()
+        return {name: _OnDisk(path, name, file.get_slice(name).get_shape()) for name in names}
 
 
 def _from_export(path: Path) -> dict[str, Any]:
