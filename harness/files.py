@@ -7,11 +7,14 @@ from email.message import EmailMessage
 import docx
 import pypdfium2
 from fpdf import FPDF
+from PIL import Image, ImageDraw, ImageFont
 
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest import refusal
 from likewise_ingest.reading import read
+
+FONT = ImageFont.load_default(28)
 
 
 def outline(data, name="file"):
@@ -39,6 +42,18 @@ def pdf(*pages, password=None):
 
 def column(lines, x=50, y=100, step=12):
     return [(x, y + step * place, line) for place, line in enumerate(lines)]
+
+
+def printed(*lines, size=(460, 130)):
+    picture = Image.new("L", size, 255)
+    for place, line in enumerate(lines):
+        ImageDraw.Draw(picture).text((20, 20 + 36 * place), line, font=FONT)
+    return picture
+
+
+def picture_file(picture, kind="PNG", **options):
+    picture.save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
 
 
 def saved(document):

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from typing import Any, TypeVar
 
 from likewise import Client
+from likewise.client import OnProgress
 from likewise_common.errors import NotFoundError, UnavailableError
 
 # Each set of documents has a collection of its own, so that its summaries do not depend on earlier runs.
@@ -27,13 +28,22 @@ class Collection:
         self.client = client
         same = next((found for found in earlier if found.name == name), None)
         self.id = (same or client.create_collection(name=name)).id
-        documents = list(client.list_documents(self.id))
-        self.ids = {document.name: document.id for document in documents}
-        self.warnings = {document.name: document.warnings for document in documents}
+        self.scans: set[str] = set()
+        self._list_documents()
 
     def add(self, name: str, **content: Any) -> None:
-        document = self.client.create_document(self.id, name=name, **content)
-        self.ids[name], self.warnings[name] = document.id, document.warnings
+        """A file that needs OCR is only queued, so that the pages of many are read side by side."""
+        document = self.client.create_document(self.id, name=name, wait_s=0, **content)
+        if document.scan:
+            self.scans.add(document.id)
+        else:
+            self.ids[name], self.warnings[name] = document.id, document.warnings
+
+    def wait_for_scans(self, on_progress: OnProgress) -> list[str]:
+        """Returns why each that failed did."""
+        scans = self.client.wait_for_scans(self.id, on_progress)
+        self._list_documents()
+        return [scan.reason for scan in scans if scan.id in self.scans and scan.reason]
 
     def patiently(self, call: Callable[..., Reply], **fields: Any) -> Reply:
         """A request waits for the analysis that it needs, but only until its deadline. Long documents take longer."""
@@ -49,3 +59,8 @@ class Collection:
             with suppress(NotFoundError):  # another run was quicker
                 self.client.delete_collection(id_)
         return [*self._others[1 - KEPT :], self.id]
+
+    def _list_documents(self) -> None:
+        documents = list(self.client.list_documents(self.id))
+        self.ids = {document.name: document.id for document in documents}
+        self.warnings = {document.name: document.warnings for document in documents}

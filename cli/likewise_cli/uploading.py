@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from likewise import Client
@@ -25,9 +26,15 @@ def upload(client: Client, files: Files) -> Collection:
                 if name not in collection.ids:
                     content = contents[name]
                     collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
-            for warning in collection.warnings.get(name, ()):
-                warn(f"{name}: {warning}")
             bars.show("Reading", done / len(contents))
+    if collection.scans:
+        with progress_bars("OCR") as bars:
+            for reason in collection.wait_for_scans(partial(bars.show, "OCR")):
+                with _skipping_bad_input(alone=len(files.documents) == 1):
+                    raise InvalidError(reason)
+    for name in contents:
+        for warning in collection.warnings.get(name, ()):
+            warn(f"{name}: {warning}")
     return collection
 
 

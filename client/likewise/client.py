@@ -7,9 +7,10 @@ import anyio
 
 from likewise.errors import UnavailableError
 from likewise.operations import AsyncOperations, Operations
-from likewise.types import CollectionWithState, Job, Result
+from likewise.types import CollectionWithState, Job, Result, Scan
 
 POLL_S = 0.2
+_SCAN_POLL_S = 0.5
 
 OnProgress = Callable[[float], object]
 OnPoll = Callable[[Job], object]
@@ -22,6 +23,13 @@ class Client(Operations):
         """Returns once the collection is analyzed. No other call needs this: each waits for what it uses."""
         while not _is_ready(found := self.get_collection(collection), on_progress):
             time.sleep(POLL_S)
+        return found
+
+    def wait_for_scans(self, collection: str, on_progress: OnProgress | None = None) -> list[Scan]:
+        """Returns the collection's scans once each is done or has failed."""
+        followed: set[str] = set()
+        while not _are_read(found := self.list_scans(collection).scans, followed, on_progress):
+            time.sleep(_SCAN_POLL_S)
         return found
 
     def wait_for_job(self, collection: str, job: str, on_progress: OnProgress | None = None) -> Job:
@@ -54,6 +62,13 @@ class AsyncClient(AsyncOperations):
             await anyio.sleep(POLL_S)
         return found
 
+    async def wait_for_scans(self, collection: str, on_progress: OnProgress | None = None) -> list[Scan]:
+        """Returns the collection's scans once each is done or has failed."""
+        followed: set[str] = set()
+        while not _are_read(found := (await self.list_scans(collection)).scans, followed, on_progress):
+            await anyio.sleep(_SCAN_POLL_S)
+        return found
+
     async def wait_for_job(self, collection: str, job: str, on_progress: OnProgress | None = None) -> Job:
         """Returns once the job has ended, in whichever `state`."""
         while not _has_ended(found := await self.get_job(collection, job), on_progress):
@@ -79,6 +94,16 @@ def _has_ended(job: Job, on_progress: OnProgress | None) -> bool:
     if on_progress:
         on_progress(job.progress)
     return job.state != "running"
+
+
+def _are_read(scans: list[Scan], followed: set[str], on_progress: OnProgress | None) -> bool:
+    """Progress is that of the scans that were seen being read, whose ids are kept in `followed`."""
+    followed.update(scan.id for scan in scans if scan.state == "reading")
+    counted = [scan for scan in scans if scan.id in followed]
+    if on_progress and counted:
+        read = sum(scan.pages_read if scan.state == "reading" else scan.pages for scan in counted)
+        on_progress(read / sum(scan.pages for scan in counted))
+    return not any(scan.state == "reading" for scan in scans)
 
 
 def _is_ready(collection: CollectionWithState, on_progress: OnProgress | None) -> bool:

@@ -81,6 +81,7 @@ class Operations(Transport):
         html: str | None = None,
         sentences: Sequence[str] | None = None,
         file: File | None = None,
+        wait_s: float | None = None,
         idempotency_key: str | None = None,
     ) -> types.Document:
         """Answers once the document is durable, and analyzes it in the background.
@@ -93,12 +94,15 @@ class Operations(Transport):
         sentences: Never split again or filtered.
 
         file: A PDF, Word file, scan or other document.
+
+        wait_s: How long to wait for OCR before answering 202 with a `scan`.
         """
         return self._reply(
             Call(
                 "POST",
                 "/v1/collections/{collection}/documents",
                 ids={"collection": collection},
+                query={"wait_s": wait_s},
                 body={"name": name, "text": text, "html": html, "sentences": sentences},
                 file=file,
                 idempotency_key=idempotency_key,
@@ -147,6 +151,7 @@ class Operations(Transport):
         html: str | None = None,
         sentences: Sequence[str] | None = None,
         file: File | None = None,
+        wait_s: float | None = None,
         idempotency_key: str | None = None,
     ) -> types.Document:
         """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
@@ -159,12 +164,15 @@ class Operations(Transport):
         sentences: Never split again or filtered.
 
         file: A PDF, Word file, scan or other document.
+
+        wait_s: How long to wait for OCR before answering 202 with a `scan`.
         """
         return self._reply(
             Call(
                 "PUT",
                 "/v1/collections/{collection}/documents/{document}",
                 ids={"collection": collection, "document": document},
+                query={"wait_s": wait_s},
                 body={"name": name, "text": text, "html": html, "sentences": sentences},
                 file=file,
                 idempotency_key=idempotency_key,
@@ -190,6 +198,12 @@ class Operations(Transport):
                 "/v1/collections/{collection}/documents/{document}/original",
                 ids={"collection": collection, "document": document},
             )
+        )
+
+    def list_scans(self, collection: str) -> types.Scans:
+        """Those that are being read, and those that ended in the last day. Oldest first."""
+        return self._reply(
+            Call("GET", "/v1/collections/{collection}/scans", ids={"collection": collection}), types.Scans
         )
 
     def get_topics(
@@ -924,6 +938,7 @@ class AsyncOperations(AsyncTransport):
         html: str | None = None,
         sentences: Sequence[str] | None = None,
         file: File | None = None,
+        wait_s: float | None = None,
         idempotency_key: str | None = None,
     ) -> types.Document:
         """Answers once the document is durable, and analyzes it in the background.
@@ -936,12 +951,15 @@ class AsyncOperations(AsyncTransport):
         sentences: Never split again or filtered.
 
         file: A PDF, Word file, scan or other document.
+
+        wait_s: How long to wait for OCR before answering 202 with a `scan`.
         """
         return await self._reply(
             Call(
                 "POST",
                 "/v1/collections/{collection}/documents",
                 ids={"collection": collection},
+                query={"wait_s": wait_s},
                 body={"name": name, "text": text, "html": html, "sentences": sentences},
                 file=file,
                 idempotency_key=idempotency_key,
@@ -990,6 +1008,7 @@ class AsyncOperations(AsyncTransport):
         html: str | None = None,
         sentences: Sequence[str] | None = None,
         file: File | None = None,
+        wait_s: float | None = None,
         idempotency_key: str | None = None,
     ) -> types.Document:
         """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
@@ -1002,12 +1021,15 @@ class AsyncOperations(AsyncTransport):
         sentences: Never split again or filtered.
 
         file: A PDF, Word file, scan or other document.
+
+        wait_s: How long to wait for OCR before answering 202 with a `scan`.
         """
         return await self._reply(
             Call(
                 "PUT",
                 "/v1/collections/{collection}/documents/{document}",
                 ids={"collection": collection, "document": document},
+                query={"wait_s": wait_s},
                 body={"name": name, "text": text, "html": html, "sentences": sentences},
                 file=file,
                 idempotency_key=idempotency_key,
@@ -1033,6 +1055,12 @@ class AsyncOperations(AsyncTransport):
                 "/v1/collections/{collection}/documents/{document}/original",
                 ids={"collection": collection, "document": document},
             )
+        )
+
+    async def list_scans(self, collection: str) -> types.Scans:
+        """Those that are being read, and those that ended in the last day. Oldest first."""
+        return await self._reply(
+            Call("GET", "/v1/collections/{collection}/scans", ids={"collection": collection}), types.Scans
         )
 
     async def get_topics(

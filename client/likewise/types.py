@@ -32,7 +32,7 @@ class CollectionWithState(Model):
     state: str
     """One of `analyzing`, `ready`, `failed`."""
     progress: float
-    """The share of analysis that is done, from 0 to 1."""
+    """The share of OCR and analysis that is done, from 0 to 1."""
     reason: str | None = None
     """Why analysis failed, and the remedy."""
 
@@ -50,6 +50,22 @@ class ImportedCollection(Model):
     """What could not be carried over."""
 
 
+class Scan(Model):
+    id: str
+    """The id that the upload was answered with. Deleting that document ends the scan."""
+    name: str
+    state: str
+    """One of `reading`, `done`, `failed`."""
+    pages: int
+    """How many need OCR."""
+    pages_read: int
+    document: str | None = None
+    """Once it is done: `id`, or the id of the document that had the same name and text already."""
+    reason: str | None = None
+    """Why it failed."""
+    created_at: str
+
+
 class Document(Model):
     id: str
     name: str
@@ -61,6 +77,8 @@ class Document(Model):
     """What could not be read."""
     has_original: bool
     """Whether it came as a file, which is then kept."""
+    scan: Scan | None = None
+    """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
 
 
 class Documents(Model):
@@ -103,11 +121,17 @@ class DocumentWithContent(Model):
     """What could not be read."""
     has_original: bool
     """Whether it came as a file, which is then kept."""
+    scan: Scan | None = None
+    """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
     language: str
     """Its ISO 639-1 code, as detected."""
     text: str
     sentences: list[Sentence]
     headings: list[Span]
+
+
+class Scans(Model):
+    scans: list[Scan]
 
 
 class Word(Model):

@@ -31,6 +31,7 @@ from likewise_gateway.routes import (
     intents,
     jobs,
     page,
+    scans,
     summaries,
     topics,
     usage,
@@ -79,7 +80,7 @@ def create_app() -> FastAPI:
     )
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    for resource in (collections, archives, documents, topics, intents, feedback, summaries, jobs, usage, admin):
+    for resource in (collections, archives, documents, scans, topics, intents, feedback, summaries, jobs, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):
         app.include_router(router)

@@ -43,7 +43,8 @@ def test_grpc_and_the_clients_have_the_operation_and_all_its_fields(name):
     taken = {parameter["name"] for parameter in operation.get("parameters", ())}
     for body in operation.get("requestBody", {}).get("content", {}).values():
         taken |= set(rest_fields(body.get("schema", {})))
-    (reply,) = (reply for status, reply in operation["responses"].items() if status.startswith("2"))
+    reply, *others = (reply for status, reply in operation["responses"].items() if status.startswith("2"))
+    assert all(other["content"] == reply["content"] for other in others)
     schema = reply.get("content", {}).get("application/json", {}).get("schema", {})
     assert taken <= set(message_fields(method.input_type))
     assert set(rest_fields(schema)) <= set(message_fields(method.output_type))

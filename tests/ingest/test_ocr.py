@@ -1,4 +1,3 @@
-import io
 import random
 import struct
 import zlib
@@ -7,27 +6,13 @@ from contextlib import suppress
 import numpy as np
 import pytest
 from fpdf import FPDF
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from harness.files import outline
+from harness.files import FONT, outline, picture_file, printed
 from likewise_common.errors import InvalidError, TooLargeError
 from likewise_ingest.formats.catalog import read_file, scan_page
 from likewise_ingest.refusal import Refusal
 from likewise_ingest.scans.needs import FAILED, NeedsOcr
-
-FONT = ImageFont.load_default(28)
-
-
-def printed(*lines, size=(460, 130)):
-    picture = Image.new("L", size, 255)
-    for place, line in enumerate(lines):
-        ImageDraw.Draw(picture).text((20, 20 + 36 * place), line, font=FONT)
-    return picture
-
-
-def saved(picture, kind="PNG", **options):
-    picture.save(file := io.BytesIO(), kind, **options)
-    return file.getvalue()
 
 
 def pages(*contents):
@@ -56,7 +41,7 @@ def test_a_picture_is_read_however_it_lies_and_its_boxes_lie_over_its_ink(degree
     picture = printed("The old bridge is shut until the", "end of May.").rotate(
         degrees, Image.BICUBIC, True, fillcolor=255
     )
-    (paragraph,) = read_file("photo.jpg", saved(picture, "JPEG")).paragraphs
+    (paragraph,) = read_file("photo.jpg", picture_file(picture, "JPEG")).paragraphs
     assert paragraph.text == "The old bridge is shut until the end of May."
     lefts, tops, rights, bottoms = zip(*(anchor.box for anchor in paragraph.anchors), strict=True)
     around = np.array([min(lefts), min(tops), max(rights), max(bottoms)]) * (picture.size * 2)
@@ -67,7 +52,7 @@ def test_a_picture_is_read_however_it_lies_and_its_boxes_lie_over_its_ink(degree
 def test_boxes_are_on_a_photo_as_its_camera_says_to_show_it(kind):
     exif = Image.Exif()
     exif[0x0112] = 6
-    reading = read_file("photo", saved(printed("The bridge is shut.").rotate(90, expand=True), kind, exif=exif))
+    reading = read_file("photo", picture_file(printed("The bridge is shut.").rotate(90, expand=True), kind, exif=exif))
     assert reading.paragraphs[0].text == "The bridge is shut."
     assert reading.paragraphs[0].anchors[0].box == pytest.approx((0.04, 0.17, 0.55, 0.42), abs=0.08)
 
@@ -76,7 +61,9 @@ def test_each_page_of_a_tiff_is_read_and_a_blank_one_passes_in_silence():
     deep = Image.fromarray(np.asarray(printed("The ferry runs.")).astype(np.uint16) * 200 + 4000)
     reading = read_file(
         "fax.tif",
-        saved(printed("The bridge is shut.").convert("1"), "TIFF", save_all=True, append_images=[printed(), deep]),
+        picture_file(
+            printed("The bridge is shut.").convert("1"), "TIFF", save_all=True, append_images=[printed(), deep]
+        ),
     )
     assert [(part.text, part.anchors[0].page) for part in reading.paragraphs] == [
         ("The bridge is shut.", 1),
@@ -91,7 +78,7 @@ def test_struck_words_and_powers_are_seen_in_a_scan_and_underlines_strike_nothin
     draw.line((edges[0], 40, edges[1], 40), width=2)
     draw.line((edges[2], 51, edges[3], 51), width=2)
     draw.text((20 + FONT.getlength("It holds 10"), 54), "6", font=FONT.font_variant(size=19))
-    assert outline(saved(picture)) == ["Pay in thirty days.", "It holds 10⁶ cells."]
+    assert outline(picture_file(picture)) == ["Pay in thirty days.", "It holds 10⁶ cells."]
 
 
 def test_a_scan_among_typed_pages_is_read_in_its_place_with_its_stamp():
@@ -130,12 +117,12 @@ def test_a_page_on_which_ocr_failed_is_named_and_the_rest_is_kept():
 def test_a_picture_without_words_is_refused():
     grain = Image.fromarray(np.random.default_rng(0).integers(0, 255, (100, 100), np.uint8))
     with pytest.raises(InvalidError, match="finds no words"):
-        outline(saved(grain))
+        outline(picture_file(grain))
 
 
 @pytest.mark.parametrize("side", [12_000, 60_000])
 def test_a_picture_of_too_many_pixels_is_refused_unopened(side):
-    data = saved(printed())
+    data = picture_file(printed())
     header = b"IHDR" + struct.pack(">II", side, side) + data[24:29]
     with pytest.raises(TooLargeError, match="million pixels"):
         outline(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
@@ -145,13 +132,13 @@ def test_a_scan_of_too_many_pages_is_refused_before_any_is_read(monkeypatch):
     monkeypatch.setattr("likewise_ingest.scans.needs.MAX_SCANNED_PAGES", 2)
     dot = Image.new("1", (1, 1))
     with pytest.raises(TooLargeError, match="over 2 scanned pages"):
-        outline(saved(dot, "TIFF", save_all=True, append_images=[dot, dot]))
+        outline(picture_file(dot, "TIFF", save_all=True, append_images=[dot, dot]))
 
 
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF"])
 def test_a_damaged_picture_is_read_or_refused(kind, monkeypatch):
     monkeypatch.setattr("likewise_ingest.scans.pictures.has_marks", lambda pixels: False)  # only opening is on trial
-    chance, whole, opened = random.Random(13), saved(printed("Shut.", size=(60, 50)), kind, dpi=(200, 100)), 0
+    chance, whole, opened = random.Random(13), picture_file(printed("Shut.", size=(60, 50)), kind, dpi=(200, 100)), 0
     for _ in range(200):
         data = bytearray(whole[: chance.choice([len(whole), chance.randrange(8, len(whole))])])
         for _ in range(chance.randint(0, 3)):

@@ -393,6 +393,7 @@ class Document(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
     UPLOAD_HASH_FIELD_NUMBER: _builtins.int
+    SCAN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     name: _builtins.str
@@ -417,6 +418,10 @@ class Document(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those of its content."""
 
+    @_builtins.property
+    def scan(self) -> Global___Scan:
+        """Set by CreateDocument alone, if the document is not there yet. Only its id, name and time are then set too."""
+
     def __init__(
         self,
         *,
@@ -430,14 +435,96 @@ class Document(_message.Message):
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         has_original: _builtins.bool = ...,
         upload_hash: _builtins.str = ...,
+        scan: Global___Scan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "sentence_count", b"sentence_count", "size", b"size", "upload_hash", b"upload_hash", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "upload_hash", b"upload_hash", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Document: _TypeAlias = Document  # noqa: Y015
+
+@_typing.final
+class Scan(_message.Message):
+    """An uploaded file with pages that are pictures, which OCR reads in the background."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    PAGES_FIELD_NUMBER: _builtins.int
+    PAGES_READ_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id that its document will have, unless the collection has the same name and text already."""
+    name: _builtins.str
+    """Its document's."""
+    state: _builtins.str
+    """`reading`, `done` or `failed`."""
+    pages: _builtins.int
+    """How many need OCR."""
+    pages_read: _builtins.int
+    """How many of those are done."""
+    document: _builtins.str
+    """Its document's id, once it is done."""
+    reason: _builtins.str
+    """Why it failed."""
+    created_at: _builtins.str
+    """RFC 3339, in UTC."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        state: _builtins.str = ...,
+        pages: _builtins.int = ...,
+        pages_read: _builtins.int = ...,
+        document: _builtins.str | None = ...,
+        reason: _builtins.str | None = ...,
+        created_at: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "document", b"document", "reason", b"reason"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "created_at", b"created_at", "document", b"document", "id", b"id", "name", b"name", "pages", b"pages", "pages_read", b"pages_read", "reason", b"reason", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
+    _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
+
+Global___Scan: _TypeAlias = Scan  # noqa: Y015
+
+@_typing.final
+class ListScansResponse(_message.Message):
+    """A collection's scans."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCANS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def scans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scan]:
+        """Oldest first."""
+
+    def __init__(
+        self,
+        *,
+        scans: _abc.Iterable[Global___Scan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scans", b"scans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListScansResponse: _TypeAlias = ListScansResponse  # noqa: Y015
 
 @_typing.final
 class DocumentRef(_message.Message):
@@ -619,6 +706,7 @@ class CreateDocumentRequest(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
     ORIGINAL_FIELD_NUMBER: _builtins.int
+    WAIT_S_FIELD_NUMBER: _builtins.int
     replaces: _builtins.str
     """The id of a document that is deleted in the same step, unless it is the very one to store."""
     id: _builtins.str
@@ -627,6 +715,8 @@ class CreateDocumentRequest(_message.Message):
     """The most bytes that all the tenant's documents may take afterwards, or 0 for no limit."""
     original: _builtins.bytes
     """For an import, the file that the content was read from."""
+    wait_s: _builtins.float
+    """How long from the start of the call it waits for a scan to be read."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Where to store it."""
@@ -644,10 +734,11 @@ class CreateDocumentRequest(_message.Message):
         id: _builtins.str = ...,
         storage_limit: _builtins.int = ...,
         original: _builtins.bytes = ...,
+        wait_s: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "original", b"original", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "original", b"original", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__replaces: _TypeAlias = _typing.Literal["replaces"]  # noqa: Y015
     _WhichOneofArgType__replaces: _TypeAlias = _typing.Literal["_replaces", b"_replaces"]  # noqa: Y015

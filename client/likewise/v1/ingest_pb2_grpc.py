@@ -82,6 +82,11 @@ class IngestServiceStub:
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.ListDocumentsRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.ListDocumentsResponse.FromString,
                 _registered_method=True)
+        self.ListScans = channel.unary_unary(
+                '/likewise.v1.IngestService/ListScans',
+                request_serializer=likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_ingest__pb2.ListScansResponse.FromString,
+                _registered_method=True)
         self.DeleteDocument = channel.unary_unary(
                 '/likewise.v1.IngestService/DeleteDocument',
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
@@ -162,8 +167,15 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListScans(self, request, context):
+        """Lists a collection's scans that are being read, or ended in the last day, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeleteDocument(self, request, context):
-        """Deletes a document.
+        """Deletes a document, or the scan that was to become it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -223,6 +235,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.ListDocuments,
                     request_deserializer=likewise_dot_v1_dot_ingest__pb2.ListDocumentsRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.ListDocumentsResponse.SerializeToString,
+            ),
+            'ListScans': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListScans,
+                    request_deserializer=likewise_dot_v1_dot_types__pb2.CollectionRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_ingest__pb2.ListScansResponse.SerializeToString,
             ),
             'DeleteDocument': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteDocument,
@@ -479,6 +496,33 @@ class IngestService:
             '/likewise.v1.IngestService/ListDocuments',
             likewise_dot_v1_dot_ingest__pb2.ListDocumentsRequest.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.ListDocumentsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListScans(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/ListScans',
+            likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.ListScansResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -38,8 +38,10 @@ class IngestServiceStub:
     """Returns the file that a document was read from."""
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]
     """Lists documents without their content, oldest first."""
+    ListScans: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _ingest_pb2.ListScansResponse]
+    """Lists a collection's scans that are being read, or ended in the last day, oldest first."""
     DeleteDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _empty_pb2.Empty]
-    """Deletes a document."""
+    """Deletes a document, or the scan that was to become it."""
     Read: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.Source, _ingest_pb2.Content]
     """Reads a source into sentences, and stores nothing."""
 
@@ -121,12 +123,20 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         """Lists documents without their content, oldest first."""
 
     @_abc_1.abstractmethod
+    def ListScans(
+        self,
+        request: _types_pb2.CollectionRef,
+        context: _grpc.ServicerContext,
+    ) -> _ingest_pb2.ListScansResponse:
+        """Lists a collection's scans that are being read, or ended in the last day, oldest first."""
+
+    @_abc_1.abstractmethod
     def DeleteDocument(
         self,
         request: _ingest_pb2.DocumentRef,
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
-        """Deletes a document."""
+        """Deletes a document, or the scan that was to become it."""
 
     @_abc_1.abstractmethod
     def Read(

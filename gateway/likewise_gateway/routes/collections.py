@@ -31,7 +31,7 @@ class Collection(Reply):
 class CollectionWithState(Collection):
     state: Literal["analyzing", "ready", "failed"]
     progress: float
-    """The share of analysis that is done, from 0 to 1."""
+    """The share of OCR and analysis that is done, from 0 to 1."""
     reason: str | None = None
     """Why analysis failed, and the remedy."""
 
@@ -57,8 +57,14 @@ def list_collections(tenant: Tenant, services: Services, page: Paging) -> Collec
 @router.get("/{collection}")
 def get_collection(collection: InCollection, services: Services) -> CollectionWithState:
     """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll after."""
+    # First, so that a scan that ends meanwhile is seen either as a scan or as a document.
+    reading = [scan for scan in services.ingest.ListScans(collection).scans if scan.state == "reading"]
     found = services.ingest.GetCollection(collection)
-    return CollectionWithState(**fields(found), **fields(services.topics.GetProgress(collection)))
+    whole = CollectionWithState(**fields(found), **fields(services.topics.GetProgress(collection)))
+    if reading and whole.state != "failed":
+        whole.state = "analyzing"
+        whole.progress *= sum(scan.pages_read for scan in reading) / (1 + sum(scan.pages for scan in reading))
+    return whole
 
 
 @router.delete("/{collection}", status_code=204)

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -15,6 +15,7 @@ from likewise_common.errors import InvalidError, UnavailableError
 from likewise_common.places import sentence_places
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
+from likewise_gateway.routes.scans import MAX_WAIT_S, Scan, Wait
 from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
@@ -51,6 +52,8 @@ class Document(Reply):
     """What could not be read."""
     has_original: bool
     """Whether it came as a file, which is then kept."""
+    scan: Scan | None = None
+    """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
 
 
 class Span(Reply):
@@ -102,6 +105,7 @@ _EITHER_BODY = {
         "multipart/form-data": {"schema": _UPLOAD},
     },
 }
+_ACCEPTED: dict[int | str, dict[str, Any]] = {202: {"model": Document, "description": "OCR is still reading it."}}
 _BYTES = "application/octet-stream"
 _ORIGINAL = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
 _FILE_NAME_CHARACTERS = 200
@@ -128,15 +132,28 @@ async def _source(request: Request) -> pb.Source:
 Upload = Annotated[pb.Source, Depends(_source)]
 
 
-@router.post("", status_code=201, openapi_extra={"requestBody": _EITHER_BODY})
-def create_document(collection: InCollection, source: Upload, services: Services, limit: StorageLimit) -> Document:
+@router.post("", status_code=201, responses=_ACCEPTED, openapi_extra={"requestBody": _EITHER_BODY})
+def create_document(
+    collection: InCollection,
+    source: Upload,
+    services: Services,
+    limit: StorageLimit,
+    response: Response,
+    wait_s: Wait = MAX_WAIT_S,
+) -> Document:
     """Answers once the document is durable, and analyzes it in the background.
 
     The same name and text again returns the document that is already there, with the new file as its original.
     """
-    request = pb.CreateDocumentRequest(collection=collection, source=source, storage_limit=limit)
+    request = pb.CreateDocumentRequest(collection=collection, source=source, storage_limit=limit, wait_s=wait_s)
     document = services.ingest.CreateDocument(request)
     _announce_change(collection, services)
+    return _uploaded(document, response)
+
+
+def _uploaded(document: pb.Document, response: Response) -> Document:
+    if document.HasField("scan"):
+        response.status_code = 202
     return Document(**fields(document))
 
 
@@ -194,7 +211,7 @@ def _attachment(name: str) -> str:
     return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(base, safe='')}"
 
 
-@router.put("/{document}", openapi_extra={"requestBody": _EITHER_BODY})
+@router.put("/{document}", responses=_ACCEPTED, openapi_extra={"requestBody": _EITHER_BODY})
 def replace_document(
     collection: InCollection,
     document: str,
@@ -202,18 +219,22 @@ def replace_document(
     services: Services,
     limit: StorageLimit,
     accounts: TheAccounts,
+    response: Response,
+    wait_s: Wait = MAX_WAIT_S,
 ) -> Document:
     """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
 
     Sentence indexes may have moved, so the new document has a new id, unless name and content are unchanged.
     """
     stored = services.ingest.CreateDocument(
-        pb.CreateDocumentRequest(collection=collection, source=source, replaces=document, storage_limit=limit)
+        pb.CreateDocumentRequest(
+            collection=collection, source=source, replaces=document, storage_limit=limit, wait_s=wait_s
+        )
     )
     if stored.id != document:
         accounts.replies.erase_naming(collection, document)
     _announce_deletion(collection, services)
-    return Document(**fields(stored))
+    return _uploaded(stored, response)
 
 
 @router.delete("/{document}", status_code=204)

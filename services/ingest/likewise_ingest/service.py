@@ -1,5 +1,6 @@
 """The ingest service over gRPC."""
 
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
@@ -10,27 +11,34 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceServicer, add_IngestServiceServicer_to_server
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import open_database
+from likewise_common.errors import ConflictError, NotFoundError, quoted
 from likewise_common.metrics import stage
+from likewise_common.rpc.call import is_cancelled
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
+from likewise_common.time_limit import TimeLimit
 from likewise_ingest.isolation import Isolation
+from likewise_ingest.scans.backlog import Backlog
+from likewise_ingest.scans.store import FAILED, READING, ScanStore
 from likewise_ingest.store import Store
 
 
 @contextmanager
 def run(settings: Settings) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
-    with (
-        open_database(settings, "ingest") as database,
-        closing(Isolation()) as isolation,
-        serve(settings, add_IngestServiceServicer_to_server, Servicer(Store(database), isolation)) as address,
-    ):
-        yield address
+    with open_database(settings, "ingest") as database, closing(Isolation()) as isolation:
+        store, scans = Store(database), ScanStore(database)
+        backlog = Backlog(scans, store, isolation)
+        servicer = Servicer(store, scans, backlog, isolation)
+        with backlog.working(), serve(settings, add_IngestServiceServicer_to_server, servicer) as address:
+            yield address
 
 
 class Servicer(IngestServiceServicer):
-    def __init__(self, store: Store, isolation: Isolation) -> None:
+    def __init__(self, store: Store, scans: ScanStore, backlog: Backlog, isolation: Isolation) -> None:
         self._store = store
+        self._scans = scans
+        self._backlog = backlog
         self._isolation = isolation
 
     def CreateCollection(self, request: pb.CreateCollectionRequest, context: ServicerContext) -> pb.Collection:
@@ -53,12 +61,33 @@ class Servicer(IngestServiceServicer):
 
     def CreateDocument(self, request: pb.CreateDocumentRequest, context: ServicerContext) -> pb.Document:
         self._store.collection(request.collection)  # refuse a mistake before the work
+        wait = TimeLimit(time.monotonic() + request.wait_s, is_cancelled=is_cancelled)
+        request.ClearField("wait_s")  # it is no part of what makes two uploads the same
         with stage("read"):
-            content = self._isolation.read(request.source, request.collection.tenant)
-        return self._store.create_document(request, content)
+            content, pages = self._isolation.try_reading(request.source, {}, request.collection.tenant)
+        if not pages:
+            return self._store.create_document(request, content)
+        if earlier := self._scans.earlier_content(request):
+            return self._store.create_document(request, earlier)
+        scan = self._backlog.read(request, pages, wait)
+        if scan.state == READING:
+            return pb.Document(id=scan.id, name=scan.name, created_at=scan.created_at, scan=scan)
+        document = self._store.document(pb.DocumentRef(collection=request.collection, id=scan.document))
+        document.ClearField("content")
+        return document
 
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
-        return self._store.document(request)
+        try:
+            return self._store.document(request)
+        except NotFoundError:
+            if (scan := self._scans.scan(request)) is None:
+                raise
+        if scan.state == READING:
+            done = f"{scan.pages_read:,} of {scan.pages:,} pages are done"
+            raise ConflictError(f"OCR is still reading {quoted(scan.name)}: {done}. The collection's scans tell when.")
+        if scan.state == FAILED:
+            raise self._scans.error(request)
+        return self._store.document(pb.DocumentRef(collection=request.collection, id=scan.document))
 
     def GetOriginal(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Original:
         return self._store.original(request)
@@ -66,8 +95,13 @@ class Servicer(IngestServiceServicer):
     def ListDocuments(self, request: pb.ListDocumentsRequest, context: ServicerContext) -> pb.ListDocumentsResponse:
         return self._store.documents(request)
 
+    def ListScans(self, request: CollectionRef, context: ServicerContext) -> pb.ListScansResponse:
+        self._store.collection(request)
+        return pb.ListScansResponse(scans=self._scans.scans(request))
+
     def DeleteDocument(self, request: pb.DocumentRef, context: ServicerContext) -> Empty:
-        self._store.delete_document(request)
+        if not self._scans.delete(request):
+            self._store.delete_document(request)
         return Empty()
 
     def Read(self, request: pb.Source, context: ServicerContext) -> pb.Content:

@@ -1,6 +1,7 @@
 """Collections and documents in the database."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -83,7 +84,13 @@ class Store:
                 response.entries.add(collection=CollectionRef(tenant=row.tenant, id=row.id), revision=row.revision)
         return response
 
-    def create_document(self, request: pb.CreateDocumentRequest, content: Content) -> Document:
+    def create_document(
+        self,
+        request: pb.CreateDocumentRequest,
+        content: Content,
+        along: Callable[[sa.Connection, str], None] | None = None,
+    ) -> Document:
+        """`along` is given the document's id, and writes in the same transaction."""
         collection, name = request.collection, request.source.name
         replaces = request.replaces if request.HasField("replaces") else None
         upload = _Upload.of(content, request.source.file or request.original)
@@ -106,16 +113,14 @@ class Store:
                 document = DocumentRef(collection=collection, id=id_)
                 if stored is None and connection.execute(_DOCUMENTS.where(_is_document(document))).first():
                     raise ConflictError(f"The collection has another document with the id {quoted(id_)}.")
-                # Over a limit that has been lowered, a tenant may still replace a document with a smaller one.
-                if request.storage_limit and upload.size > freed + max(0, request.storage_limit - used):
-                    raise StorageFullError(
-                        f"{quoted(name)} does not fit in the tenant's {request.storage_limit >> 20:,} MB of storage. "
-                        "Delete documents, or ask for a higher limit."
-                    )
+                _check_room(request, upload.size, used, freed)
                 if stored:  # the same text from another file, whose pages may differ
                     _delete_document(connection, document)
                 _insert_document(connection, document, name, content, upload, stored.created_at if stored else now())
-            return Document(**connection.execute(same).one()._asdict())
+            created = Document(**connection.execute(same).one()._asdict())
+            if along:
+                along(connection, created.id)
+            return created
 
     def document(self, document: DocumentRef) -> Document:
         query = _DOCUMENTS.add_columns(documents.c.content).where(_is_document(document))
@@ -153,6 +158,27 @@ class Store:
         with self._database.deleting(document.collection.tenant) as connection:
             _find_collection(connection, document.collection)
             _delete_document(connection, document)
+
+
+def check_upload(connection: sa.Connection, request: pb.CreateDocumentRequest, waiting: int) -> None:
+    """Raises what storing the file would, before it is read. `waiting` is the size of the files ahead of it."""
+    _find_collection(connection, request.collection)
+    freed = 0
+    if request.HasField("replaces"):
+        replaced = DocumentRef(collection=request.collection, id=request.replaces)
+        if not (row := connection.execute(_DOCUMENTS.where(_is_document(replaced))).first()):
+            raise _no_document(replaced)
+        freed = row.size
+    _check_room(request, len(request.source.file), _used(connection, request.collection.tenant) + waiting, freed)
+
+
+def _check_room(request: pb.CreateDocumentRequest, size: int, used: int, freed: int) -> None:
+    # Over a limit that has been lowered, a tenant may still replace a document with a smaller one.
+    if request.storage_limit and size > freed + max(0, request.storage_limit - used):
+        raise StorageFullError(
+            f"{quoted(request.source.name)} does not fit in the tenant's {request.storage_limit >> 20:,} MB of "
+            "storage. Delete documents, or ask for a higher limit."
+        )
 
 
 def _used(connection: sa.Connection, tenant: str) -> int:

@@ -51,3 +51,45 @@ uploads = sa.Table(
         ["tenant", "collection", "document"], list(documents.c["tenant", "collection", "id"]), ondelete="CASCADE"
     ),
 )
+
+# A file that OCR is reading. The row outlives the reading by a day, without the file, to say how it ended.
+scans = sa.Table(
+    "ingest_scans",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("name", sa.String, nullable=False),
+    sa.Column("state", sa.String, nullable=False),
+    sa.Column("pages", sa.Integer, nullable=False),
+    sa.Column("pages_read", sa.Integer, nullable=False),
+    sa.Column("document", sa.String),
+    sa.Column("status", sa.Integer),  # of its error, as in HTTP
+    sa.Column("reason", sa.String),
+    sa.Column("created_at", sa.String, nullable=False),
+    sa.Column("size", sa.Integer, nullable=False),
+    sa.Column("holder", sa.String, nullable=False),
+    # In seconds of Unix time: when its holder's lease lapses, or once it has ended, when it is forgotten.
+    sa.Column("lapses_at", sa.Double, nullable=False),
+    sa.Column("request_hash", sa.String, nullable=False),
+    sa.Column("page_numbers", sa.JSON, nullable=False),
+    sa.ForeignKeyConstraint(["tenant", "collection"], [collections.c.tenant, collections.c.id], ondelete="CASCADE"),
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "document"], list(documents.c["tenant", "collection", "id"]), ondelete="CASCADE"
+    ),
+)
+
+# A scan's parts while it is read. They lie apart because SQLite writes a whole row again when any of it changes.
+scan_parts = sa.Table(
+    "ingest_scan_parts",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("scan", sa.String, primary_key=True),
+    # Part 0 is the serialized likewise.v1.CreateDocumentRequest. Any other is what OCR found on that page.
+    sa.Column("number", sa.Integer, primary_key=True),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "scan"], list(scans.c["tenant", "collection", "id"]), ondelete="CASCADE"
+    ),
+)

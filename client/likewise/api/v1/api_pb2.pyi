@@ -179,6 +179,7 @@ class CreateDocumentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
+    WAIT_S_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     HTML_FIELD_NUMBER: _builtins.int
@@ -186,6 +187,8 @@ class CreateDocumentRequest(_message.Message):
     FILE_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
+    wait_s: _builtins.float
+    """How long to wait for OCR before answering 202 with a `scan`."""
     name: _builtins.str
     text: _builtins.str
     """Plain text, kept exactly."""
@@ -200,15 +203,16 @@ class CreateDocumentRequest(_message.Message):
         self,
         *,
         collection: _builtins.str = ...,
+        wait_s: _builtins.float | None = ...,
         name: _builtins.str | None = ...,
         text: _builtins.str | None = ...,
         html: _builtins.str | None = ...,
         sentences: _abc.Iterable[_builtins.str] | None = ...,
         file: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "file", b"file", "html", b"html", "name", b"name", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "file", b"file", "html", b"html", "name", b"name", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "collection", b"collection", "file", b"file", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "collection", b"collection", "file", b"file", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
     _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
@@ -218,6 +222,8 @@ class CreateDocumentRequest(_message.Message):
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
     _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
+    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
     @_typing.overload
@@ -226,6 +232,8 @@ class CreateDocumentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
 
 Global___CreateDocumentRequest: _TypeAlias = CreateDocumentRequest  # noqa: Y015
 
@@ -299,6 +307,7 @@ class ReplaceDocumentRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     DOCUMENT_FIELD_NUMBER: _builtins.int
+    WAIT_S_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     HTML_FIELD_NUMBER: _builtins.int
@@ -307,6 +316,8 @@ class ReplaceDocumentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     document: _builtins.str
+    wait_s: _builtins.float
+    """How long to wait for OCR before answering 202 with a `scan`."""
     name: _builtins.str
     text: _builtins.str
     """Plain text, kept exactly."""
@@ -322,15 +333,16 @@ class ReplaceDocumentRequest(_message.Message):
         *,
         collection: _builtins.str = ...,
         document: _builtins.str = ...,
+        wait_s: _builtins.float | None = ...,
         name: _builtins.str | None = ...,
         text: _builtins.str | None = ...,
         html: _builtins.str | None = ...,
         sentences: _abc.Iterable[_builtins.str] | None = ...,
         file: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "file", b"file", "html", b"html", "name", b"name", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "file", b"file", "html", b"html", "name", b"name", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "collection", b"collection", "document", b"document", "file", b"file", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "collection", b"collection", "document", b"document", "file", b"file", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
     _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
@@ -340,6 +352,8 @@ class ReplaceDocumentRequest(_message.Message):
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
     _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
+    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
     @_typing.overload
@@ -348,6 +362,8 @@ class ReplaceDocumentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
 
 Global___ReplaceDocumentRequest: _TypeAlias = ReplaceDocumentRequest  # noqa: Y015
 
@@ -400,6 +416,28 @@ class GetOriginalRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetOriginalRequest: _TypeAlias = GetOriginalRequest  # noqa: Y015
+
+@_typing.final
+class ListScansRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/scans."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListScansRequest: _TypeAlias = ListScansRequest  # noqa: Y015
 
 @_typing.final
 class GetTopicsRequest(_message.Message):
@@ -1805,7 +1843,7 @@ class CollectionWithState(_message.Message):
     state: _builtins.str
     """One of `analyzing`, `ready`, `failed`."""
     progress: _builtins.float
-    """The share of analysis that is done, from 0 to 1."""
+    """The share of OCR and analysis that is done, from 0 to 1."""
     reason: _builtins.str
     """Why analysis failed, and the remedy."""
     def __init__(
@@ -1874,6 +1912,58 @@ class ImportedCollection(_message.Message):
 Global___ImportedCollection: _TypeAlias = ImportedCollection  # noqa: Y015
 
 @_typing.final
+class Scan(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    PAGES_FIELD_NUMBER: _builtins.int
+    PAGES_READ_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id that the upload was answered with. Deleting that document ends the scan."""
+    name: _builtins.str
+    state: _builtins.str
+    """One of `reading`, `done`, `failed`."""
+    pages: _builtins.int
+    """How many need OCR."""
+    pages_read: _builtins.int
+    document: _builtins.str
+    """Once it is done: `id`, or the id of the document that had the same name and text already."""
+    reason: _builtins.str
+    """Why it failed."""
+    created_at: _builtins.str
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        state: _builtins.str = ...,
+        pages: _builtins.int = ...,
+        pages_read: _builtins.int = ...,
+        document: _builtins.str | None = ...,
+        reason: _builtins.str | None = ...,
+        created_at: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "document", b"document", "reason", b"reason"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "created_at", b"created_at", "document", b"document", "id", b"id", "name", b"name", "pages", b"pages", "pages_read", b"pages_read", "reason", b"reason", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
+    _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
+
+Global___Scan: _TypeAlias = Scan  # noqa: Y015
+
+@_typing.final
 class Document(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -1884,6 +1974,7 @@ class Document(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
+    SCAN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     sentence_count: _builtins.int
@@ -1896,6 +1987,10 @@ class Document(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What could not be read."""
 
+    @_builtins.property
+    def scan(self) -> Global___Scan:
+        """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
+
     def __init__(
         self,
         *,
@@ -1906,12 +2001,15 @@ class Document(_message.Message):
         created_at: _builtins.str = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         has_original: _builtins.bool = ...,
+        scan: Global___Scan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
+    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
 
 Global___Document: _TypeAlias = Document  # noqa: Y015
 
@@ -2038,6 +2136,7 @@ class DocumentWithContent(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
+    SCAN_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
@@ -2058,6 +2157,10 @@ class DocumentWithContent(_message.Message):
         """What could not be read."""
 
     @_builtins.property
+    def scan(self) -> Global___Scan:
+        """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
+
+    @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]: ...
     @_builtins.property
     def headings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]: ...
@@ -2071,18 +2174,41 @@ class DocumentWithContent(_message.Message):
         created_at: _builtins.str = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         has_original: _builtins.bool = ...,
+        scan: Global___Scan | None = ...,
         language: _builtins.str = ...,
         text: _builtins.str = ...,
         sentences: _abc.Iterable[Global___Sentence] | None = ...,
         headings: _abc.Iterable[Global___Span] | None = ...,
     ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "id", b"id", "language", b"language", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
+    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
+
+Global___DocumentWithContent: _TypeAlias = DocumentWithContent  # noqa: Y015
+
+@_typing.final
+class Scans(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCANS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def scans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scan]: ...
+    def __init__(
+        self,
+        *,
+        scans: _abc.Iterable[Global___Scan] | None = ...,
+    ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "id", b"id", "language", b"language", "name", b"name", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scans", b"scans"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___DocumentWithContent: _TypeAlias = DocumentWithContent  # noqa: Y015
+Global___Scans: _TypeAlias = Scans  # noqa: Y015
 
 @_typing.final
 class Word(_message.Message):

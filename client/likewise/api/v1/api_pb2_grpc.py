@@ -96,6 +96,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
                 _registered_method=True)
+        self.ListScans = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ListScans',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Scans.FromString,
+                _registered_method=True)
         self.GetTopics = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetTopics',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.SerializeToString,
@@ -338,6 +343,13 @@ class LikewiseServiceServicer:
 
     def GetOriginal(self, request, context):
         """The file as it was uploaded.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListScans(self, request, context):
+        """Those that are being read, and those that ended in the last day. Oldest first.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -622,6 +634,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.GetOriginal,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'ListScans': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListScans,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Scans.SerializeToString,
             ),
             'GetTopics': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTopics,
@@ -1104,6 +1121,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/GetOriginal',
             likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListScans(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ListScans',
+            likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Scans.FromString,
             options,
             channel_credentials,
             insecure,

@@ -45,6 +45,8 @@ class LikewiseServiceStub:
     """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
     GetOriginal: _grpc.UnaryStreamMultiCallable[_api_pb2.GetOriginalRequest, _api_pb2.Part]
     """The file as it was uploaded."""
+    ListScans: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListScansRequest, _api_pb2.Scans]
+    """Those that are being read, and those that ended in the last day. Oldest first."""
     GetTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetTopicsRequest, _api_pb2.TopicModel]
     """Trains the model first if that is due."""
     TrainTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.TrainTopicsRequest, _api_pb2.TopicModel]
@@ -210,6 +212,14 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_api_pb2.Part]:
         """The file as it was uploaded."""
+
+    @_abc_1.abstractmethod
+    def ListScans(
+        self,
+        request: _api_pb2.ListScansRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Scans:
+        """Those that are being read, and those that ended in the last day. Oldest first."""
 
     @_abc_1.abstractmethod
     def GetTopics(

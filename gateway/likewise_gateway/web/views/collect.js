@@ -17,7 +17,7 @@ export function collect({ root, workspace, signal }) {
 
   function draw() {
     const { uploads, documents } = workspace;
-    fill(progress, uploadProgress(uploads));
+    fill(progress, uploads.scans.length && !uploads.running ? scanProgress(uploads.scans) : uploadProgress(uploads));
     fill(refusals, refusedFiles(uploads.refused));
     if (listed !== documents) fill(listing, documentList(workspace));
     listed = documents;
@@ -27,6 +27,7 @@ export function collect({ root, workspace, signal }) {
     files.length ? workspace.uploads.add(files) : toast("There are no files in that. Choose others.");
   workspace.addEventListener("change", draw, { signal });
   draw();
+  workspace.uploads.followScans();
   fill(
     root,
     h(
@@ -56,7 +57,7 @@ function dropZone(add, signal) {
     {},
     icon("upload"),
     h("p", {}, h("b", {}, "Drop files or a folder here")),
-    h("p.hint", {}, "PDF, Word, slides, web pages, email, captions or text"),
+    h("p.hint", {}, "PDF, scans, Word, slides, web pages, email, captions or text"),
     h(
       "div.row",
       {},
@@ -81,6 +82,14 @@ function uploadProgress({ running, done, total, refused }) {
   if (!running) return h("p.upload", {}, `Added ${total - refused.length} of ${count(total, "file")}.`);
   const bar = h("progress", { value: done, max: total, "aria-label": "Upload" });
   return h("p.upload", {}, bar, `Sending ${done} of ${count(total, "file")}…`);
+}
+
+function scanProgress(scans) {
+  const sum = (field) => scans.reduce((total, scan) => total + scan[field], 0);
+  const [done, pages] = [sum("pages_read"), sum("pages")];
+  const what = scans.length === 1 ? scans[0].name : count(scans.length, "scan");
+  const bar = h("progress", { value: done, max: pages, "aria-label": "OCR" });
+  return h("p.upload", {}, bar, `Reading ${what} by OCR: ${done} of ${count(pages, "page")}…`);
 }
 
 function refusedFiles(refused) {
