@@ -8,6 +8,7 @@ from ipaddress import ip_address
 
 import pytest
 from huggingface_hub.constants import HF_HOME
+from PIL import Image, ImageDraw
 
 from harness.servers import program
 from harness.support import LIKEWISE, SAMPLES
@@ -53,7 +54,10 @@ def test_a_connection_by_a_child_process_would_be_seen(watched):
 
 def test_a_run_opens_no_connection_beyond_loopback(watched, tmp_path, towns):
     towns.wait()  # so the models are in place
-    addresses = watched(LIKEWISE, "summarize", SAMPLES / "towns/ashmere.txt", "--data-dir", tmp_path / "data")
+    picture, scan = Image.new("L", (400, 70), 255), tmp_path / "scan.png"  # a child process reads it, with ONNX Runtime
+    ImageDraw.Draw(picture).text((20, 20), "The ferry is cancelled.", font_size=28)
+    picture.save(scan)
+    addresses = watched(LIKEWISE, "summarize", SAMPLES / "towns/ashmere.txt", scan, "--data-dir", tmp_path / "data")
     assert addresses, "the services call one another"
     assert not outward(addresses)
     # ONNX Runtime may upload only after a short run has ended, but it stores an id for the device at once.
