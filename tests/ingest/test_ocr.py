@@ -88,6 +88,17 @@ def test_a_scan_among_typed_pages_is_read_in_its_place_with_its_stamp():
     assert outline(data) == ["A letter follows.", "The beam is rotten.", "Received in May.", "So it ends."]
 
 
+def test_a_scan_that_is_pasted_between_typed_lines_is_read_there():
+    file = FPDF(unit="pt", format=(612, 200))
+    file.add_page()
+    file.set_font("Helvetica", size=12)
+    file.text(70, 50, "The letter follows.")
+    file.image(printed("The main beam of the barn is rotten and must go.", size=(680, 70)), 70, 80, 300)
+    file.text(70, 150, "So it ends.")
+    expected = ["The letter follows.", "The main beam of the barn is rotten and must go.", "So it ends."]
+    assert outline(bytes(file.output())) == expected
+
+
 def test_only_pages_that_may_hold_unread_words_go_to_ocr():
     scan, sky = (
         printed("The beam is rotten and must go.", "The roof is sound for some years."),

@@ -191,6 +191,15 @@ def test_line_numbers_are_no_part_of_the_text(x, every, first):
     assert outline(pdf(numbers + column(lines))) == SENTENCES * 2
 
 
+def test_line_numbers_go_where_every_line_opens_with_a_capital():
+    lines = [
+        "The Tenant pays the rent to the Owner on the",
+        "First Day of each month and he then gives a",
+        "Receipt for it to her.",
+    ]
+    assert outline(pdf(column([f"{n}   {line}" for n, line in enumerate(lines, 11)]))) == [" ".join(lines)]
+
+
 def test_pleading_paper_need_not_be_level_with_its_text():
     numbers = column([f"{n:>2}" for n in range(1, 29)], x=20, y=70, step=24)
     assert outline(pdf(column(LINES, step=13) + numbers)) == SENTENCES

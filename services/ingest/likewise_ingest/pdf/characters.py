@@ -5,21 +5,23 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise, repeat
+from functools import cache, lru_cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
 from pypdfium2 import raw
 
+from likewise_ingest.formats.symbols import in_font, symbol_font
 from likewise_ingest.pdf.directions import RIGHT_TO_LEFT, with_vertical_turned
 from likewise_ingest.pdf.geometry import UPRIGHT, Frame, Rect, Word
 
 # PDFium gives a hyphen at a line's end as \x02, with no break after it.
 _WORD = re.compile(r"[^\s\x02。！？]+[\x02。！？]?|[\x02。！？]")
 # What may be raised or lowered inside a word whose ends are level.
-_INNER_MARK = re.compile(r".[\d*∗†‡].|^[^\W\d]{2,4}[^\w\x02]")
+_INNER_MARK = re.compile(r".[\d*∗†‡].|^\w{2,4}[^\w\x02]")
 _BOLD = re.compile(rb"bold|black|heavy|demi|-medi$|cmbx|sfbx", re.IGNORECASE)
+_PRIVATE = re.compile("[\uf020-\uf0ff]")
 _SHIFT = 0.07  # ems off the baseline, from which text is raised or lowered
 _SKEW = 11  # degrees, up to which text counts as straight
 
@@ -32,6 +34,7 @@ class Style(NamedTuple):
     size: float
     is_bold: bool
     frame: Frame
+    symbols: str  # the font, if it is one that draws other signs than it names
     mode: int  # whether they are filled, stroked or not painted at all
 
 
@@ -71,8 +74,7 @@ class Characters:
         self._owner = page.get_textpage()
         self._page = self._owner.raw
         self._bounds = Rect(*page.get_bbox())
-        codes = map(raw.FPDFText_GetUnicode, repeat(self._page), range(self._owner.count_chars()))
-        self._text = "".join([chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes])
+        self._text = self._whole_text()
         self._styles: dict[int, Style] = {}
         self._matrix, self._box, self._font = raw.FS_MATRIX(), raw.FS_RECTF(), ctypes.create_string_buffer(128)
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
@@ -101,9 +103,25 @@ class Characters:
         if right < left:
             left, right = right, left
         text = self._text[start:end]
+        if style.symbols:
+            text = _PRIVATE.sub(lambda sign: in_font(sign[0], style.symbols), text)
         return TypedWord(
             text, left, right, y, style.size, style.is_bold, frame, is_spaced, characters=self, start=start, style=style
         )
+
+    def _whole_text(self) -> str:
+        """With each character at its own index. PDFium's quick way leaves some out, and masks others."""
+        count = self._owner.count_chars()
+        buffer = (ctypes.c_ushort * (2 * count + 1))()
+        length = raw.FPDFText_GetText(self._page, 0, count, buffer) - 1
+        text = bytes(buffer)[: 2 * max(0, length)].decode("utf-16-le", "surrogatepass")
+        if length == len(text) == count:
+            return re.sub("\ufffe", lambda masked: self._character(masked.start()), text)
+        return "".join(map(self._character, range(count)))
+
+    def _character(self, index: int) -> str:
+        code = raw.FPDFText_GetUnicode(self._page, index)
+        return chr(code) if code <= 0x10FFFF else "\ufffd"
 
     def _level_parts(self, word: TypedWord) -> list[TypedWord]:
         start, end, shift = word.start, word.start + len(word.text), _SHIFT * word.size
@@ -136,9 +154,17 @@ class Characters:
         is_bold = mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE or bool(_BOLD.search(font.value))
         degrees = math.degrees(math.atan2(matrix.b * size, matrix.a * size))
         frame = _frame(round(degrees) if math.isfinite(degrees) else 0)
-        style = Style(source, address, max(0.1, abs(size) * math.hypot(matrix.c, matrix.d)), is_bold, frame, mode)
+        symbols = _symbols(font.value)
+        style = Style(
+            source, address, max(0.1, abs(size) * math.hypot(matrix.c, matrix.d)), is_bold, frame, symbols, mode
+        )
         self._styles[address] = style
         return style
+
+
+@lru_cache(256)
+def _symbols(font: bytes) -> str:
+    return symbol_font(font.decode("latin-1").rpartition("+")[2].removesuffix("-Regular"))
 
 
 @cache

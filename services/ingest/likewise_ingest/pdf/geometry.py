@@ -184,4 +184,8 @@ def by_frame(words: list[Word]) -> list[list[Word]]:
     frames: dict[Frame, list[Word]] = {}
     for word in words:
         frames.setdefault(word.frame, []).append(word)
-    return sorted(frames.values(), key=lambda found: -sum([len(word.text) for word in found]))
+    return sorted(frames.values(), key=text_length, reverse=True)
+
+
+def text_length(words: list[Word]) -> int:
+    return sum([len(word.text) for word in words])

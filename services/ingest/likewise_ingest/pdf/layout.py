@@ -99,7 +99,9 @@ def _split(column: list[Line], page: int, leading: float) -> Iterator[Passage]:
 
 def _breaks(line: Line, below: Line, room: float, leading: float) -> bool:
     step = _drop(line, below) / max(line.size, below.size)
-    if abs(line.size - below.size) > 0.08 * line.size or _ITEM.match(below.text) or below.opens_note:
+    # A line with much code or many small capitals in it counts as a little smaller.
+    leeway = 0.12 if below.text[:1].islower() and not is_closed(line.text) else 0.08
+    if abs(line.size - below.size) > leeway * line.size or _ITEM.match(below.text) or below.opens_note:
         return True
     if below.text[:1].islower() and not _NUMBERED.match(below.text):
         return step > 2 * leading or (step > 1.25 * leading and is_closed(line.text))

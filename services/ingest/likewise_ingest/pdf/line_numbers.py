@@ -3,8 +3,8 @@
 A list and a table's first column count too. Only line numbers go on through sentences, or past blank lines.
 """
 
+import math
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -61,6 +61,7 @@ def _is_aligned(number: Word, other: Word) -> bool:
 
 
 def _numbers_lines(column: list[Word], words: list[Word], is_next: bool) -> bool:
+    """`is_next` tells that it goes on from the line numbers before it."""
     ids, size = set(map(id, column)), column[0].size
     left, right = min(number.left for number in column), max(number.right for number in column)
     top, bottom = column[0].y - size, column[-1].y + size
@@ -68,34 +69,43 @@ def _numbers_lines(column: list[Word], words: list[Word], is_next: bool) -> bool
     if sum(word.left < right and left < word.right for word in others) > len(column) / 10:
         return False
     heights = [word.y for word in others]
-    kinds: Counter[str] = Counter()
-    ending = ""
+    lines = []
     for number in column:
         level = others[bisect_left(heights, number.y - 0.5 * size) : bisect_left(heights, number.y + 0.5 * size)]
         level.sort(key=lambda word: word.left)
         if len(column) < 3 and level and level[0].left < left < level[-1].left:
             return False
-        line = [word for word in level if word.left > left] or level
-        kinds[_kind(line, ending if len(column) < 2 or _step(*column[:2]) == 1 else "")] += 1
-        ending = line[-1].text[-1:] if line else ""
-    if kinds["row"] > len(column) / 2:
+        lines.append([word for word in level if word.left > left] or level)
+    blank = sum(not line for line in lines)
+    if sum(map(_is_row, lines)) > len(column) / 2:
         return False
-    gaps = [below.y - number.y for number, below in pairwise(column)]
-    is_pleading = (
-        column[0].text == "1"
-        and len(column) in _PLEADING_LINES
-        and max(gaps) - min(gaps) < 0.5 * size < min(gaps) / 3.4
-    )
-    is_sparse = len(column) >= 10 and kinds["blank"] > 0.3 * len(column) and int(column[-1].text) < 1000
-    return (
-        (is_next and kinds["blank"] < len(column)) or is_pleading or is_sparse or kinds["wrapped"] >= 0.2 * len(column)
-    )
+    if (is_next and blank < len(column)) or _is_pleading(column):
+        return True
+    if len(column) >= 10 and blank > 0.3 * len(column) and int(column[-1].text) < 1000:
+        return True
+    # Where only some lines have a number, the line above each is not among these.
+    aboves = [[], *lines[:-1]] if _step(column[0], column[-1]) < len(column) else [[]] * len(lines)
+    is_each_numbered = sum(map(len, lines)) == len(others)
+    edge = max((word.right for word in others), default=0) if is_each_numbered else math.inf
+    return sum(_goes_on_from(above, line, edge) for above, line in zip(aboves, lines, strict=True)) >= len(column) / 5
 
 
-def _kind(line: list[Word], ending: str) -> str:
-    """`ending` is the last character of the line above."""
-    if not line:
-        return "blank"
-    if any(after.left - word.right > 2 * word.size for word, after in pairwise(line[1:] if len(line) > 5 else line)):
-        return "row"
-    return "wrapped" if line[0].text[:1].islower() and len(line) > 3 and ending not in (";", ":", ".") else "opening"
+def _is_pleading(column: list[Word]) -> bool:
+    """Its numbers are printed evenly down the whole page, whatever the text does."""
+    if column[0].text != "1" or len(column) not in _PLEADING_LINES:
+        return False
+    gaps = [(below.y - number.y) / number.size for number, below in pairwise(column)]
+    return min(gaps) > 1.7 and max(gaps) - min(gaps) < 0.5
+
+
+def _is_row(line: list[Word]) -> bool:
+    # A clause's number, or the Q. of a question, may stand apart from a long line.
+    return any(after.left - word.right > 2 * word.size for word, after in pairwise(line[len(line) > 5 :]))
+
+
+def _goes_on_from(above: list[Word], line: list[Word], edge: float) -> bool:
+    """Whether a sentence runs from one line into the other. `edge` is where a full line ends."""
+    if len(line) <= 3 or (above and above[-1].text.endswith((";", ":", "."))):
+        return False
+    is_full = len(above) > 7 and edge - above[-1].right < line[0].width + line[0].size
+    return is_full or line[0].text[:1].islower()

@@ -21,7 +21,9 @@ def without_margins(pages: list[list[Line]]) -> list[list[Line]]:
     counts = Counter(key for page, edge in enumerate(edges) for key in {k for line in edge for k in _keys(line, page)})
 
     def is_margin(line: Line, page: int) -> bool:
-        repeats = max(sum(counts[text, height + near] for near in (-1, 0, 1)) for text, height in _keys(line, page))
+        # A page that lay askew in a scanner lay a little higher or lower too.
+        nearby = range(-5, 6) if line.frame.degrees % 90 else range(-1, 2)
+        repeats = max(sum(counts[text, height + near] for near in nearby) for text, height in _keys(line, page))
         # Pages may well begin with the same sentence, as a form's do. A notice in the margin has smaller type.
         is_sentence = line.text.endswith(".") and len(line.text.split()) > 4 and line.size >= 0.95 * body_size
         return (repeats > 1 and not is_sentence) or bool(_PAGE_NUMBER.fullmatch(line.text))

@@ -9,7 +9,7 @@ from likewise_ingest.pdf.annotations import Annotations
 from likewise_ingest.pdf.characters import typed_words
 from likewise_ingest.pdf.drawing import Drawing
 from likewise_ingest.pdf.entries import entry_words, with_entries
-from likewise_ingest.pdf.geometry import Frame, Rect, Sheet, Stroke, Word, by_frame, rows
+from likewise_ingest.pdf.geometry import Frame, Rect, Sheet, Stroke, Word, by_frame, rows, text_length
 from likewise_ingest.pdf.hidden import is_text_layer, without_hidden
 from likewise_ingest.pdf.rendering import left_out, rendered
 from likewise_ingest.pdf.struck import without_struck
@@ -21,8 +21,8 @@ _LOST = re.compile("[\x00\x01\x03-\x1f\ufffd]")
 _STAMP_CHARACTERS = 200
 _MARGIN = 0.1
 _LAYER_CHARACTERS = 20
-# Shares of the page. Smaller pictures are logos, or on a typed page illustrations.
-_SMALL_PICTURE, _LARGE_PICTURE = 0.02, 0.12
+# Shares of the page. Smaller pictures are icons, or on a typed page logos and signatures.
+_SMALL_PICTURE, _LARGE_PICTURE = 0.005, 0.03
 _OUTLINE_SEGMENTS = 300
 
 
@@ -69,20 +69,17 @@ class Page:
         # A picture with much text over it is that text's background, or has been through OCR.
         large = [picture for picture in pictures if picture.area > _LARGE_PICTURE * bounds.area]
         bare = [picture for picture in large if _characters_in(picture, body) < 2 * _STAMP_CHARACTERS]
-        if not bare:
-            return False
-        pixels = self.picture(GLANCE_PIXELS)
-        return any(has_lines_of_print(_cropped(pixels, picture, bounds)) for picture in bare)
+        return any(has_lines_of_print(self.picture(GLANCE_PIXELS, picture)) for picture in bare)
 
-    def picture(self, pixels: int) -> np.ndarray:
+    def picture(self, pixels: int, part: Rect | None = None) -> np.ndarray:
         """In grey and unturned, without the text that is known already."""
         with left_out([] if self._is_unmapped else [source for source, _, _ in self._drawing.texts.values()]):
-            return rendered(self._page, self.sheet.bounds, pixels)
+            return rendered(self._page, part or self.sheet.bounds, pixels)
 
     def words(self, scanned: list[Word]) -> list[list[Word]]:
         """With those that OCR found: the words of each frame, beginning with the page's main one."""
         typed = [word for word in self._words if not (scanned and is_text_layer(word))]
-        frames = by_frame(scanned + typed) or [[]]
+        frames = sorted(by_frame(scanned) + by_frame(typed), key=text_length, reverse=True) or [[]]
         shown = Frame.at(self.sheet.rotation)
         # A sentence that is upright as the page is shown leads, however long the sideways table that it introduces.
         if frames[0] and not frames[0][0].frame.is_near(shown):
@@ -108,9 +105,3 @@ def _through(rect: Rect, frame: Frame) -> Stroke:
 
 def _characters_in(rect: Rect, words: list[Word]) -> int:
     return sum(len(word.text) for word in words if rect.holds(*word.centre))
-
-
-def _cropped(pixels: np.ndarray, rect: Rect, bounds: Rect) -> np.ndarray:
-    scale = pixels.shape[1] / bounds.width
-    top, bottom = (round((bounds.top - y) * scale) for y in (rect.top, rect.bottom))
-    return pixels[top:bottom, round((rect.left - bounds.left) * scale) : round((rect.right - bounds.left) * scale)]

@@ -16,7 +16,8 @@ def has_lines_of_print(pixels: np.ndarray) -> bool:
     """Whether it is mostly paper, with lines of print across or down it. A photo or a chart is not."""
     if min(pixels.shape) <= 2 * _REACH or np.mean(pixels > np.percentile(pixels, 75) - 40) < 0.65:
         return False
-    return _lines(pixels) >= 2 or _lines(pixels.T) >= 2
+    # One dense band may be a chart's scale, unless there is room for nothing else.
+    return _lines(pixels) >= (1 if pixels.shape[1] > 6 * pixels.shape[0] else 2) or _lines(pixels.T) >= 2
 
 
 def _strokes(pixels: np.ndarray) -> np.ndarray:
