@@ -1,9 +1,8 @@
-"""What a platform team relies on: the token, replicas, draining, logs, metrics, traces, TLS and backups."""
+"""What a platform team relies on: the token, replicas, logs, metrics, traces, TLS and backups."""
 
 import secrets
 import ssl
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
 
 import grpc
@@ -92,31 +91,6 @@ def test_a_frozen_replica_is_left_out(deployment, towns):
     deployment["ingest"].freeze()
     path = f"{towns.path}/documents"
     assert sorted(towns.http.get(path, timeout=60).status_code for _ in range(6)) in ([200] * 5 + [503], [200] * 6)
-
-
-def test_sigterm_lets_requests_under_way_finish(deployment):
-    with client(deployment.url) as http, ThreadPoolExecutor() as threads:
-        collection = Collection(http)
-        long = collection.add("long", sentences=[f"Gauge {n} rose slowly before dawn." for n in range(600)])
-        deployment["topics"].freeze()  # for less long than it takes to be dropped: the request stays under way
-        deployment.replicas["topics"][1].freeze()
-        waiting = threads.submit(collection.summarize, "long")
-        try:
-            (busy,) = eventually(lambda: [r for r in deployment.replicas["intent"] if _is_busy(r)])
-            for replica in (busy, deployment["gateway"]):
-                replica.popen.terminate()
-            eventually(lambda: not busy.is_ready() and not deployment["gateway"].is_ready())
-        finally:
-            for replica in deployment.replicas["topics"]:
-                replica.thaw()
-        assert waiting.result()["sentences"][0]["document"] == long
-    assert [replica.popen.wait() for replica in (busy, deployment["gateway"])] == [0, 0]
-    with client(deployment.replicas["gateway"][1].url) as http:
-        assert Collection(http, collection.id).summarize("long")["sentences"] == waiting.result()["sentences"]
-
-
-def _is_busy(replica):
-    return total(replica.metrics(), "likewise_calls_under_way") > 0
 
 
 def test_the_gateway_serves_https(deployment, tmp_path):

@@ -17,7 +17,9 @@ def test_every_view_passes_a_scan_and_fits_the_screen(stranger, towns, visiting,
         expect(page.locator(sign).first).to_be_attached()
         if page.locator(".handle[aria-expanded=false]").is_visible():
             page.locator(".handle").click()
-        for violation in Axe().run(page).response["violations"]:
+        if not page.evaluate("'axe' in window"):  # Axe.run would load it each time, and fetch all that passed too
+            page.evaluate(Axe().axe_script)
+        for violation in page.evaluate("axe.run({resultTypes: ['violations']}).then(found => found.violations)"):
             faults.extend((sign, violation["id"], node["html"]) for node in violation["nodes"])
         if page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append((sign, "wider than the screen"))
