@@ -20,7 +20,7 @@ spec:
             timeoutSeconds: 5
           resources:
             requests: { cpu: "250m", memory: 256Mi }
-            limits: { memory: 2Gi }
+            limits: { memory: 4Gi } # OCR reads up to four pages at once
 ---
 apiVersion: v1
 kind: Service

@@ -139,6 +139,13 @@ def test_a_picture_of_too_many_pixels_is_refused_unopened(side):
         outline(data[:12] + header + struct.pack(">I", zlib.crc32(header)) + data[33:])
 
 
+def test_a_picture_of_too_many_pixels_in_a_pdf_is_named_and_left_unopened():
+    data = pages((printed(size=(99_999, 1)), "A view follows.")).replace(b"/Height 1\n", b"/Height 9999\n")
+    assert read_file("file", data, {}).warnings == [
+        "A picture on page 1 has over 120 million pixels, and was not read."
+    ]
+
+
 def test_a_scan_of_too_many_pages_is_refused_before_any_is_read(monkeypatch):
     monkeypatch.setattr("likewise_ingest.scans.needs.MAX_SCANNED_PAGES", 2)
     dot = Image.new("1", (1, 1))

@@ -10,7 +10,10 @@ import pypdfium2
 import pytest
 
 from harness.files import column, outline, pdf
+from likewise.v1.ingest_pb2 import Source
+from likewise_common.places import sentence_places
 from likewise_ingest.pdf.reading import read_pdf
+from likewise_ingest.reading import read
 from likewise_ingest.refusal import Refusal
 from likewise_ingest.scans.needs import NeedsOcr
 
@@ -220,6 +223,7 @@ def test_an_empty_cell_keeps_its_place_in_a_table_without_rules():
     rows = [("", "Ordered", "Sent"), ("Pumps", "12", "10"), ("Valves", "", "14")]
     cells = [(50 + 150 * x, 120 + 12 * y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row) if cell]
     assert paragraphs(pdf(cells)) == ["| Ordered | Sent", "Pumps | 12 | 10", "Valves | | 14"]
+    assert [place.page for place in sentence_places(read(Source(name="table", file=pdf(cells))))] == [1, 1, 1]
 
 
 @pytest.mark.parametrize("program", ["chromium", "libreoffice"])

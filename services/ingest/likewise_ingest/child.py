@@ -2,6 +2,8 @@
 
 import gc
 import json
+import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -16,6 +18,9 @@ from likewise_ingest.scans.needs import NeedsOcr
 
 # A process keeps the memory that it once needed, so one that has been given this much is not used again.
 _LARGE_BYTES = 4 * 2**20
+# A process that has done OCR holds its models, so it ends when no page has come for this long.
+_IDLE_S = 60
+_idle_timers: list[threading.Timer] = []
 
 gc.set_threshold(200_000)  # or a long file's many objects are searched for garbage again and again
 
@@ -36,12 +41,16 @@ def read_source(payload: bytes, _seconds: float) -> bytes:
 
 
 def scan_page(payload: bytes, _seconds: float) -> bytes:
+    while _idle_timers:
+        _idle_timers.pop().cancel()
     number, source = _parts(payload)
     try:
         with _refusing(source):
             return catalog.scan_page(source.name, source.file, number).encode()
     finally:
         gc.collect()  # a page's few objects would never set it off, however large they are
+        _idle_timers.append(threading.Timer(_IDLE_S, os._exit, [0]))
+        _idle_timers[0].start()
 
 
 def _parts(payload: bytes) -> tuple[Any, Source]:

@@ -17,8 +17,8 @@ MAX_READ_S = 120
 MAX_READ_BYTES = 2 * 2**30
 MAX_FAILED_PAGES = 3
 
-# Each takes a core, and about half a gigabyte.
-_SCANNERS = min(CORES, 8)
+# Each takes a core, and up to 700 MB.
+_SCANNERS = min(CORES, 4)
 
 
 class Isolation:
@@ -56,11 +56,15 @@ class Isolation:
         limit = TimeLimit(is_cancelled=lambda: ended.is_set() or is_over())
 
         def scan_page(number: int) -> tuple[int, str]:
-            try:
-                found = self._scanners.call("scan_page", _payload(number, source), tenant, limit, self._seconds)
-            except DiedError:
-                return number, FAILED
-            return number, found.decode()
+            for _ in range(2):  # its process may have died of another cause, or just have ended for being idle
+                try:
+                    found = self._scanners.call("scan_page", _payload(number, source), tenant, limit, self._seconds)
+                except TooSlowError:
+                    break
+                except DiedError:
+                    continue
+                return number, found.decode()
+            return number, FAILED
 
         threads, failures = ThreadPoolExecutor(_SCANNERS), 0
         try:

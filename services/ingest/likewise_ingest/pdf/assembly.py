@@ -48,11 +48,14 @@ class Assembly:
 
     def _paragraph(self, passage: Passage, vocabulary: Vocabulary) -> Paragraph:
         texts = vocabulary.join([line.text for line in passage.lines])
-        anchors, heading_end, is_all_bold = [], 0, True
+        anchors: list[Anchor] = []
+        heading_end, is_all_bold = 0, True
         for line, start in zip(passage.lines, accumulate(map(len, texts), initial=0), strict=False):
             sheet = self._sheets[line.page]
             for offset, left, right, y in line.stretches:
-                anchors.append(Anchor(start + offset, sheet.number, box=sheet.box(line.rect(left, right, y))))
+                # A row may open with an empty cell, which is on the page too.
+                at = start + offset if anchors else 0
+                anchors.append(Anchor(at, sheet.number, box=sheet.box(line.rect(left, right, y))))
             if is_all_bold and line.bold_end and not line.is_row:
                 heading_end = start + line.bold_end
             is_all_bold = is_all_bold and line.is_bold

@@ -90,7 +90,7 @@ class Characters:
             is_backward = has_right_to_left and RIGHT_TO_LEFT.search(word.text)
             for part in word.letters() if is_backward else self._level_parts(word):
                 # Each half of a spread may hold the other's text too, beyond its edge.
-                x, y = part.frame.point(part.left, part.y)
+                x, y = (part.left, -part.y) if part.frame is UPRIGHT else part.frame.point(part.left, part.y)
                 if left - part.size <= x <= right and bottom - part.size <= y <= top:
                     yield part
 
@@ -127,7 +127,8 @@ class Characters:
         start, end, shift = word.start, word.start + len(word.text), _SHIFT * word.size
         if end - start == 1:
             return [word]
-        if abs(self._origin(end - 1, word.frame)[1] - word.y) < shift and not _INNER_MARK.search(word.text):
+        is_plain = word.text.isalpha() or not _INNER_MARK.search(word.text)
+        if is_plain and abs(self._origin(end - 1, word.frame)[1] - word.y) < shift:
             return [word]
         levels = [self._origin(index, word.frame)[1] for index in range(start, end)]
         cuts = [at for at, (before, level) in enumerate(pairwise(levels), start + 1) if abs(level - before) > shift]

@@ -9,6 +9,7 @@ import pypdfium2
 from pypdfium2 import PdfMatrix, raw
 
 from likewise_ingest.pdf.geometry import Point, Rect, Stroke
+from likewise_ingest.refusal import MAX_PIXELS
 
 Colour = tuple[int, int, int, int]  # red, green, blue and opacity, up to 255
 
@@ -29,6 +30,7 @@ class Drawing:
         self.strokes: list[Stroke] = []
         self.areas: list[Area] = []
         self.pictures: list[Rect] = []
+        self.has_huge_picture = False
         self.curves = 0  # filled paths' segments, of which letters that were turned into outlines have many
         # By its address: a text object, how many areas were drawn before it, and the matrix of the forms around it.
         self.texts: dict[int, tuple[Any, int, PdfMatrix | None]] = {}
@@ -70,7 +72,15 @@ class Drawing:
                     rect = rect.within(clip)
                 self.areas.append(Area(len(self.areas), rect, None))
                 if kind == raw.FPDF_PAGEOBJ_IMAGE:
-                    self.pictures.append(rect)
+                    self._add_picture(source, rect)
+
+    def _add_picture(self, source: Any, rect: Rect) -> None:
+        self.pictures.append(rect)
+        width, height = ctypes.c_uint(), ctypes.c_uint()
+        raw.FPDFImageObj_GetImagePixelSize(source, width, height)
+        if width.value * height.value > MAX_PIXELS:
+            self.has_huge_picture = True
+            raw.FPDFPageObj_SetIsActive(source, False)  # so that it is never unpacked
 
     def _add_path(self, source: Any, matrix: PdfMatrix | None) -> None:
         is_filled, is_stroked = ctypes.c_int(), ctypes.c_int()

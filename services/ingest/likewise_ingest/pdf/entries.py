@@ -76,9 +76,9 @@ def _slots(row: list[Word], number: int) -> Iterator[_Slot]:
         yield _Slot(last.y, last.right, float("inf"), number, is_open=True)
     if _BLANK.search(last.text):
         yield _Slot(last.y, last.left, last.right + 10 * last.size, number, is_open=False)
-    start = None
+    start, has_blank = None, _BLANK.search(" ".join([word.text for word in row]))
     for word, after in pairwise(row):
-        if not word.text or _BLANK.search(word.text):
+        if not word.text or (has_blank and _BLANK.search(word.text)):
             start = word.left if start is None else start
             yield _Slot(word.y, start, after.left if after.text else after.right, number, is_open=False)
             continue

@@ -3,6 +3,8 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple, Self
 
 from likewise_ingest.paragraphs import Box
@@ -171,7 +173,7 @@ def rows(words: Iterable[Word]) -> Iterator[list[Word]]:
     """Words that follow one another on the same level."""
     row: list[Word] = []
     for word in words:
-        if row and not (word.is_level_with(row[0]) or word.is_level_with(row[-1])):
+        if row and word.y != row[-1].y and not (word.is_level_with(row[0]) or word.is_level_with(row[-1])):
             yield row
             row = []
         row.append(word)
@@ -182,8 +184,8 @@ def rows(words: Iterable[Word]) -> Iterator[list[Word]]:
 def by_frame(words: list[Word]) -> list[list[Word]]:
     """The frame with most text comes first."""
     frames: dict[Frame, list[Word]] = {}
-    for word in words:
-        frames.setdefault(word.frame, []).append(word)
+    for frame, group in groupby(words, attrgetter("frame")):
+        frames.setdefault(frame, []).extend(group)
     return sorted(frames.values(), key=text_length, reverse=True)
 
 

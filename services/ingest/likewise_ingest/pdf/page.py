@@ -37,6 +37,7 @@ class Page:
             page.close()
             page = document[number - 1]
         self._page, self._drawing = page, Drawing(page)
+        self.has_huge_picture = self._drawing.has_huge_picture
         self.strokes = self._drawing.strokes + self.annotations.strokes
         self._words, self.has_hidden = without_hidden(typed_words(page), self._drawing, page)
         text = "".join([word.text for word in self._words])

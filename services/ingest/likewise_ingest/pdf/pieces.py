@@ -61,7 +61,8 @@ def pieces(words: list[Word]) -> Iterator[Line]:
     for word in words:
         if run:
             gap = word.left - run[-1].right
-            if not word.is_level_with(largest) or not -1.5 * word.size < gap <= _GUTTER * max(word.size, largest.size):
+            is_level = word.y == largest.y or word.is_level_with(largest)
+            if not is_level or gap <= -1.5 * word.size or (gap > _GUTTER * word.size and gap > _GUTTER * largest.size):
                 yield _piece(run)
                 run = []
         if not run or word.size > largest.size:

@@ -9,7 +9,7 @@ from pypdfium2 import raw
 from likewise_ingest.paragraphs import Reading
 from likewise_ingest.pdf.assembly import Assembly
 from likewise_ingest.pdf.page import Page
-from likewise_ingest.refusal import ENCRYPTED, MAX_PAGES, Refusal, check_count
+from likewise_ingest.refusal import ENCRYPTED, MAX_PAGES, MAX_PIXELS, Refusal, check_count
 from likewise_ingest.scans.findings import OCR_PIXELS, Findings, on_pages
 from likewise_ingest.scans.needs import NeedsOcr, Scanned
 
@@ -20,7 +20,7 @@ _XFA = "is a form that only Adobe's programs can show. Print it to PDF from one 
 def read_pdf(data: bytes, scanned: Scanned) -> Reading:
     """Raises NeedsOcr with the pages that must be in `scanned` first."""
     assembly, findings = Assembly(), Findings(scanned)
-    waiting, hiding, losing = [], [], []
+    waiting, hiding, losing, huge = [], [], [], []
     with _opened(data) as document:
         has_attachments = document.count_attachments() > 0
         for number in range(1, len(document) + 1):
@@ -32,6 +32,7 @@ def read_pdf(data: bytes, scanned: Scanned) -> Reading:
                     assembly.add_page(page.sheet, words, page.strokes + findings.rules(number))
                 hiding += [number] * page.has_hidden
                 losing += [number] * page.has_lost
+                huge += [number] * page.has_huge_picture
                 has_attachments = has_attachments or page.annotations.has_attachment
     if waiting:
         raise NeedsOcr(waiting)
@@ -39,6 +40,7 @@ def read_pdf(data: bytes, scanned: Scanned) -> Reading:
         *findings.warnings(),
         *on_pages("Text that is hidden from view on {} was left out.", hiding),
         *on_pages("Some characters on {} could not be read, as their font does not say which they are.", losing),
+        *on_pages(f"A picture on {{}} has over {MAX_PIXELS // 10**6} million pixels, and was not read.", huge),
         *["The files that are attached to this PDF were not read. Add each by itself."] * has_attachments,
     ]
     return findings.checked(Reading(assembly.paragraphs(), warnings))
