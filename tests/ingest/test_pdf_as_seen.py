@@ -284,6 +284,10 @@ def test_a_box_lies_over_its_ink_on_a_page_that_is_cropped_and_turned(rotation):
     assert read_pdf(data, {}).paragraphs[0].anchors[0].box == pytest.approx(shares, abs=0.01)
 
 
+def test_a_crop_box_that_lies_off_its_page_hides_nothing():
+    assert outline(drawn(TERM, page="/CropBox[700 900 800 1000]")) == ["Pay within ninety thirty days."]
+
+
 def test_attached_files_are_named_as_unread():
     document = pypdfium2.PdfDocument(drawn(TERM))
     document.new_attachment("annex.txt").set_data(b"Annex.")

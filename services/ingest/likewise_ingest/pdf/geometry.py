@@ -102,7 +102,7 @@ class Sheet(NamedTuple):
         down = (page.top - rect.top) / page.height, (page.top - rect.bottom) / page.height
         for _ in range(self.rotation // 90):
             across, down = (1 - down[1], 1 - down[0]), across
-        return Box(max(0, across[0]), max(0, down[0]), min(1, across[1]), min(1, down[1]))
+        return Box(*[0 if edge < 0 else min(1, edge) for edge in (across[0], down[0], across[1], down[1])])
 
 
 @dataclass(slots=True)

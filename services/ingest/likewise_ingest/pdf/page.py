@@ -31,6 +31,11 @@ class Page:
 
     def __init__(self, document: pypdfium2.PdfDocument, number: int) -> None:
         page = document[number - 1]
+        if not Rect(*page.get_bbox()).area:  # its crop box lies off the page, and viewers then ignore it
+            page.set_cropbox(*page.get_mediabox())
+            page.set_rotation(page.get_rotation())  # which makes PDFium measure it again
+        if not Rect(*page.get_bbox()).area:
+            raise pypdfium2.PdfiumError("The page has no size.")
         self.sheet = Sheet(number, Rect(*page.get_bbox()), page.get_rotation())
         self.annotations = Annotations(page)
         if self.annotations.merge_drawn():

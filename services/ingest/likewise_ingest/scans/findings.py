@@ -114,7 +114,7 @@ def _is_doubtful(line: FoundLine) -> bool:
     edges = [line.left, *(edge for word in line.words for edge in (word.left, word.right)), line.right]
     has_hole = any(end - start > 2.5 * line.size for start, end in zip(edges[::2], edges[1::2], strict=True))
     is_sure = _is_legible(line) and line.confidence >= _SURE and not has_hole
-    return not is_sure and (_is_legible(line) or _is_long(line))
+    return not is_sure and (_is_legible(line) or line.right - line.left > 3 * line.size)
 
 
 def _is_long(line: FoundLine) -> bool:
