@@ -11,7 +11,8 @@ from harness.support import eventually, ok, problem
 from likewise import Client
 from likewise.v1.ingest_pb2 import CreateDocumentRequest, DocumentRef, Source
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.database import open_database
+from likewise_common.database import new_id, open_database
+from likewise_common.database.postgres import migrate
 from likewise_common.errors import NotFoundError, StorageFullError
 from likewise_common.settings import Settings
 from likewise_common.time_limit import OverError, TimeLimit
@@ -93,9 +94,13 @@ class Ingest:
         return DocumentRef(collection=self.collection, id=self.backlog.read(request, [1, 2, 3], TimeLimit(0)).id)
 
 
-@pytest.fixture
-def ingest(tmp_path):
-    with open_database(Settings(data_dir=tmp_path), "ingest") as database:
+@pytest.fixture(params=["sqlite", "postgres"])
+def ingest(request, tmp_path):
+    settings = Settings(data_dir=tmp_path)
+    if request.param == "postgres":
+        settings = Settings(database_url=request.getfixturevalue("postgres").create_database(new_id("scans")))
+        migrate(settings, "ingest")
+    with open_database(settings, "ingest") as database:
         yield Ingest(database)
 
 
@@ -131,6 +136,16 @@ def test_a_scan_that_is_deleted_while_it_is_read_leaves_no_document(ingest):
         ingest.pages.allow(3)
     assert ingest.store.collection(ingest.collection).document_count == 0
     assert ingest.scans.scans(ingest.collection) == []
+
+
+def test_a_file_that_was_read_before_is_known_by_its_name_and_bytes(ingest):
+    with ingest.running():
+        scan = ingest.add("lease")
+        ingest.pages.allow(3)
+        eventually(lambda: ingest.scans.scan(scan).state == "done")
+    sources = [Source(name="lease", file=bytes(60)), Source(name="lease", file=b"1"), Source(name="b", file=bytes(60))]
+    requests = [CreateDocumentRequest(collection=ingest.collection, source=source) for source in sources]
+    assert [ingest.scans.earlier_content(request) is not None for request in requests] == [True, False, False]
 
 
 def test_scans_that_wait_count_as_storage_and_belong_to_their_tenant(ingest):
