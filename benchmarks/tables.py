@@ -10,7 +10,8 @@ from benchmarks.measuring import read_lines
 from likewise.v1.solver_pb2 import Column
 from likewise_common.arrays import Floats, pack, pack_sparse
 from likewise_common.rpc.columns import PackedTable
-from likewise_topics.terms import Text, count_terms, is_topical
+from likewise_common.terms import Kind, count_terms
+from likewise_common.words import Text
 from likewise_topics.training import DEFAULT_TOPICS, train
 
 TOPICS = [f"topic_{n}" for n in range(1, DEFAULT_TOPICS + 1)]
@@ -37,9 +38,9 @@ class Rows:
         """Merit is SuDocu's. Concepts are pairs of content words, weighed by the documents that hold them."""
         documents = [document["sentences"] for document in read_lines(data / "subsume/documents.jsonl")]
         sentences = [sentence for document in documents for sentence in document]
-        terms, counts = count_terms(sentences)
+        terms, kinds, counts = count_terms(sentences)
         topics, merit = train(map(Text, documents), DEFAULT_TOPICS).score(terms, counts)
-        pairs = counts[:, [n for n, term in enumerate(terms) if " " in term and all(map(is_topical, term.split()))]]
+        pairs = counts[:, np.flatnonzero(kinds == Kind.PAIR)]
         ends = np.cumsum([len(document) for document in documents])
         weights = sum(pairs[start:end].sum(axis=0) > 0 for start, end in zip([0, *ends], ends, strict=False))
         words = np.array([len(sentence.split()) for sentence in sentences], float)

@@ -1,4 +1,5 @@
 import gc
+import os
 from contextlib import closing
 
 import hypothesis
@@ -7,7 +8,9 @@ import pytest
 from harness.servers import Postgres
 from harness.support import KEY, Collection, client
 from likewise_cli.embedded import run_embedded
+from likewise_common.errors import LikewiseError
 from likewise_common.settings import Settings
+from likewise_intent.english.wordnet import load_wordnet
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -86,3 +89,11 @@ def collection(http):
 def towns(http):
     """Shared: a test may add intents to it, but no documents or topic models."""
     return Collection(http).add_towns()
+
+
+@pytest.fixture(scope="session")
+def wordnet():
+    try:
+        return load_wordnet(Settings().wordnet)
+    except LikewiseError as error:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(error))

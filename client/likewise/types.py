@@ -189,7 +189,7 @@ class Intent(Model):
     method: str | None = None
     """The method that your PaQL was saved with."""
     topic_model: int
-    """The version that gives the topic columns their meaning."""
+    """The version that gives the topic columns their meaning, or 0 while the PaQL has had no need of one."""
     created_at: str
     """When this revision was made."""
 
@@ -214,6 +214,8 @@ class Agreement(Model):
 class Report(Model):
     examples: list[Agreement]
     """For the latest 20, if there are at least two."""
+    outlook: str
+    """How much the intent will find, in plain words."""
     next_document: str | None = None
     """The document whose summary is most in doubt, and so the most useful as a further example."""
 
@@ -305,7 +307,7 @@ class ChosenSentence(Model):
     score: float
     """The sentence's `merit`."""
     topics: list[float]
-    """Its `topic_1`, `topic_2` and so on."""
+    """Its `topic_1`, `topic_2` and so on. Empty where the summary used no `topic_model`."""
     why: Why | None = None
     """Under `auto`, for up to 200 sentences."""
     kept: list[KeptSpan]
@@ -389,9 +391,11 @@ class Summary(Model):
     relaxed: list[Relaxation]
     """The bounds that had to be widened."""
     confidence: float
-    """From 0 to 1, that the documents hold what was asked for at all. For examples, a calibrated probability."""
+    """The probability that the documents hold what was asked for at all."""
+    presence: str
+    """One of `found`, `unsure`, `absent`. `found` from a `confidence` of 0.6, and `absent` under 0.25."""
     absent: bool
-    """The documents seem to lack it: `confidence` is under 0.25. The sentences are then merely the nearest."""
+    """Whether `presence` is `absent`. The sentences are then merely the nearest, and no answer."""
     evidence: list[Evidence]
     """The chains, concepts or tree that a classical method went by."""
     solve: Solve

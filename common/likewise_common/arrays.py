@@ -23,13 +23,27 @@ def unpack(array: Array) -> NDArray[Any]:
     return np.frombuffer(array.data, array.dtype).reshape(tuple(array.shape))
 
 
-def pack_sparse(matrix: csr_array) -> SparseMatrix:
-    return SparseMatrix(
-        offsets=pack(matrix.indptr), indexes=pack(matrix.indices), values=pack(matrix.data), width=matrix.shape[1]
-    )
+def pack_sparse(matrix: csr_array, narrow: bool = False) -> SparseMatrix:
+    """With `narrow`, a matrix of counts takes the smallest types that hold it."""
+    indexes, values = matrix.indices, matrix.data
+    if narrow:
+        indexes, values = (part.astype(np.min_scalar_type(int(part.max(initial=0)))) for part in (indexes, values))
+    return SparseMatrix(offsets=pack(matrix.indptr), indexes=pack(indexes), values=pack(values), width=matrix.shape[1])
 
 
 def unpack_sparse(matrix: SparseMatrix) -> csr_array:
     offsets = unpack(matrix.offsets)
     parts = (unpack(matrix.values), unpack(matrix.indexes), offsets)
     return csr_array(parts, shape=(len(offsets) - 1, matrix.width), copy=True)
+
+
+def quantized(vectors: Floats) -> Integers:
+    """A byte a number. Only each row's direction is kept."""
+    vectors = vectors.astype(np.float32)
+    return np.asarray(np.rint(vectors * (127 / np.abs(vectors).max(axis=1, keepdims=True).clip(1e-12))), np.int8)
+
+
+def unit(vectors: Floats | Integers) -> Floats:
+    """Each row at length 1, unless it is all zeros."""
+    rows = vectors.astype(np.float32)
+    return np.asarray(rows / np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1e-12)[:, None])

@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness.support import ok, problem, texts
+from likewise_common.terms import hashes
 from likewise_intent.corpus.concepts import concept_id
-from likewise_intent.corpus.terms import hashes
 
 
 def concept(words):

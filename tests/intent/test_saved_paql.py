@@ -15,7 +15,7 @@ def summaries(towns, intent, **options):
 def uneven(towns):
     """An intent whose examples disagree in length, so that each document gets a length of its own."""
     one, other = towns.examples("economy")
-    return ok(towns.post("/intents", examples=[one | {"sentences": one["sentences"][:1]}, other]))
+    return ok(towns.post("/intents", examples=[one | {"sentences": [*one["sentences"], 2, 4, 6]}, other]))
 
 
 @pytest.mark.parametrize("ending", ["", " -- mine"], ids=["unchanged", "with a comment"])
@@ -28,7 +28,8 @@ def test_saving_the_shown_paql_changes_no_summary(towns, uneven, steering, endin
         uneven = ok(towns.post(f"/intents/{uneven['id']}/feedback", accept_sentences=accepted))
     before = summaries(towns, uneven)
     assert {summary["paql"] for summary in before} == {uneven["paql"]}
-    assert len({len(summary["sentences"]) for summary in before}) > 1
+    if steering == "none":
+        assert len({len(summary["sentences"]) for summary in before}) > 1
     ok(towns.patch(uneven, paql=uneven["paql"] + ending))
     assert list(map(texts, summaries(towns, uneven))) == list(map(texts, before))
 

@@ -1,6 +1,7 @@
 """Summaries by example: their length, absence, readability and reasons."""
 
 import json
+import random
 
 import pytest
 
@@ -73,9 +74,48 @@ def test_an_empty_example_teaches_what_is_not_wanted(collection, weather):
     empty = {"document": collection.add("nothing", sentences=figurative), "sentences": []}
     examples = collection.get(f"/intents/{weather}")["examples"]
     ok(collection.patch({"id": weather}, examples=[*examples, empty]))
-    assert collection.summarize("target", intent=weather)["confidence"] < before
+    assert collection.summarize("target", intent=weather)["confidence"] < before - 0.3
     ok(collection.patch({"id": weather}, examples=[empty]))
-    assert collection.summarize("target", intent=weather)["sentences"] == collection.summarize("target")["sentences"]
+    summary = collection.summarize("target", intent=weather)
+    assert (summary["sentences"], summary["presence"]) == ([], "unsure")
+    assert "nothing to look for yet" in summary["reason"]
+    assert "nothing to look for yet" in collection.get(f"/intents/{weather}/report")["outlook"]
+
+
+def test_one_example_is_too_few_to_call_a_subject_absent(collection):
+    intent = taught(collection, WEATHER[:2])
+    collection.add("lacks", sentences=["The invoice is overdue.", "Please pay by Friday."])
+    assert collection.summarize("lacks", intent=intent)["presence"] == "unsure"
+
+
+def test_an_empty_summary_is_never_confident(collection, weather):
+    collection.add("has", sentences=[*OTHER, *WEATHER[:3]])
+    assert collection.summarize("has", intent=weather)["presence"] == "found"
+    assert collection.summarize("has", intent=weather, max_words=1)["presence"] == "unsure"
+
+
+def test_a_summary_of_many_documents_covers_those_that_have_the_subject(collection, weather):
+    for n in range(6):
+        collection.add(f"town {n}", sentences=[*OTHER[n:], *WEATHER[n : n + 3 * (n == 0) + 1]])
+    collection.add("lacks", sentences=OTHER)
+    towns = [f"town {n}" for n in range(6)]
+    for limits in ({}, {"max_sentences": 6}):
+        summary = collection.summarize(*towns, "lacks", intent=weather, **limits)
+        assert len({sentence["document_name"] for sentence in summary["sentences"]}) >= 5
+        assert set(texts(summary)) <= set(WEATHER)
+
+
+def test_examples_that_agree_only_in_position_teach_position(collection):
+    def shuffled(seed):
+        return random.Random(seed).sample([*OTHER, *WEATHER], 8)
+
+    examples = [{"document": collection.add(str(n), sentences=shuffled(n)), "sentences": [7]} for n in range(5)]
+    intent = ok(collection.post("/intents", examples=examples))["id"]
+    last = 0
+    for n in range(5, 11):
+        collection.add(str(n), sentences=shuffled(n))
+        last += 7 in [s["index"] for s in collection.summarize(str(n), intent=intent, readable=False)["sentences"]]
+    assert last >= 4  # by chance, about one
 
 
 def test_a_sentence_brings_the_one_it_refers_to_or_gives_way(collection, weather):
@@ -139,13 +179,14 @@ def test_a_report_finds_the_example_that_does_not_fit_and_a_document_to_do_next(
     report = towns.get(f"/intents/{ok(towns.post('/intents', examples=[*examples, odd]))['id']}/report")
     f1 = {entry["document"]: entry["f1"] for entry in report["examples"]}
     assert f1.pop(odd["document"]) < min(f1.values())
+    assert "Tested on each of 3 examples" in report["outlook"]
     assert report["next_document"] in set(towns.ids.values()) - {odd["document"], *f1}
     assert towns.get(f"/intents/{ok(towns.post('/intents', examples=examples[:1]))['id']}/report")["examples"] == []
 
 
 def test_other_weights_can_be_loaded_and_are_named_in_the_inputs(towns, tmp_path):
     file = json.loads((weights.FOLDER / "ranker.json").read_text())
-    file["weights"]["sentence"]["intercept"] += 1
+    file["weights"]["within_a_language"]["sentence"]["intercept"] += 1
     (tmp_path / "other.json").write_text(json.dumps(file))
     inputs = towns.summarize("eskerby", intent=towns.intent("economy")["id"])["inputs"]
     other = Ranker(tmp_path / "other.json").version

@@ -8,17 +8,17 @@ from harness.support import SAMPLES, Collection, client, eventually, ok, problem
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import open_database
 from likewise_common.settings import Settings
+from likewise_common.terms import count_terms
 from likewise_gateway.keys import open_keys
-from likewise_topics.runtime import Encoder
+from likewise_topics.runtime import Static
 from likewise_topics.store import Store
-from likewise_topics.terms import count_terms
 
 
 @pytest.fixture
-def encoded(monkeypatch):
-    """The sentences that reach the real encoder."""
-    seen, encode = [], Encoder.encode
-    monkeypatch.setattr(Encoder, "encode", lambda self, s, **rest: seen.extend(s) or encode(self, s, **rest))
+def analyzed(monkeypatch):
+    """The sentences that reach the real static embedding."""
+    seen, embed = [], Static.embed
+    monkeypatch.setattr(Static, "embed", lambda self, texts: seen.extend(texts) or embed(self, texts))
     return seen
 
 
@@ -46,14 +46,14 @@ def test_upload_order_does_not_change_the_topics(towns, collection):
     assert collection.add_towns(reverse=True).get("/topics") == towns.get("/topics")
 
 
-def test_unchanged_text_is_analyzed_once_for_each_tenant(http, url, settings, encoded):
+def test_unchanged_text_is_analyzed_once_for_each_tenant(http, url, settings, analyzed):
     sentence = "Only this test mentions the zeppelin."
     with open_keys(settings) as keys, client(url, keys.create("second")) as other:
         for caller, times in ((http, 1), (http, 1), (other, 2)):
             collection = Collection(caller)
             collection.add("note", text=sentence)
             assert collection.wait()["state"] == "ready"
-            assert encoded.count(sentence) == times
+            assert analyzed.count(sentence) == times
 
 
 def test_the_model_is_retrained_when_the_collection_has_doubled(collection):
@@ -94,16 +94,16 @@ def test_deleting_removes_what_was_derived(collection, settings):
     ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['eskerby']}"))
     eventually(lambda: stored(settings, "topics", "topics_analyses", collection) == 5)
     ok(collection.http.delete(collection.path))
-    for table in ("ingest_documents", "topics_analyses", "topics_models", "intent_revisions"):
+    for table in ("ingest_documents", "topics_analyses", "topics_vectors", "topics_models", "intent_revisions"):
         eventually(lambda table=table: stored(settings, table.split("_")[0], table, collection) == 0)
 
 
-def test_adding_a_document_analyzes_only_that_one(collection, encoded):
+def test_adding_a_document_analyzes_only_that_one(collection, analyzed):
     collection.add_towns().wait()
-    encoded.clear()
+    analyzed.clear()
     collection.add("note", text="Only this test mentions the funicular.")
     assert collection.wait()["state"] == "ready"
-    assert encoded == ["Only this test mentions the funicular."]
+    assert analyzed == ["Only this test mentions the funicular."]
 
 
 def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collection, settings):
@@ -112,13 +112,14 @@ def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collec
 
     def scores():
         model = store.model(CollectionRef(tenant="default", id=collection.id), 1)
-        return model.score(*count_terms(["The harbour ferry and the museum."]))[0].tolist()
+        terms = count_terms(["The harbour ferry and the museum."])
+        return model.score(terms.hashes, terms.counts)[0].tolist()
 
     collection.add_towns().add("secret", sentences=[f"Project Numbat buys quokka farm {n}." for n in range(9)])
-    collection.wait()
+    collection.get("/topics")
     assert "numbat" in words()
     with open_database(settings, "topics") as database:
-        store = Store(database, Encoder().name)
+        store = Store(database)
         before = scores()
         ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['secret']}"))
         assert collection.wait()["state"] == "ready"

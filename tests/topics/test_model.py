@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from gensim.models import LdaModel
 
+from likewise_common.terms import count_terms
+from likewise_common.words import Text
 from likewise_topics.model import Model
-from likewise_topics.terms import Text, count_terms
 from likewise_topics.training import train
 
 THEMES = [
@@ -22,7 +23,8 @@ def documents():
 
 
 def scores(model, *sentences):
-    return model.score(*count_terms(sentences))
+    terms = count_terms(sentences)
+    return model.score(terms.hashes, terms.counts)
 
 
 def test_topics_find_the_themes_in_their_own_spelling(documents):

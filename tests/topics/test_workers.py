@@ -38,7 +38,7 @@ def test_tenants_take_turns_at_the_cores_however_much_one_has_queued():
             yield from [gate.wait] if task.tenant == "first" else [lambda: ran.append(task.tenant)] * 2
             queued.release()
 
-        list(workers.spread(task, each()))
+        list(workers.spread(task.tenant, each()))
 
     with closing(Workers(1)) as workers:
         tasks = []
@@ -53,11 +53,11 @@ def test_tenants_take_turns_at_the_cores_however_much_one_has_queued():
 
 def test_a_tenants_endless_documents_hold_up_neither_another_tenant_nor_its_own_request():
     def endless(task):
-        for _ in workers.spread(task, itertools.repeat(lambda: time.sleep(0.001))):
+        for _ in workers.spread(task.tenant, itertools.repeat(lambda: time.sleep(0.001))):
             pass
 
     def short(task):
-        return list(workers.spread(task, [lambda: 1, lambda: 2]))
+        return list(workers.spread(task.tenant, [lambda: 1, lambda: 2]))
 
     with closing(Workers(2)) as workers:
         for key in range(50):
@@ -69,7 +69,9 @@ def test_a_tenants_endless_documents_hold_up_neither_another_tenant_nor_its_own_
 def test_one_task_uses_every_core():
     both = threading.Barrier(2, timeout=30)
     with closing(Workers(2)) as workers:
-        task = workers.submit("t", "long", lambda task: set(workers.spread(task, [both.wait] * 2)), Priority.BACKGROUND)
+        task = workers.submit(
+            "t", "long", lambda task: set(workers.spread(task.tenant, [both.wait] * 2)), Priority.BACKGROUND
+        )
         assert workers.wait(task) == {0, 1}
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from likewise_cli.evaluation.rouge import Rouge
 from likewise_cli.evaluation.tasks import Case
 from likewise_common.content import count_words
-from likewise_topics.terms import count_terms
+from likewise_common.terms import Kind, count_terms
 
 
 class Extract(NamedTuple):
@@ -42,13 +42,13 @@ class Judge:
         return max(1, len(reference.split()) if self.rouge.is_english else count_words(reference))
 
     @cached_property
-    def _weights(self) -> Counter[str]:
+    def _weights(self) -> Counter[int]:
         return self._terms(self._source)
 
-    def _terms(self, sentences: Sequence[str]) -> Counter[str]:
-        """How many of the sentences hold each term. Those in capitals are made of stop words alone."""
-        terms, counts = count_terms(sentences, self.rouge.language)
-        return Counter(term for column in counts.indices.tolist() if not (term := terms[column]).isupper())
+    def _terms(self, sentences: Sequence[str]) -> Counter[int]:
+        """How many of the sentences hold each term that is more than stop words."""
+        terms, kinds, counts = count_terms(sentences, self.rouge.language)
+        return Counter(terms[counts.indices[kinds[counts.indices] != Kind.STOP]].tolist())
 
 
 def _words(texts: Iterable[str]) -> int:

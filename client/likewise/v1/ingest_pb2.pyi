@@ -756,10 +756,13 @@ class ListDocumentsRequest(_message.Message):
     IDS_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
+    WITH_CONTENT_FIELD_NUMBER: _builtins.int
     limit: _builtins.int
     """The most to return, or 0 for all."""
     after: _builtins.str
     """An earlier reply's `next`, to go on from there."""
+    with_content: _builtins.bool
+    """Whether to give their content too."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """The collection."""
@@ -775,10 +778,11 @@ class ListDocumentsRequest(_message.Message):
         ids: _abc.Iterable[_builtins.str] | None = ...,
         limit: _builtins.int = ...,
         after: _builtins.str = ...,
+        with_content: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "ids", b"ids", "limit", b"limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "ids", b"ids", "limit", b"limit", "with_content", b"with_content"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -796,7 +800,7 @@ class ListDocumentsResponse(_message.Message):
     """Set if the limit left some out: the `after` that returns them."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]:
-        """Oldest first, without content."""
+        """Oldest first."""
 
     def __init__(
         self,

@@ -37,7 +37,7 @@ class IngestServiceStub:
     GetOriginal: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _ingest_pb2.Original]
     """Returns the file that a document was read from."""
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]
-    """Lists documents without their content, oldest first."""
+    """Lists documents, oldest first."""
     ListScans: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _ingest_pb2.ListScansResponse]
     """Lists a collection's scans that are being read, or ended in the last day, oldest first."""
     DeleteDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _empty_pb2.Empty]
@@ -120,7 +120,7 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _ingest_pb2.ListDocumentsRequest,
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.ListDocumentsResponse:
-        """Lists documents without their content, oldest first."""
+        """Lists documents, oldest first."""
 
     @_abc_1.abstractmethod
     def ListScans(

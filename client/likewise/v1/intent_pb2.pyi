@@ -511,8 +511,11 @@ class Report(_message.Message):
 
     EXAMPLES_FIELD_NUMBER: _builtins.int
     NEXT_DOCUMENT_FIELD_NUMBER: _builtins.int
+    OUTLOOK_FIELD_NUMBER: _builtins.int
     next_document: _builtins.str
     """The document whose summary is most in doubt."""
+    outlook: _builtins.str
+    """How much the intent will find, in plain words."""
     @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Report.Agreement]:
         """For the latest examples."""
@@ -522,10 +525,11 @@ class Report(_message.Message):
         *,
         examples: _abc.Iterable[Global___Report.Agreement] | None = ...,
         next_document: _builtins.str | None = ...,
+        outlook: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "next_document", b"next_document"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document", "outlook", b"outlook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__next_document: _TypeAlias = _typing.Literal["next_document"]  # noqa: Y015
     _WhichOneofArgType__next_document: _TypeAlias = _typing.Literal["_next_document", b"_next_document"]  # noqa: Y015
@@ -1154,6 +1158,7 @@ class Summary(_message.Message):
     ABSENT_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
     PARAMETERS_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The PaQL that ran."""
     confidence: _builtins.float
@@ -1162,6 +1167,8 @@ class Summary(_message.Message):
     """Why the summary is empty, if it is."""
     absent: _builtins.bool
     """Whether the documents seem to lack what was asked for."""
+    presence: _builtins.str
+    """"found", "unsure" or "absent", by the confidence."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Sentence]:
         """In reading order."""
@@ -1214,10 +1221,11 @@ class Summary(_message.Message):
         absent: _builtins.bool = ...,
         evidence: _abc.Iterable[Global___Summary.Evidence] | None = ...,
         parameters: _abc.Iterable[Global___Summary.Parameter] | None = ...,
+        presence: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "presence", b"presence", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

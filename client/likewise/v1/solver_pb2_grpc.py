@@ -41,6 +41,11 @@ class SolverServiceStub:
                 request_serializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_solver__pb2.SolveResponse.FromString,
                 _registered_method=True)
+        self.Parse = channel.unary_unary(
+                '/likewise.v1.SolverService/Parse',
+                request_serializer=likewise_dot_v1_dot_solver__pb2.Problem.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_solver__pb2.ParseResponse.FromString,
+                _registered_method=True)
         self.Check = channel.stream_unary(
                 '/likewise.v1.SolverService/Check',
                 request_serializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
@@ -59,6 +64,13 @@ class SolverServiceServicer:
 
     def Solve(self, request_iterator, context):
         """Finds the best package, after widening soft bounds if there is none.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Parse(self, request, context):
+        """Says which columns a problem's PaQL reads, so that its caller need make no others. It fails only on bad syntax.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -86,6 +98,11 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.Solve,
                     request_deserializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.FromString,
                     response_serializer=likewise_dot_v1_dot_solver__pb2.SolveResponse.SerializeToString,
+            ),
+            'Parse': grpc.unary_unary_rpc_method_handler(
+                    servicer.Parse,
+                    request_deserializer=likewise_dot_v1_dot_solver__pb2.Problem.FromString,
+                    response_serializer=likewise_dot_v1_dot_solver__pb2.ParseResponse.SerializeToString,
             ),
             'Check': grpc.stream_unary_rpc_method_handler(
                     servicer.Check,
@@ -126,6 +143,33 @@ class SolverService:
             '/likewise.v1.SolverService/Solve',
             likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
             likewise_dot_v1_dot_solver__pb2.SolveResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Parse(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.SolverService/Parse',
+            likewise_dot_v1_dot_solver__pb2.Problem.SerializeToString,
+            likewise_dot_v1_dot_solver__pb2.ParseResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -19,6 +19,8 @@ class SolverServiceStub:
     def __init__(self, channel: _grpc.Channel) -> None: ...
     Solve: _grpc.StreamUnaryMultiCallable[_solver_pb2.ProblemPart, _solver_pb2.SolveResponse]
     """Finds the best package, after widening soft bounds if there is none."""
+    Parse: _grpc.UnaryUnaryMultiCallable[_solver_pb2.Problem, _solver_pb2.ParseResponse]
+    """Says which columns a problem's PaQL reads, so that its caller need make no others. It fails only on bad syntax."""
     Check: _grpc.StreamUnaryMultiCallable[_solver_pb2.ProblemPart, _solver_pb2.CheckResponse]
     """Fails as Solve would if the PaQL is malformed or does not fit the columns, and solves nothing."""
     SolveBatch: _grpc.StreamUnaryMultiCallable[_types_pb2.Chunk, _solver_pb2.BatchResponse]
@@ -36,6 +38,14 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _solver_pb2.SolveResponse:
         """Finds the best package, after widening soft bounds if there is none."""
+
+    @_abc_1.abstractmethod
+    def Parse(
+        self,
+        request: _solver_pb2.Problem,
+        context: _grpc.ServicerContext,
+    ) -> _solver_pb2.ParseResponse:
+        """Says which columns a problem's PaQL reads, so that its caller need make no others. It fails only on bad syntax."""
 
     @_abc_1.abstractmethod
     def Check(

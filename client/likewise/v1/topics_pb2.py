@@ -26,7 +26,7 @@ from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/topics.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"K\n\x08Progress\x12\r\n\x05state\x18\x01 \x01(\t\x12\x10\n\x08progress\x18\x02 \x01(\x01\x12\x13\n\x06reason\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_reason\"P\n\rTopicModelRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0f\n\x07version\x18\x02 \x01(\x05\"t\n\x05Topic\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12&\n\x05words\x18\x03 \x03(\x0b\x32\x17.likewise.v1.Topic.Word\x1a$\n\x04Word\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x01\"R\n\nTopicModel\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\"\n\x06topics\x18\x02 \x03(\x0b\x32\x12.likewise.v1.Topic\x12\x0f\n\x07\x65ncoder\x18\x03 \x01(\t\"\x97\x01\n\x10StoredTopicModel\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x13\n\x0btopic_count\x18\x02 \x01(\x05\x12\x16\n\x0e\x63ontent_hashes\x18\x03 \x03(\t\x12\r\n\x05stems\x18\x04 \x03(\t\x12\x11\n\tspellings\x18\x05 \x03(\t\x12\x0e\n\x06\x63ounts\x18\x06 \x03(\x03\x12\x13\n\x0btopic_words\x18\x07 \x01(\x0c\"w\n\x17ImportTopicModelRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12,\n\x05model\x18\x02 \x01(\x0b\x32\x1d.likewise.v1.StoredTopicModel\"]\n\x16TrainTopicModelRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x13\n\x0btopic_count\x18\x02 \x01(\x05\"q\n\x08\x41nalysis\x12&\n\nembeddings\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12\r\n\x05terms\x18\x02 \x03(\t\x12.\n\x0bterm_counts\x18\x03 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\"\x89\x01\n\x08\x46\x65\x61tures\x12\'\n\x08\x61nalysis\x18\x01 \x01(\x0b\x32\x15.likewise.v1.Analysis\x12(\n\x0ctopic_scores\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x12*\n\x0eword_frequency\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Array\"X\n\x12GetFeaturesRequest\x12/\n\x0btopic_model\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.TopicModelRef\x12\x11\n\tdocuments\x18\x02 \x03(\t\"5\n\x0e\x41nalyzeRequest\x12\x11\n\tsentences\x18\x01 \x03(\t\x12\x10\n\x08language\x18\x02 \x01(\t\">\n\x0cParseRequest\x12\r\n\x05texts\x18\x01 \x03(\t\x12\r\n\x05\x65mbed\x18\x02 \x01(\x08\x12\x10\n\x08language\x18\x03 \x01(\t\"\x9e\x01\n\rParseResponse\x12/\n\x05words\x18\x01 \x03(\x0b\x32 .likewise.v1.ParseResponse.Words\x12&\n\nembeddings\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x1a\x34\n\x05Words\x12\r\n\x05stems\x18\x01 \x03(\t\x12\x0e\n\x06starts\x18\x02 \x03(\x05\x12\x0c\n\x04\x65nds\x18\x03 \x03(\x05\"h\n\x0f\x41nalyzeResponse\x12,\n\x0btopic_model\x18\x01 \x01(\x0b\x32\x17.likewise.v1.TopicModel\x12\'\n\x08\x66\x65\x61tures\x18\x02 \x01(\x0b\x32\x15.likewise.v1.Features2\x8c\x05\n\rTopicsService\x12=\n\x07\x43\x61tchUp\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12@\n\x0bGetProgress\x12\x1a.likewise.v1.CollectionRef\x1a\x15.likewise.v1.Progress\x12\x44\n\rGetTopicModel\x12\x1a.likewise.v1.TopicModelRef\x1a\x17.likewise.v1.TopicModel\x12O\n\x0fTrainTopicModel\x12#.likewise.v1.TrainTopicModelRequest\x1a\x17.likewise.v1.TopicModel\x12M\n\x10\x45xportTopicModel\x12\x1a.likewise.v1.TopicModelRef\x1a\x1d.likewise.v1.StoredTopicModel\x12P\n\x10ImportTopicModel\x12$.likewise.v1.ImportTopicModelRequest\x1a\x16.google.protobuf.Empty\x12\x44\n\x0bGetFeatures\x12\x1f.likewise.v1.GetFeaturesRequest\x1a\x12.likewise.v1.Chunk0\x01\x12<\n\x07\x41nalyze\x12\x1b.likewise.v1.AnalyzeRequest\x1a\x12.likewise.v1.Chunk0\x01\x12>\n\x05Parse\x12\x19.likewise.v1.ParseRequest\x1a\x1a.likewise.v1.ParseResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/topics.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x17likewise/v1/types.proto\"K\n\x08Progress\x12\r\n\x05state\x18\x01 \x01(\t\x12\x10\n\x08progress\x18\x02 \x01(\x01\x12\x13\n\x06reason\x18\x03 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_reason\"P\n\rTopicModelRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x0f\n\x07version\x18\x02 \x01(\x05\"t\n\x05Topic\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12&\n\x05words\x18\x03 \x03(\x0b\x32\x17.likewise.v1.Topic.Word\x1a$\n\x04Word\x12\x0c\n\x04word\x18\x01 \x01(\t\x12\x0e\n\x06weight\x18\x02 \x01(\x01\"A\n\nTopicModel\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\"\n\x06topics\x18\x02 \x03(\x0b\x32\x12.likewise.v1.Topic\"\x97\x01\n\x10StoredTopicModel\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x13\n\x0btopic_count\x18\x02 \x01(\x05\x12\x16\n\x0e\x63ontent_hashes\x18\x03 \x03(\t\x12\r\n\x05stems\x18\x04 \x03(\t\x12\x11\n\tspellings\x18\x05 \x03(\t\x12\x0e\n\x06\x63ounts\x18\x06 \x03(\x03\x12\x13\n\x0btopic_words\x18\x07 \x01(\x0c\"w\n\x17ImportTopicModelRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12,\n\x05model\x18\x02 \x01(\x0b\x32\x1d.likewise.v1.StoredTopicModel\"]\n\x16TrainTopicModelRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\x13\n\x0btopic_count\x18\x02 \x01(\x05\"\xfa\x01\n\x08\x41nalysis\x12&\n\nembeddings\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12!\n\x05terms\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x12.\n\x0bterm_counts\x18\x03 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\x12&\n\nterm_kinds\x18\x04 \x01(\x0b\x32\x12.likewise.v1.Array\x12!\n\x05words\x18\x05 \x01(\x0b\x32\x12.likewise.v1.Array\x12(\n\x0c\x66ingerprints\x18\x06 \x01(\x0b\x32\x12.likewise.v1.Array\"\x89\x01\n\x08\x46\x65\x61tures\x12\'\n\x08\x61nalysis\x18\x01 \x01(\x0b\x32\x15.likewise.v1.Analysis\x12(\n\x0ctopic_scores\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x12*\n\x0eword_frequency\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Array\"X\n\x12GetFeaturesRequest\x12/\n\x0btopic_model\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.TopicModelRef\x12\x11\n\tdocuments\x18\x02 \x03(\t\"J\n\x0e\x41nalyzeRequest\x12\x11\n\tsentences\x18\x01 \x03(\t\x12\x10\n\x08language\x18\x02 \x01(\t\x12\x13\n\x0bwith_topics\x18\x03 \x01(\x08\"G\n\x06Models\x12\x0e\n\x06static\x18\x01 \x01(\t\x12\x0f\n\x07\x65ncoder\x18\x02 \x01(\t\x12\x1c\n\x14multilingual_encoder\x18\x03 \x01(\t\"\xd9\x02\n\x0c\x45mbedRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12.\n\x05model\x18\x02 \x01(\x0e\x32\x1f.likewise.v1.EmbedRequest.Model\x12-\n\x05parts\x18\x03 \x03(\x0b\x32\x1e.likewise.v1.EmbedRequest.Part\x12\r\n\x05texts\x18\x04 \x03(\t\x12\x10\n\x08\x61s_query\x18\x05 \x01(\x08\x1a<\n\x04Part\x12\x14\n\x0c\x63ontent_hash\x18\x01 \x01(\t\x12\x0f\n\x07indexes\x18\x02 \x03(\x05\x12\r\n\x05texts\x18\x03 \x03(\t\"[\n\x05Model\x12\x15\n\x11MODEL_UNSPECIFIED\x10\x00\x12\x10\n\x0cMODEL_STATIC\x10\x01\x12\x11\n\rMODEL_ENGLISH\x10\x02\x12\x16\n\x12MODEL_MULTILINGUAL\x10\x03\"h\n\x0f\x41nalyzeResponse\x12,\n\x0btopic_model\x18\x01 \x01(\x0b\x32\x17.likewise.v1.TopicModel\x12\'\n\x08\x66\x65\x61tures\x18\x02 \x01(\x0b\x32\x15.likewise.v1.Features2\xbe\x05\n\rTopicsService\x12=\n\x07\x43\x61tchUp\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Empty\x12@\n\x0bGetProgress\x12\x1a.likewise.v1.CollectionRef\x1a\x15.likewise.v1.Progress\x12\x44\n\rGetTopicModel\x12\x1a.likewise.v1.TopicModelRef\x1a\x17.likewise.v1.TopicModel\x12O\n\x0fTrainTopicModel\x12#.likewise.v1.TrainTopicModelRequest\x1a\x17.likewise.v1.TopicModel\x12M\n\x10\x45xportTopicModel\x12\x1a.likewise.v1.TopicModelRef\x1a\x1d.likewise.v1.StoredTopicModel\x12P\n\x10ImportTopicModel\x12$.likewise.v1.ImportTopicModelRequest\x1a\x16.google.protobuf.Empty\x12\x44\n\x0bGetFeatures\x12\x1f.likewise.v1.GetFeaturesRequest\x1a\x12.likewise.v1.Chunk0\x01\x12<\n\x07\x41nalyze\x12\x1b.likewise.v1.AnalyzeRequest\x1a\x12.likewise.v1.Chunk0\x01\x12\x38\n\tGetModels\x12\x16.google.protobuf.Empty\x1a\x13.likewise.v1.Models\x12\x36\n\x05\x45mbed\x12\x19.likewise.v1.EmbedRequest\x1a\x12.likewise.v1.Arrayb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -42,29 +42,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TOPIC_WORD']._serialized_start=334
   _globals['_TOPIC_WORD']._serialized_end=370
   _globals['_TOPICMODEL']._serialized_start=372
-  _globals['_TOPICMODEL']._serialized_end=454
-  _globals['_STOREDTOPICMODEL']._serialized_start=457
-  _globals['_STOREDTOPICMODEL']._serialized_end=608
-  _globals['_IMPORTTOPICMODELREQUEST']._serialized_start=610
-  _globals['_IMPORTTOPICMODELREQUEST']._serialized_end=729
-  _globals['_TRAINTOPICMODELREQUEST']._serialized_start=731
-  _globals['_TRAINTOPICMODELREQUEST']._serialized_end=824
-  _globals['_ANALYSIS']._serialized_start=826
-  _globals['_ANALYSIS']._serialized_end=939
-  _globals['_FEATURES']._serialized_start=942
-  _globals['_FEATURES']._serialized_end=1079
-  _globals['_GETFEATURESREQUEST']._serialized_start=1081
-  _globals['_GETFEATURESREQUEST']._serialized_end=1169
-  _globals['_ANALYZEREQUEST']._serialized_start=1171
-  _globals['_ANALYZEREQUEST']._serialized_end=1224
-  _globals['_PARSEREQUEST']._serialized_start=1226
-  _globals['_PARSEREQUEST']._serialized_end=1288
-  _globals['_PARSERESPONSE']._serialized_start=1291
-  _globals['_PARSERESPONSE']._serialized_end=1449
-  _globals['_PARSERESPONSE_WORDS']._serialized_start=1397
-  _globals['_PARSERESPONSE_WORDS']._serialized_end=1449
-  _globals['_ANALYZERESPONSE']._serialized_start=1451
-  _globals['_ANALYZERESPONSE']._serialized_end=1555
-  _globals['_TOPICSSERVICE']._serialized_start=1558
-  _globals['_TOPICSSERVICE']._serialized_end=2210
+  _globals['_TOPICMODEL']._serialized_end=437
+  _globals['_STOREDTOPICMODEL']._serialized_start=440
+  _globals['_STOREDTOPICMODEL']._serialized_end=591
+  _globals['_IMPORTTOPICMODELREQUEST']._serialized_start=593
+  _globals['_IMPORTTOPICMODELREQUEST']._serialized_end=712
+  _globals['_TRAINTOPICMODELREQUEST']._serialized_start=714
+  _globals['_TRAINTOPICMODELREQUEST']._serialized_end=807
+  _globals['_ANALYSIS']._serialized_start=810
+  _globals['_ANALYSIS']._serialized_end=1060
+  _globals['_FEATURES']._serialized_start=1063
+  _globals['_FEATURES']._serialized_end=1200
+  _globals['_GETFEATURESREQUEST']._serialized_start=1202
+  _globals['_GETFEATURESREQUEST']._serialized_end=1290
+  _globals['_ANALYZEREQUEST']._serialized_start=1292
+  _globals['_ANALYZEREQUEST']._serialized_end=1366
+  _globals['_MODELS']._serialized_start=1368
+  _globals['_MODELS']._serialized_end=1439
+  _globals['_EMBEDREQUEST']._serialized_start=1442
+  _globals['_EMBEDREQUEST']._serialized_end=1787
+  _globals['_EMBEDREQUEST_PART']._serialized_start=1634
+  _globals['_EMBEDREQUEST_PART']._serialized_end=1694
+  _globals['_EMBEDREQUEST_MODEL']._serialized_start=1696
+  _globals['_EMBEDREQUEST_MODEL']._serialized_end=1787
+  _globals['_ANALYZERESPONSE']._serialized_start=1789
+  _globals['_ANALYZERESPONSE']._serialized_end=1893
+  _globals['_TOPICSSERVICE']._serialized_start=1896
+  _globals['_TOPICSSERVICE']._serialized_end=2598
 # @@protoc_insertion_point(module_scope)

@@ -7,6 +7,7 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from likewise.v1 import types_pb2 as _types_pb2
 import builtins as _builtins
 import sys
@@ -143,11 +144,8 @@ class TopicModel(_message.Message):
 
     VERSION_FIELD_NUMBER: _builtins.int
     TOPICS_FIELD_NUMBER: _builtins.int
-    ENCODER_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """From 1 on; 0 for a model that is not stored."""
-    encoder: _builtins.str
-    """The sentence encoder that this service runs, with its revision."""
     @_builtins.property
     def topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Topic]:
         """In column order."""
@@ -157,11 +155,10 @@ class TopicModel(_message.Message):
         *,
         version: _builtins.int = ...,
         topics: _abc.Iterable[Global___Topic] | None = ...,
-        encoder: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoder", b"encoder", "topics", b"topics", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["topics", b"topics", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -288,13 +285,16 @@ class Analysis(_message.Message):
     EMBEDDINGS_FIELD_NUMBER: _builtins.int
     TERMS_FIELD_NUMBER: _builtins.int
     TERM_COUNTS_FIELD_NUMBER: _builtins.int
+    TERM_KINDS_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    FINGERPRINTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def embeddings(self) -> _types_pb2.Array:
-        """A unit vector per sentence."""
+        """The static embedding of each sentence, quantized."""
 
     @_builtins.property
-    def terms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The document's terms: stems, stop words in capitals, and adjacent pairs of them. A script without
+    def terms(self) -> _types_pb2.Array:
+        """The hashes of the document's terms: stems, stop words in capitals, and adjacent pairs of them. A script without
         capitals has its stop words left out.
         """
 
@@ -302,16 +302,31 @@ class Analysis(_message.Message):
     def term_counts(self) -> _types_pb2.SparseMatrix:
         """Sentences by terms."""
 
+    @_builtins.property
+    def term_kinds(self) -> _types_pb2.Array:
+        """For each term, a likewise_common.terms.Kind."""
+
+    @_builtins.property
+    def words(self) -> _types_pb2.Array:
+        """How many each sentence has."""
+
+    @_builtins.property
+    def fingerprints(self) -> _types_pb2.Array:
+        """Equal for sentences that differ only in case, spacing or quotation marks."""
+
     def __init__(
         self,
         *,
         embeddings: _types_pb2.Array | None = ...,
-        terms: _abc.Iterable[_builtins.str] | None = ...,
+        terms: _types_pb2.Array | None = ...,
         term_counts: _types_pb2.SparseMatrix | None = ...,
+        term_kinds: _types_pb2.Array | None = ...,
+        words: _types_pb2.Array | None = ...,
+        fingerprints: _types_pb2.Array | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "term_counts", b"term_counts"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "fingerprints", b"fingerprints", "term_counts", b"term_counts", "term_kinds", b"term_kinds", "terms", b"terms", "words", b"words"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "term_counts", b"term_counts", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "fingerprints", b"fingerprints", "term_counts", b"term_counts", "term_kinds", b"term_kinds", "terms", b"terms", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -363,7 +378,7 @@ class GetFeaturesRequest(_message.Message):
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def topic_model(self) -> Global___TopicModelRef:
-        """The model that scores the topics."""
+        """The model that scores the topics. Version 0 is for none, and the features then have no topics or word frequency."""
 
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -391,8 +406,11 @@ class AnalyzeRequest(_message.Message):
 
     SENTENCES_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
+    WITH_TOPICS_FIELD_NUMBER: _builtins.int
     language: _builtins.str
     """Their language, as Content gives it."""
+    with_topics: _builtins.bool
+    """Whether to train a topic model on it."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Its sentences."""
@@ -402,110 +420,148 @@ class AnalyzeRequest(_message.Message):
         *,
         sentences: _abc.Iterable[_builtins.str] | None = ...,
         language: _builtins.str = ...,
+        with_topics: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "sentences", b"sentences", "with_topics", b"with_topics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___AnalyzeRequest: _TypeAlias = AnalyzeRequest  # noqa: Y015
 
 @_typing.final
-class ParseRequest(_message.Message):
-    """Asks for the words of some texts."""
+class Models(_message.Message):
+    """Each name changes whenever the model's results could."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    TEXTS_FIELD_NUMBER: _builtins.int
-    EMBED_FIELD_NUMBER: _builtins.int
-    LANGUAGE_FIELD_NUMBER: _builtins.int
-    embed: _builtins.bool
-    """Whether to embed them too."""
-    language: _builtins.str
-    """Their language, as Content gives it."""
-    @_builtins.property
-    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The texts."""
-
+    STATIC_FIELD_NUMBER: _builtins.int
+    ENCODER_FIELD_NUMBER: _builtins.int
+    MULTILINGUAL_ENCODER_FIELD_NUMBER: _builtins.int
+    static: _builtins.str
+    """The table that embeds every sentence."""
+    encoder: _builtins.str
+    """The contextual encoder for English."""
+    multilingual_encoder: _builtins.str
+    """That for other languages."""
     def __init__(
         self,
         *,
-        texts: _abc.Iterable[_builtins.str] | None = ...,
-        embed: _builtins.bool = ...,
-        language: _builtins.str = ...,
+        static: _builtins.str = ...,
+        encoder: _builtins.str = ...,
+        multilingual_encoder: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["embed", b"embed", "language", b"language", "texts", b"texts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoder", b"encoder", "multilingual_encoder", b"multilingual_encoder", "static", b"static"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ParseRequest: _TypeAlias = ParseRequest  # noqa: Y015
+Global___Models: _TypeAlias = Models  # noqa: Y015
 
 @_typing.final
-class ParseResponse(_message.Message):
-    """The words of some texts."""
+class EmbedRequest(_message.Message):
+    """Asks for embeddings, of either texts or parts."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    class _Model:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _ModelEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[EmbedRequest._Model.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        MODEL_UNSPECIFIED: EmbedRequest._Model.ValueType  # 0
+        """Not valid."""
+        MODEL_STATIC: EmbedRequest._Model.ValueType  # 1
+        """For texts alone, since an analysis has those of sentences."""
+        MODEL_ENGLISH: EmbedRequest._Model.ValueType  # 2
+        """The encoder."""
+        MODEL_MULTILINGUAL: EmbedRequest._Model.ValueType  # 3
+        """The multilingual encoder."""
+
+    class Model(_Model, metaclass=_ModelEnumTypeWrapper):
+        """One of Models."""
+
+    MODEL_UNSPECIFIED: EmbedRequest.Model.ValueType  # 0
+    """Not valid."""
+    MODEL_STATIC: EmbedRequest.Model.ValueType  # 1
+    """For texts alone, since an analysis has those of sentences."""
+    MODEL_ENGLISH: EmbedRequest.Model.ValueType  # 2
+    """The encoder."""
+    MODEL_MULTILINGUAL: EmbedRequest.Model.ValueType  # 3
+    """The multilingual encoder."""
+
     @_typing.final
-    class Words(_message.Message):
-        """One text's words, in order."""
+    class Part(_message.Message):
+        """Some sentences of an analyzed document."""
 
         DESCRIPTOR: _descriptor.Descriptor
 
-        STEMS_FIELD_NUMBER: _builtins.int
-        STARTS_FIELD_NUMBER: _builtins.int
-        ENDS_FIELD_NUMBER: _builtins.int
+        CONTENT_HASH_FIELD_NUMBER: _builtins.int
+        INDEXES_FIELD_NUMBER: _builtins.int
+        TEXTS_FIELD_NUMBER: _builtins.int
+        content_hash: _builtins.str
+        """The document's."""
         @_builtins.property
-        def stems(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-            """Spelt as in Analysis.terms."""
+        def indexes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """Which sentences."""
 
         @_builtins.property
-        def starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-            """Where each begins in the text, in Unicode code points."""
-
-        @_builtins.property
-        def ends(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-            """Where each ends, exclusive."""
+        def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Their texts."""
 
         def __init__(
             self,
             *,
-            stems: _abc.Iterable[_builtins.str] | None = ...,
-            starts: _abc.Iterable[_builtins.int] | None = ...,
-            ends: _abc.Iterable[_builtins.int] | None = ...,
+            content_hash: _builtins.str = ...,
+            indexes: _abc.Iterable[_builtins.int] | None = ...,
+            texts: _abc.Iterable[_builtins.str] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["ends", b"ends", "starts", b"starts", "stems", b"stems"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["content_hash", b"content_hash", "indexes", b"indexes", "texts", b"texts"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-    WORDS_FIELD_NUMBER: _builtins.int
-    EMBEDDINGS_FIELD_NUMBER: _builtins.int
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
+    AS_QUERY_FIELD_NUMBER: _builtins.int
+    model: Global___EmbedRequest.Model.ValueType
+    """Which model."""
+    as_query: _builtins.bool
+    """Whether the texts are questions, which some encoders treat differently."""
     @_builtins.property
-    def words(self) -> _containers.RepeatedCompositeFieldContainer[Global___ParseResponse.Words]:
-        """One for each text."""
+    def collection(self) -> _types_pb2.CollectionRef:
+        """Whose turn it takes, and where the parts' documents are."""
 
     @_builtins.property
-    def embeddings(self) -> _types_pb2.Array:
-        """A unit vector per text, if asked for."""
+    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___EmbedRequest.Part]:
+        """Their vectors are kept for as long as their documents."""
+
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Nothing of these is kept."""
 
     def __init__(
         self,
         *,
-        words: _abc.Iterable[Global___ParseResponse.Words] | None = ...,
-        embeddings: _types_pb2.Array | None = ...,
+        collection: _types_pb2.CollectionRef | None = ...,
+        model: Global___EmbedRequest.Model.ValueType = ...,
+        parts: _abc.Iterable[Global___EmbedRequest.Part] | None = ...,
+        texts: _abc.Iterable[_builtins.str] | None = ...,
+        as_query: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["embeddings", b"embeddings", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["as_query", b"as_query", "collection", b"collection", "model", b"model", "parts", b"parts", "texts", b"texts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___ParseResponse: _TypeAlias = ParseResponse  # noqa: Y015
+Global___EmbedRequest: _TypeAlias = EmbedRequest  # noqa: Y015
 
 @_typing.final
 class AnalyzeResponse(_message.Message):

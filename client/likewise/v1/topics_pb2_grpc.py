@@ -77,10 +77,15 @@ class TopicsServiceStub:
                 request_serializer=likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_types__pb2.Chunk.FromString,
                 _registered_method=True)
-        self.Parse = channel.unary_unary(
-                '/likewise.v1.TopicsService/Parse',
-                request_serializer=likewise_dot_v1_dot_topics__pb2.ParseRequest.SerializeToString,
-                response_deserializer=likewise_dot_v1_dot_topics__pb2.ParseResponse.FromString,
+        self.GetModels = channel.unary_unary(
+                '/likewise.v1.TopicsService/GetModels',
+                request_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_topics__pb2.Models.FromString,
+                _registered_method=True)
+        self.Embed = channel.unary_unary(
+                '/likewise.v1.TopicsService/Embed',
+                request_serializer=likewise_dot_v1_dot_topics__pb2.EmbedRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_types__pb2.Array.FromString,
                 _registered_method=True)
 
 
@@ -96,7 +101,7 @@ class TopicsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetProgress(self, request, context):
-        """Reports how far analysis has come, and starts whatever is missing, the topic model included.
+        """Reports how far analysis has come, and starts whatever is missing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -144,8 +149,15 @@ class TopicsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def Parse(self, request, context):
-        """Finds the words of a few short texts, such as a query or a summary's sentences, and can embed them.
+    def GetModels(self, request, context):
+        """Names the models that embed sentences.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Embed(self, request, context):
+        """Returns a quantized vector for each text or sentence, in order.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -194,10 +206,15 @@ def add_TopicsServiceServicer_to_server(servicer, server):
                     request_deserializer=likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
             ),
-            'Parse': grpc.unary_unary_rpc_method_handler(
-                    servicer.Parse,
-                    request_deserializer=likewise_dot_v1_dot_topics__pb2.ParseRequest.FromString,
-                    response_serializer=likewise_dot_v1_dot_topics__pb2.ParseResponse.SerializeToString,
+            'GetModels': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetModels,
+                    request_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                    response_serializer=likewise_dot_v1_dot_topics__pb2.Models.SerializeToString,
+            ),
+            'Embed': grpc.unary_unary_rpc_method_handler(
+                    servicer.Embed,
+                    request_deserializer=likewise_dot_v1_dot_topics__pb2.EmbedRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_types__pb2.Array.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -428,7 +445,7 @@ class TopicsService:
             _registered_method=True)
 
     @staticmethod
-    def Parse(request,
+    def GetModels(request,
             target,
             options=(),
             channel_credentials=None,
@@ -441,9 +458,36 @@ class TopicsService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/likewise.v1.TopicsService/Parse',
-            likewise_dot_v1_dot_topics__pb2.ParseRequest.SerializeToString,
-            likewise_dot_v1_dot_topics__pb2.ParseResponse.FromString,
+            '/likewise.v1.TopicsService/GetModels',
+            google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            likewise_dot_v1_dot_topics__pb2.Models.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Embed(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.TopicsService/Embed',
+            likewise_dot_v1_dot_topics__pb2.EmbedRequest.SerializeToString,
+            likewise_dot_v1_dot_types__pb2.Array.FromString,
             options,
             channel_credentials,
             insecure,

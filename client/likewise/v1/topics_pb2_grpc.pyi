@@ -21,7 +21,7 @@ class TopicsServiceStub:
     CatchUp: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _empty_pb2.Empty]
     """Says that a collection changed in ingest, or is gone. A lost call only delays the catching up."""
     GetProgress: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _topics_pb2.Progress]
-    """Reports how far analysis has come, and starts whatever is missing, the topic model included."""
+    """Reports how far analysis has come, and starts whatever is missing."""
     GetTopicModel: _grpc.UnaryUnaryMultiCallable[_topics_pb2.TopicModelRef, _topics_pb2.TopicModel]
     """Returns a topic model, training the current one first if it is due."""
     TrainTopicModel: _grpc.UnaryUnaryMultiCallable[_topics_pb2.TrainTopicModelRequest, _topics_pb2.TopicModel]
@@ -34,8 +34,10 @@ class TopicsServiceStub:
     """Streams a serialized Features for each document, in the order asked, analyzing these documents first."""
     Analyze: _grpc.UnaryStreamMultiCallable[_topics_pb2.AnalyzeRequest, _types_pb2.Chunk]
     """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing."""
-    Parse: _grpc.UnaryUnaryMultiCallable[_topics_pb2.ParseRequest, _topics_pb2.ParseResponse]
-    """Finds the words of a few short texts, such as a query or a summary's sentences, and can embed them."""
+    GetModels: _grpc.UnaryUnaryMultiCallable[_empty_pb2.Empty, _topics_pb2.Models]
+    """Names the models that embed sentences."""
+    Embed: _grpc.UnaryUnaryMultiCallable[_topics_pb2.EmbedRequest, _types_pb2.Array]
+    """Returns a quantized vector for each text or sentence, in order."""
 
 class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns sentences into numbers. Owns topic models and each document's analysis."""
@@ -54,7 +56,7 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _types_pb2.CollectionRef,
         context: _grpc.ServicerContext,
     ) -> _topics_pb2.Progress:
-        """Reports how far analysis has come, and starts whatever is missing, the topic model included."""
+        """Reports how far analysis has come, and starts whatever is missing."""
 
     @_abc_1.abstractmethod
     def GetTopicModel(
@@ -105,11 +107,19 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing."""
 
     @_abc_1.abstractmethod
-    def Parse(
+    def GetModels(
         self,
-        request: _topics_pb2.ParseRequest,
+        request: _empty_pb2.Empty,
         context: _grpc.ServicerContext,
-    ) -> _topics_pb2.ParseResponse:
-        """Finds the words of a few short texts, such as a query or a summary's sentences, and can embed them."""
+    ) -> _topics_pb2.Models:
+        """Names the models that embed sentences."""
+
+    @_abc_1.abstractmethod
+    def Embed(
+        self,
+        request: _topics_pb2.EmbedRequest,
+        context: _grpc.ServicerContext,
+    ) -> _types_pb2.Array:
+        """Returns a quantized vector for each text or sentence, in order."""
 
 def add_TopicsServiceServicer_to_server(servicer: TopicsServiceServicer, server: _grpc.Server) -> None: ...

@@ -79,7 +79,7 @@ class Intent(Reply):
     method: str | None = None
     """The method that your PaQL was saved with."""
     topic_model: int
-    """The version that gives the topic columns their meaning."""
+    """The version that gives the topic columns their meaning, or 0 while the PaQL has had no need of one."""
     created_at: str
     """When this revision was made."""
 
@@ -96,6 +96,8 @@ class Agreement(Reply):
 class Report(Reply):
     examples: list[Agreement]
     """For the latest 20, if there are at least two."""
+    outlook: str
+    """How much the intent will find, in plain words."""
     next_document: str | None = None
     """The document whose summary is most in doubt, and so the most useful as a further example."""
 

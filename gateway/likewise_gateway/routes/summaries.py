@@ -110,7 +110,7 @@ class ChosenSentence(Sentence):
     score: float
     """The sentence's `merit`."""
     topics: list[float]
-    """Its `topic_1`, `topic_2` and so on."""
+    """Its `topic_1`, `topic_2` and so on. Empty where the summary used no `topic_model`."""
     why: Why | None = None
     """Under `auto`, for up to 200 sentences."""
     kept: list[KeptSpan]
@@ -191,9 +191,11 @@ class Summary(Reply):
     relaxed: list[Relaxation]
     """The bounds that had to be widened."""
     confidence: float
-    """From 0 to 1, that the documents hold what was asked for at all. For examples, a calibrated probability."""
+    """The probability that the documents hold what was asked for at all."""
+    presence: Literal["found", "unsure", "absent"]
+    """`found` from a `confidence` of 0.6, and `absent` under 0.25."""
     absent: bool
-    """The documents seem to lack it: `confidence` is under 0.25. The sentences are then merely the nearest."""
+    """Whether `presence` is `absent`. The sentences are then merely the nearest, and no answer."""
     evidence: list[Evidence]
     """The chains, concepts or tree that a classical method went by."""
     solve: Solve

@@ -1,8 +1,9 @@
 """Collections and documents in the database."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -129,8 +130,7 @@ class Store:
             row = connection.execute(query).first()
         if row is None:
             raise _no_document(document)
-        fields = row._asdict()
-        return Document(content=Content.FromString(fields.pop("content")), **fields)
+        return _document(row._asdict())
 
     def original(self, document: DocumentRef) -> pb.Original:
         query = _DOCUMENTS.add_columns(uploads.c.original).where(_is_document(document))
@@ -147,12 +147,14 @@ class Store:
 
     def documents(self, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
         query = _DOCUMENTS.where(in_collection(documents, request.collection))
+        if request.with_content:
+            query = query.add_columns(documents.c.content)
         if request.ids:
             query = query.where(documents.c.id.in_(request.ids))
         with self._database.reading() as connection:
             _find_collection(connection, request.collection)
             rows, next_ = page(connection, query, request.limit, request.after)
-        return pb.ListDocumentsResponse(documents=[Document(**row) for row in rows], next=next_)
+        return pb.ListDocumentsResponse(documents=map(_document, rows), next=next_)
 
     def delete_document(self, document: DocumentRef) -> None:
         with self._database.deleting(document.collection.tenant) as connection:
@@ -179,6 +181,11 @@ def _check_room(request: pb.CreateDocumentRequest, size: int, used: int, freed: 
             f"{quoted(request.source.name)} does not fit in the tenant's {request.storage_limit >> 20:,} MB of "
             "storage. Delete documents, or ask for a higher limit."
         )
+
+
+def _document(row: Mapping[str, Any]) -> Document:
+    content = {"content": Content.FromString(row["content"])} if "content" in row else {}
+    return Document(**{**row, **content})
 
 
 def _used(connection: sa.Connection, tenant: str) -> int:

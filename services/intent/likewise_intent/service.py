@@ -22,6 +22,7 @@ from likewise_common.database import open_database
 from likewise_common.metrics import watch_queue
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
+from likewise_intent.corpus.embedder import Embedder
 from likewise_intent.corpus.library import Library
 from likewise_intent.english.wordnet import load_wordnet
 from likewise_intent.intents.learner import Learner
@@ -40,10 +41,11 @@ from likewise_intent.methods.classical.labels import general_labels
 from likewise_intent.methods.cost_model import CostModel
 from likewise_intent.methods.plan import Request, Tools
 from likewise_intent.scoring.ranker import Ranker
+from likewise_intent.summary.checking import Checker
 from likewise_intent.summary.preparing import prepare
 from likewise_intent.summary.presenting import present
 from likewise_intent.summary.requests import Requests
-from likewise_intent.summary.solving import check_paql, solve
+from likewise_intent.summary.solving import solve
 
 SWEEP_EVERY_S = 30
 
@@ -51,16 +53,22 @@ SWEEP_EVERY_S = 30
 @contextmanager
 def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: grpc.Channel) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
-    ingest_stub, solver_stub = IngestServiceStub(ingest), SolverServiceStub(solver)
+    ingest_stub, topics_stub, solver_stub = (
+        IngestServiceStub(ingest),
+        TopicsServiceStub(topics),
+        SolverServiceStub(solver),
+    )
     with open_database(settings, "intent") as database:
-        store, jobs, library = Store(database), JobStore(database), Library(ingest_stub, TopicsServiceStub(topics))
+        store, jobs, library = Store(database), JobStore(database), Library(ingest_stub, topics_stub)
         wordnet = partial(load_wordnet, settings.wordnet)
-        tools = Tools(library, Ranker(settings.ranker), wordnet, CostModel(solver_stub).capacity)
-        learner, verdicts, pace = Learner(library), Verdicts(library), Pace()
-        intents = Intents(store, library, learner, verdicts, partial(check_paql, solver_stub))
-        requests, reporter = Requests(store, learner, tools), Reporter(library, learner, tools.ranker)
-        servicer = Servicer(store, jobs, intents, verdicts, reporter, requests, tools, solver_stub, pace)
-        keeper = Keeper(jobs, requests, library, ingest_stub, solver_stub)
+        tools = Tools(Ranker(settings.ranker), wordnet, CostModel(solver_stub).capacity)
+        embedder, checker = Embedder(topics_stub), Checker(solver_stub)
+        learner, verdicts, pace = Learner(library, embedder), Verdicts(library), Pace()
+        intents = Intents(store, library, learner, verdicts, checker)
+        requests = Requests(store, library, embedder, learner, checker, tools)
+        reporter = Reporter(library, learner, tools.ranker)
+        servicer = Servicer(store, jobs, library, intents, verdicts, reporter, requests, tools, solver_stub, pace)
+        keeper = Keeper(jobs, requests, library, ingest_stub, checker)
         batch = partial(Batch, requests=requests, library=library, solver=solver_stub, pace=pace)
         dispatcher = Dispatcher(Leases(database), batch, keeper.catch_up)
         watch_queue("jobs", jobs.documents_left)
@@ -89,6 +97,7 @@ def _sweep(store: Store, keeper: Keeper, ingest: IngestServiceStub) -> None:
 class Servicer(IntentServiceServicer):
     _store: Store
     _jobs: JobStore
+    _library: Library
     _intents: Intents
     _verdicts: Verdicts
     _reporter: Reporter
@@ -102,37 +111,37 @@ class Servicer(IntentServiceServicer):
             return self._intents.create(request.collection, request.intent)
 
     def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
-        self._tools.library.check_collection(request.collection)
+        self._library.check_collection(request.collection)
         return self._intents.get(request)
 
     def ListIntents(self, request: pb.ListIntentsRequest, context: ServicerContext) -> pb.ListIntentsResponse:
-        self._tools.library.check_collection(request.collection)
+        self._library.check_collection(request.collection)
         return self._intents.page(request)
 
     def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
-        self._tools.library.check_collection(request.intent.collection)
+        self._library.check_collection(request.intent.collection)
         with self._pace.request():
             return self._intents.update(request)
 
     def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
-        self._tools.library.check_collection(request.intent.collection)
+        self._library.check_collection(request.intent.collection)
         with self._pace.request():
             return self._intents.add_feedback(request)
 
     def UndoFeedback(self, request: pb.UndoFeedbackRequest, context: ServicerContext) -> pb.Intent:
-        self._tools.library.check_collection(request.intent.collection)
+        self._library.check_collection(request.intent.collection)
         return self._intents.undo_feedback(request)
 
     def GetReport(self, request: pb.IntentRef, context: ServicerContext) -> pb.Report:
-        self._tools.library.check_collection(request.collection)
+        self._library.check_collection(request.collection)
         with self._pace.request():
             return self._reporter.report(request.collection, self._store.intent(request))
 
     def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
-        return general_labels(self._tools.library, self._tools.wordnet, request)
+        return general_labels(self._library, self._tools.wordnet, request)
 
     def DeleteIntent(self, request: pb.IntentRef, context: ServicerContext) -> Empty:
-        self._tools.library.check_collection(request.collection)
+        self._library.check_collection(request.collection)
         self._store.delete_intent(request)
         return Empty()
 

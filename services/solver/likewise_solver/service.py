@@ -21,6 +21,7 @@ from likewise_common.rpc.server import THREADS, serve
 from likewise_common.settings import Settings
 from likewise_solver.answering import Answerer
 from likewise_solver.budget import Budget
+from likewise_solver.paql.parser import parse
 from likewise_solver.runners.batches import LocalBatches
 from likewise_solver.runners.local import LocalRunner
 
@@ -64,6 +65,9 @@ class Servicer(SolverServiceServicer):
         response = self._answerer.solve(request_iterator, _allowed(context))
         _record(response.solve)
         return response
+
+    def Parse(self, request: pb.Problem, context: ServicerContext) -> pb.ParseResponse:
+        return pb.ParseResponse(columns=sorted(parse(request.paql, request.parameters).columns))
 
     def Check(self, request_iterator: Iterator[pb.ProblemPart], context: ServicerContext) -> pb.CheckResponse:
         return self._answerer.check(request_iterator)

@@ -18,15 +18,14 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
 from likewise_common.errors import ConflictError, NotFoundError, quoted
+from likewise_common.rpc.documents import with_content
+from likewise_common.words import Text
 from likewise_topics.features import analyze
-from likewise_topics.runtime import Encoder
+from likewise_topics.runtime import Static
 from likewise_topics.store import Store, Training
-from likewise_topics.terms import Text
 from likewise_topics.training import DEFAULT_TOPICS, Vocabulary, train
 from likewise_topics.workers import Priority, Task, Workers
 
-# Roughly the topic model's part of the time that a collection takes.
-_TRAINING_SHARE = 0.05
 # A plan lists the whole collection. The next waits this many times as long as it took, so that neither a stream of
 # uploads nor of polls makes the time for a collection grow with the square of its size.
 _PLAN_REST = 30
@@ -45,10 +44,10 @@ class _Plan(NamedTuple):
 
 
 class Analyst:
-    def __init__(self, store: Store, ingest: IngestServiceStub, encoder: Encoder, workers: Workers) -> None:
+    def __init__(self, store: Store, ingest: IngestServiceStub, static: Static, workers: Workers) -> None:
         self._store = store
         self._ingest = ingest
-        self._encoder = encoder
+        self._static = static
         self._workers = workers
         self._reached: dict[tuple[str, str], int] = {}
         self._polled = Cache[_Plan](64, lambda plan: 1000 + 200 * len(plan.sizes) + 2000 * len(plan.analyses))
@@ -81,17 +80,12 @@ class Analyst:
         plan = self._polled.get((collection.tenant, collection.id))
         if not plan or not plan.holds_at(self._revision(collection)):
             plan = self._plan(collection)
-            if _is_due(last := self._store.last_training(collection), plan.sizes):
-                plan.others.append(self._submit_training(collection, last, Priority.PLANNING))
             self._polled.put((collection.tenant, collection.id), plan)
         tasks = [*plan.analyses.values(), *plan.others]
         if not tasks:
             return Progress(state="ready", progress=1)
         remaining = sum(plan.sizes[content_hash] - task.sentences_done for content_hash, task in plan.analyses.items())
-        is_training = any(not task.future.done() for task in plan.others)
-        progress = (
-            1 - _TRAINING_SHARE * is_training - (1 - _TRAINING_SHARE) * remaining / max(1, sum(plan.sizes.values()))
-        )
+        progress = 1 - remaining / max(1, sum(plan.sizes.values()))
         failure = next((task.failure for task in tasks if task.failure), None)
         return Progress(
             state="failed" if failure else "analyzing",
@@ -104,13 +98,13 @@ class Analyst:
         last = self._store.last_training(collection)
         if not _is_due(last, _sizes(self._documents(collection))):
             return last.version
-        return int(self._workers.wait(self._submit_training(collection, last, Priority.AWAITED)))
+        return int(self._workers.wait(self._submit_training(collection, last)))
 
     def retrain(self, collection: CollectionRef, topic_count: int) -> int:
         if not self._documents(collection):
             raise ConflictError("The collection has no documents to learn topics from. Add some first.")
         last = self._store.last_training(collection)
-        return int(self._workers.wait(self._submit_training(collection, last, Priority.AWAITED, topic_count)))
+        return int(self._workers.wait(self._submit_training(collection, last, topic_count)))
 
     def analyses(self, collection: CollectionRef, ids: Sequence[str]) -> Iterator[Analysis]:
         """These documents' analyses in order, those not yet made going ahead of all background work."""
@@ -168,22 +162,23 @@ class Analyst:
         return Text(sentence_texts(content), content.language)
 
     def _texts(self, collection: CollectionRef, documents: Iterable[Document]) -> Iterator[Text]:
-        for document in documents:
-            with suppress(NotFoundError):  # deleted meanwhile
-                yield self._text(collection, document)
+        for document in with_content(self._ingest, collection, documents):
+            self._workers.check_running()
+            yield Text(sentence_texts(document.content), document.content.language)
 
     def _submit_analysis(self, collection: CollectionRef, document: Document, priority: Priority) -> Task:
         key = ("analyze", collection.id, document.id)
         return self._workers.submit(collection.tenant, key, partial(self._analyze, collection, document), priority)
 
     def _analyze(self, collection: CollectionRef, document: Document, task: Task) -> None:
-        def on_batch(done: int) -> None:
+        def on_progress(done: int) -> None:
+            self._workers.check_running()
             task.sentences_done = done
 
         # Another replica may have done it since it was queued.
         if not self._store.analyzed(collection, [document.content_hash]).get(document.content_hash):
             analysis = self._store.analysis(collection.tenant, document.content_hash) or analyze(
-                self._text(collection, document), self._encoder, partial(self._workers.spread, task), on_batch
+                self._text(collection, document), self._static, on_progress
             )
             self._store.put_analysis(collection, document.content_hash, analysis)
         task.sentences_done = document.sentence_count
@@ -196,14 +191,12 @@ class Analyst:
         self._reached.pop((collection.tenant, collection.id), None)
         self.catch_up(collection)
 
-    def _submit_training(
-        self, collection: CollectionRef, last: Training, priority: Priority, topic_count: int = 0
-    ) -> Task:
+    def _submit_training(self, collection: CollectionRef, last: Training, topic_count: int = 0) -> Task:
         topic_count = topic_count or last.topic_count or DEFAULT_TOPICS
         # With the revision in the key, a request that came after an upload never gets a model from before it.
         key = ("train", collection.id, last.version, topic_count, self._revision(collection))
         training = partial(self._train, collection, last.version + 1, topic_count)
-        return self._workers.submit(collection.tenant, key, training, priority)
+        return self._workers.submit(collection.tenant, key, training, Priority.AWAITED)
 
     def _train(self, collection: CollectionRef, version: int, topic_count: int, _task: Task) -> int:
         documents = {document.content_hash: document for document in self._documents(collection)}

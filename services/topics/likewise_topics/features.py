@@ -1,32 +1,42 @@
 """Sentences to their analysis, and an analysis to features under a topic model."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
 from likewise.v1.topics_pb2 import Analysis, Features
-from likewise_common.arrays import Floats, pack, pack_sparse, unpack_sparse
+from likewise_common.arrays import pack, pack_sparse, quantized, unpack, unpack_sparse
+from likewise_common.content import count_words
 from likewise_common.metrics import stage
+from likewise_common.terms import count_terms, fingerprints
+from likewise_common.words import Text
 from likewise_topics.model import Model
-from likewise_topics.runtime import Encoder, Spread, in_turn
-from likewise_topics.terms import Text, count_terms
+from likewise_topics.runtime import Static
+
+# Stored analyses of another version are made again. Raise it whenever `analyze` would give something else.
+VERSION = 2
+_SENTENCES_AT_ONCE = 2_000
 
 
 @stage("analyze")
-def analyze(
-    text: Text, encoder: Encoder, spread: Spread = in_turn, on_batch: Callable[[int], None] = lambda _done: None
-) -> Analysis:
-    def spread_and_tell(steps: Iterable[Callable[[], Floats]]) -> Iterator[Floats]:
-        steps = list(steps)
-        for done, result in enumerate(spread(steps), 1):
-            on_batch(len(text.sentences) * done // len(steps))
-            yield result
+def analyze(text: Text, static: Static, on_progress: Callable[[int], None] = lambda _done: None) -> Analysis:
+    parts = []
+    for start in range(0, len(text.sentences), _SENTENCES_AT_ONCE):
+        on_progress(start)
+        parts.append(quantized(static.embed(text.sentences[start : start + _SENTENCES_AT_ONCE])))
+    terms = count_terms(*text)
+    return Analysis(
+        embeddings=pack(np.vstack(parts)),
+        terms=pack(terms.hashes),
+        term_kinds=pack(terms.kinds),
+        term_counts=pack_sparse(terms.counts, narrow=True),
+        words=pack(np.array(list(map(count_words, text.sentences)), np.int32)),
+        fingerprints=pack(fingerprints(text.sentences)),
+    )
 
-    embeddings = encoder.encode([" ".join(sentence.split()) for sentence in text.sentences], spread=spread_and_tell)
-    terms, counts = count_terms(*text)
-    return Analysis(embeddings=pack(embeddings), terms=terms, term_counts=pack_sparse(counts))
 
-
-def features(analysis: Analysis, model: Model) -> Features:
-    scores, frequency = model.score(analysis.terms, unpack_sparse(analysis.term_counts))
+def features(analysis: Analysis, model: Model | None) -> Features:
+    if model is None:
+        return Features(analysis=analysis)
+    scores, frequency = model.score(unpack(analysis.terms), unpack_sparse(analysis.term_counts).astype(np.float32))
     return Features(analysis=analysis, topic_scores=pack(scores.astype(np.float32)), word_frequency=pack(frequency))

@@ -1,7 +1,7 @@
 """A trained topic model, and the scores that it gives to sentences."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +10,8 @@ from scipy.sparse import csr_array
 from scipy.special import digamma
 
 from likewise.v1.topics_pb2 import Topic
-from likewise_common.arrays import Floats
+from likewise_common.arrays import Floats, Integers
+from likewise_common.terms import hashes, look_up
 
 TOP_WORDS = 10
 # Sievert and Shirley (2014) rank a topic's words by p(w|t) / p(w)^0.4, which sinks words common to all topics.
@@ -28,19 +29,21 @@ class Model:
 
     @property
     def prior(self) -> float:
-        """Both of LDA's Dirichlet priors, at gensim's default."""
+        """Both of LDA's Dirichlet priors, at one over the number of topics."""
         return 1 / len(self.topic_words)
 
-    def score(self, terms: Sequence[str], term_counts: csr_array) -> tuple[Floats, Floats]:
-        """Each sentence's topic scores, and its summed word frequency."""
-        columns = np.array([self._columns.get(term, -1) for term in terms], int)
-        known = np.flatnonzero(columns >= 0)
-        counts, columns = term_counts[:, known], columns[known]
+    def score(self, terms: Integers, term_counts: csr_array) -> tuple[Floats, Floats]:
+        """From its terms' hashes: each sentence's topic scores, and its summed word frequency."""
+        vocabulary, order = self._vocabulary
+        found = look_up(vocabulary, terms)
+        known = np.flatnonzero(found >= 0)
+        counts, columns = term_counts[:, known], order[found[known]]
         weights = self._word_weights[columns]
-        parts = [
-            _infer(counts[start : start + _INFERENCE_ROWS], weights, self.prior)
-            for start in range(0, counts.shape[0], _INFERENCE_ROWS)
-        ]
+        parts = []
+        for start in range(0, counts.shape[0], _INFERENCE_ROWS):
+            assigned, _ = infer(counts[start : start + _INFERENCE_ROWS], weights, self.prior, _INFERENCE_STEPS)
+            # Leaving the prior out keeps a sentence's score for a topic that it does not touch at 0.
+            parts.append(assigned / assigned.sum(axis=1, keepdims=True).clip(1e-12))
         return np.vstack(parts), counts @ (self.counts[columns] / self.counts.max(initial=1))
 
     @cached_property
@@ -81,27 +84,33 @@ class Model:
             return cls(saved["stems"].tolist(), saved["spellings"].tolist(), saved["counts"], saved["topic_words"])
 
     @cached_property
-    def _columns(self) -> dict[str, int]:
-        return {stem: column for column, stem in enumerate(self.stems)}
+    def _vocabulary(self) -> tuple[Integers, Integers]:
+        """The stems' hashes in ascending order, and the column of each."""
+        own = hashes(self.stems)
+        order = np.argsort(own)
+        return own[order], order
 
     @cached_property
     def _word_weights(self) -> Floats:
-        weights = self.topic_words.astype(float)
-        return np.asarray(np.exp(digamma(weights) - digamma(weights.sum(axis=1, keepdims=True))).T)
+        return word_weights(self.topic_words)
 
 
-def _infer(counts: csr_array, word_weights: Floats, prior: float) -> Floats:
-    """The E step of Hoffman et al. (2010), for all sentences at once.
+def word_weights(topic_words: Floats) -> Floats:
+    """Stems by topics."""
+    weights = topic_words.astype(float)
+    return np.ascontiguousarray(np.exp(digamma(weights) - digamma(weights.sum(axis=1, keepdims=True))).T)
 
-    gensim's own starts from random numbers, loops in Python, and gives unknown text a uniform vector.
+
+def infer(counts: csr_array, weights: Floats, prior: float, steps: int) -> tuple[Floats, Floats]:
+    """The E step of Hoffman et al. (2010), for all sentences at once, and from the same start every time.
+
+    Gives how many words each topic gets: from each sentence, and from each stem.
     """
-    rows = np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr))
-    entry_weights = word_weights[counts.indices]
-    assigned = np.ones((counts.shape[0], word_weights.shape[1]))
+    sizes, entry_weights = np.diff(counts.indptr), weights[counts.indices]
+    assigned = np.ones((counts.shape[0], weights.shape[1]))
     scaled = counts.astype(float)
-    for _ in range(_INFERENCE_STEPS):
+    for _ in range(steps):
         mix = np.exp(digamma(assigned + prior))
-        scaled.data = counts.data / (np.einsum("et,et->e", mix[rows], entry_weights) + 1e-200)
-        assigned = mix * (scaled @ word_weights)
-    # Leaving the prior out keeps a sentence's score for a topic that it does not touch at 0.
-    return np.asarray(assigned / assigned.sum(axis=1, keepdims=True).clip(1e-12))
+        scaled.data = counts.data / (np.einsum("et,et->e", mix.repeat(sizes, axis=0), entry_weights) + 1e-200)
+        assigned = mix * (scaled @ weights)
+    return assigned, weights * (scaled.T @ mix)

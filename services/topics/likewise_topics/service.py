@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import partial
 
 import grpc
@@ -11,8 +12,8 @@ from grpc import ServicerContext
 from likewise.v1 import topics_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceServicer, add_TopicsServiceServicer_to_server
-from likewise.v1.types_pb2 import Chunk, CollectionRef
-from likewise_common.arrays import pack
+from likewise.v1.types_pb2 import Array, Chunk, CollectionRef
+from likewise_common.arrays import pack, quantized
 from likewise_common.background import repeating
 from likewise_common.cores import CORES
 from likewise_common.database import open_database
@@ -20,13 +21,15 @@ from likewise_common.metrics import watch_queue
 from likewise_common.rpc import chunks
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
+from likewise_common.words import Text
 from likewise_topics import transfer
 from likewise_topics.analyst import Analyst
 from likewise_topics.features import analyze, features
-from likewise_topics.runtime import Encoder
+from likewise_topics.idling import Idler
+from likewise_topics.runtime import Encoder, Static, catalog, static
 from likewise_topics.store import Store
-from likewise_topics.terms import Text, located_words, stems
 from likewise_topics.training import DEFAULT_TOPICS, train
+from likewise_topics.vectors import Vectors, encoded
 from likewise_topics.workers import Workers
 
 SWEEP_EVERY_S = 30
@@ -36,7 +39,7 @@ _MAX_CORES = 8
 @contextmanager
 def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
-    encoder = Encoder(settings.encoder)
+    models = Models(settings)
     # At least two, so that a tenant's long document cannot hold up all its others.
     cores = min(_MAX_CORES, max(2, CORES))
     with (
@@ -44,23 +47,40 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
         closing(Workers(cores, has_replicas=settings.database_url is not None)) as workers,
     ):
         watch_queue("analysis", workers.open_tasks)
-        store = Store(database, encoder.name)
-        analyst = Analyst(store, IngestServiceStub(ingest), encoder, workers)
+        store, vectors, ingest_stub = Store(database), Vectors(database), IngestServiceStub(ingest)
+        analyst = Analyst(store, ingest_stub, models.static, workers)
+        idler = Idler(store, vectors, models.encoder, ingest_stub, workers)
+        servicer = Servicer(analyst, store, vectors, models, workers, idler)
         with (
             repeating(analyst.sweep, SWEEP_EVERY_S),
-            serve(settings, add_TopicsServiceServicer_to_server, Servicer(analyst, store, encoder, workers)) as address,
+            repeating(idler.fill, 1),
+            closing(workers),  # before the idler is waited for, which it stops
+            serve(settings, add_TopicsServiceServicer_to_server, servicer) as address,
         ):
             yield address
 
 
+class Models:
+    """Each is loaded on first use."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.static = Static()
+        self.encoder = Encoder(settings.encoder)
+        # An encoder of the operator's choice serves every language.
+        self.multilingual_encoder = self.encoder if settings.encoder else Encoder(catalog.MULTILINGUAL_ENCODER)
+
+
+@dataclass
 class Servicer(TopicsServiceServicer):
-    def __init__(self, analyst: Analyst, store: Store, encoder: Encoder, workers: Workers) -> None:
-        self._analyst = analyst
-        self._store = store
-        self._encoder = encoder
-        self._workers = workers
+    _analyst: Analyst
+    _store: Store
+    _vectors: Vectors
+    _models: Models
+    _workers: Workers
+    _idler: Idler
 
     def CatchUp(self, request: CollectionRef, context: ServicerContext) -> Empty:
+        self._idler.disturb()
         self._analyst.catch_up(request)
         return Empty()
 
@@ -81,29 +101,38 @@ class Servicer(TopicsServiceServicer):
         return Empty()
 
     def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
-        collection = request.topic_model.collection
-        model = self._store.model(collection, request.topic_model.version)
+        collection, version = request.topic_model.collection, request.topic_model.version
+        model = self._store.model(collection, version) if version else None
         for analysis in self._analyst.analyses(collection, request.documents):
+            self._idler.disturb()
             yield from chunks.split(features(analysis, model).SerializeToString())
 
     def Analyze(self, request: pb.AnalyzeRequest, context: ServicerContext) -> Iterator[Chunk]:
+        self._idler.disturb()
         text = Text(list(request.sentences), request.language)
-        analysis = analyze(text, self._encoder, partial(self._workers.spread, None))
-        model = train([text], DEFAULT_TOPICS)
-        topic_model = pb.TopicModel(topics=model.topics, encoder=self._encoder.name)
-        response = pb.AnalyzeResponse(topic_model=topic_model, features=features(analysis, model))
+        model = train([text], DEFAULT_TOPICS) if request.with_topics else None
+        response = pb.AnalyzeResponse(
+            topic_model=pb.TopicModel(topics=model.topics if model else []),
+            features=features(analyze(text, self._models.static), model),
+        )
         return chunks.split(response.SerializeToString())
 
-    def Parse(self, request: pb.ParseRequest, context: ServicerContext) -> pb.ParseResponse:
-        response = pb.ParseResponse()
-        for text in request.texts:
-            located = located_words(text, request.language)
-            words, starts, ends = zip(*located, strict=True) if located else ((), (), ())
-            response.words.add(stems=stems(words, request.language), starts=starts, ends=ends)
-        if request.embed:
-            response.embeddings.CopyFrom(pack(self._encoder.encode(request.texts)))
-        return response
+    def GetModels(self, request: Empty, context: ServicerContext) -> pb.Models:
+        models = self._models
+        return pb.Models(
+            static=static.NAME, encoder=models.encoder.name, multilingual_encoder=models.multilingual_encoder.name
+        )
+
+    def Embed(self, request: pb.EmbedRequest, context: ServicerContext) -> Array:
+        self._idler.disturb()
+        if request.model == pb.EmbedRequest.MODEL_STATIC:
+            return pack(quantized(self._models.static.embed(request.texts)))
+        is_multilingual = request.model == pb.EmbedRequest.MODEL_MULTILINGUAL
+        encoder = self._models.multilingual_encoder if is_multilingual else self._models.encoder
+        spread = partial(self._workers.spread, request.collection.tenant)
+        if request.texts:
+            return pack(encoded(request.texts, encoder, spread, request.as_query))
+        return pack(self._vectors.of(request.collection, request.parts, encoder, spread))
 
     def _describe(self, collection: CollectionRef, version: int) -> pb.TopicModel:
-        topics = self._store.model(collection, version).topics if version else []
-        return pb.TopicModel(version=version, topics=topics, encoder=self._encoder.name)
+        return pb.TopicModel(version=version, topics=self._store.model(collection, version).topics if version else [])

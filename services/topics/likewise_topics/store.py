@@ -1,6 +1,7 @@
 """Analyses and topic models in the database."""
 
-from collections.abc import Iterable, Mapping
+import random
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -10,6 +11,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.database import Database, in_collection
 from likewise_common.errors import NotFoundError
+from likewise_topics.features import VERSION
 from likewise_topics.model import Model
 from likewise_topics.tables import analyses, models
 
@@ -23,8 +25,7 @@ class Training(NamedTuple):
 
 
 class Store:
-    def __init__(self, database: Database, encoder: str) -> None:
-        self._encoder = encoder
+    def __init__(self, database: Database) -> None:
         self._database = database
         self._models = Cache[Model](128, lambda model: 3 * model.topic_words.nbytes + 200 * len(model.stems) + 10_000)
 
@@ -40,18 +41,16 @@ class Store:
                 connection.execute(table.delete().where(in_collection(table, collection)))
 
     def analyzed(self, collection: CollectionRef, among: Iterable[str] | None = None) -> dict[str, bool]:
-        """The content hashes that have an analysis, and whether it is this encoder's."""
-        query = sa.select(analyses.c.content_hash, analyses.c.encoder).where(in_collection(analyses, collection))
+        """The content hashes that have an analysis, and whether it is of today's version."""
+        query = sa.select(analyses.c.content_hash, analyses.c.version).where(in_collection(analyses, collection))
         if among is not None:
             query = query.where(analyses.c.content_hash.in_(list(among)))
         with self._database.reading() as connection:
-            return {row.content_hash: row.encoder == self._encoder for row in connection.execute(query)}
+            return {row.content_hash: row.version == VERSION for row in connection.execute(query)}
 
     def analysis(self, tenant: str, content_hash: str) -> Analysis | None:
         """From any of the tenant's collections, but never another tenant's, whom the speed would give away."""
-        query = sa.select(analyses.c.analysis).filter_by(
-            tenant=tenant, content_hash=content_hash, encoder=self._encoder
-        )
+        query = sa.select(analyses.c.analysis).filter_by(tenant=tenant, content_hash=content_hash, version=VERSION)
         with self._database.reading() as connection:
             data = connection.scalar(query.limit(1))
         return None if data is None else Analysis.FromString(data)
@@ -61,7 +60,7 @@ class Store:
         data = analysis.SerializeToString()
         with self._database.writing(collection.tenant) as connection:
             connection.execute(analyses.delete().filter_by(**key))
-            connection.execute(analyses.insert().values(**key, encoder=self._encoder, analysis=data))
+            connection.execute(analyses.insert().values(**key, version=VERSION, filled_by="", analysis=data))
 
     def delete_analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> None:
         with self._database.deleting(collection.tenant) as connection:
@@ -69,6 +68,23 @@ class Store:
                 connection.execute(
                     analyses.delete().where(in_collection(analyses, collection)).filter_by(content_hash=content_hash)
                 )
+
+    def unfilled(self, encoder: str) -> Iterator[tuple[CollectionRef, set[str]]]:
+        """The content hashes that lack some of this encoder's vectors. Replicas get the collections in other orders."""
+        is_unfilled = analyses.c.filled_by != encoder
+        with self._database.reading() as connection:
+            found = connection.execute(sa.select(*analyses.c["tenant", "collection"]).where(is_unfilled).distinct())
+            collections = [CollectionRef(tenant=tenant, id=id_) for tenant, id_ in found]
+        for collection in random.sample(collections, len(collections)):
+            select = sa.select(analyses.c.content_hash).where(in_collection(analyses, collection), is_unfilled)
+            with self._database.reading() as connection:
+                content_hashes = set(connection.scalars(select))
+            yield collection, content_hashes
+
+    def mark_filled(self, collection: CollectionRef, content_hash: str, encoder: str) -> None:
+        update = analyses.update().where(in_collection(analyses, collection)).filter_by(content_hash=content_hash)
+        with self._database.writing(collection.tenant) as connection:
+            connection.execute(update.values(filled_by=encoder))
 
     def last_training(self, collection: CollectionRef) -> Training:
         with self._database.reading() as connection:

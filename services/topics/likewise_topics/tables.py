@@ -10,9 +10,27 @@ analyses = sa.Table(
     sa.Column("tenant", sa.String, primary_key=True),
     sa.Column("collection", sa.String, primary_key=True),
     sa.Column("content_hash", sa.String, primary_key=True),
-    sa.Column("encoder", sa.String, primary_key=True),
+    sa.Column("version", sa.Integer, nullable=False),  # features.VERSION
+    sa.Column("filled_by", sa.String, nullable=False),  # the encoder that has made all its vectors, or empty
     sa.Column("analysis", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Analysis
     sa.Index("topics_analyses_by_content", "tenant", "content_hash"),
+)
+
+vectors = sa.Table(
+    "topics_vectors",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("content_hash", sa.String, primary_key=True),
+    sa.Column("encoder", sa.String, primary_key=True),
+    sa.Column("block", sa.Integer, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("offsets", sa.LargeBinary, nullable=False),  # a byte for each of the block's sentences that has a vector
+    sa.Column("vectors", sa.LargeBinary, nullable=False),  # theirs, quantized, one after another
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "content_hash"],
+        list(analyses.c["tenant", "collection", "content_hash"]),
+        ondelete="CASCADE",
+    ),
 )
 
 models = sa.Table(

@@ -2,31 +2,27 @@
 
 import hashlib
 import heapq
-import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.decomposition import NMF
-from sklearn.feature_extraction.text import TfidfTransformer
 
 from likewise_common.arrays import Floats
 from likewise_common.metrics import stage
-from likewise_topics import terms
-from likewise_topics.model import Model
-from likewise_topics.terms import Text
+from likewise_common.words import Text, is_topical, stems, words
+from likewise_topics.model import Model, infer, word_weights
 
 DEFAULT_TOPICS = 10
 MAX_VOCABULARY = 30_000
 PASSAGE_SENTENCES = 6
 SAMPLE_PASSAGES = 1_500
 PASSES = 2
+_FACTORIZING_STEPS = 40
+_INFERENCE_STEPS = 12
 
 Passage = list[list[str]]  # the stems of a few sentences in a row
-
-# NMF only gives LDA its start, so neither its convergence nor its estimate of its error matters.
-warnings.filterwarnings("ignore", module="sklearn.decomposition._nmf")
 
 
 @stage("train")
@@ -36,9 +32,9 @@ def train(documents: Iterable[Text], topic_count: int) -> Model:
     passages = (passage for document in documents for passage in _passages(vocabulary.add(document)))
     sample = [_stemmed(passage) for passage in heapq.nsmallest(SAMPLE_PASSAGES, passages, key=_content_order)]
     stem_counts, spellings = vocabulary.stems()
-    stems = _commonest(stem_counts)[:MAX_VOCABULARY]
-    counts = np.array([stem_counts[stem] for stem in stems], float)
-    return Model(stems, [spellings[stem] for stem in stems], counts, _fit(sample, stems, topic_count))
+    kept = _commonest(stem_counts)[:MAX_VOCABULARY]
+    counts = np.array([stem_counts[stem] for stem in kept], float)
+    return Model(kept, [spellings[stem] for stem in kept], counts, _fit(sample, kept, topic_count))
 
 
 class Vocabulary:
@@ -46,9 +42,8 @@ class Vocabulary:
         self._words: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by language
 
     def add(self, document: Text) -> Text:
-        counts = self._words[document.language]
-        for sentence in document.sentences:
-            counts.update(terms.words(sentence, document.language))
+        found = (words(sentence, document.language) for sentence in document.sentences)
+        self._words[document.language].update(chain.from_iterable(found))
         return document
 
     def stems(self) -> tuple[Counter[str], dict[str, str]]:
@@ -56,9 +51,9 @@ class Vocabulary:
         stem_counts: Counter[str] = Counter()
         spellings: dict[str, str] = {}
         for language, counts in sorted(self._words.items()):
-            words = _commonest(counts)
-            for word, stem in zip(words, terms.stems(words, language), strict=True):
-                if terms.is_topical(stem):
+            written = _commonest(counts)
+            for word, stem in zip(written, stems(written, language), strict=True):
+                if is_topical(stem):
                     stem_counts[stem] += counts[word]
                     spellings.setdefault(stem, word)
         return stem_counts, spellings
@@ -74,44 +69,35 @@ def _content_order(passage: Text) -> bytes:
 
 
 def _stemmed(passage: Text) -> Passage:
-    words = (terms.words(sentence, passage.language) for sentence in passage.sentences)
-    return [terms.stems(sentence, passage.language) for sentence in words]
+    return [stems(words(sentence, passage.language), passage.language) for sentence in passage.sentences]
 
 
 def _commonest(counts: Counter[str]) -> list[str]:
     return sorted(counts, key=lambda key: (-counts[key], key))
 
 
-def _fit(sample: list[Passage], stems: list[str], topic_count: int) -> Floats:
-    # Importing gensim takes a second that a run with a stored model can spare.
-    from gensim.matutils import corpus2csc
-    from gensim.models import LdaModel
+def _fit(sample: list[Passage], vocabulary: list[str], topic_count: int) -> Floats:
+    """Batch variational Bayes (Hoffman et al. 2010)."""
+    columns, prior = {stem: column for column, stem in enumerate(vocabulary)}, 1 / topic_count
+    sentences = _counts((sentence for passage in sample for sentence in passage), columns)
+    if not sentences.nnz:
+        return np.full((topic_count, len(vocabulary)), prior, np.float32)
+    passages = _counts(map(chain.from_iterable, sample), columns)
+    contexts = passages if passages.shape[0] >= 3 * topic_count else sentences
+    topic_words = prior + _start(contexts, topic_count)
+    for _ in range(PASSES):
+        topic_words = prior + infer(sentences, word_weights(topic_words), prior, _INFERENCE_STEPS)[1].T
+    return topic_words.astype(np.float32)
 
-    columns = {stem: column for column, stem in enumerate(stems)}
 
-    def bags(texts: Iterable[list[str]]) -> list[list[tuple[int, int]]]:
-        counted = (Counter(columns[stem] for stem in text if stem in columns) for text in texts)
-        return [sorted(counts.items()) for counts in counted if counts]
-
-    sentences = bags(sentence for passage in sample for sentence in passage)
-    if not sentences:
-        return np.full((topic_count, len(stems)), 1 / topic_count, np.float32)
-    passages = bags([stem for sentence in passage for stem in sentence] for passage in sample)
-    contexts = passages if len(passages) >= 3 * topic_count else sentences
-
-    lda = LdaModel(
-        num_topics=topic_count,
-        id2word=dict(enumerate(stems)),
-        passes=PASSES,
-        update_every=0,
-        chunksize=len(sentences),
-        eval_every=None,
-        random_state=0,
-    )
-    lda.state.sstats[:] = _start(csr_array(corpus2csc(contexts, len(stems)).T), topic_count)
-    lda.sync_state()
-    lda.update(sentences)
-    return np.asarray(lda.state.get_lambda(), np.float32)
+def _counts(texts: Iterable[Iterable[str]], columns: dict[str, int]) -> csr_array:
+    """Texts by stems, without the texts that have none."""
+    rows = [row for text in texts if (row := [columns[stem] for stem in text if stem in columns])]
+    offsets = np.cumsum([0, *map(len, rows)])
+    parts = (np.ones(offsets[-1]), np.fromiter(chain.from_iterable(rows), int), offsets)
+    counts = csr_array(parts, shape=(len(rows), len(columns)))
+    counts.sum_duplicates()
+    return counts
 
 
 def _start(counts: csr_array, topic_count: int) -> Floats:
@@ -119,7 +105,24 @@ def _start(counts: csr_array, topic_count: int) -> Floats:
 
     A sentence is too short to show which words belong together: from a random start LDA ends in mixed topics.
     """
-    init = "nndsvd" if min(counts.shape) >= topic_count else "random"
-    factors = NMF(topic_count, init=init, max_iter=100, random_state=0)
-    shares = factors.fit_transform(TfidfTransformer(sublinear_tf=True).fit_transform(counts))
+    weighted = counts.copy()
+    idf = 1 + np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices, minlength=counts.shape[1])))
+    weighted.data = (1 + np.log(counts.data)) * idf[counts.indices]
+    weighted.data /= np.sqrt((weighted * weighted).sum(axis=1)).repeat(np.diff(counts.indptr))
+    shares = _factorized(weighted, topic_count)
     return np.asarray((counts.T @ (shares / shares.sum(axis=1, keepdims=True).clip(1e-12))).T)
+
+
+def _factorized(matrix: csr_array, rank: int) -> Floats:
+    """The left factor of a non-negative factorization, by hierarchical alternating least squares.
+
+    scikit-learn's takes longer to import than the whole of training takes to run.
+    """
+    draw, scale = np.random.default_rng(0), np.sqrt(matrix.mean() / rank)
+    left, right = (scale * draw.random((rank, size)) for size in matrix.shape)
+    for _ in range(_FACTORIZING_STEPS):
+        for factor, other, product in ((right, left, matrix.T), (left, right, matrix)):
+            wanted, gram = (product @ other.T).T, other @ other.T
+            for k in range(rank):
+                factor[k] = (factor[k] + (wanted[k] - gram[k] @ factor) / gram[k, k]).clip(1e-9)
+    return np.asarray((left * np.linalg.norm(right, axis=1, keepdims=True)).T)

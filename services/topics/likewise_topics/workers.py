@@ -2,16 +2,13 @@
 
 import itertools
 import math
-import os
 import queue
 import random
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from concurrent import futures
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import partial
@@ -28,7 +25,6 @@ from likewise_common.rpc.call import is_cancelled
 RETRY_AFTER_S = 10
 # So many tenants can have a full share of tasks under way. More take turns, a task at a time.
 _TENANTS_AT_ONCE = 4
-_NICENESS = 10
 
 Result = TypeVar("Result")
 
@@ -58,14 +54,13 @@ class Task:
 class Workers:
     """A task must never wait for another: all the threads might be doing the same.
 
-    Each priority has threads of its own, so that nothing queues behind long documents in the background. Tasks hand
-    their heavy work to the cores in small steps, so one task can use every core, and gives way within a step.
+    Each priority has threads of its own, so that nothing queues behind long documents in the background. A model's
+    work goes to the cores in small steps, so one call can use every core, and gives way within a step.
     """
 
     def __init__(self, cores: int, has_replicas: bool = False) -> None:
         self._pools = {priority: _Threads(_TENANTS_AT_ONCE * cores, most=cores) for priority in Priority}
-        # These would keep every core busy, at the cost of the uploads, training and summaries that people wait for.
-        self._cores = _Threads(cores, gives_way=True)
+        self._cores = _Threads(cores)
         self._steps_ahead = 2 * cores
         # Replicas see the same backlog. Each takes it in an order of its own, so they seldom do a document twice.
         self._has_replicas = has_replicas
@@ -93,14 +88,13 @@ class Workers:
     def wait(self, task: Task) -> Any:
         return self._result(task.future)
 
-    def spread(self, task: Task | None, steps: Iterable[Callable[[], Result]]) -> Iterator[Result]:
-        """The steps' results in order. With no task, they are for a request that belongs to no collection."""
+    def spread(self, tenant: str, steps: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+        """The steps' results in order. Only a few are queued at a time, so a tenant's calls take turns too."""
         queued: deque[futures.Future[Result]] = deque()
         for step in steps:
             self.check_running()
             queued.append(futures.Future())
-            rank = (task.priority, task.place) if task else ()
-            self._cores.put(task.tenant if task else "", rank, partial(_step, step, queued[-1]))
+            self._cores.put(tenant, (), partial(_step, step, queued[-1]))
             if len(queued) > self._steps_ahead:
                 yield self._result(queued.popleft())
         yield from map(self._result, queued)
@@ -155,14 +149,14 @@ class Workers:
 class _Threads:
     """They run what a fair queue admits."""
 
-    def __init__(self, count: int, most: float = math.inf, gives_way: bool = False) -> None:
+    def __init__(self, count: int, most: float = math.inf) -> None:
         # A step is short, and a task gives way within one, so no thread need stay idle for a newcomer.
         self._turns = FairQueue(count, keeps_room=False)
         self._most = most
         self._admitted: queue.SimpleQueue[tuple[Ticket, Callable[[], None]] | None] = queue.SimpleQueue()
         self._is_closed = False
         # Daemons, because a stalled download cannot be interrupted and must not keep the process alive.
-        self.threads = [threading.Thread(target=self._work, args=[gives_way], daemon=True) for _ in range(count)]
+        self.threads = [threading.Thread(target=self._work, daemon=True) for _ in range(count)]
         for thread in self.threads:
             thread.start()
 
@@ -176,10 +170,7 @@ class _Threads:
         for _ in self.threads:
             self._admitted.put(None)
 
-    def _work(self, gives_way: bool) -> None:
-        if gives_way and sys.platform == "linux":  # elsewhere this would slow the whole process
-            with suppress(OSError):
-                os.nice(_NICENESS)
+    def _work(self) -> None:
         while (admitted := self._admitted.get()) and not self._is_closed:
             ticket, work = admitted
             work()

@@ -2387,7 +2387,7 @@ class Intent(_message.Message):
     method: _builtins.str
     """The method that your PaQL was saved with."""
     topic_model: _builtins.int
-    """The version that gives the topic columns their meaning."""
+    """The version that gives the topic columns their meaning, or 0 while the PaQL has had no need of one."""
     created_at: _builtins.str
     """When this revision was made."""
     @_builtins.property
@@ -2491,7 +2491,10 @@ class Report(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     EXAMPLES_FIELD_NUMBER: _builtins.int
+    OUTLOOK_FIELD_NUMBER: _builtins.int
     NEXT_DOCUMENT_FIELD_NUMBER: _builtins.int
+    outlook: _builtins.str
+    """How much the intent will find, in plain words."""
     next_document: _builtins.str
     """The document whose summary is most in doubt, and so the most useful as a further example."""
     @_builtins.property
@@ -2502,11 +2505,12 @@ class Report(_message.Message):
         self,
         *,
         examples: _abc.Iterable[Global___Agreement] | None = ...,
+        outlook: _builtins.str = ...,
         next_document: _builtins.str | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "next_document", b"next_document"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document", "outlook", b"outlook"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__next_document: _TypeAlias = _typing.Literal["next_document"]  # noqa: Y015
     _WhichOneofArgType__next_document: _TypeAlias = _typing.Literal["_next_document", b"_next_document"]  # noqa: Y015
@@ -2827,7 +2831,7 @@ class ChosenSentence(_message.Message):
     """Those parts, joined."""
     @_builtins.property
     def topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """Its `topic_1`, `topic_2` and so on."""
+        """Its `topic_1`, `topic_2` and so on. Empty where the summary used no `topic_model`."""
 
     @_builtins.property
     def why(self) -> Global___Why:
@@ -3114,6 +3118,7 @@ class Summary(_message.Message):
     INPUTS_FIELD_NUMBER: _builtins.int
     RELAXED_FIELD_NUMBER: _builtins.int
     CONFIDENCE_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     ABSENT_FIELD_NUMBER: _builtins.int
     EVIDENCE_FIELD_NUMBER: _builtins.int
     SOLVE_FIELD_NUMBER: _builtins.int
@@ -3121,9 +3126,11 @@ class Summary(_message.Message):
     paql: _builtins.str
     """The PaQL that ran."""
     confidence: _builtins.float
-    """From 0 to 1, that the documents hold what was asked for at all. For examples, a calibrated probability."""
+    """The probability that the documents hold what was asked for at all."""
+    presence: _builtins.str
+    """One of `found`, `unsure`, `absent`. `found` from a `confidence` of 0.6, and `absent` under 0.25."""
     absent: _builtins.bool
-    """The documents seem to lack it: `confidence` is under 0.25. The sentences are then merely the nearest."""
+    """Whether `presence` is `absent`. The sentences are then merely the nearest, and no answer."""
     reason: _builtins.str
     """Why the summary is empty, if it is."""
     @_builtins.property
@@ -3170,6 +3177,7 @@ class Summary(_message.Message):
         inputs: Global___Inputs | None = ...,
         relaxed: _abc.Iterable[Global___Relaxation] | None = ...,
         confidence: _builtins.float = ...,
+        presence: _builtins.str = ...,
         absent: _builtins.bool = ...,
         evidence: _abc.Iterable[Global___Evidence] | None = ...,
         solve: Global___Solve | None = ...,
@@ -3177,7 +3185,7 @@ class Summary(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "presence", b"presence", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

@@ -115,12 +115,13 @@ export class Workspace extends EventTarget {
   }
 
   topics(version, signal) {
+    if (!version) return this.call("GET", "/topics", { signal }); // the current one, which may change
     return this.#topics.get(version, () => this.call("GET", `/topics?version=${version}`, { signal }));
   }
 
   /** Under the intent at `revision`, its latest by default. A revision never changes, so replies can be kept. */
-  async summary({ revision = this.intent?.revision, ...options }, signal) {
-    const body = { inputs: { intent: this.intent?.id, revision }, ...options };
+  async summary({ revision = this.intent?.revision, topic_model, ...options }, signal) {
+    const body = { inputs: { intent: this.intent?.id, revision, topic_model }, ...options };
     const summary = await this.#summaries.get(JSON.stringify(body), () =>
       this.call("POST", "/summaries", { body, signal }),
     );

@@ -30,13 +30,14 @@ export async function understand({ root, workspace, parameters, signal }) {
   await workspace.examples.saved();
   const hasExamples = workspace.examples.all.size > 0;
   const chosen = hasExamples && parameters.get("method");
-  const original = await workspace.summary({ documents: [id], ...(chosen && { method: chosen }) }, signal);
-  const { method } = original.inputs;
-  const version = original.inputs.topic_model;
-  const [{ topics }, examples] = await Promise.all([
-    workspace.topics(version, signal),
+  // A summary has topics only if its PaQL reads them or a version is named, and the chart needs them always.
+  const { topics, version } = await workspace.topics(workspace.intent?.topic_model, signal);
+  const options = { documents: [id], topic_model: version, ...(chosen && { method: chosen }) };
+  const [original, examples] = await Promise.all([
+    workspace.summary(options, signal),
     exampleSums(workspace, version, signal),
   ]);
+  const { method } = original.inputs;
 
   let summary = original;
   const nextSignal = latest(signal);

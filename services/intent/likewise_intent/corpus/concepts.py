@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from likewise.v1.intent_pb2 import Summary
-from likewise.v1.topics_pb2 import ParseResponse
+from likewise_common.terms import hashes
+from likewise_common.words import Words
 from likewise_intent.corpus.corpus import Corpus
-from likewise_intent.corpus.terms import hashes
 
 _ID = re.compile(r"con_([0-9a-f]{16})")
 
@@ -21,7 +21,7 @@ def concept_hash(id_: str) -> int | None:
     return int.from_bytes(bytes.fromhex(match[1]), signed=True) if match else None
 
 
-def pairs(words: ParseResponse.Words) -> Iterator[tuple[int, int, int]]:
+def pairs(words: Words) -> Iterator[tuple[int, int, int]]:
     """The hash, start and end of each pair of adjacent words."""
     ids = hashes(map(" ".join, pairwise(words.stems))).tolist()
     return zip(ids, words.starts, words.ends[1:], strict=False)

@@ -8,10 +8,11 @@ from typing import TypeVar, cast
 import numpy as np
 from scipy import sparse
 
-from likewise_common.arrays import Floats, Integers
+from likewise_common.arrays import Floats, Integers, unit
 from likewise_common.cache import Cache
-from likewise_intent.corpus.document import Document
-from likewise_intent.corpus.terms import Kind, places
+from likewise_common.terms import Kind, look_up
+from likewise_common.words import Words, parse
+from likewise_intent.corpus.document import Document, Part
 
 # Every round of feedback multiplies all embeddings by a vector, so a large corpus keeps only their main directions.
 MAX_EMBEDDING_CELLS = 40_000_000
@@ -55,7 +56,7 @@ class Occurrences:
 
     def marking(self, terms: Integers) -> Floats:
         """1 for each of these terms, and 0 for the others."""
-        marks, found = np.zeros(len(self), np.float32), places(self.vocabulary, terms)
+        marks, found = np.zeros(len(self), np.float32), look_up(self.vocabulary, terms)
         marks[found[found >= 0]] = 1
         return marks
 
@@ -81,8 +82,11 @@ class Corpus:
 
     def size_in_bytes(self) -> int:
         """With all that it may come to hold."""
-        embeddings = 4 * min(MAX_EMBEDDING_CELLS, sum(document.embeddings.size for document in self.documents))
+        embeddings = 4 * min(MAX_EMBEDDING_CELLS, sum(document.static.size for document in self.documents))
         return embeddings + sum(d.size_in_bytes() + 25 * int(d.term_counts.nnz) + 200 * len(d) for d in self.documents)
+
+    def remember(self, key: Hashable, value: object) -> None:
+        self._remembered.put((key,), value)
 
     def remembered(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """Spares each round of feedback the work that feedback does not change."""
@@ -94,6 +98,19 @@ class Corpus:
     def text(self, row: int) -> str:
         document, index = self.place(row)
         return document.sentences[index]
+
+    def parsed(self, rows: Integers) -> list[Words]:
+        return [parse(self.text(row), self.place(row)[0].language) for row in rows]
+
+    def parts(self, rows: Integers) -> list[Part]:
+        """Ascending rows, by document."""
+        owners, starts = np.unique(self.owners[rows], return_index=True)
+        own = np.split(self.positions[rows], starts[1:])
+        return [(self.documents[owner], indexes) for owner, indexes in zip(owners, own, strict=False)]
+
+    @cached_property
+    def languages(self) -> frozenset[str]:
+        return frozenset(document.language for document in self.documents)
 
     @cached_property
     def language(self) -> str:
@@ -117,16 +134,14 @@ class Corpus:
 
     @cached_property
     def mean_embedding(self) -> Floats:
-        return np.asarray(
-            sum(d.embeddings.sum(axis=0, dtype=np.float32) for d in self.documents) / np.float32(len(self))
-        )
+        return np.asarray(sum(d.embeddings.sum(axis=0) for d in self.documents) / np.float32(len(self)))
 
     def embeddings_at(self, rows: Integers) -> Floats:
         vectors = [
-            self.documents[owner].embeddings[index]
+            self.documents[owner].static[index]
             for owner, index in zip(self.owners[rows], self.positions[rows], strict=True)
         ]
-        return np.array(vectors, np.float32).reshape(len(rows), len(self.mean_embedding))
+        return unit(np.array(vectors).reshape(len(rows), self.documents[0].static.shape[1]))
 
     def along(self, direction: Floats) -> Floats:
         """Each sentence's embedding, less the mean one, times `direction`."""
@@ -153,7 +168,7 @@ class Corpus:
     @cached_property
     def _centred(self) -> tuple[Floats | None, Floats]:
         width = MAX_EMBEDDING_CELLS // len(self)
-        parts = (document.embeddings.astype(np.float32) - self.mean_embedding for document in self.documents)
+        parts = (document.embeddings - self.mean_embedding for document in self.documents)
         if width >= len(self.mean_embedding):
             return None, np.vstack(list(parts))
         sample = self.embeddings_at(np.arange(0, len(self), len(self) // 10_000)) - self.mean_embedding

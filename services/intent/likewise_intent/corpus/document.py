@@ -1,78 +1,96 @@
 """A document with its sentences' features, as the methods see it."""
 
 import re
-import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from likewise.v1.ingest_pb2 import Content
+from likewise.v1 import ingest_pb2
 from likewise.v1.topics_pb2 import Features
-from likewise_common.arrays import Floats, Integers, unpack, unpack_sparse
-from likewise_common.content import count_words, sentence_texts
+from likewise_common.arrays import Floats, Integers, unit, unpack, unpack_sparse
+from likewise_common.content import sentence_texts
 from likewise_common.places import Place, sentence_places
-from likewise_intent.corpus.terms import HEADING_MARK, hashes, kind_of
+from likewise_common.terms import Kind, hashes
 
-# Topic scores are rounded so that their sums, and so a query's bounds, can be written exactly.
+# Topic scores are rounded so that their sums, and so the PaQL's bounds, can be written exactly.
 DECIMALS = 4
 
+_HEADING_MARK = "§"
 _HEADING_WORDS = 5
 _HEADING_WORD = re.compile(r"[^\W\d_]{2,}")
-_QUOTES = re.compile("[\"'‘’‚“”„«»]")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Document:
     id: str
     name: str
+    content_hash: str  # empty for a text that is not stored
+    content: ingest_pb2.Content
     language: str
-    places: list[Place]
     sections: Integers  # how many headings come before each sentence
     sentences: list[str]
-    starts: Integers
     words: Integers
     fingerprints: Integers  # equal for sentences that differ only in case, spacing or quotation marks
-    embeddings: Floats
+    static: Integers  # the static embeddings, quantized
     terms: Integers  # their hashes
     term_kinds: Integers
     term_counts: csr_array
-    topic_scores: Floats
+    topic_scores: Floats  # with no columns where no topic model was asked for
     word_frequency: Floats
+    # The contextual embeddings that have been fetched so far, quantized: by encoder, and then by sentence.
+    contextual: dict[str, dict[int, Integers]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, id_: str, name: str, content: Content, features: Features) -> "Document":
-        sentences, terms, text = sentence_texts(content), list(features.analysis.terms), content.text
-        headings = zip(content.headings.starts, content.headings.ends, strict=True)
+    def of(cls, stored: ingest_pb2.Document, features: Features) -> "Document":
+        content, analysis = ingest_pb2.Content(), features.analysis
+        content.CopyFrom(stored.content)  # or it would keep alive the whole reply that it came in
+        sentences, counts = sentence_texts(content), unpack_sparse(analysis.term_counts).astype(np.float32)
         sections = np.searchsorted(content.headings.starts, content.sentences.starts)
-        titles = [text[start:end] for start, end in headings]
-        heading_terms, under_headings = _heading_terms(titles, sections)
-        terms += heading_terms
+        heading_terms, under_headings = _heading_terms(content, sections)
+        topic_scores, word_frequency = np.zeros((len(sentences), 0)), np.zeros(len(sentences))
+        if features.HasField("topic_scores"):
+            topic_scores, word_frequency = unpack(features.topic_scores), unpack(features.word_frequency)
         return cls(
-            id=id_,
-            name=name,
+            id=stored.id,
+            name=stored.name,
+            content_hash=stored.content_hash,
+            content=content,
             language=content.language or "en",
-            places=sentence_places(content),
             sections=sections,
             sentences=sentences,
-            starts=np.array(content.sentences.starts, int),
-            words=np.array(list(map(count_words, sentences)), int),
-            fingerprints=fingerprints(sentences),
-            embeddings=unpack(features.analysis.embeddings),
-            terms=hashes(terms),
-            term_kinds=np.array(list(map(kind_of, terms)), np.int8),
-            term_counts=hstack([unpack_sparse(features.analysis.term_counts), under_headings], format="csr"),
-            topic_scores=unpack(features.topic_scores).astype(float).round(DECIMALS),
-            word_frequency=unpack(features.word_frequency),
+            words=unpack(analysis.words).astype(int),
+            fingerprints=unpack(analysis.fingerprints),
+            static=unpack(analysis.embeddings),
+            terms=np.append(unpack(analysis.terms), heading_terms),
+            term_kinds=np.append(unpack(analysis.term_kinds), np.full(len(heading_terms), Kind.HEADING, np.int8)),
+            term_counts=counts if under_headings is None else hstack([counts, under_headings], format="csr"),
+            topic_scores=topic_scores.astype(float).round(DECIMALS),
+            word_frequency=word_frequency,
         )
 
     def __len__(self) -> int:
         return len(self.sentences)
 
+    @property
+    def embeddings(self) -> Floats:
+        """The static ones, as unit vectors."""
+        return unit(self.static)
+
+    @property
+    def starts(self) -> Sequence[int]:
+        return self.content.sentences.starts
+
+    @cached_property
+    def places(self) -> list[Place]:
+        return sentence_places(self.content)
+
     def size_in_bytes(self) -> int:
-        strings = sum(map(len, self.sentences)) + 200 * len(self) + 9 * len(self.terms)
-        return strings + self.embeddings.nbytes + self.topic_scores.nbytes + 8 * int(self.term_counts.nnz) + 2000
+        """With room for the places and some contextual embeddings."""
+        own = 2 * sum(map(len, self.sentences)) + 500 * len(self) + 9 * len(self.terms)
+        return own + self.static.nbytes + self.topic_scores.nbytes + 8 * int(self.term_counts.nnz) + 2000
 
 
 @dataclass(frozen=True)
@@ -81,20 +99,23 @@ class Example:
     chosen: Integers
 
 
-def _heading_terms(headings: list[str], sections: Integers) -> tuple[list[str], csr_array]:
-    """So that examples can teach that what stands under "Climate" is wanted. Sentences by those terms."""
+# Some of a document's sentences, by their indexes.
+Part = tuple[Document, Integers]
+# Gives each part's contextual embeddings, as unit vectors. They are dear, so ask for few, and for all at once.
+Encode = Callable[[Sequence[Part]], list[Floats]]
+
+
+def _heading_terms(content: ingest_pb2.Content, sections: Integers) -> tuple[Integers, csr_array | None]:
+    """So that examples can teach that what stands under "Climate" is wanted. Also sentences by those terms."""
+    text, headings = content.text, content.headings
     columns: dict[str, int] = {}
     cells = [
-        (section, columns.setdefault(HEADING_MARK + word, len(columns)))
-        for section, heading in enumerate(headings, 1)
-        for word in dict.fromkeys(_HEADING_WORD.findall(heading.casefold())[:_HEADING_WORDS])
+        (section, columns.setdefault(_HEADING_MARK + word, len(columns)))
+        for section, (start, end) in enumerate(zip(headings.starts, headings.ends, strict=True), 1)
+        for word in dict.fromkeys(_HEADING_WORD.findall(text[start:end].casefold())[:_HEADING_WORDS])
     ]
-    places = np.array(cells, np.int32).reshape(-1, 2).T
-    by_section = csr_array((np.ones(len(cells), np.float32), tuple(places)), shape=(len(headings) + 1, len(columns)))
-    return list(columns), by_section[sections]
-
-
-def fingerprints(sentences: Iterable[str]) -> Integers:
-    return hashes(
-        " ".join(_QUOTES.sub("", unicodedata.normalize("NFKC", text)).casefold().split()) for text in sentences
-    )
+    if not cells:
+        return hashes([]), None
+    shape = (len(headings.starts) + 1, len(columns))
+    by_section = csr_array((np.ones(len(cells), np.float32), tuple(np.array(cells, np.int32).T)), shape=shape)
+    return hashes(columns), by_section[sections]

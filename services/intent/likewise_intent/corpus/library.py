@@ -6,20 +6,18 @@ from likewise.v1 import ingest_pb2, topics_pb2
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.arrays import Floats, Integers, unpack
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
-from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, UnavailableError, quoted
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from likewise_common.metrics import stage
 from likewise_common.rpc import chunks
+from likewise_common.rpc.documents import with_content
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.document import Document
-from likewise_intent.corpus.terms import hashes
 
 DOCUMENT_CACHE_MB = 384
 CORPUS_CACHE_MB = 1024
-EMBEDDING_CACHE_MB = 32
 MAX_SENTENCES = 500_000
 # Joining fewer sentences than this into a corpus takes too little time to be worth the memory.
 _CACHED_SENTENCES = 2_000
@@ -33,7 +31,6 @@ class Library:
         self._corpora = Cache[Corpus](
             CORPUS_CACHE_MB, lambda corpus: min(corpus.size_in_bytes(), CORPUS_CACHE_MB << 20)
         )
-        self._embeddings = Cache[Floats](EMBEDDING_CACHE_MB, lambda vectors: vectors.nbytes + 500)
 
     def check_collection(self, collection: CollectionRef) -> None:
         self._ingest.GetCollection(collection)
@@ -80,7 +77,7 @@ class Library:
 
     @stage("load")
     def load(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> list[Document]:
-        """Waits for the analysis of these documents, and of no others."""
+        """Waits for the analysis of these documents, and of no others. Under version 0 they have no topics."""
         if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
             raise TooLargeError(f"These documents have over {MAX_SENTENCES:,} sentences in all. Ask for fewer at once.")
         key = (collection.tenant, collection.id, version)
@@ -90,27 +87,19 @@ class Library:
                 topic_model=topics_pb2.TopicModelRef(collection=collection, version=version),
                 documents=[entry.id for entry in missing],
             )
+            found = with_content(self._ingest, collection, missing)
             for entry, data in zip(missing, chunks.join(self._topics.GetFeatures(request)), strict=True):
-                content = self._ingest.GetDocument(ingest_pb2.DocumentRef(collection=collection, id=entry.id)).content
-                document = Document.of(entry.id, entry.name, content, topics_pb2.Features.FromString(data))
-                documents[entry.id] = self._documents.put((*key, _held(entry)), document)
+                if (stored := next(found, None)) is None or stored.id != entry.id:
+                    raise no_document(entry.id)
+                document = Document.of(stored, topics_pb2.Features.FromString(data))
+                documents[entry.id] = self._documents.put((*key, _held(stored)), document)
         return [documents[entry.id] for entry in entries]
-
-    def fetch_ahead(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> None:
-        """One call for documents that will then be loaded one by one."""
-        try:
-            self.load(collection, entries, version)
-        except UnavailableError:
-            raise
-        except Exception:
-            pass  # the document that causes it will meet it again, and have it as its error
 
     def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
         """All of a collection's documents, those at hand first."""
         key = (collection.tenant, collection.id, version)
-        for entry in sorted(
-            self.entries(collection), key=lambda entry: self._documents.get((*key, _held(entry))) is None
-        ):
+        entries = self.entries(collection)
+        for entry in sorted(entries, key=lambda entry: self._documents.get((*key, _held(entry))) is None):
             yield from self.load(collection, [entry], version)
 
     def corpus(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Corpus:
@@ -121,31 +110,16 @@ class Library:
             return make()
         return self._corpora.get_or_make((collection.tenant, collection.id, version, *map(_held, entries)), make)
 
-    def words(self, texts: Sequence[tuple[str, str]]) -> list[topics_pb2.ParseResponse.Words]:
-        """Of texts that each come with their language."""
-        parsed = {}
-        for language in {language for _, language in texts}:
-            own = [text for text, its in texts if its == language]
-            response = self._topics.Parse(topics_pb2.ParseRequest(texts=own, language=language))
-            parsed[language] = iter(response.words)
-        return [next(parsed[language]) for _, language in texts]
-
-    def words_of(self, corpus: Corpus, rows: Integers) -> list[topics_pb2.ParseResponse.Words]:
-        return self.words([(corpus.text(row), corpus.place(row)[0].language) for row in rows])
-
-    def embeddings(self, tenant: str, texts: Sequence[str]) -> Floats:
-        def embed() -> Floats:
-            return unpack(self._topics.Parse(topics_pb2.ParseRequest(texts=texts, embed=True)).embeddings).astype("f4")
-
-        return self._embeddings.get_or_make((tenant, hashes(texts).tobytes()), embed)
-
-    def read(self, text: str) -> tuple[Document, topics_pb2.TopicModel]:
+    def read(self, text: str, with_topics: bool) -> tuple[Document, topics_pb2.TopicModel]:
         """A text outside any collection, which is neither stored nor cached."""
         content = self._ingest.Read(ingest_pb2.Source(name="text", text=text))
-        request = topics_pb2.AnalyzeRequest(sentences=sentence_texts(content), language=content.language)
+        request = topics_pb2.AnalyzeRequest(
+            sentences=sentence_texts(content), language=content.language, with_topics=with_topics
+        )
         (data,) = chunks.join(self._topics.Analyze(request))
         response = topics_pb2.AnalyzeResponse.FromString(data)
-        return Document.of("text", "text", content, response.features), response.topic_model
+        stored = ingest_pb2.Document(id="text", name="text", content=content)
+        return Document.of(stored, response.features), response.topic_model
 
 
 def _held(entry: ingest_pb2.Document) -> str:

@@ -1,6 +1,6 @@
 """Examples, a query and feedback, from how they are stored to how methods use them."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -8,7 +8,9 @@ from likewise.v1 import intent_pb2 as pb
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError
+from likewise_common.words import parse
 from likewise_intent.corpus.document import Example
+from likewise_intent.corpus.embedder import Embedder, Encoder
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.verdicts import in_force, target
 from likewise_intent.scoring.feedback import Feedback
@@ -19,28 +21,39 @@ LESSON_CACHE_MB = 128
 
 
 class Learner:
-    def __init__(self, library: Library) -> None:
+    def __init__(self, library: Library, embedder: Embedder) -> None:
         self._library = library
+        self._embedder = embedder
         self._lessons = Cache[Lesson](LESSON_CACHE_MB, Lesson.size_in_bytes)
 
-    def lesson(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> Lesson | None:
+    def examples(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> list[Example]:
+        """None at all, until one of them has a sentence."""
         entries = self._library.examples(collection, [example.document for example in examples])
         if not any(example.sentences for example in examples):
-            return None
+            return []
+        documents = self._library.load(collection, [entries[example.document] for example in examples], version)
+        return [Example(d, np.array(e.sentences, int)) for d, e in zip(documents, examples, strict=True)]
 
-        def learn() -> Lesson:
-            documents = self._library.load(collection, [entries[e.document] for e in examples], version)
-            return Lesson([Example(d, np.array(e.sentences, int)) for d, e in zip(documents, examples, strict=True)])
-
-        key = (collection.tenant, collection.id, version, *(example.SerializeToString() for example in examples))
-        return self._lessons.get_or_make(key, learn)
+    def lesson(
+        self, collection: CollectionRef, examples: Sequence[Example], version: int, languages: Set[str] = frozenset()
+    ) -> tuple[Lesson | None, Encoder]:
+        """For documents in these languages, with the encoder that knows them and the examples'."""
+        languages = {*languages, *(example.document.language for example in examples)}
+        encoder, is_across = self._embedder.encoder(collection, languages), len(languages) > 1
+        if not examples:
+            return None, encoder
+        taught = (
+            (example.document.id, example.document.content_hash, example.chosen.tobytes()) for example in examples
+        )
+        key = (collection.tenant, collection.id, version, encoder.name, is_across, *taught)
+        return self._lessons.get_or_make(key, lambda: Lesson(examples, encoder.of_parts, is_across)), encoder
 
     def query(self, tenant: str, inputs: pb.Inputs, language: str) -> Query | None:
         """A query is too short to tell its language by, so it is read in the documents'."""
         if not inputs.HasField("query"):
             return None
-        (words,) = self._library.words([(inputs.query, language)])
-        return Query.of(inputs.query, words.stems, self._library.embeddings(tenant, [inputs.query])[0])
+        embedding = self._embedder.static(tenant, [inputs.query])[0]
+        return Query.of(inputs.query, parse(inputs.query, language).stems, embedding)
 
     def feedback(self, tenant: str, verdicts: Sequence[pb.Verdict]) -> Feedback | None:
         if not (verdicts := in_force(verdicts)):
@@ -54,7 +67,7 @@ class Learner:
             np.array([not verdict.concept for verdict in verdicts]),
             np.array([verdict.accepted for verdict in verdicts]),
             # A round at a time, so that a new round embeds only its own texts.
-            np.vstack([self._library.embeddings(tenant, [v.text for v in own]) for own in rounds.values()]),
+            np.vstack([self._embedder.static(tenant, [v.text for v in own]) for own in rounds.values()]),
             any(verdict.accepted for verdict in rounds[verdicts[-1].revision]),
         )
 

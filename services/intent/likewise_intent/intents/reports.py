@@ -8,11 +8,12 @@ from likewise_intent.corpus.document import Document
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.learner import Learner
 from likewise_intent.scoring.length import expected_f1, predicted_length
-from likewise_intent.scoring.lesson import Lesson
-from likewise_intent.scoring.ranker import ABSENT_BELOW, Ranker
+from likewise_intent.scoring.lesson import Lesson, Rehearsal
+from likewise_intent.scoring.presence import ABSENT_BELOW
+from likewise_intent.scoring.ranker import Ranker
 
-# Each example means learning once more, and each candidate means waiting for its analysis.
 MAX_EXAMPLES = 20
+# Each candidate means waiting for its analysis and its shortlist.
 MAX_CANDIDATES = 50
 
 
@@ -23,40 +24,57 @@ class Reporter:
         self._ranker = ranker
 
     def report(self, collection: CollectionRef, intent: pb.Intent) -> pb.Report:
-        version, examples = self._library.topic_model(collection, intent.topic_model).version, list(intent.examples)
-        lesson = self._learner.lesson(collection, examples, version)
-        report = pb.Report()
-        for example in examples[-MAX_EXAMPLES:]:
-            others = [other for other in examples if other.document != example.document]
-            if without := self._learner.lesson(collection, others, version):
-                (document,) = self._library.load(
-                    collection, self._library.find(collection, [example.document]), version
-                )
-                report.examples.append(self._agreement(without, document, set(example.sentences)))
+        version, report = intent.topic_model, pb.Report()
+        examples = self._learner.examples(collection, intent.examples, version)
+        lesson, _ = self._learner.lesson(collection, examples, version)
+        if lesson:
+            report.examples.extend(self._agreement(lesson, own) for own in lesson.rehearsals[-MAX_EXAMPLES:])
+        shown = {example.document for example in intent.examples if example.sentences}
+        report.outlook = _outlook([own for own in report.examples if own.document in shown], len(shown), intent)
 
-        used = {example.document for example in examples}
+        def doubt(document: Document) -> float:
+            """The chance that the document has something to show, times how much of it the summary would get wrong."""
+            taught, encoder = self._learner.lesson(collection, examples, version, {document.language})
+            assert taught
+            prediction = self._ranker.predict(taught, taught.shortlists([[document]], encoder.of_parts)[0][0])
+            return prediction.confidence * (1 - float(expected_f1(prediction.probabilities, document.words).max()))
+
+        used = {example.document for example in intent.examples}
         entries = [entry for entry in self._library.entries(collection) if entry.id not in used]
         entries = entries[:: 1 + max(0, len(entries) - 1) // MAX_CANDIDATES]
-        if entries and lesson:
-            doubts = [self._doubt(lesson, self._library.load(collection, [entry], version)[0]) for entry in entries]
+        if entries:
+            doubts = (
+                [doubt(self._library.load(collection, [entry], version)[0]) for entry in entries] if lesson else [0]
+            )
             report.next_document = entries[int(np.argmax(doubts))].id
-        elif entries:
-            report.next_document = entries[0].id
         return report
 
-    def _agreement(self, lesson: Lesson, document: Document, wanted: set[int]) -> pb.Report.Agreement:
-        prediction = self._ranker.predict(lesson, document)
-        if not wanted:
-            precision = recall = float(prediction.confidence < ABSENT_BELOW)
+    def _agreement(self, lesson: Lesson, rehearsal: Rehearsal) -> pb.Report.Agreement:
+        rows, prediction = rehearsal.shortlist.rows, self._ranker.predict(lesson, rehearsal.shortlist)
+        if len(rehearsal.chosen):
+            probabilities = prediction.probabilities[rows]
+            length = predicted_length(lesson, probabilities, rehearsal.words)
+            predicted = rows[np.argsort(-probabilities, kind="stable")[:length]]
+            right = int(np.isin(predicted, rehearsal.chosen).sum())
+            precision, recall = right / len(predicted), right / len(rehearsal.chosen)
         else:
-            length = predicted_length(lesson, prediction.probabilities, document.words)
-            chosen = np.argsort(-prediction.probabilities, kind="stable")[:length].tolist()
-            right = len(wanted.intersection(chosen))
-            precision, recall = right / len(chosen), right / len(wanted)
+            precision = recall = float(prediction.confidence < ABSENT_BELOW)
         f1 = 2 * precision * recall / (precision + recall or 1)
-        return pb.Report.Agreement(document=document.id, precision=precision, recall=recall, f1=f1)
+        return pb.Report.Agreement(document=rehearsal.document, precision=precision, recall=recall, f1=f1)
 
-    def _doubt(self, lesson: Lesson, document: Document) -> float:
-        """The chance that the document has something to show, times how much of it the summary would get wrong."""
-        prediction = self._ranker.predict(lesson, document)
-        return prediction.confidence * (1 - float(expected_f1(prediction.probabilities, document.words).max()))
+
+def _outlook(agreements: list[pb.Report.Agreement], example_count: int, intent: pb.Intent) -> str:
+    if not example_count and (intent.query or intent.feedback):
+        return "It has no examples to test itself on. Mark what matters in two documents to get an estimate."
+    if not example_count:
+        return "It has nothing to look for yet. Mark what matters in a document."
+    if not agreements:
+        return "One example is too few to tell how much it will find. Mark a second."
+    count, hits = len(agreements), sum(own.recall > 0 for own in agreements)
+    # A few examples can all go right by luck, so one more counts, which went half right.
+    tenths = round(10 * (sum(own.recall for own in agreements) + 0.5) / (count + 1))
+    advice = "" if tenths >= 7 and count >= 3 else " Another example would help."
+    return (
+        f"Expect it to find about {min(9, max(1, tenths))} in 10 of the sentences that you would mark. "
+        f"Tested on each of {count} examples in turn, it found the right place in {hits}.{advice}"
+    )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from typing import Protocol
 
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.topics_pb2 import TopicModel
@@ -14,6 +15,15 @@ from likewise_intent.intents.learner import Learner, check_query
 from likewise_intent.intents.store import Store
 from likewise_intent.intents.verdicts import Verdicts
 from likewise_intent.methods import auto, method_named
+from likewise_intent.methods.paql import has_topics
+
+
+class Checks(Protocol):
+    """What the pipeline can tell of some PaQL."""
+
+    def columns(self, text: str) -> frozenset[str]: ...
+
+    def check(self, tenant: str, text: str, topic_model: TopicModel) -> None: ...
 
 
 class Intents:
@@ -23,16 +33,16 @@ class Intents:
         library: Library,
         learner: Learner,
         verdicts: Verdicts,
-        check_paql: Callable[[str, str, TopicModel], None],
+        checker: Checks,
     ) -> None:
-        """`check_paql` takes a tenant, its PaQL and the topic model, and fails as a summary would."""
         self._store = store
         self._library = library
         self._learner = learner
         self._verdicts = verdicts
-        self._check_paql = check_paql
+        self._checker = checker
 
     def create(self, collection: CollectionRef, given: pb.Intent) -> pb.Intent:
+        self._library.check_collection(collection)
         intent = pb.Intent(id=given.id or new_id("int"), examples=self._checked(collection, given.examples))
         intent.topic_model, intent.edited, intent.paql = given.topic_model, given.edited, given.paql
         if given.HasField("query"):
@@ -76,8 +86,7 @@ class Intents:
 
     def add_feedback(self, request: pb.AddFeedbackRequest) -> pb.Intent:
         collection = request.intent.collection
-        version = self._library.topic_model(collection, self._store.intent(request.intent).topic_model).version
-        made = self._verdicts.made(request, version)
+        made = self._verdicts.made(request, self._store.intent(request.intent).topic_model)
         revised = self._revise(request.intent, lambda intent: verdicts.add(intent, made))
         self._learner.feedback(collection.tenant, revised.feedback)  # now, and not within the next round's budget
         return revised
@@ -116,14 +125,23 @@ class Intents:
         return [pb.Example(document=e.document, sentences=sorted(set(e.sentences))) for e in examples]
 
     def _complete(self, collection: CollectionRef, intent: pb.Intent) -> None:
-        """Pin the topic model, and check the user's PaQL or write one."""
-        topic_model = self._library.topic_model(collection, intent.topic_model)
-        intent.topic_model = topic_model.version
+        """Check the user's PaQL or write one. The topic model is pinned once the PaQL reads topics."""
+        is_steered = bool(intent.query or intent.feedback)
+        reads_topics = any(example.sentences for example in intent.examples) and not is_steered
         if intent.edited:
-            self._check_paql(collection.tenant, intent.paql, topic_model)
+            reads_topics = has_topics(self._checker.columns(intent.paql))
+        topic_model = TopicModel()
+        if intent.topic_model or reads_topics:
+            topic_model = self._library.topic_model(collection, intent.topic_model)
+        intent.topic_model = version = topic_model.version
+        if intent.edited:
+            self._checker.check(collection.tenant, intent.paql, topic_model)
         else:
-            lesson = self._learner.lesson(collection, intent.examples, topic_model.version)
-            intent.paql = auto.intent_paql(lesson, bool(intent.query), bool(intent.feedback), topic_model.topics)
+            lesson, _ = self._learner.lesson(
+                collection, self._learner.examples(collection, intent.examples, version), version
+            )
+            has_own_length = bool(lesson or intent.feedback or (intent.examples and not is_steered))
+            intent.paql = auto.intent_paql(lesson, is_steered, has_own_length, topic_model.topics)
 
 
 def _set_method(intent: pb.Intent, name: str) -> None:

@@ -9,10 +9,11 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.database import new_id
 from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_common.terms import Kind, fingerprints
+from likewise_common.words import parse
 from likewise_intent.corpus.concepts import concept_hash, pairs
-from likewise_intent.corpus.document import Document, fingerprints
+from likewise_intent.corpus.document import Document
 from likewise_intent.corpus.library import Library, check_index
-from likewise_intent.corpus.terms import Kind
 
 MAX_VERDICTS = 5_000
 SHOWN_CACHE_MB = 32
@@ -61,7 +62,7 @@ class Verdicts:
         if missing and None not in missing.values():
             sought = {hash_: id_ for id_, hash_ in missing.items() if hash_ is not None}
             for document in self._library.each(collection, topic_model):
-                texts |= {sought.pop(hash_): text for hash_, text in self._spellings(document, list(sought)).items()}
+                texts |= {sought.pop(hash_): text for hash_, text in _spellings(document, list(sought)).items()}
                 if not sought:
                     break
         if unknown := sorted(ids - texts.keys(), key=lambda id_: (missing[id_] is not None, id_)):
@@ -70,20 +71,18 @@ class Verdicts:
             )
         return texts
 
-    def _spellings(self, document: Document, sought: list[int]) -> dict[int, str]:
-        """How the document first writes those of the concepts that it holds."""
-        columns = np.flatnonzero(np.isin(document.terms, sought) & (document.term_kinds >= Kind.HALF_PAIR))
-        if not len(columns):
-            return {}
-        rows = np.unique((document.term_counts[:, columns] > 0).argmax(axis=0))
-        texts = [document.sentences[row] for row in rows]
-        parsed = self._library.words([(text, document.language) for text in texts])
-        found = {
-            hash_: text[start:end]
-            for text, words in zip(texts[::-1], parsed[::-1], strict=True)
-            for hash_, start, end in pairs(words)
-        }
-        return {hash_: found[hash_] for hash_ in document.terms[columns].tolist() if hash_ in found}
+
+def _spellings(document: Document, sought: list[int]) -> dict[int, str]:
+    """How the document first writes those of the concepts that it holds."""
+    columns = np.flatnonzero(np.isin(document.terms, sought) & (document.term_kinds >= Kind.HALF_PAIR))
+    if not len(columns):
+        return {}
+    rows = np.unique((document.term_counts[:, columns] > 0).argmax(axis=0))
+    texts = [document.sentences[row] for row in rows]
+    found = {
+        hash_: text[start:end] for text in texts[::-1] for hash_, start, end in pairs(parse(text, document.language))
+    }
+    return {hash_: found[hash_] for hash_ in document.terms[columns].tolist() if hash_ in found}
 
 
 def check_count(count: int) -> None:

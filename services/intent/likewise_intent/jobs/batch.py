@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from likewise.v1.intent_pb2 import Summary
@@ -17,7 +17,7 @@ from likewise_common.metrics import stage
 from likewise_intent.corpus.library import Library, no_document
 from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
 from likewise_intent.jobs.pace import Pace
-from likewise_intent.summary.preparing import Draft, Posed, prepare
+from likewise_intent.summary.preparing import Draft, Posed, look_ahead, prepare
 from likewise_intent.summary.presenting import present
 from likewise_intent.summary.requests import Requests
 from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch
@@ -100,17 +100,24 @@ class Batch:
                     "perhaps for lack of memory."
                 )
             found = self._library.existing(collection, [entry.document for entry in entries])
-            self._library.fetch_ahead(collection, list(found.values()), job.inputs.topic_model)
+            with _ahead():
+                self._library.load(collection, list(found.values()), job.inputs.topic_model)
         if self._results:  # each has that step's error
             return []
         waiting = []
         with self._turn(), self._step(*entries):
             request_about = self._requests.about_any(collection, job.inputs, job.paql if job.HasField("paql") else None)
+            requests = {}
             for entry in entries:
                 with self._step(entry):
                     if entry.document not in found:
                         raise no_document(entry.document)
-                    waiting.append(_Waiting(entry, prepare(request_about([found[entry.document]]))))
+                    requests[entry] = request_about([found[entry.document]])
+            with _ahead():
+                look_ahead(list(requests.values()))
+            for entry, request in requests.items():
+                with self._step(entry):
+                    waiting.append(_Waiting(entry, prepare(replace(request, began=time.monotonic()))))
         return waiting
 
     def _present(self, one: _Waiting) -> None:
@@ -142,3 +149,14 @@ class Batch:
                 position=entry.position, document=entry.document, document_name=entry.name, summary=summary, error=error
             )
         )
+
+
+@contextmanager
+def _ahead() -> Iterator[None]:
+    """For work on the whole batch that each document would otherwise do for itself."""
+    try:
+        yield
+    except UnavailableError:
+        raise
+    except Exception:
+        pass  # the document that causes it will meet it again, and have it as its error

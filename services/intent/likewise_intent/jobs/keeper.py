@@ -5,25 +5,24 @@ from contextlib import suppress
 
 from likewise.v1 import jobs_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
-from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import ConflictError, NotFoundError
 from likewise_intent.corpus.library import Library
 from likewise_intent.jobs.store import JobStore
 from likewise_intent.methods import paql
+from likewise_intent.summary.checking import Checker
 from likewise_intent.summary.requests import Requests, with_defaults
-from likewise_intent.summary.solving import check_paql
 
 
 class Keeper:
     def __init__(
-        self, jobs: JobStore, requests: Requests, library: Library, ingest: IngestServiceStub, solver: SolverServiceStub
+        self, jobs: JobStore, requests: Requests, library: Library, ingest: IngestServiceStub, checker: Checker
     ) -> None:
         self._jobs = jobs
         self._requests = requests
         self._library = library
         self._ingest = ingest
-        self._solver = solver
+        self._checker = checker
 
     def create(self, request: pb.CreateJobRequest) -> pb.Job:
         """A mistake that would be every document's error is refused now."""
@@ -32,7 +31,7 @@ class Keeper:
         with suppress(NotFoundError):
             return self._jobs.job(request.job)  # the caller is trying again
         intent = self._requests.intent(collection, inputs)
-        with_defaults(inputs, intent)  # for its checks: the job shows the inputs as they were given
+        completed = with_defaults(inputs, intent)
         if intent.revision:
             inputs.revision = intent.revision
         examples = [example.document for example in intent.examples]
@@ -45,11 +44,13 @@ class Keeper:
             others = " besides the intent's examples" if examples else ""
             raise ConflictError(f"The collection has no documents{others}. Add some first.")
         del inputs.documents[:]
-        topic_model = self._library.topic_model(collection, intent.topic_model)
-        inputs.topic_model = topic_model.version
+        reads = self._requests.columns(request.paql if request.HasField("paql") else None)
+        topic_model = self._requests.topic_model(collection, completed, intent, reads)
+        if topic_model.version:
+            inputs.topic_model = topic_model.version
         if request.HasField("paql") or inputs.strategy:
             text = request.paql if request.HasField("paql") else paql.write(None)
-            check_paql(self._solver, collection.tenant, text, topic_model, inputs.strategy)
+            self._checker.check(collection.tenant, text, topic_model, inputs.strategy)
         return self._jobs.add(request, documents, examples, revision)
 
     def catch_up(self, collection: CollectionRef) -> None:

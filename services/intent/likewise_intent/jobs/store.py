@@ -13,6 +13,7 @@ from likewise_common.errors import InvalidError, NotFoundError, StorageFullError
 from likewise_common.paging import page
 from likewise_intent.jobs import rows
 from likewise_intent.jobs.rows import in_job, is_job
+from likewise_intent.scoring.presence import presence
 from likewise_intent.tables import job_documents, jobs, revisions
 
 MAX_RUNNING = 100  # of one tenant
@@ -96,7 +97,7 @@ class JobStore:
                 positions.append(position)
                 size += length
             chosen = sa.select(columns.result).where(*own, columns.position.in_(positions))
-            reply.results.extend(map(pb.Result.FromString, connection.scalars(chosen.order_by(columns.position))))
+            reply.results.extend(map(_result, connection.scalars(chosen.order_by(columns.position))))
         return reply
 
     def cancel(self, job: pb.JobRef) -> pb.Job:
@@ -157,6 +158,13 @@ def _job(connection: sa.Connection, job: pb.JobRef) -> pb.Job:
     if (row := connection.execute(sa.select(jobs).where(is_job(job))).first()) is None:
         raise _no_job(job)
     return rows.as_job(row._asdict())
+
+
+def _result(data: bytes) -> pb.Result:
+    result = pb.Result.FromString(data)
+    if result.HasField("summary") and not result.summary.presence:  # 0.1.0 stored none
+        result.summary.presence = presence(result.summary.confidence)
+    return result
 
 
 def _no_job(job: pb.JobRef) -> NotFoundError:

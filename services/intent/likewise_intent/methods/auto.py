@@ -14,6 +14,8 @@ from likewise_intent.scoring.feedback import steered
 from likewise_intent.scoring.length import predicted_length
 from likewise_intent.scoring.lesson import Lesson
 from likewise_intent.scoring.near_duplicates import merged_groups
+from likewise_intent.scoring.presence import ABSENT_BELOW
+from likewise_intent.scoring.ranker import Prediction
 from likewise_intent.scoring.salience import per_word, salience
 
 # What coverage counts for in the densest sentences, where their merit counts 1.
@@ -26,6 +28,7 @@ ACCEPTED_WORDS = 20
 # Up to this many sentences, the round before any feedback needs no budget, and so ends alike on every run.
 _QUICK_SENTENCES = 2_000
 
+_NOTHING_SOUGHT = 'The intent has nothing to look for yet: its examples all say "nothing here". Mark a sentence.'
 _ALL_REJECTED = "Every sentence that fits has been rejected, or needs one that does not. Undo some feedback."
 _ALL_LEANING = (
     "Every sentence that fits needs the one before it, which does not. Raise the limits, or set readable to false."
@@ -34,6 +37,9 @@ _ALL_LEANING = (
 
 def _plan(request: Request) -> Plan:
     corpus, inputs, lesson, feedback = request.corpus, request.inputs, request.lesson, request.feedback
+    if request.only_knows_what_is_not_wanted:
+        nothing = _paql(None, [], paql.LENGTH, is_readable=False)
+        return Plan(np.zeros(len(corpus)), nothing, {"length": 0}, reads=["concepts"], when_empty=_NOTHING_SOUGHT)
     merit = _merit(request)
     if feedback:
         merit = steered(corpus, feedback, merit, fades=not (lesson or request.query))
@@ -67,10 +73,10 @@ def _plan(request: Request) -> Plan:
 AUTO = Method(_plan, gives_reasons=True)
 
 
-def intent_paql(lesson: Lesson | None, has_query: bool, has_feedback: bool, topics: Sequence[Topic]) -> str:
+def intent_paql(lesson: Lesson | None, is_steered: bool, has_own_length: bool, topics: Sequence[Topic]) -> str:
     """What runs for any document where a request sets no limits."""
-    length = paql.LENGTH if lesson or has_feedback else DEFAULT_SENTENCES
-    return _paql(None if has_query or has_feedback else lesson, topics, length, is_readable=bool(lesson))
+    length = paql.LENGTH if has_own_length else DEFAULT_SENTENCES
+    return _paql(None if is_steered else lesson, topics, length, is_readable=bool(lesson))
 
 
 def _paql(bounding: Lesson | None, topics: Sequence[Topic], length: int | str | None, is_readable: bool) -> str:
@@ -89,7 +95,7 @@ def _is_round(request: Request) -> bool:
 def _merit(request: Request) -> Floats:
     corpus, lesson, asked = request.corpus, request.lesson, request.query
     # Above 0, so that a length is filled.
-    parts = [request.like(lesson).probabilities * 0.9999 + 1e-4] if lesson else []
+    parts = [_like_examples(request.likeness) * 0.9999 + 1e-4] if lesson else []
     if asked:
         parts.append(corpus.remembered(("query", asked.text), lambda: query.relevance(corpus, asked)))
     if len(parts) < 2:
@@ -97,6 +103,18 @@ def _merit(request: Request) -> Floats:
     # A sum, so that the best sentences of each get in even where no sentence serves both.
     merit = parts[0] / parts[0].max() + 1.25 * np.sqrt(parts[1])
     return np.asarray(merit / merit.max())
+
+
+def _like_examples(each: list[Prediction]) -> Floats:
+    """In a summary of several documents, the best of each that has the subject comes before any second best."""
+    if len(each) == 1:
+        return each[0].probabilities
+    parts = []
+    for own in each:
+        part = own.probabilities * own.confidence / 2
+        part[own.probabilities.argmax()] += 0.5 * (own.confidence >= ABSENT_BELOW)
+        parts.append(part)
+    return np.concatenate(parts)
 
 
 def _requires(request: Request, verdicts: Floats) -> Integers:
@@ -111,21 +129,30 @@ def _requires(request: Request, verdicts: Floats) -> Integers:
 
 
 def _length(request: Request, merit: Floats, verdicts: Floats, requires: Integers | None) -> int | None:
-    corpus, length = request.corpus, request.length
+    length = request.length
     if length is None:
         return None
     accepted = np.flatnonzero(verdicts > 0)
     if lesson := request.lesson:
-        length = lesson.length
-        # An example is one document's summary, and says nothing of how a summary of many should grow.
-        if len(corpus.documents) == 1:
-            own = predicted_length(lesson, request.like(lesson).probabilities, corpus.words)
-            length = max(own, length) if request.query or request.feedback else own
+        length = _length_by_examples(request, lesson)
+        if request.query or request.feedback:
+            length = max(length, lesson.length)
         # What is asked for besides gets room of its own.
         length += len(accepted) + (1 + length // 4 if request.query else 0)
     needed = np.union1d(accepted, [merit.argmax()])
     length = max(length, len(needed if requires is None else back_references.with_required(needed, requires)))
     return min(length, request.sentence_limit or length)
+
+
+def _length_by_examples(request: Request, lesson: Lesson) -> int:
+    """As many distinct sentences as the documents that have the subject would have in summaries of their own."""
+    corpus, groups = request.corpus, set[int]()
+    least = min(ABSENT_BELOW, max(own.confidence for own in request.likeness))
+    for own, document, first in zip(request.likeness, corpus.documents, corpus.firsts, strict=True):
+        if own.confidence >= least:
+            length = predicted_length(lesson, own.probabilities, document.words)
+            groups.update(corpus.duplicate_groups[first + np.argsort(-own.probabilities, kind="stable")[:length]])
+    return len(groups)
 
 
 def _groups(request: Request, merit: Floats, length: int | None) -> Integers | None:

@@ -4,15 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from likewise_common.arrays import unit
 from likewise_intent.methods.plan import Method, Plan, Request, best_sentences
 from likewise_intent.scoring.scales import as_merit
 
 
 def _centroid(request: Request) -> Plan:
-    asked = [request.lesson.centroid] if request.lesson else []
+    """As in the papers that use it, with the contextual embedding of every sentence."""
+    embeddings = request.contextual(np.arange(len(request.corpus)))
+    asked = [request.lesson.embeddings.mean(axis=0)] if request.lesson else []
     if request.query:
-        asked.append(request.query.embedding)
-    cosines = request.corpus.cosines(np.sum(asked, axis=0) if asked else request.corpus.mean_embedding)
+        asked.append(request.encoder.of_texts([request.query.text], as_query=True)[0])
+    cosines = embeddings @ unit(np.sum(asked or embeddings, axis=0)[None])[0]
     confidence = float(cosines.max().clip(0, 1)) if asked else 1.0
     return replace(best_sentences(request, as_merit(cosines)), confidence=confidence)
 

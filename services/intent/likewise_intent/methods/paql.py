@@ -1,6 +1,6 @@
 """Writing a method's PaQL."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -24,6 +24,10 @@ CANDIDATES = ":candidates"
 def parameters(sentence_count: int, length: int | None = None) -> dict[str, float]:
     """Every parameter, so that saved PaQL runs under any method. A plan sets those that it knows better."""
     return {"length": length or sentence_count, "candidates": sentence_count, "shrink": 1, "stretch": 1}
+
+
+def has_topics(columns: Iterable[str]) -> bool:
+    return any(column.startswith("topic_") for column in columns)
 
 
 def at_most_sentences(count: int | str) -> str:

@@ -10,7 +10,7 @@ from likewise.v1.intent_pb2 import Inputs, Summary
 from likewise.v1.topics_pb2 import TopicModel
 from likewise_common.arrays import Floats, Integers
 from likewise_intent.corpus.corpus import Corpus
-from likewise_intent.corpus.library import Library
+from likewise_intent.corpus.embedder import Encoder
 from likewise_intent.english.wordnet import WordNet
 from likewise_intent.methods import paql
 from likewise_intent.scoring import query
@@ -27,7 +27,6 @@ ROUND_MS = 500
 class Tools:
     """What is the same for every request."""
 
-    library: Library
     ranker: Ranker
     wordnet: Callable[[], WordNet]
     # The most constraints that the solver gets through in so many milliseconds on this machine.
@@ -42,15 +41,18 @@ class Request:
     inputs: Inputs  # with the defaults filled in
     tools: Tools
     corpus: Corpus
-    topic_model: TopicModel
+    encoder: Encoder
+    topic_model: TopicModel  # with no topics, unless the PaQL reads them or the inputs name them
     words: Integers  # of each sentence, at its shortest if it may be compressed
     # The three ways to say what is wanted.
     lesson: Lesson | None = None
     query: Query | None = None
     feedback: Feedback | None = None
+    only_knows_what_is_not_wanted: bool = False  # every example is "nothing here", and nothing else was said
     # The user's own PaQL: sent with the request, or else saved on its intent.
     sent_paql: str | None = None
     saved_paql: str | None = None
+    edited_reads: frozenset[str] = frozenset()  # its columns
     began: float = field(default_factory=time.monotonic)
 
     @property
@@ -72,17 +74,25 @@ class Request:
     @property
     def confidence(self) -> float:
         """That the documents hold all that was asked for."""
-        by_examples = self.like(self.lesson).confidence if self.lesson else 1.0
+        by_examples = max(own.confidence for own in self.likeness) if self.lesson else 1.0
         return min(by_examples, query.confidence(self.corpus, self.query) if self.query else 1.0)
 
-    def like(self, lesson: Lesson) -> Prediction:
-        """How like the examples each sentence is."""
+    @property
+    def likeness(self) -> list[Prediction]:
+        """For each document, how like the examples its sentences are."""
+        return self.corpus.remembered(self.lesson, lambda: predictions([self])[0])
 
-        def predict() -> Prediction:
-            each = [self.tools.ranker.predict(lesson, document) for document in self.corpus.documents]
-            return Prediction(np.concatenate([p.probabilities for p in each]), max(p.confidence for p in each))
+    def contextual(self, rows: Integers) -> Floats:
+        """The contextual embeddings of these ascending rows. They are dear, so a method asks for few."""
+        return np.vstack(self.encoder.of_parts(self.corpus.parts(rows)))
 
-        return self.corpus.remembered(lesson, predict)
+
+def predictions(requests: Sequence[Request]) -> list[list[Prediction]]:
+    """For requests that share a lesson."""
+    lesson, encoder, ranker = requests[0].lesson, requests[0].encoder, requests[0].tools.ranker
+    assert lesson
+    shortlists = lesson.shortlists([request.corpus.documents for request in requests], encoder.of_parts)
+    return [[ranker.predict(lesson, shortlist) for shortlist in own] for own in shortlists]
 
 
 @dataclass(frozen=True)
@@ -116,6 +126,7 @@ class Method:
     plan: Callable[[Request], Plan]
     # The inputs that only it takes, and their choices.
     options: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    reads_topics: bool = False  # whatever the intent
     gives_reasons: bool = False  # whether the examples and the query can explain its choice
 
 

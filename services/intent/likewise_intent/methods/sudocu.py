@@ -18,4 +18,4 @@ def _plan(request: Request) -> Plan:
     return Plan(merit, text, soft_columns=bounds)
 
 
-SUDOCU = Method(_plan)
+SUDOCU = Method(_plan, reads_topics=True)

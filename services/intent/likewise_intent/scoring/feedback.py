@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from likewise_common.arrays import Floats, Integers, Mask
+from likewise_common.terms import Kind, look_up
 from likewise_intent.corpus.corpus import Corpus
-from likewise_intent.corpus.terms import Kind, places
 from likewise_intent.scoring.scales import from_log
 
 # Most of any text is unwanted, so a rejection says far less about similar sentences than an acceptance does.
@@ -46,7 +46,7 @@ class Feedback:
         return self._signs(corpus.distinct_fingerprints, self.about_sentence)[corpus.duplicate_groups]
 
     def _signs(self, vocabulary: Integers, among: Mask) -> Floats:
-        found, signs = places(vocabulary, self.targets[among]), np.zeros(len(vocabulary), np.float32)
+        found, signs = look_up(vocabulary, self.targets[among]), np.zeros(len(vocabulary), np.float32)
         signs[found[found >= 0]] = np.where(self.accepted[among], 1, -1)[found >= 0]
         return signs
 

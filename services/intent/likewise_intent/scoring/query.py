@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import expit
 
 from likewise_common.arrays import Floats, Integers
+from likewise_common.terms import Kind, hashes, kind_of
 from likewise_intent.corpus.corpus import Corpus, Occurrences
-from likewise_intent.corpus.terms import Kind, hashes, kind_of
 from likewise_intent.scoring import weights
 from likewise_intent.scoring.salience import centrality, commonness, per_word
 from likewise_intent.scoring.scales import from_log, standardized

@@ -1,32 +1,58 @@
-"""From the classifier's scores to probabilities, by two models that were trained once, across many intents.
+"""From a shortlist's features to probabilities, by small models that were trained once, across many intents.
 
-No feature names a word or a topic, and each is relative to the examples, so that it means the same in any domain.
+What those cannot know, each intent finds out from its own rehearsals: how much position counts, and how strong the
+evidence is in a document that has the subject and in one that lacks it.
 """
 
 import hashlib
 from dataclasses import dataclass
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import BaseModel, FiniteFloat, ValidationError
 from scipy.special import expit
 
-from likewise_common.arrays import Floats
+from likewise_common.arrays import Floats, Mask
 from likewise_common.errors import InvalidError
-from likewise_intent.corpus.document import Document
 from likewise_intent.scoring import weights
-from likewise_intent.scoring.classifier import neighbours
 from likewise_intent.scoring.lesson import Lesson
-from likewise_intent.scoring.scales import ranks, standardized
+from likewise_intent.scoring.presence import ABSENT_BELOW
+from likewise_intent.scoring.stages import Features, Shortlist
 
-# The confidence under which documents are said to lack the subject.
-ABSENT_BELOW = 0.25
-TERMS_WEIGHT = 0.7
-SENTENCE_FEATURES = (
-    *("logit", "gap", "rank", "late_rank", "neighbours", "passage", "region"),
-    *("margin", "margin_nearby", "term_margin", "shortness", "scarcity"),
-)
-DOCUMENT_FEATURES = ("logit", "term_spread", "near_all", "near_one", "term_near_all", "scarcity")
+# The features that each model has.
+FEATURES = {
+    "sentence": (
+        *("terms", "keys", "keys_gap", "terms_margin", "margin", "gap", "rank", "late_rank", "passage", "region"),
+        *("shortness", "scarcity", "context", "context_gap", "context_margin", "nearness_gap"),
+    ),
+    # Standardizing makes some sentence of every document look good, so these are the raw scores.
+    "evidence": ("terms", "keys", "meaning", "context"),
+    "presence": ("evidence", "present_level", "absent_level", "has_empty", "over_empty"),
+    "presence_from_one": ("evidence", "has_empty", "over_empty"),
+}
+# How strongly the weight of position, and the intercept that is fitted with it, are drawn to 0.
+_POSITION_PRIOR = np.array([4, 0.3])
+
+
+class Linear(BaseModel):
+    coefficients: dict[str, FiniteFloat]
+    intercept: FiniteFloat = 0
+
+    def __call__(self, features: Features | dict[str, float]) -> Floats:
+        return np.asarray(sum(weight * features[name] for name, weight in self.coefficients.items()) + self.intercept)
+
+
+Models = dict[str, Linear]  # by the names of FEATURES
+
+
+class _Weights(BaseModel):
+    within_a_language: Models
+    across_languages: Models
+
+
+class _File(BaseModel):
+    weights: _Weights
 
 
 @dataclass(frozen=True)
@@ -35,21 +61,46 @@ class Prediction:
     confidence: float  # that they would choose any
 
 
-class _Logistic(BaseModel):
-    coefficients: dict[str, FiniteFloat]
-    intercept: FiniteFloat
+class Calibration:
+    """The trained models, set to one intent."""
 
-    def probability(self, features: dict[str, Floats]) -> Floats:
-        return np.asarray(expit(sum(w * features[name] for name, w in self.coefficients.items()) + self.intercept))
+    def __init__(self, models: Models, lesson: Lesson) -> None:
+        self._models = models
+        # A trained model is surest in the language that it was trained in, and so are the rehearsals.
+        self._boldness = 0.5 if lesson.across_languages else 1
+        shown = [own for own in lesson.rehearsals if len(own.chosen)]
+        marks = [np.isin(own.shortlist.rows, own.chosen) for own in shown]
+        self._position_weight = _position_weight(models["sentence"], [own.shortlist for own in shown], marks)
+        evidence = [models["evidence"](own.shortlist.features) for own in shown]
+        # Without its chosen sentences, an example's document is one that lacks the subject.
+        lacking = [values[~chosen].max() for values, chosen in zip(evidence, marks, strict=True) if not chosen.all()]
+        self._levels = {}
+        if lacking:
+            self._levels = {"present_level": np.mean([own.max() for own in evidence]), "absent_level": np.mean(lacking)}
+        self._empty = [self._evidence(own.shortlist) for own in lesson.rehearsals if not len(own.chosen)]
 
+    def predict(self, shortlist: Shortlist) -> Prediction:
+        features = shortlist.features
+        listed = expit(self._models["sentence"](features) + self._position_weight * features["position"])
+        # The others keep the first stage's order, well below the shortlist.
+        probabilities = (
+            listed.min() / 10 * np.exp((shortlist.promise - shortlist.promise[shortlist.rows[-1]]).clip(max=0))
+        )
+        probabilities[shortlist.rows] = listed
+        model, of_document = self.document_features(shortlist)
+        confidence = float(expit(self._boldness * self._models[model](of_document)))
+        # With nothing to test itself on, an intent cannot know how low is low.
+        return Prediction(probabilities, confidence if self._levels or self._empty else max(confidence, ABSENT_BELOW))
 
-class _Weights(BaseModel):
-    sentence: _Logistic
-    document: _Logistic
+    def document_features(self, shortlist: Shortlist) -> tuple[str, dict[str, float]]:
+        """The model that judges the document, and its features."""
+        evidence = self._evidence(shortlist)
+        over_empty = evidence - float(np.mean(self._empty)) if self._empty else 0
+        features = {"evidence": evidence, "has_empty": bool(self._empty), "over_empty": over_empty, **self._levels}
+        return "presence" if self._levels else "presence_from_one", features
 
-
-class _File(BaseModel):
-    weights: _Weights
+    def _evidence(self, shortlist: Shortlist) -> float:
+        return float(self._models["evidence"](shortlist.features).max())
 
 
 class Ranker:
@@ -60,60 +111,32 @@ class Ranker:
             data = path.read_bytes()
             self._weights = _File.model_validate_json(data).weights
         except (OSError, ValidationError) as error:
-            cause = error.strerror if isinstance(error, OSError) else "it is not what training.ranker writes"
+            cause = error.strerror if isinstance(error, OSError) else "it is not what training.ranker writes today"
             raise InvalidError(f"Cannot read the ranker {path}: {cause}. Check LIKEWISE_RANKER.") from error
-        for model, known in ((self._weights.sentence, SENTENCE_FEATURES), (self._weights.document, DOCUMENT_FEATURES)):
-            if model.coefficients.keys() != set(known):
+        for _, models in self._weights:
+            if {name: set(model.coefficients) for name, model in models.items()} != {
+                name: set(features) for name, features in FEATURES.items()
+            }:
                 raise InvalidError(f"The ranker {path} has other features than this version. Train it again.")
         self.version = hashlib.sha256(data).hexdigest()[:12]
+        self._calibrations = WeakKeyDictionary[Lesson, Calibration]()
 
-    def predict(self, lesson: Lesson, document: Document) -> Prediction:
-        if lesson.classifier is None:  # every sentence of every example was chosen, so there is no contrast
-            direction = lesson.centroid / (np.linalg.norm(lesson.centroid) or 1)
-            probabilities = expit(10 * (document.embeddings.astype(np.float32) @ direction - 0.4))
-            return Prediction(probabilities * (document.words > 0), float(probabilities.max()))
-        of_sentences, of_document = features(lesson, document)
-        probabilities = self._weights.sentence.probability(of_sentences) * (document.words > 0)
-        return Prediction(probabilities, float(self._weights.document.probability(of_document)))
+    def predict(self, lesson: Lesson, shortlist: Shortlist) -> Prediction:
+        if (calibration := self._calibrations.get(lesson)) is None:
+            models = self._weights.across_languages if lesson.across_languages else self._weights.within_a_language
+            calibration = self._calibrations[lesson] = Calibration(models, lesson)
+        return calibration.predict(shortlist)
 
 
-def features(lesson: Lesson, document: Document) -> tuple[dict[str, Floats], dict[str, Floats]]:
-    """Of each sentence, and of the document."""
-    assert lesson.classifier
-    terms, meaning = lesson.classifier.by_terms(document), lesson.classifier.by_meaning(document)
-    scores = standardized(standardized(meaning.logit) + TERMS_WEIGHT * standardized(terms.logit))
-    rank = np.log(ranks(scores) / lesson.lengths.mean())
-    margin, term_margin = (side.to_each.max(axis=1) - side.to_rival for side in (meaning, terms))
-    logit, scarcity = terms.logit + meaning.logit, np.asarray(1 / len(lesson.lengths))
-    of_sentences = {
-        "logit": logit,
-        "gap": scores - scores.max(),
-        "rank": rank,
-        "late_rank": rank.clip(0),
-        "neighbours": lesson.continuity * neighbours(scores),
-        "passage": lesson.continuity * _smoothed(scores, 1.5),
-        "region": _smoothed(scores, 6),
-        "margin": margin,
-        "margin_nearby": _smoothed(margin, 2),
-        "term_margin": term_margin,
-        "shortness": (lesson.log_words - np.log1p(document.words)).clip(0),
-        "scarcity": scarcity,
-    }
-    # Standardizing makes some sentence of every document look good, so the document is judged by raw scores.
-    of_document = {
-        "logit": logit.max(),
-        "term_spread": terms.logit.std(),
-        "near_all": meaning.to_each.mean(axis=1).max(),
-        "near_one": meaning.to_each.max(),
-        "term_near_all": terms.to_each[logit.argmax()].mean(),
-        "scarcity": scarcity,
-    }
-    return of_sentences, of_document
-
-
-def _smoothed(values: Floats, reach: float) -> Floats:
-    """The mean of the values around each, at weights that halve every `reach` sentences."""
-    steps = int(4 * reach)
-    kernel = 0.5 ** (np.abs(np.arange(-steps, steps + 1)) / reach)
-    kernel[steps] = 0
-    return np.asarray(np.convolve(values, kernel / kernel.sum())[steps : steps + len(values)])
+def _position_weight(model: Linear, shortlists: list[Shortlist], marks: list[Mask]) -> float:
+    """What position adds to the model's logits in the rehearsals: a logistic regression, by damped Newton steps."""
+    if not shortlists:
+        return 0
+    logits, chosen = np.concatenate([model(own.features) for own in shortlists]), np.concatenate(marks)
+    columns = np.column_stack([np.concatenate([own.features["position"] for own in shortlists]), np.ones(len(logits))])
+    fit = np.zeros(2)
+    for _ in range(15):
+        p = expit(logits + columns @ fit)
+        hessian = (columns.T * (p * (1 - p))) @ columns + np.diag(_POSITION_PRIOR)
+        fit -= np.linalg.solve(hessian, columns.T @ (p - chosen) + _POSITION_PRIOR * fit).clip(-1, 1)
+    return max(0, float(fit[0]))

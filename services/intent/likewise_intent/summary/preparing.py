@@ -1,7 +1,7 @@
 """The first step: from a request to the problems that the solver must answer."""
 
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,10 +13,10 @@ from likewise_common.rpc.columns import PackedTable
 from likewise_intent.english import back_references
 from likewise_intent.english.language import require_english
 from likewise_intent.methods import method_named, paql
-from likewise_intent.methods.plan import Plan, Request
+from likewise_intent.methods.plan import Plan, Request, predictions
 from likewise_intent.scoring.scales import ranks
 from likewise_intent.summary.shortening import shortened
-from likewise_intent.summary.table import COSTLY, Table
+from likewise_intent.summary.table import Table
 
 # By default a search ends after a number of steps, so that it ends alike on every run. The time is a backstop.
 NODE_LIMIT = 500
@@ -42,14 +42,21 @@ class Draft:
     problems: list[Posed]  # the summary's own, and perhaps one that explores
 
 
+def look_ahead(requests: Sequence[Request]) -> None:
+    """Rank a batch's documents by their examples together, so that their shortlists are encoded in one call."""
+    for lesson in {request.lesson for request in requests} - {None}:
+        alike = [request for request in requests if request.lesson is lesson]
+        for request, own in zip(alike, predictions(alike), strict=True):
+            request.corpus.remember(lesson, own)
+
+
 @stage("score")
 def prepare(request: Request) -> Draft:
     request, plan, table = _planned(request)
     corpus, inputs, edited = request.corpus, request.inputs, _edited(request, plan)
     merit = table.merit(plan.merit, plan.merit_is_per_word)
     weights = corpus.concept_frequency.astype(float) if plan.concept_weights is None else plan.concept_weights
-    # What the user's PaQL reads is known only to the solver, so it gets every column.
-    reads = COSTLY if edited is not None else {*plan.reads, *(["requires"] if inputs.readable else [])}
+    reads = {*plan.reads, *request.edited_reads, *(["requires"] if inputs.readable else [])}
     columns = _columns(request, plan, reads)
 
     def posed(problem: Problem, concept_weights: Floats) -> Posed:
@@ -75,9 +82,7 @@ def _planned(request: Request) -> tuple[Request, Plan, Table]:
         return request, plan, Table(corpus)
     likeliest = np.lexsort([-plan.merit] if plan.rank is None else [-plan.merit, plan.rank])
     shorter = shortened(corpus, likeliest, inputs.max_words, request.tools.wordnet())
-    table = Table(
-        corpus, shorter, lambda: shorter.concepts(corpus, request.tools.library.words_of(corpus, shorter.sources))
-    )
+    table = Table(corpus, shorter, lambda: shorter.concepts(corpus, corpus.parsed(shorter.sources)))
     # Once more, since a method that counts how many sentences fit now finds more.
     request = replace(request, words=shorter.fewest_words(corpus))
     return request, method.plan(request), table

@@ -6,10 +6,9 @@ import numpy as np
 
 from likewise.v1.intent_pb2 import Summary
 from likewise.v1.solver_pb2 import SolveResponse
-from likewise.v1.topics_pb2 import ParseResponse
 from likewise_intent.english.compression.variants import compress
 from likewise_intent.methods import method_named
-from likewise_intent.scoring.ranker import ABSENT_BELOW
+from likewise_intent.scoring.presence import ABSENT_BELOW, UNSURE, presence
 from likewise_intent.summary.preparing import Draft
 from likewise_intent.summary.rating import to_rate
 from likewise_intent.summary.reasons import why, why_empty
@@ -25,12 +24,15 @@ def present(draft: Draft, answers: Sequence[SolveResponse]) -> Summary:
     if explorations and explorations[0].solve.objective > 0:
         explored, concepts = _package(draft, explorations[0].rows)
     confidence = request.confidence if plan.confidence is None else plan.confidence
+    if not answer.rows:
+        confidence = min(confidence, UNSURE)
     summary = Summary(
         sentences=sentences,
         concepts=concepts,
         explored=explored,
         evidence=plan.evidence,
         confidence=confidence,
+        presence=presence(confidence),
         absent=confidence < ABSENT_BELOW,
         reason=None if answer.rows else why_empty(draft, answer),
         inputs=request.inputs,
@@ -55,14 +57,16 @@ def _package(draft: Draft, rows: Sequence[int]) -> tuple[list[Summary.Sentence],
     request, corpus, sources = draft.request, draft.request.corpus, draft.table.sources
     rows = sorted(rows, key=lambda row: sources[row])
     detailed = sorted(sorted(rows, key=lambda row: -draft.merit[row])[:MAX_DETAILED], key=lambda row: sources[row])
-    words = request.tools.library.words_of(corpus, sources[detailed])
-    parsed = dict(zip(detailed, words, strict=True))
+    words = corpus.parsed(sources[detailed])
+    reasons = {}
+    if detailed and method_named(request.inputs.method).gives_reasons:
+        reasons = dict(zip(detailed, why(request, sources[detailed], words, draft.concept_weights), strict=True))
     rated = request.feedback.on_concepts(corpus) != 0 if request.feedback else np.zeros(len(corpus.concepts), bool)
     concepts = to_rate(corpus, sources[detailed], words, draft.concept_weights, rated)
-    return [_sentence(draft, row, parsed.get(row)) for row in rows], concepts
+    return [_sentence(draft, row, reasons.get(row)) for row in rows], concepts
 
 
-def _sentence(draft: Draft, row: int, words: ParseResponse.Words | None) -> Summary.Sentence:
+def _sentence(draft: Draft, row: int, reason: Summary.Why | None) -> Summary.Sentence:
     request, source = draft.request, draft.table.sources[row]
     document, index = request.corpus.place(source)
     text, start = document.sentences[index], int(document.starts[index])
@@ -74,11 +78,10 @@ def _sentence(draft: Draft, row: int, words: ParseResponse.Words | None) -> Summ
         end=start + len(text),
         text=text,
         score=float(draft.merit[row]),
+        why=reason,
         topics=document.topic_scores[index].tolist(),
         **document.places[index]._asdict(),
     )
-    if words and method_named(request.inputs.method).gives_reasons:
-        sentence.why.CopyFrom(why(request, source, words, draft.concept_weights))
     if request.inputs.compress:
         # With no word limit there is nothing for the solver to trade, so each sentence takes its best form.
         limited = request.inputs.max_words

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from likewise.v1.intent_pb2 import Summary
-from likewise.v1.topics_pb2 import ParseResponse
 from likewise_common.arrays import Floats, Integers, Mask
+from likewise_common.terms import look_up
+from likewise_common.words import Words
 from likewise_intent.corpus.concepts import concept_id, pairs, span
 from likewise_intent.corpus.corpus import Corpus
-from likewise_intent.corpus.terms import places
 
 MAX_SHOWN = 1_000
 
@@ -19,7 +19,7 @@ _REST_OF_NUMBER = re.compile(r"(?<=\d)(?:[.,]\d+)+")
 
 
 def to_rate(
-    corpus: Corpus, rows: Integers, parsed: Sequence[ParseResponse.Words], weights: Floats, rated: Mask
+    corpus: Corpus, rows: Integers, parsed: Sequence[Words], weights: Floats, rated: Mask
 ) -> list[Summary.Concept]:
     """The sentences take turns, the least rated first, so that a few verdicts say something about each.
 
@@ -30,7 +30,7 @@ def to_rate(
     turns = []
     for row, words in zip(rows.tolist(), parsed, strict=True):
         text, located = corpus.text(row), list(pairs(words))
-        columns = places(concepts.vocabulary, np.array([hash_ for hash_, _, _ in located], int)).tolist()
+        columns = look_up(concepts.vocabulary, np.array([hash_ for hash_, _, _ in located], int)).tolist()
         order = {}
         for column, (_, start, end) in zip(columns, located, strict=True):
             if column >= 0:

@@ -1,41 +1,49 @@
 """Why a sentence was chosen, and why none was."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from likewise.v1.intent_pb2 import Summary
 from likewise.v1.solver_pb2 import SolveResponse
-from likewise.v1.topics_pb2 import ParseResponse
-from likewise_common.arrays import Floats
+from likewise_common.arrays import Floats, Integers
+from likewise_common.terms import Kind, hashes, kind_of, look_up
+from likewise_common.words import Words
 from likewise_intent.corpus.concepts import pairs
-from likewise_intent.corpus.terms import Kind, hashes, kind_of, places
 from likewise_intent.methods.plan import Request
 from likewise_intent.summary.preparing import Draft
 
 MAX_TERMS = 5
 
 
-def why(request: Request, row: int, words: ParseResponse.Words, concept_weights: Floats) -> Summary.Why:
-    corpus, query, feedback = request.corpus, request.query, request.feedback
-    result, text = Summary.Why(), corpus.text(row)
+def why(request: Request, rows: Integers, parsed: Sequence[Words], concept_weights: Floats) -> list[Summary.Why]:
+    """For each of these ascending rows."""
+    reasons = [
+        Summary.Why(terms=_telling_terms(request, request.corpus.text(row), words, concept_weights))
+        for row, words in zip(rows, parsed, strict=True)
+    ]
     if lesson := request.lesson:
-        cosines = lesson.embeddings @ corpus.embeddings_at(np.array([row]))[0]
-        document, index, example = lesson.sentences[int(cosines.argmax())]
-        similarity = round(float(cosines.max().clip(-1, 1)), 3)
-        result.example.MergeFrom(
-            Summary.Why.Example(document=document, index=index, text=example, similarity=similarity)
-        )
+        for reason, cosines in zip(reasons, request.contextual(rows) @ lesson.embeddings.T, strict=True):
+            document, index, text = lesson.sentences[int(cosines.argmax())]
+            similarity = round(float(cosines.max().clip(-1, 1)), 3)
+            reason.example.CopyFrom(
+                Summary.Why.Example(document=document, index=index, text=text, similarity=similarity)
+            )
+    return reasons
 
+
+def _telling_terms(request: Request, text: str, words: Words, concept_weights: Floats) -> list[str]:
+    corpus, lesson, query, feedback = request.corpus, request.lesson, request.query, request.feedback
     stems = list(words.stems)
     spans = [*zip(hashes(stems).tolist(), words.starts, words.ends, strict=True), *pairs(words)]
     kinds = [*map(kind_of, stems), *(kind_of(f"{a} {b}") for a, b in pairwise(stems))]
     terms = np.array([term for term, _, _ in spans], int)
     pulls = np.zeros(len(terms))
-    if lesson and lesson.classifier:
-        pulls += lesson.classifier.pull_of(terms)
+    if lesson and lesson.first.wording:
+        pulls += lesson.first.wording.pull_of(terms)
     elif not query:
-        found = places(corpus.concepts.vocabulary, terms)
+        found = look_up(corpus.concepts.vocabulary, terms)
         pulls[found >= 0] = concept_weights[found[found >= 0]]
     # What the user named outright comes before what was inferred.
     named = [query.terms] if query else []
@@ -48,8 +56,7 @@ def why(request: Request, row: int, words: ParseResponse.Words, concept_weights:
         is_new = term not in taken and all(end <= left or right <= start for left, right in taken.values())
         if pulls[place] > 0 and kinds[place] in (Kind.WORD, Kind.PAIR) and is_new and len(taken) < MAX_TERMS:
             taken[term] = (start, end)
-    result.terms.extend(text[start:end] for start, end in taken.values())
-    return result
+    return [text[start:end] for start, end in taken.values()]
 
 
 def why_empty(draft: Draft, answer: SolveResponse) -> str:

@@ -1,7 +1,8 @@
 """Gathering what a call's inputs name."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
+from dataclasses import replace
 from functools import cache, partial
 
 from likewise.v1 import intent_pb2 as pb
@@ -10,19 +11,27 @@ from likewise.v1.topics_pb2 import TopicModel
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import ConflictError, InvalidError, quoted
 from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.corpus.embedder import Embedder, Encoder
+from likewise_intent.corpus.library import Library
 from likewise_intent.intents.learner import Learner, check_query
 from likewise_intent.intents.store import Store
-from likewise_intent.methods import DEFAULT_METHOD, check_method
+from likewise_intent.methods import DEFAULT_METHOD, check_method, method_named
+from likewise_intent.methods.paql import has_topics
 from likewise_intent.methods.plan import Request, Tools
+from likewise_intent.summary.checking import Checker
 
 _OF_COLLECTIONS = ("documents", "intent", "revision", "topic_model")
 
 
 class Requests:
-    def __init__(self, store: Store, learner: Learner, tools: Tools) -> None:
+    def __init__(
+        self, store: Store, library: Library, embedder: Embedder, learner: Learner, checker: Checker, tools: Tools
+    ) -> None:
         self._store = store
         self._learner = learner
-        self._library = tools.library
+        self._library = library
+        self._embedder = embedder
+        self._checker = checker
         self._tools = tools
 
     def about_documents(self, collection: CollectionRef, inputs: pb.Inputs, paql: str | None) -> Request:
@@ -41,31 +50,38 @@ class Requests:
         start = time.monotonic()
         intent = self.intent(collection, inputs)
         inputs = with_defaults(inputs, intent)
-        topic_model = self._library.topic_model(collection, inputs.topic_model or intent.topic_model)
-        inputs.topic_model = topic_model.version
-        lesson = self._learner.lesson(collection, intent.examples, topic_model.version)
-        self._pin_models(inputs, topic_model, uses_ranker=bool(lesson))
+        saved = intent.paql if intent.edited else None
+        reads = self.columns(saved if paql is None else paql)
+        topic_model = self.topic_model(collection, inputs, intent, reads)
+        examples = self._learner.examples(collection, intent.examples, topic_model.version)
+        lesson_in = cache(partial(self._learner.lesson, collection, examples, topic_model.version))
         feedback = self._learner.feedback(collection.tenant, intent.feedback)
         query_in = cache(partial(self._learner.query, collection.tenant, inputs))
         spent = time.monotonic() - start
 
         def about(entries: Sequence[Document]) -> Request:
-            began, own = time.monotonic() - spent, pb.Inputs()
-            own.CopyFrom(inputs)
-            own.documents[:] = [entry.id for entry in entries]
+            began = time.monotonic() - spent
             corpus = self._library.corpus(collection, entries, topic_model.version)
+            (lesson, encoder), query = lesson_in(corpus.languages), query_in(corpus.language)
+            own = self._pinned(inputs, encoder, uses_ranker=bool(lesson))
+            own.documents[:] = [entry.id for entry in entries]
+            if topic_model.version:
+                own.topic_model = topic_model.version
             return Request(
                 collection.tenant,
                 own,
                 self._tools,
                 corpus,
+                encoder,
                 topic_model,
                 corpus.words,
                 lesson,
-                query_in(corpus.language),
+                query,
                 feedback,
+                only_knows_what_is_not_wanted=bool(intent.examples) and not (lesson or query or feedback),
                 sent_paql=paql,
-                saved_paql=intent.paql if intent.edited else None,
+                saved_paql=saved,
+                edited_reads=reads,
                 began=began,
             )
 
@@ -79,12 +95,25 @@ class Requests:
                 "Leave it out, or add the text to the collection and ask for its summary there."
             )
         inputs = with_defaults(inputs, pb.Intent())
-        document, topic_model = self._library.read(text)
-        self._pin_models(inputs, topic_model, uses_ranker=False)
+        reads = self.columns(paql)
+        document, topic_model = self._library.read(text, has_topics(reads))
         corpus, query = Corpus([document]), self._learner.query(tenant, inputs, document.language)
-        return Request(
-            tenant, inputs, self._tools, corpus, topic_model, corpus.words, query=query, sent_paql=paql, began=began
-        )
+        encoder = self._embedder.encoder(CollectionRef(tenant=tenant), corpus.languages)
+        inputs = self._pinned(inputs, encoder, uses_ranker=False)
+        request = Request(tenant, inputs, self._tools, corpus, encoder, topic_model, corpus.words)
+        return replace(request, query=query, sent_paql=paql, edited_reads=reads, began=began)
+
+    def columns(self, paql: str | None) -> frozenset[str]:
+        return frozenset() if paql is None else self._checker.columns(paql)
+
+    def topic_model(
+        self, collection: CollectionRef, inputs: pb.Inputs, intent: pb.Intent, reads: Set[str]
+    ) -> TopicModel:
+        """An empty one if none is named and the PaQL reads no topics, so that nobody waits for training in vain."""
+        version = inputs.topic_model or intent.topic_model
+        if version or has_topics(reads) or method_named(inputs.method).reads_topics:
+            return self._library.topic_model(collection, version)
+        return TopicModel()
 
     def intent(self, collection: CollectionRef, inputs: pb.Inputs) -> pb.Intent:
         """The one that the inputs name, or else an empty one."""
@@ -94,15 +123,20 @@ class Requests:
             raise InvalidError("A `revision` is an intent's. Name the `intent` too.")
         return pb.Intent()
 
-    def _pin_models(self, inputs: pb.Inputs, topic_model: TopicModel, uses_ranker: bool) -> None:
-        running = {"encoder": topic_model.encoder} | ({"ranker": self._tools.ranker.version} if uses_ranker else {})
-        for model, name in running.items():
-            if (named := getattr(inputs, model)) and named != name:
+    def _pinned(self, inputs: pb.Inputs, encoder: Encoder, uses_ranker: bool) -> pb.Inputs:
+        """A copy that names the models that run."""
+        pinned = pb.Inputs(
+            encoder=f"{self._embedder.models().static}+{encoder.name}",
+            ranker=self._tools.ranker.version if uses_ranker else None,
+        )
+        for model in ("encoder", "ranker"):
+            if (named := getattr(inputs, model)) and (running := getattr(pinned, model)) and named != running:
                 raise ConflictError(
-                    f"These inputs name the {model} {quoted(named)}, but the server runs {name}. "
-                    f"Leave `{model}` out to use that."
+                    f"These inputs name the {model} {quoted(named, 200)}, but the server runs {running}, so the "
+                    f"summary could differ. Leave `{model}` out to use that."
                 )
-            setattr(inputs, model, name)
+        pinned.MergeFrom(inputs)
+        return pinned
 
 
 def with_defaults(given: pb.Inputs, intent: pb.Intent) -> pb.Inputs:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from likewise.v1.topics_pb2 import ParseResponse
 from likewise_common.arrays import Floats, Integers
 from likewise_common.content import count_words
+from likewise_common.terms import look_up
+from likewise_common.words import Words
 from likewise_intent.corpus.concepts import pairs
 from likewise_intent.corpus.corpus import Corpus
-from likewise_intent.corpus.terms import places
 from likewise_intent.english.compression.variants import Variant, compress
 from likewise_intent.english.wordnet import WordNet
 
@@ -38,7 +38,7 @@ class Shortened:
         np.minimum.at(fewest, self.sources, self.words)
         return fewest
 
-    def concepts(self, corpus: Corpus, parsed: Sequence[ParseResponse.Words]) -> csr_array:
+    def concepts(self, corpus: Corpus, parsed: Sequence[Words]) -> csr_array:
         """Variants by concepts, given the words of each one's whole sentence."""
         rows, terms = [], []
         for row, (variant, words) in enumerate(zip(self.variants, parsed, strict=True)):
@@ -46,7 +46,7 @@ class Shortened:
                 if any(left <= start and end <= right for left, right in variant.kept):
                     rows.append(row)
                     terms.append(term)
-        columns = places(corpus.concepts.vocabulary, np.array(terms, int))
+        columns = look_up(corpus.concepts.vocabulary, np.array(terms, int))
         cells = (np.array(rows, int)[columns >= 0], columns[columns >= 0])
         return csr_array((np.ones(len(cells[0]), np.float32), cells), shape=(len(parsed), len(corpus.concepts)))
 

@@ -1,15 +1,12 @@
-"""The second step, and the only one that calls the solver."""
+"""The second step, and the only one of the three that calls the solver."""
 
 from collections.abc import Sequence
 
-from likewise.v1.solver_pb2 import Batch, BatchResponse, Problem, SolveResponse
+from likewise.v1.solver_pb2 import Batch, BatchResponse, SolveResponse
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
-from likewise.v1.topics_pb2 import TopicModel
 from likewise_common.metrics import stage
 from likewise_common.rpc import chunks
-from likewise_intent.methods import paql
 from likewise_intent.summary.preparing import Posed
-from likewise_intent.summary.table import empty_table
 
 # A batch may wait long behind others' slow solves. A solver that dies is noticed without a deadline.
 BATCH_DEADLINE_S = 3600.0
@@ -26,11 +23,3 @@ def solve_batch(solver: SolverServiceStub, tenant: str, problems: Sequence[Posed
     """For a job. The solver answers as many of the first problems as fit in one turn."""
     batch = Batch(tenant=tenant, calls=[Batch.Call(parts=columns.parts(problem)) for problem, columns in problems])
     return solver.SolveBatch(chunks.split(batch.SerializeToString()), timeout=BATCH_DEADLINE_S).answers
-
-
-def check_paql(solver: SolverServiceStub, tenant: str, text: str, topic_model: TopicModel, strategy: str = "") -> None:
-    """Fails as a summary with this PaQL would, and solves nothing."""
-    problem = Problem(
-        tenant=tenant, paql=text, parameters=paql.parameters(1), limits=[paql.NO_REPEATS], strategy=strategy
-    )
-    empty_table(len(topic_model.topics)).send(solver.Check, problem)

@@ -13,9 +13,6 @@ from likewise_intent.english.compression.variants import Variant
 from likewise_intent.methods.paql import TABLE
 from likewise_intent.summary.shortening import Shortened
 
-# These are made only for PaQL that may read them.
-COSTLY = frozenset({"concepts", "rank", "rejected", "requires"})
-
 
 class Table:
     """A row for each sentence that is not blank, in reading order, and after those one for each shorter variant."""

@@ -105,13 +105,14 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         self._text = text
         self._given = parameters
         self._used: dict[str, float] = {}
+        self._columns: set[str] = set()
 
     def paql(self, _: Place, head: Any, such_that: Any, objective: Any) -> Paql:
         end, fields = head
         condition, span = such_that or (None, (end, end))
         maximize, goal = objective or (True, None)
         fields |= {"such_that": condition, "such_that_span": span, "objective": goal, "maximize": maximize}
-        return Paql(self._text, parameters=self._used, **fields)
+        return Paql(self._text, columns=self._columns, parameters=self._used, **fields)
 
     def head(
         self, at: Place, selection: Any, package: Token, table: Token, alias: Any, repeat: Any, where: Any
@@ -193,4 +194,5 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
 
     def column(self, at: Place, token: Token) -> Node:
         qualifier, _, name = token.rpartition(".")
+        self._columns.add(name.lower())
         return syntax.Column(at, name.lower(), qualifier or None)

@@ -107,6 +107,7 @@ class Paql:
     maximize: bool
     # Where the text after SUCH THAT begins and ends; without that clause, both are where it would go.
     such_that_span: tuple[int, int]
+    columns: set[str]  # those that it names
     parameters: dict[str, float]  # those that it names, which stand in the tree as numbers
 
     @property

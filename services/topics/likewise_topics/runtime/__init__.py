@@ -10,5 +10,6 @@ from likewise_topics.runtime.network import Spread, in_turn
 from likewise_topics.runtime.progress import progress_line
 from likewise_topics.runtime.reranker import Reranker
 from likewise_topics.runtime.sources import ModelError
+from likewise_topics.runtime.static import Static
 
-__all__ = ["Encoder", "ModelError", "Reranker", "Spread", "catalog", "in_turn", "progress_line"]
+__all__ = ["Encoder", "ModelError", "Reranker", "Spread", "Static", "catalog", "in_turn", "progress_line"]

@@ -1,20 +1,16 @@
-"""A sentence's words and terms. A language is an ISO 639-1 code, or empty for English."""
+"""A sentence's words and their stems. A language is an ISO 639-1 code, or empty for English."""
 
 import re
 import threading
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
 import regex
 import Stemmer
-from scipy.sparse import csr_array
 
 from likewise_common.content import UNSPACED, segmented
-from likewise_topics.stop_words import stop_words
+from likewise_common.stop_words import stop_words
 
 _ASCII_WORD = re.compile(r"\w{2,40}")
 # Unlike the standard library's, this \w takes in the marks that are the vowels of Indian scripts.
@@ -29,6 +25,14 @@ class Text(NamedTuple):
     language: str = ""
 
 
+class Words(NamedTuple):
+    """A sentence's, with where each is in it."""
+
+    stems: list[str]
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+
 def words(sentence: str, language: str = "") -> list[str]:
     if sentence.isascii():
         return _ASCII_WORD.findall(sentence.lower())
@@ -39,6 +43,8 @@ def words(sentence: str, language: str = "") -> list[str]:
 
 def located_words(sentence: str, language: str = "") -> list[tuple[str, int, int]]:
     """The words, each with its start and end in the sentence as it is written."""
+    if sentence.isascii():
+        return [(match[0], *match.span()) for match in _ASCII_WORD.finditer(sentence.lower())]
     return list(_located(sentence, language))
 
 
@@ -52,18 +58,10 @@ def is_topical(stem: str) -> bool:
     return not stem.isupper() and (stem.isalpha() or bool(regex.fullmatch(r"\p{L}[\p{L}\p{M}]*", stem)))
 
 
-def count_terms(sentences: Sequence[str], language: str = "") -> tuple[list[str], csr_array]:
-    """The terms that occur, which are stems and adjacent pairs of them, and a matrix of sentences by terms."""
-    columns: dict[str, int] = {}
-    offsets, indexes, counts = [0], list[int](), list[int]()
-    for sentence in sentences:
-        single = stems(words(sentence, language), language)
-        terms = Counter([*single, *map(" ".join, pairwise(single))])
-        indexes += (columns.setdefault(term, len(columns)) for term in terms)
-        counts += terms.values()
-        offsets.append(len(indexes))
-    parts = (np.array(counts, np.float32), np.array(indexes, np.int32), np.array(offsets, np.int32))
-    return list(columns), csr_array(parts, shape=(len(sentences), len(columns)))
+def parse(sentence: str, language: str = "") -> Words:
+    located = located_words(sentence, language)
+    found, starts, ends = zip(*located, strict=True) if located else ((), (), ())
+    return Words(stems(found, language), starts, ends)
 
 
 def _located(sentence: str, language: str) -> Iterator[tuple[str, int, int]]:

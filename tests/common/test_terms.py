@@ -1,8 +1,12 @@
+from collections import Counter
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from likewise_topics.terms import count_terms, is_topical, located_words, stems, words
+from likewise_common.terms import Kind, count_terms, hashes, kind_of
+from likewise_common.words import is_topical, located_words, stems, words
 
 
 def topical(sentence, language):
@@ -29,7 +33,7 @@ def test_words_lose_their_endings_and_stop_words_are_not_topical(language, sente
 
 @pytest.mark.parametrize(("language", "sentence"), [("de", "und daß die"), ("ru", "если бы он"), ("zh", "我们的")])
 def test_capitals_tell_every_term_that_is_only_stop_words(language, sentence):
-    assert all(term.isupper() for term in count_terms([sentence], language)[0])
+    assert set(count_terms([sentence], language).kinds) <= {Kind.STOP}
 
 
 PIECES = [
@@ -57,3 +61,13 @@ def test_located_words_are_those_of_analysis_and_lie_where_they_say(sentence, la
     located = located_words(sentence, language)
     assert [word for word, _, _ in located] == words(sentence, language)
     assert all(word in words(sentence[start:end], language) for word, start, end in located)
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES)).map(" ".join), min_size=1), st.sampled_from(["", "de", "zh"]))
+def test_terms_are_each_sentences_stems_and_adjacent_pairs(sentences, language):
+    terms = count_terms(sentences, language)
+    for sentence, counts in zip(sentences, terms.counts.toarray(), strict=True):
+        single = stems(words(sentence, language), language)
+        expected = Counter([*single, *map(" ".join, pairwise(single))])
+        found = {(terms.hashes[n], terms.kinds[n]): counts[n] for n in counts.nonzero()[0]}
+        assert found == {(hashes([term])[0], kind_of(term)): count for term, count in expected.items()}

@@ -1,0 +1,32 @@
+"""Fetching many documents' content from ingest in a few calls."""
+
+from collections.abc import Iterable, Iterator
+
+from likewise.v1.ingest_pb2 import Document, ListDocumentsRequest
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+
+_BYTES_AT_ONCE = 4 * 2**20
+_DOCUMENTS_AT_ONCE = 200
+
+
+def with_content(
+    ingest: IngestServiceStub, collection: CollectionRef, entries: Iterable[Document]
+) -> Iterator[Document]:
+    """In order, but without those that have been deleted."""
+    for ids in _batches(entries):
+        request = ListDocumentsRequest(collection=collection, ids=ids, with_content=True)
+        found = {document.id: document for document in ingest.ListDocuments(request).documents}
+        yield from (found[id_] for id_ in ids if id_ in found)
+
+
+def _batches(entries: Iterable[Document]) -> Iterator[list[str]]:
+    ids, size = list[str](), 0
+    for entry in entries:
+        if ids and (size + entry.size > _BYTES_AT_ONCE or len(ids) == _DOCUMENTS_AT_ONCE):
+            yield ids
+            ids, size = [], 0
+        ids.append(entry.id)
+        size += entry.size
+    if ids:
+        yield ids
