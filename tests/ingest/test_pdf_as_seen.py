@@ -12,7 +12,7 @@ import pytest
 from harness.files import column, outline, pdf
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.places import sentence_places
-from likewise_ingest.pdf.reading import read_pdf
+from likewise_ingest.formats.pdf.reading import read_pdf
 from likewise_ingest.reading import read
 from likewise_ingest.refusal import Refusal
 from likewise_ingest.scans.needs import NeedsOcr

@@ -108,7 +108,7 @@ FORMATS = (
     Format("a 7-Zip archive", _starts(rb"7z\xbc\xaf"), advice=_UNPACK),
     Format("a RAR archive", _starts(rb"Rar!\x1a"), advice=_UNPACK),
     Format("a compressed archive", _starts(rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd"), advice=_UNPACK),
-    Format("a PDF", _starts(_PDF), "pdf.reading:read_pdf", ".pdf", scanner="pdf.reading:scan_page"),
+    Format("a PDF", _starts(_PDF), "formats.pdf.reading:read_pdf", ".pdf", scanner="formats.pdf.reading:scan_page"),
     _picture("a PNG picture", rb"\x89PNG\r\n", ".png"),
     _picture("a JPEG picture", rb"\xff\xd8\xff", ".jpg .jpeg"),
     _picture("a TIFF picture", rb"II[*+]\x00|MM\x00[*+]", ".tif .tiff"),

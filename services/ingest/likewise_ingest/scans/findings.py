@@ -5,8 +5,8 @@ from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
+from likewise_ingest.formats.pdf.geometry import Frame, Stroke, Word
 from likewise_ingest.paragraphs import Reading
-from likewise_ingest.pdf.geometry import Frame, Stroke, Word
 from likewise_ingest.refusal import Refusal
 from likewise_ingest.scans.needs import FAILED, Scanned
 

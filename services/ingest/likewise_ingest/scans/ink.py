@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from likewise_ingest.pdf.geometry import Frame, Point
+from likewise_ingest.formats.pdf.geometry import Frame, Point
 
 # Lengths in a line are in ems.
 _STROKE_LENGTH = 1.7  # longer than any letter or dash

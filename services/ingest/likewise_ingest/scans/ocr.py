@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from rapidocr import RapidOCR
 
-from likewise_ingest.pdf.geometry import Frame, Rect, Stroke
+from likewise_ingest.formats.pdf.geometry import Frame, Rect, Stroke
 from likewise_ingest.scans.findings import FoundLine, FoundWord, encoded
 from likewise_ingest.scans.ink import LineInk, rules
 from likewise_ingest.scans.order import in_order

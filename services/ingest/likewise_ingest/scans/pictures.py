@@ -9,9 +9,9 @@ from itertools import islice
 import numpy as np
 from PIL import Image, ImageOps, ImageSequence
 
+from likewise_ingest.formats.pdf.assembly import Assembly
+from likewise_ingest.formats.pdf.geometry import Rect, Sheet, by_frame
 from likewise_ingest.paragraphs import Reading
-from likewise_ingest.pdf.assembly import Assembly
-from likewise_ingest.pdf.geometry import Rect, Sheet, by_frame
 from likewise_ingest.refusal import MAX_PIXELS, MAX_SCANNED_PAGES, Excess, Refusal
 from likewise_ingest.scans.findings import OCR_PIXELS, Findings, encoded
 from likewise_ingest.scans.glance import has_marks

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from likewise_ingest.pdf.annotations import Entry
-from likewise_ingest.pdf.geometry import Frame, Word, rows
+from likewise_ingest.formats.pdf.annotations import Entry
+from likewise_ingest.formats.pdf.geometry import Frame, Word, rows
 
 _BLANK = re.compile(r"_{3,}|\.{5,}|…{2,}")
 _LABEL_WORDS = 6

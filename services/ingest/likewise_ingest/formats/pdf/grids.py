@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from likewise_ingest.pdf.geometry import Frame, Stroke, Word
+from likewise_ingest.formats.pdf.geometry import Frame, Stroke, Word
 
 _SLACK = 4  # points, by which rules may miss one another
 _MAX_RULES = 300  # more are graph paper

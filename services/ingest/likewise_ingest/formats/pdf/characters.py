@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
+from likewise_ingest.formats.pdf.directions import RIGHT_TO_LEFT, with_vertical_turned
+from likewise_ingest.formats.pdf.geometry import UPRIGHT, Frame, Rect, Word
 from likewise_ingest.formats.symbols import in_font, symbol_font
-from likewise_ingest.pdf.directions import RIGHT_TO_LEFT, with_vertical_turned
-from likewise_ingest.pdf.geometry import UPRIGHT, Frame, Rect, Word
 
 # PDFium gives a hyphen at a line's end as \x02, with no break after it.
 _WORD = re.compile(r"[^\s\x02。！？]+[\x02。！？]?|[\x02。！？]")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from likewise_ingest.formats.pdf.pieces import Line, merged
 from likewise_ingest.paragraphs import CELL_GAP
-from likewise_ingest.pdf.pieces import Line, merged
 
 _ROW_STEP = 4  # ems, at most
 

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import raw
 
-from likewise_ingest.pdf.drawing import strokes_along
-from likewise_ingest.pdf.geometry import Point, Rect, Stroke
+from likewise_ingest.formats.pdf.drawing import strokes_along
+from likewise_ingest.formats.pdf.geometry import Point, Rect, Stroke
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD = raw.FPDF_FORMFLAG_TEXT_PASSWORD

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from likewise_ingest.pdf.pieces import Line
+from likewise_ingest.formats.pdf.pieces import Line
 
 _PAGE_NUMBER = re.compile(
     r"(?:page|seite|página|strona|стр\.?|p\.)?[\s–—-]*(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))[\s–—-]*"

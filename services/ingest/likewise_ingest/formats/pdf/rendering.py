@@ -8,7 +8,7 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from likewise_ingest.pdf.geometry import Rect
+from likewise_ingest.formats.pdf.geometry import Rect
 
 
 def rendered(page: pypdfium2.PdfPage, part: Rect, pixels: int, is_grey: bool = True) -> np.ndarray:

@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 import pypdfium2
 from pypdfium2 import raw
 
+from likewise_ingest.formats.pdf.assembly import Assembly
+from likewise_ingest.formats.pdf.page import Page
 from likewise_ingest.paragraphs import Reading
-from likewise_ingest.pdf.assembly import Assembly
-from likewise_ingest.pdf.page import Page
 from likewise_ingest.refusal import ENCRYPTED, MAX_PAGES, MAX_PIXELS, Refusal, check_count
 from likewise_ingest.scans.findings import OCR_PIXELS, Findings, on_pages
 from likewise_ingest.scans.needs import NeedsOcr, Scanned

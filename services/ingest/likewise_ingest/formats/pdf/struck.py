@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from likewise_ingest.pdf.geometry import Frame, Stroke, Word
+from likewise_ingest.formats.pdf.geometry import Frame, Stroke, Word
 
 # In ems above the baseline.
 _LOW, _HIGH = 0.12, 0.56

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from likewise_ingest.pdf.geometry import UPRIGHT, Frame, Word, rows
+from likewise_ingest.formats.pdf.geometry import UPRIGHT, Frame, Word, rows
 
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SQUARE = re.compile("[\u3000-\u9fff\uac00-\ud7af\uf900-\ufaff\ufe10-\ufe4f\uff00-\uff60]")

@@ -8,7 +8,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
-from likewise_ingest.pdf.geometry import Word
+from likewise_ingest.formats.pdf.geometry import Word
 
 _STEPS = (1, 2, 5, 10)
 _PLEADING_LINES = range(24, 33)

@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from likewise_common.content import UNSPACED
-from likewise_ingest.pdf.geometry import Run, Word
+from likewise_ingest.formats.pdf.geometry import Run, Word
 from likewise_ingest.scripts import lowered, raised
 
 # Ligatures, and the shapes that Arabic and vertical script give a character by its place.

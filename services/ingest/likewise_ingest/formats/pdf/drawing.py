@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pypdfium2
 from pypdfium2 import PdfMatrix, raw
 
-from likewise_ingest.pdf.geometry import Point, Rect, Stroke
+from likewise_ingest.formats.pdf.geometry import Point, Rect, Stroke
 from likewise_ingest.refusal import MAX_PIXELS
 
 Colour = tuple[int, int, int, int]  # red, green, blue and opacity, up to 255

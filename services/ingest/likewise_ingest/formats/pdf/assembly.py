@@ -4,15 +4,15 @@ import re
 from itertools import accumulate
 
 from likewise_ingest.blocks import is_closed
+from likewise_ingest.formats.pdf.directions import in_reading_order
+from likewise_ingest.formats.pdf.geometry import Rect, Sheet, Stroke, Word
+from likewise_ingest.formats.pdf.layout import Passage, passages
+from likewise_ingest.formats.pdf.line_numbers import LineNumbers
+from likewise_ingest.formats.pdf.lines import word_lines
+from likewise_ingest.formats.pdf.margins import commonest_size, without_margins
+from likewise_ingest.formats.pdf.pieces import Line
+from likewise_ingest.formats.pdf.wording import Vocabulary, without_citations
 from likewise_ingest.paragraphs import Anchor, Paragraph, is_contents_line
-from likewise_ingest.pdf.directions import in_reading_order
-from likewise_ingest.pdf.geometry import Rect, Sheet, Stroke, Word
-from likewise_ingest.pdf.layout import Passage, passages
-from likewise_ingest.pdf.line_numbers import LineNumbers
-from likewise_ingest.pdf.lines import word_lines
-from likewise_ingest.pdf.margins import commonest_size, without_margins
-from likewise_ingest.pdf.pieces import Line
-from likewise_ingest.pdf.wording import Vocabulary, without_citations
 from likewise_ingest.refusal import MAX_LINES, check_count
 
 _SYMBOL_BULLET = re.compile("^[\ue000-\uf8ff]")

@@ -11,10 +11,10 @@ import numpy as np
 import pypdfium2
 from pypdfium2 import raw
 
-from likewise_ingest.pdf.characters import Style, TypedWord
-from likewise_ingest.pdf.drawing import Colour, Drawing
-from likewise_ingest.pdf.geometry import Rect, Word
-from likewise_ingest.pdf.rendering import left_out, rendered
+from likewise_ingest.formats.pdf.characters import Style, TypedWord
+from likewise_ingest.formats.pdf.drawing import Colour, Drawing
+from likewise_ingest.formats.pdf.geometry import Rect, Word
+from likewise_ingest.formats.pdf.rendering import left_out, rendered
 
 _UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
 _OUTLINED = (raw.FPDF_TEXTRENDERMODE_STROKE, raw.FPDF_TEXTRENDERMODE_STROKE_CLIP)

@@ -5,14 +5,14 @@ import re
 import numpy as np
 import pypdfium2
 
-from likewise_ingest.pdf.annotations import Annotations
-from likewise_ingest.pdf.characters import typed_words
-from likewise_ingest.pdf.drawing import Drawing
-from likewise_ingest.pdf.entries import entry_words, with_entries
-from likewise_ingest.pdf.geometry import Frame, Rect, Sheet, Stroke, Word, by_frame, rows, text_length
-from likewise_ingest.pdf.hidden import is_text_layer, without_hidden
-from likewise_ingest.pdf.rendering import left_out, rendered
-from likewise_ingest.pdf.struck import without_struck
+from likewise_ingest.formats.pdf.annotations import Annotations
+from likewise_ingest.formats.pdf.characters import typed_words
+from likewise_ingest.formats.pdf.drawing import Drawing
+from likewise_ingest.formats.pdf.entries import entry_words, with_entries
+from likewise_ingest.formats.pdf.geometry import Frame, Rect, Sheet, Stroke, Word, by_frame, rows, text_length
+from likewise_ingest.formats.pdf.hidden import is_text_layer, without_hidden
+from likewise_ingest.formats.pdf.rendering import left_out, rendered
+from likewise_ingest.formats.pdf.struck import without_struck
 from likewise_ingest.scans.glance import GLANCE_PIXELS, has_lines_of_print, has_marks
 
 _UNMAPPED = re.compile("[\x00\x01\x03-\x1f\ue000-\uf8ff\ufffd]")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from likewise_common.content import UNSPACED
+from likewise_ingest.formats.pdf.geometry import Stroke, Word
+from likewise_ingest.formats.pdf.grids import Row, with_ruled_rows
+from likewise_ingest.formats.pdf.pieces import Line, merged, pieces
+from likewise_ingest.formats.pdf.tables import as_row, with_empty_cells
 from likewise_ingest.paragraphs import CELL_GAP
-from likewise_ingest.pdf.geometry import Stroke, Word
-from likewise_ingest.pdf.grids import Row, with_ruled_rows
-from likewise_ingest.pdf.pieces import Line, merged, pieces
-from likewise_ingest.pdf.tables import as_row, with_empty_cells
 
 # Distances are in ems, the size of the type.
 _COLUMN_WIDTH = 9
