@@ -223,6 +223,8 @@ def test_a_clause_without_a_heading_has_its_own_number_and_not_its_neighbours_he
         "Birch Holdings Inc. The firm shall pay.",
         "New York. It was the city of his dreams.",
         "1. Apples\n2. Pears\n\nBoth keep well in a cellar.",
+        "4.1 The seller shall deliver.\n\n4.2 Late goods go back.\n\n(a) The buyer shall say so in writing.",
+        "4.2 Late goods go back. The seller shall pay for their return.",
     ],
 )
 def test_what_may_be_a_sentence_is_no_heading(text):

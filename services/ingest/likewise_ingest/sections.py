@@ -27,6 +27,7 @@ _STATING = word_set(
     "will would he i it she they we you always never please yes thank thanks fell rose grew won ran came went took "
     "made ist sind wird es son"
 )
+_JOINING = word_set("and of or de der des und y")
 _NO_ENDINGS = word_set(
     "no none true false correct n/a note nb warning caution danger important tip stop wait "
     "inc ltd co corp llc and or of the to"
@@ -72,7 +73,11 @@ def _is_numbered_heading(text: str, blocks: list[Block], place: int, is_contract
     if block.end - block.start > _CAPTION_CHARACTERS or place + 1 == len(blocks):
         return False
     number = _NUMBER.match(text, block.start, block.end)
-    if not number or not _is_caption(text[number.end() : block.end].removesuffix("."), is_plain_enough=is_contract):
+    if not number:
+        return False
+    line = text[number.end() : block.end]
+    # A line with no full stop is set apart as plainly as a bold one.
+    if not _is_caption(line.removesuffix("."), is_plain_enough=is_contract, is_set_apart=not line.endswith(".")):
         return False
     above, below = blocks[place - 1], blocks[place + 1]
     if place and not _digits(number[1]) and text[above.start : above.end].lower().endswith(_LIST_GOES_ON):
@@ -128,7 +133,7 @@ def _run_in_end(text: str, block: Block, language: str, is_contract: bool) -> in
     else:
         return None
     is_plain_enough = (is_contract and bool(number)) or (is_bold and (language == "en" or bool(number)))
-    if not (number or is_bold or is_contract) or not _is_caption(opening[start:caption_end], is_plain_enough):
+    if not (number or is_bold or is_contract) or not _is_caption(opening[start:caption_end], is_plain_enough, is_bold):
         return None
     rest = trimmed(text, block.start + end, block.end)
     if rest is None or text[rest.start].islower() or not _is_prose(text, rest):
@@ -141,7 +146,7 @@ def _ends_in_initial(caption: str) -> bool:
     return not words or "." in words[-1] or words[-1] in ("Mr", "Mrs", "Ms", "Dr", "St", "Mt") or len(words[-1]) == 1
 
 
-def _is_caption(caption: str, is_plain_enough: bool) -> bool:
+def _is_caption(caption: str, is_plain_enough: bool, is_set_apart: bool) -> bool:
     """`is_plain_enough` allows "Governing law" beside "Governing Law", where there is other cause to expect one."""
     words = _WORD.findall(caption)
     lowered = [word.lower() for word in words]
@@ -159,8 +164,10 @@ def _is_caption(caption: str, is_plain_enough: bool) -> bool:
         return not caption.isupper() or len(words) <= _PLAIN_CAPTION_WORDS + 2
     # "Open the valve" and "Prices rose sharply" are sentences.
     has_verb = lowered[1] in ("a", "an", "the", "all", "your") or lowered[-1].endswith(("ed", "ly"))
-    has_subject = lowered[0] in ("a", "an", "the", "this", "each", "all")
-    return is_plain_enough and len(words) <= _PLAIN_CAPTION_WORDS and not has_verb and not has_subject
+    has_subject = lowered[0] in ("a", "an", "the", "this", "each", "all") or lowered[0] in _MINOR
+    # So is "Late goods go back". No list has every verb, so a longer caption must be built like "Term and renewal".
+    names_things = is_set_apart or len(words) == 2 or not _JOINING.isdisjoint(lowered)
+    return is_plain_enough and len(words) <= _PLAIN_CAPTION_WORDS and names_things and not (has_verb or has_subject)
 
 
 def sections(text: str, blocks: list[Block]) -> Iterator[tuple[int, str]]:
