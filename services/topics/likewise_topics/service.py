@@ -66,6 +66,8 @@ class Models:
     def __init__(self, settings: Settings) -> None:
         self.static = Static()
         self.encoder = Encoder(settings.encoder)
+        if settings.encoder:
+            self.encoder.fetch()  # so that a wrong name stops the start
         # An encoder of the operator's choice serves every language.
         self.multilingual_encoder = self.encoder if settings.encoder else Encoder(catalog.MULTILINGUAL_ENCODER)
 
