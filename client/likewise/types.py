@@ -77,6 +77,8 @@ class Document(Model):
     """What could not be read."""
     has_original: bool
     """Whether it came as a file, which is then kept."""
+    highlights: list[int]
+    """The indexes of the sentences that are highlighted, or commented on, in the file."""
     scan: Scan | None = None
     """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
 
@@ -110,6 +112,16 @@ class Span(Model):
     text: str
 
 
+class HighlightGroup(Model):
+    """The sentences that are highlighted with the same comment, or with none and in the same colour."""
+
+    label: str | None = None
+    """The comment."""
+    colour: str | None = None
+    """Its plain name, such as `yellow`. Null for a comment on text that has no colour."""
+    sentences: list[int]
+
+
 class DocumentWithContent(Model):
     id: str
     name: str
@@ -121,6 +133,8 @@ class DocumentWithContent(Model):
     """What could not be read."""
     has_original: bool
     """Whether it came as a file, which is then kept."""
+    highlights: list[int]
+    """The indexes of the sentences that are highlighted, or commented on, in the file."""
     scan: Scan | None = None
     """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
     language: str
@@ -128,6 +142,8 @@ class DocumentWithContent(Model):
     text: str
     sentences: list[Sentence]
     headings: list[Span]
+    highlight_groups: list[HighlightGroup]
+    """The highlights by subject, in order of first appearance. A sentence may be in several."""
 
 
 class Scans(Model):

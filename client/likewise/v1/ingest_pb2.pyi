@@ -173,6 +173,7 @@ class Content(_message.Message):
     LANGUAGE_FIELD_NUMBER: _builtins.int
     PLACES_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
+    HIGHLIGHT_GROUPS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The text that every offset refers to."""
     language: _builtins.str
@@ -193,6 +194,10 @@ class Content(_message.Message):
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """A sentence for each thing in the file that could not be read."""
 
+    @_builtins.property
+    def highlight_groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___HighlightGroup]:
+        """What is highlighted in the file, in order of first appearance."""
+
     def __init__(
         self,
         *,
@@ -202,14 +207,54 @@ class Content(_message.Message):
         language: _builtins.str = ...,
         places: Global___Places | None = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
+        highlight_groups: _abc.Iterable[Global___HighlightGroup] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "places", b"places", "sentences", b"sentences"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "language", b"language", "places", b"places", "sentences", b"sentences", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["headings", b"headings", "highlight_groups", b"highlight_groups", "language", b"language", "places", b"places", "sentences", b"sentences", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Content: _TypeAlias = Content  # noqa: Y015
+
+@_typing.final
+class HighlightGroup(_message.Message):
+    """The sentences that are highlighted for one subject: with the same comment, or with none and in the same colour."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The comment."""
+    colour: _builtins.str
+    """Its plain name, such as `yellow`. Unset for a comment on text that has no colour."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Their indexes, in order."""
+
+    def __init__(
+        self,
+        *,
+        label: _builtins.str | None = ...,
+        colour: _builtins.str | None = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__colour: _TypeAlias = _typing.Literal["colour"]  # noqa: Y015
+    _WhichOneofArgType__colour: _TypeAlias = _typing.Literal["_colour", b"_colour"]  # noqa: Y015
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+
+Global___HighlightGroup: _TypeAlias = HighlightGroup  # noqa: Y015
 
 @_typing.final
 class Places(_message.Message):
@@ -283,6 +328,7 @@ class Places(_message.Message):
         PAGES_FIELD_NUMBER: _builtins.int
         POSITIONS_FIELD_NUMBER: _builtins.int
         BOXES_FIELD_NUMBER: _builtins.int
+        DEGREES_FIELD_NUMBER: _builtins.int
         @_builtins.property
         def starts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
             """In order."""
@@ -301,6 +347,10 @@ class Places(_message.Message):
             its top left corner. All are 0 for none.
             """
 
+        @_builtins.property
+        def degrees(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+            """The way in which the line in each box is read, anticlockwise from left to right on the page as it is shown."""
+
         def __init__(
             self,
             *,
@@ -308,10 +358,11 @@ class Places(_message.Message):
             pages: _abc.Iterable[_builtins.int] | None = ...,
             positions: _abc.Iterable[_builtins.int] | None = ...,
             boxes: _abc.Iterable[_builtins.int] | None = ...,
+            degrees: _abc.Iterable[_builtins.float] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "pages", b"pages", "positions", b"positions", "starts", b"starts"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["boxes", b"boxes", "degrees", b"degrees", "pages", b"pages", "positions", b"positions", "starts", b"starts"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -394,12 +445,13 @@ class Document(_message.Message):
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
     UPLOAD_HASH_FIELD_NUMBER: _builtins.int
     SCAN_FIELD_NUMBER: _builtins.int
+    HIGHLIGHTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     name: _builtins.str
     """Chosen by the user."""
     content_hash: _builtins.str
-    """SHA-256 of the content without its places and warnings, by which analysis is reused."""
+    """SHA-256 of the content without its places, warnings and highlights, by which analysis is reused."""
     sentence_count: _builtins.int
     """Number of sentences."""
     created_at: _builtins.str
@@ -422,6 +474,10 @@ class Document(_message.Message):
     def scan(self) -> Global___Scan:
         """Set by CreateDocument alone, if the document is not there yet. Only its id, name and time are then set too."""
 
+    @_builtins.property
+    def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The sentences that are in any of its content's highlight groups, in order."""
+
     def __init__(
         self,
         *,
@@ -436,10 +492,11 @@ class Document(_message.Message):
         has_original: _builtins.bool = ...,
         upload_hash: _builtins.str = ...,
         scan: Global___Scan | None = ...,
+        highlights: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "upload_hash", b"upload_hash", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "upload_hash", b"upload_hash", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -17,7 +17,7 @@ Number = Annotated[int, Field(strict=True, ge=1, le=10**9)]
 
 
 class Header(Body):
-    format: Literal[1, 2]  # 1 has no places, warnings or originals
+    format: Literal[1, 2]  # 1 has no places, warnings, highlights or originals
     name: Name
 
 
@@ -36,6 +36,7 @@ class Anchors(Body):
     pages: list[Index]
     positions: list[Annotated[int, Field(strict=True, ge=NONE, le=MAX_INT32)]]
     boxes: list[Annotated[int, Field(strict=True, ge=0, le=10_000)]]
+    degrees: list[Annotated[float, Field(ge=0, le=360)]] = Field(default_factory=list)
 
 
 class Places(Body):
@@ -45,6 +46,12 @@ class Places(Body):
     speakers: Labels | None = None
     times: Times | None = None
     anchors: Anchors | None = None
+
+
+class HighlightGroup(Body):
+    label: str | None = None
+    colour: str | None = None
+    sentences: list[Index]
 
 
 class Original(Body):
@@ -65,6 +72,7 @@ class Document(Body):
     headings: list[tuple[Index, Index]]
     places: Places | None = None
     warnings: list[str] = Field(default_factory=list)
+    highlight_groups: list[HighlightGroup] = Field(default_factory=list)
 
 
 class TopicModel(Body):

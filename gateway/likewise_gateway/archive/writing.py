@@ -60,6 +60,7 @@ def _document(document: ingest_pb2.Document) -> format.Document:
         headings=list(zip(content.headings.starts, content.headings.ends, strict=True)),
         places=format.Places(**fields(content.places)) if content.HasField("places") else None,
         warnings=list(content.warnings),
+        highlight_groups=[format.HighlightGroup(**fields(group)) for group in content.highlight_groups],
     )
 
 

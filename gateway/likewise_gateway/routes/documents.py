@@ -52,6 +52,8 @@ class Document(Reply):
     """What could not be read."""
     has_original: bool
     """Whether it came as a file, which is then kept."""
+    highlights: list[int]
+    """The indexes of the sentences that are highlighted, or commented on, in the file."""
     scan: Scan | None = None
     """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
 
@@ -75,12 +77,24 @@ class Sentence(Span):
     """The second at which its cue or turn starts."""
 
 
+class HighlightGroup(Reply):
+    """The sentences that are highlighted with the same comment, or with none and in the same colour."""
+
+    label: str | None = None
+    """The comment."""
+    colour: str | None = None
+    """Its plain name, such as `yellow`. Null for a comment on text that has no colour."""
+    sentences: list[int]
+
+
 class DocumentWithContent(Document):
     language: str
     """Its ISO 639-1 code, as detected."""
     text: str
     sentences: list[Sentence]
     headings: list[Span]
+    highlight_groups: list[HighlightGroup]
+    """The highlights by subject, in order of first appearance. A sentence may be in several."""
 
 
 class Documents(Page):
@@ -183,6 +197,8 @@ def get_document(collection: InCollection, document: str, services: Services) ->
         created_at=found.created_at,
         warnings=list(found.warnings),
         has_original=found.has_original,
+        highlights=list(found.highlights),
+        highlight_groups=[HighlightGroup(**fields(group)) for group in content.highlight_groups],
         language=content.language or "en",
         text=text,
         sentences=sentences,

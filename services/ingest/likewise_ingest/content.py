@@ -6,6 +6,7 @@ from itertools import islice, pairwise
 from likewise.v1.ingest_pb2 import Content
 from likewise_common.content import as_spans
 from likewise_ingest.blocks import Block, text_blocks
+from likewise_ingest.highlights.selection import check_groups, highlight_groups
 from likewise_ingest.language import LANGUAGES, detect_language
 from likewise_ingest.paragraphs import Anchor, Reading, joined
 from likewise_ingest.places import check_places, packed
@@ -39,13 +40,15 @@ def _from_blocks(text: str, blocks: list[Block], anchors: list[Anchor]) -> Conte
     sentences = list(islice(found, MAX_SENTENCES + 1))
     check_count(len(sentences), MAX_SENTENCES, "sentences")
     check_count(len(headings), MAX_SENTENCES, "headings")
-    return Content(
+    content = Content(
         text=text,
         language=language,
         sentences=as_spans(sentences),
         headings=as_spans(headings),
         places=packed(text, blocks, anchors),
     )
+    content.highlight_groups.extend(highlight_groups(content, anchors))
+    return content
 
 
 def from_sentences(sentences: Sequence[str]) -> Content:
@@ -75,6 +78,7 @@ def checked(content: Content) -> Content:
         if any(left > right for left, right in pairwise(edges)):
             raise Refusal("has sentences or headings that are out of order, overlap, or lie outside its text.")
     check_places(content.places, len(content.text))
+    check_groups(content.highlight_groups, len(sentences))
     if content.language not in ("", *LANGUAGES):
         raise Refusal(f"has a language that is none of {', '.join(LANGUAGES)}.")
     return content

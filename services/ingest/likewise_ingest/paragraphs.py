@@ -10,6 +10,8 @@ from likewise_ingest.blocks import Block
 
 # Between the cells of a table's row.
 CELL_GAP = " | "
+# Of the highlights and comments that are written into files.
+AUTHOR = "Likewise"
 
 # A line of a table of contents: a row of dots, and a page.
 _CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*[\w-]{1,8}$")
@@ -26,6 +28,18 @@ class Box(NamedTuple):
     bottom: float
 
 
+class Mark(NamedTuple):
+    """A highlight or a comment."""
+
+    colour: str = ""  # its plain name
+    label: str = ""  # what the comment says
+    is_ours: bool = False  # whether Likewise wrote it
+
+    @classmethod
+    def of(cls, colour: str, comment: str, author: str) -> "Mark":
+        return cls(colour, " ".join(comment.split()), author == AUTHOR)
+
+
 class Anchor(NamedTuple):
     """From `offset` of a paragraph's text, up to the next anchor or the paragraph's end, the text is here in the file.
 
@@ -37,6 +51,9 @@ class Anchor(NamedTuple):
     time_s: float | None = None  # when its cue starts
     box: Box | None = None  # of its line on the page
     position: int | None = None  # of its paragraph among all those in the file, from 0
+    degrees: float = 0  # how far the line in its box is turned anticlockwise. Right-to-left script runs at 180.
+    marks: tuple[Mark, ...] = ()
+    source: object = None  # what in the file holds the text, if the reader was asked to trace it
 
 
 class Paragraph(NamedTuple):

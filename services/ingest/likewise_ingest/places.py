@@ -1,7 +1,7 @@
 """A document's places, packed as columns."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import TypeVar
 
 from likewise.v1.ingest_pb2 import Places
@@ -13,12 +13,14 @@ from likewise_ingest.sections import sections
 
 Value = TypeVar("Value")
 
-_BOX_UNITS = 10_000
+BOX_UNITS = 10_000
 _NO_BOX = Box(0, 0, 0, 0)
 
 
 def packed(text: str, blocks: list[Block], anchors: Sequence[Anchor]) -> Places:
     places = Places()
+    if any(anchor.marks for anchor in anchors):
+        anchors = _unmarked(anchors)
     for start, section in sections(text, blocks):
         places.sections.starts.append(start)
         places.sections.texts.append(section)
@@ -35,7 +37,9 @@ def packed(text: str, blocks: list[Block], anchors: Sequence[Anchor]) -> Places:
         places.anchors.positions.extend(NONE if anchor.position is None else anchor.position for anchor in anchors)
     if any(anchor.box for anchor in anchors):
         edges = (edge for anchor in anchors for edge in anchor.box or _NO_BOX)
-        places.anchors.boxes.extend(round(_BOX_UNITS * min(1, max(0, edge))) for edge in edges)
+        places.anchors.boxes.extend(round(BOX_UNITS * min(1, max(0, edge))) for edge in edges)
+    if any(anchor.degrees for anchor in anchors):
+        places.anchors.degrees.extend(anchor.degrees for anchor in anchors)
     if places.anchors.ByteSize():
         places.anchors.starts.extend(anchor.offset for anchor in anchors)
     return places
@@ -50,11 +54,18 @@ def check_places(places: Places, text_length: int) -> None:
         (places.times.starts, len(places.times.seconds)),
         (anchors.starts, len(anchors.pages) or len(anchors.starts)),
         (anchors.starts, len(anchors.positions) or len(anchors.starts)),
+        (anchors.starts, len(anchors.degrees) or len(anchors.starts)),
         (anchors.starts, len(anchors.boxes) / len(_NO_BOX) or len(anchors.starts)),
     ]
     for starts, count in columns:
         if len(starts) != count or any(left > right for left, right in pairwise([0, *starts, text_length])):
             raise Refusal("has places that differ in number, are out of order, or lie outside its text.")
+
+
+def _unmarked(anchors: Sequence[Anchor]) -> list[Anchor]:
+    """Without those that only say where a mark starts or ends."""
+    places = groupby(anchors, lambda anchor: anchor._replace(offset=0, marks=()))
+    return [next(same) for _, same in places]
 
 
 def _changes(steps: Iterable[tuple[int, Value]], value: Value) -> list[tuple[int, Value]]:

@@ -4,6 +4,7 @@ from likewise_common.errors import InvalidError, LikewiseError, TooLargeError, q
 
 MAX_SENTENCES = 200_000
 MAX_SENTENCE_CHARACTERS = 100_000
+MAX_HIGHLIGHTS = 500_000  # a sentence counts once for each subject
 MAX_LINES = 500_000
 MAX_PAGES = 3_000
 MAX_COLUMNS = 1_000

@@ -13,13 +13,14 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, new_id, now
 from likewise_common.errors import ConflictError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
-from likewise_ingest.tables import collections, documents, uploads
+from likewise_ingest.tables import collections, documents, highlights, uploads
 
 _COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
 _DOCUMENTS = sa.select(
     *documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"],
     *uploads.c["upload_hash", "warnings", "has_original"],
-).select_from(documents.outerjoin(uploads))
+    highlights.c.sentences.label("highlights"),
+).select_from(documents.outerjoin(uploads).outerjoin(highlights))
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class _Upload:
         analyzed = Content.FromString(whole)
         analyzed.ClearField("places")
         analyzed.ClearField("warnings")
+        analyzed.ClearField("highlight_groups")
         content_hash = hashlib.sha256(analyzed.SerializeToString(deterministic=True)).hexdigest()
         upload_hash = hashlib.sha256(hashlib.sha256(original).digest() + whole).hexdigest()
         return cls(whole, content_hash, original, upload_hash)
@@ -237,6 +239,8 @@ def _insert_document(
             original=upload.original,
         )
     )
+    if marked := sorted({index for group in content.highlight_groups for index in group.sentences}):
+        connection.execute(highlights.insert().values(**owner, document=document.id, sentences=marked))
     _advance(connection, document.collection, upload.size, 1)
 
 

@@ -52,6 +52,19 @@ uploads = sa.Table(
     ),
 )
 
+# The highlights in a document's content once more, for lists of documents. A document without any has no row.
+highlights = sa.Table(
+    "ingest_highlights",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("document", sa.String, primary_key=True),
+    sa.Column("sentences", sa.JSON, nullable=False),
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "document"], list(documents.c["tenant", "collection", "id"]), ondelete="CASCADE"
+    ),
+)
+
 # A file that OCR is reading. The row outlives the reading by a day, without the file, to say how it ended.
 scans = sa.Table(
     "ingest_scans",

@@ -1974,6 +1974,7 @@ class Document(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
+    HIGHLIGHTS_FIELD_NUMBER: _builtins.int
     SCAN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
@@ -1986,6 +1987,10 @@ class Document(_message.Message):
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """What could not be read."""
+
+    @_builtins.property
+    def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indexes of the sentences that are highlighted, or commented on, in the file."""
 
     @_builtins.property
     def scan(self) -> Global___Scan:
@@ -2001,11 +2006,12 @@ class Document(_message.Message):
         created_at: _builtins.str = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         has_original: _builtins.bool = ...,
+        highlights: _abc.Iterable[_builtins.int] | None = ...,
         scan: Global___Scan | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
     _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
@@ -2126,6 +2132,43 @@ class Span(_message.Message):
 Global___Span: _TypeAlias = Span  # noqa: Y015
 
 @_typing.final
+class HighlightGroup(_message.Message):
+    """The sentences that are highlighted with the same comment, or with none and in the same colour."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The comment."""
+    colour: _builtins.str
+    """Its plain name, such as `yellow`. Null for a comment on text that has no colour."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        label: _builtins.str | None = ...,
+        colour: _builtins.str | None = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__colour: _TypeAlias = _typing.Literal["colour"]  # noqa: Y015
+    _WhichOneofArgType__colour: _TypeAlias = _typing.Literal["_colour", b"_colour"]  # noqa: Y015
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+
+Global___HighlightGroup: _TypeAlias = HighlightGroup  # noqa: Y015
+
+@_typing.final
 class DocumentWithContent(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -2136,11 +2179,13 @@ class DocumentWithContent(_message.Message):
     CREATED_AT_FIELD_NUMBER: _builtins.int
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
+    HIGHLIGHTS_FIELD_NUMBER: _builtins.int
     SCAN_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
     HEADINGS_FIELD_NUMBER: _builtins.int
+    HIGHLIGHT_GROUPS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     sentence_count: _builtins.int
@@ -2157,6 +2202,10 @@ class DocumentWithContent(_message.Message):
         """What could not be read."""
 
     @_builtins.property
+    def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indexes of the sentences that are highlighted, or commented on, in the file."""
+
+    @_builtins.property
     def scan(self) -> Global___Scan:
         """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
 
@@ -2164,6 +2213,10 @@ class DocumentWithContent(_message.Message):
     def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]: ...
     @_builtins.property
     def headings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]: ...
+    @_builtins.property
+    def highlight_groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___HighlightGroup]:
+        """The highlights by subject, in order of first appearance. A sentence may be in several."""
+
     def __init__(
         self,
         *,
@@ -2174,15 +2227,17 @@ class DocumentWithContent(_message.Message):
         created_at: _builtins.str = ...,
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         has_original: _builtins.bool = ...,
+        highlights: _abc.Iterable[_builtins.int] | None = ...,
         scan: Global___Scan | None = ...,
         language: _builtins.str = ...,
         text: _builtins.str = ...,
         sentences: _abc.Iterable[Global___Sentence] | None = ...,
         headings: _abc.Iterable[Global___Span] | None = ...,
+        highlight_groups: _abc.Iterable[Global___HighlightGroup] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "id", b"id", "language", b"language", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "highlight_groups", b"highlight_groups", "highlights", b"highlights", "id", b"id", "language", b"language", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
     _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015

@@ -1,6 +1,7 @@
 """Runs of formatted text to paragraphs. The rules of faithful text are here, so that they hold in every format."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -28,6 +29,7 @@ class Look(NamedTuple):
     is_bold: bool = False
     shift: Shift = ""
     font: str = ""  # only if it is a symbol font
+    highlight: str = ""  # the plain name of its colour
 
 
 PLAIN = Look()
@@ -60,7 +62,8 @@ class Runs:
         self._bold_end = 0
         self._is_all_bold = True
 
-    def add(self, text: str, look: Look = PLAIN) -> None:
+    def add(self, text: str, look: Look = PLAIN, anchors: Sequence[Anchor] = ()) -> None:
+        """`anchors` say where in the file it is, and have their offsets in this text."""
         if look.is_hidden or not text:
             return
         if look.is_struck:
@@ -73,19 +76,16 @@ class Runs:
             self._shift = look.shift
         if look.shift:
             self._shifted.append(text)
+            self._anchors += [anchor._replace(offset=self._length) for anchor in anchors]
             return
         self._append(text)
+        if anchors:
+            self._anchors += _moved(anchors, self._length - len(text))
         if self._is_all_bold:
             if look.is_bold and not text.isspace():
                 self._bold_end = self._length
             elif not look.is_bold and _LETTER.search(text):  # a clause's number may be in ordinary type
                 self._is_all_bold = False
-
-    def place(self, anchor: Anchor) -> None:
-        """Where in the file the text is from here on."""
-        if self._anchors and self._anchors[-1].offset == self._length:
-            self._anchors.pop()
-        self._anchors.append(anchor._replace(offset=self._length))
 
     def paragraph(self) -> Paragraph:
         if not self._pieces:
@@ -122,6 +122,8 @@ class Runs:
         if _PUNCTUATION.match(text):
             self._pieces[-1] = before.rstrip()
             self._length -= len(before) - len(self._pieces[-1])
+            for place in range(bisect_right(self._anchors, self._length, key=_offset), len(self._anchors)):
+                self._anchors[place] = self._anchors[place]._replace(offset=self._length)
         elif self._struck != self._struck.strip() and (before[-1:].isalnum() or _PUNCTUATION.match(before[-1:])):
             return f" {text}"
         return text
@@ -166,6 +168,10 @@ def merged(paragraphs: Sequence[Paragraph], gap: str) -> Paragraph:
         anchors += _moved(paragraph.anchors, start)
         start += len(paragraph.text) + len(gap)
     return paragraphs[0]._replace(text=gap.join(paragraph.text for paragraph in paragraphs), anchors=anchors)
+
+
+def _offset(anchor: Anchor) -> int:
+    return anchor.offset
 
 
 def _moved(anchors: Sequence[Anchor], distance: int) -> list[Anchor]:

@@ -1,9 +1,12 @@
 """What a paragraph of a Word file holds: runs of text, fields, equations, and whatever is anchored among them."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from likewise_ingest.formats.archive import Element, local_name
+from likewise_ingest.formats.docx.comments import RANGE_END, RANGE_START, Comments
 from likewise_ingest.formats.docx.fields import Field, sign
 from likewise_ingest.formats.docx.pages import Pages
 from likewise_ingest.formats.docx.styles import Styles, W, is_set
@@ -23,6 +26,8 @@ _SIGNS = {W + "tab": " ", W + "ptab": " ", W + "br": "\n", W + "cr": "\n", W + "
 _NOTES = {W + "footnoteReference": "footnotes", W + "endnoteReference": "endnotes"}
 _EQUATIONS = {OFFICE_MATH + "oMath", OFFICE_MATH + "oMathPara"}
 _HEXADECIMAL = re.compile(r"[0-9A-Fa-f]{1,5}")
+# A word, a space or a sign: no sentence starts or ends inside one.
+_WORD = re.compile(r"\s+|[^\s!-/:-@\[-`«»\u2010-\u205e\u3001-\u3020\uff01-\uff1f]+|.")
 
 
 @dataclass
@@ -34,11 +39,21 @@ class Draft:
     fields: list[Field] = field(default_factory=list)  # those that have begun and not ended
     style: str = ""
     position: int | None = None
-    placed: tuple[int | None, int | None] = (None, None)  # the page and the position of the last text
+    placed: tuple[object, ...] = ()  # the page, the position and the marks of the last text
+
+
+class Spot(NamedTuple):
+    """Some characters of a text element. Any other element is there as a whole."""
+
+    element: Element
+    start: int
+    end: int
 
 
 class Inline:
-    def __init__(self, document: Part, styles: Styles, unread: Unread) -> None:
+    def __init__(self, document: Part, styles: Styles, unread: Unread, traced: Container[int | None]) -> None:
+        """In the paragraphs whose positions are `traced`, each word gets an anchor whose source is its `Spot`."""
+        self.comments, self._traced = Comments(document), traced
         self.pages = Pages(are_saved=next(document.root.iter(SAVED_BREAK), None) is not None)
         self._styles, self._unread = styles, unread
         self._notes = {
@@ -56,10 +71,13 @@ class Inline:
                 self._run(element, draft, is_shown)
             elif tag in _EQUATIONS:
                 text = office_equation(element, lambda run: self._is_in_force(run, draft.style))
-                self._add(draft, text, Look(is_hidden=not is_shown))
+                look = self._styles.look(draft.style, element.find(f".//{OFFICE_MATH}r/{_RUN_PROPERTIES}"))
+                self._add(draft, element, text, Look(is_hidden=not is_shown, highlight=look.highlight))
+            elif tag in (RANGE_START, RANGE_END):
+                self.comments.passed(element)
             elif tag == W + "fldSimple" and not len(element):
                 shown = Field(instruction=[element.get(W + "instr", "")]).shown(self._unread)
-                self._add(draft, shown, Look(is_hidden=not is_shown))
+                self._add(draft, element, shown, Look(is_hidden=not is_shown))
             elif tag not in (W + "pPr", FALLBACK):
                 self.read(element, draft, is_shown and tag not in DELETED and not is_prompt(element))
 
@@ -76,7 +94,7 @@ class Inline:
         for part in parts:
             tag = part.tag
             if tag == TEXT:
-                self._add(draft, part.text or "", look)
+                self._add(draft, part, part.text or "", look)
             elif tag == SAVED_BREAK:
                 self.pages.saved_break()
             elif tag in _SIGNS:
@@ -88,17 +106,22 @@ class Inline:
             elif not (look.is_hidden or look.is_struck):
                 self._insertion(part, draft, look)
 
-    def _add(self, draft: Draft, text: str, look: Look) -> None:
+    def _add(self, draft: Draft, element: Element, text: str, look: Look) -> None:
         if not text or (draft.fields and not all(opened.is_at_result for opened in draft.fields)):
             return
         for opened in draft.fields:
             opened.has_result = True
-        if not look.is_hidden:
-            self.pages.write()
-            if (place := (self.pages.page, draft.position)) != draft.placed:
-                draft.runs.place(Anchor(page=place[0], position=place[1]))
-                draft.placed = place
-        draft.runs.add(text, look)
+        if look.is_hidden:
+            return
+        self.pages.write()
+        marks = self.comments.marks(look.highlight)
+        anchors = []
+        if draft.position in self._traced:
+            anchors = [Anchor(word.start(), source=Spot(element, *word.span())) for word in _WORD.finditer(text)]
+        elif (place := (self.pages.page, draft.position, marks)) != draft.placed and not look.is_struck:
+            anchors = [Anchor(page=self.pages.page, position=draft.position, marks=marks)]
+            draft.placed = place
+        draft.runs.add(text, look, anchors)
 
     def _field(self, part: Element, draft: Draft, look: Look) -> None:
         step = part.get(W + "fldCharType")
@@ -110,7 +133,7 @@ class Inline:
         elif step == "separate":
             draft.fields[-1].is_at_result = True
         elif step == "end":
-            self._add(draft, draft.fields.pop().shown(self._unread), look._replace(font=""))
+            self._add(draft, part, draft.fields.pop().shown(self._unread), look._replace(font=""))
         else:
             draft.fields[-1].instruction.append(part.text or "")
 
@@ -121,7 +144,7 @@ class Inline:
         if name in ("sym", "symEx"):
             settings = {key.rpartition("}")[2]: setting for key, setting in element.items()}
             code = int(settings["char"], 16) if _HEXADECIMAL.fullmatch(settings.get("char", "")) else 0
-            self._add(draft, sign(code, settings.get("font", "")), look._replace(font=""))
+            self._add(draft, element, sign(code, settings.get("font", "")), look._replace(font=""))
         elif element.tag in _NOTES:
             if (note := self._notes.pop((_NOTES[element.tag], element.get(W + "id")), None)) is not None:
                 draft.asides.append(note)
@@ -131,7 +154,8 @@ class Inline:
         elif name == "txbxContent" or element.tag == DIAGRAM:
             draft.asides.append(element)
         elif name == "object":
-            self._add(draft, self._unread.add_object(" ".join(element.xpath("*/@ProgID"))), Look())
+            shown = self._unread.add_object(" ".join(element.xpath("*/@ProgID")))
+            self._add(draft, element, shown, Look(highlight=look.highlight))
         elif name in ("pic", "imagedata", "chart"):
             self._unread.add("chart" if name == "chart" else "picture")
         elif element.tag != FALLBACK:

@@ -2,11 +2,12 @@
 
 import copy
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
 from likewise_ingest.formats.archive import Archive, Element, local_name, whole_number
 from likewise_ingest.formats.catalog import read_file
+from likewise_ingest.formats.docx.comments import RANGE_END, RANGE_START
 from likewise_ingest.formats.docx.inline import DELETED, SAVED_BREAK, TEXT, Draft, Inline, is_prompt
 from likewise_ingest.formats.docx.numbering import Numbering
 from likewise_ingest.formats.docx.pages import Pages
@@ -27,8 +28,13 @@ _ITEM_LETTER = re.compile(r"[a-z]{1,4}[.)]\s")
 
 
 def read_docx(data: bytes) -> Reading:
+    return document_reading(Part(Archive(data)))
+
+
+def document_reading(document: Part, traced: Container[int | None] = ()) -> Reading:
+    """`traced` is as for `Inline`. Notes have no position, so None stands for them."""
     unread = Unread()
-    paragraphs = _rejoined(_Reader(Archive(data), unread).body())
+    paragraphs = _rejoined(_Reader(document, unread, traced).body())
     return Reading(paragraphs, unread.warnings(paragraphs))
 
 
@@ -47,8 +53,8 @@ def _rejoined(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
 
 
 class _Reader:
-    def __init__(self, archive: Archive, unread: Unread) -> None:
-        self._part, self._unread = Part(archive), unread
+    def __init__(self, document: Part, unread: Unread, traced: Container[int | None] = ()) -> None:
+        self._part, self._unread = document, unread
         root = self._part.root
         self._positions = {paragraph: position for position, paragraph in enumerate(root.iter(_P))}
         if len(self._positions) > MAX_SENTENCES:  # empty ones do not count, but they are slower to tell apart
@@ -58,7 +64,7 @@ class _Reader:
         self._unwanted = {found for sdt in root.iter(W + "sdt") if _is_unwanted(sdt) for found in sdt.iter(_P)}
         self._styles = Styles(self._root("styles"))
         self._numbering = Numbering(self._root("numbering"), self._styles)
-        self._inline = Inline(self._part, self._styles, unread)
+        self._inline = Inline(self._part, self._styles, unread, traced)
         # How a section starts is written at its end, and a section starts where the one before it ends.
         sections = (found for found in root.iter(W + "sectPr") if found.getparent().tag != W + "sectPrChange")
         self._next_starts = {above: value(below, "type") for above, below in pairwise(sections)}
@@ -72,7 +78,7 @@ class _Reader:
 
     def _blocks(self, parent: Element | None) -> Iterator[Paragraph]:
         draft = Draft()
-        for element in () if parent is None else _within(parent, (_P, W + "tbl", W + "altChunk")):
+        for element in () if parent is None else self._within(parent, (_P, W + "tbl", W + "altChunk")):
             if element.tag == _P:
                 properties = children(next(element.iterchildren(W + "pPr"), None))
                 self._gather(element, properties, draft)
@@ -87,8 +93,10 @@ class _Reader:
 
     def _table(self, element: Element) -> Iterator[Paragraph]:
         table = Table()
-        for row in _within(element, (W + "tr",)):
+        for row in self._within(element, (W + "tr",)):
             if is_set(row, "trPr", "del"):
+                for edge in row.iter(RANGE_START, RANGE_END):
+                    self._inline.comments.passed(edge)
                 continue
             table.add_row()
             if skipped := whole_number(value(row, "trPr", "gridBefore")):
@@ -96,7 +104,7 @@ class _Reader:
             # Each cell of a row that runs over the end of a page marks the same break.
             top = self._inline.pages
             ends: list[Pages] = []
-            for cell in _within(row, (W + "tc",)):
+            for cell in self._within(row, (W + "tc",)):
                 self._inline.pages = copy.copy(top)
                 is_gone = value(cell, "tcPr", "vMerge") in ("", "continue") or is_set(cell, "tcPr", "cellDel")
                 paragraphs = list(self._blocks(cell))
@@ -116,7 +124,7 @@ class _Reader:
             if data.lstrip().startswith(b"<") and not name.endswith(".txt"):
                 name = "part.html"  # generators give a part any suffix
             if data.startswith(b"PK"):
-                paragraphs = list(_Reader(Archive(data, outer=archive), self._unread).body())
+                paragraphs = list(_Reader(Part(Archive(data, outer=archive)), self._unread).body())
             elif isinstance(reading := read_file(name, data), str):
                 paragraphs = text_paragraphs(reading)
             else:
@@ -155,8 +163,9 @@ class _Reader:
     def _finish(self, draft: Draft, role: Role) -> Iterator[Paragraph]:
         yield from draft.runs.paragraphs(role)
         for aside in draft.asides:
-            pages = self._inline.pages
-            self._inline.pages = copy.copy(pages)  # its breaks are not those of the body
+            # Its breaks and its comments are not those of the body.
+            pages, commented = self._inline.pages, self._inline.comments.open
+            self._inline.pages, self._inline.comments.open = copy.copy(pages), {}
             if local_name(aside) == "endnote":
                 self._inline.pages.page = None  # it stands at the end, on a page that is not known yet
             if aside.tag == DIAGRAM:
@@ -164,16 +173,17 @@ class _Reader:
                 yield from (found._replace(anchors=anchors) for found in diagram_paragraphs(self._part, aside))
             else:
                 yield from self._blocks(aside)
-            self._inline.pages = pages
+            self._inline.pages, self._inline.comments.open = pages, commented
 
-
-def _within(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
-    """Its children of these kinds, and those that a content control or the like wraps."""
-    for element in parent:
-        if element.tag in tags:
-            yield element
-        elif element.tag != FALLBACK and element.tag not in DELETED:
-            yield from _within(element, tags)
+    def _within(self, parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
+        """Its children of these kinds, and those that a content control or the like wraps."""
+        for element in parent:
+            if element.tag in tags:
+                yield element
+            elif element.tag in (RANGE_START, RANGE_END):
+                self._inline.comments.passed(element)
+            elif element.tag != FALLBACK and element.tag not in DELETED:
+                yield from self._within(element, tags)
 
 
 def _opens_page(cell: Element) -> bool:

@@ -1,11 +1,13 @@
 """How a run looks and what a paragraph is, once the styles that they inherit from are applied."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
 from likewise_ingest.formats.archive import Element, whole_number
 from likewise_ingest.formats.runs import Look, Shift, shift_by
 from likewise_ingest.formats.symbols import symbol_font
+from likewise_ingest.highlights.colours import GREY, PENS, colour_name
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 VALUE = W + "val"
@@ -14,10 +16,24 @@ Children = dict[str, Element]  # by name
 
 # Each is switched over by a character style, so that bold within a bold paragraph is not bold.
 _TOGGLES = ("b", "strike", "vanish")
-_SETTINGS = {W + name: name for name in (*_TOGGLES, "dstrike", "position", "rFonts", "rStyle", "vertAlign")}
+_SETTINGS = {
+    W + name: name for name in (*_TOGGLES, "dstrike", "highlight", "position", "rFonts", "rStyle", "shd", "vertAlign")
+}
 _OFF = ("0", "false", "off")
 _ALIGNMENTS: dict[str, Shift] = {"superscript": "raised", "subscript": "lowered"}
 _BODY_LEVEL = "9"
+_COLOUR = re.compile("[0-9A-Fa-f]{6}")
+# White marks nothing, and black blots out.
+_HIGHLIGHTS = {pen.in_word: name for name, pen in PENS.items()} | {
+    "blue": "blue",
+    "darkBlue": "dark blue",
+    "darkCyan": "dark turquoise",
+    "darkGray": "dark grey",
+    "darkGreen": "dark green",
+    "darkMagenta": "dark pink",
+    "darkRed": "dark red",
+    "darkYellow": "dark yellow",
+}
 
 
 class ParagraphStyle(NamedTuple):
@@ -71,6 +87,7 @@ class Styles:
             is_bold=_is_on(settings, "b"),
             shift=_ALIGNMENTS.get(settings.get("vertAlign", ""), shift),
             font=symbol_font(settings.get("rFonts", "")),
+            highlight=_highlight(of_run | own),  # that of a paragraph's style is the document's design
         )
 
     def _inherited(self, style_id: str | None) -> dict[str, str]:
@@ -111,9 +128,21 @@ def _settings(properties: Element | None) -> dict[str, str]:
         if name == "rFonts":
             if font := setting.get(W + "asciiTheme") or setting.get(W + "ascii") or setting.get(W + "hAnsi"):
                 settings[name] = font
+        elif name == "shd":
+            settings[name] = setting.get(W + ("color" if setting.get(VALUE) == "solid" else "fill"), "")
         elif name:
             settings[name] = setting.get(VALUE, "")
     return settings
+
+
+def _highlight(settings: dict[str, str]) -> str:
+    if name := _HIGHLIGHTS.get(settings.get("highlight", "")):
+        return name
+    if not _COLOUR.fullmatch(shading := settings.get("shd", "")):
+        return ""
+    name = colour_name(*bytes.fromhex(shading))
+    # Text that was pasted from the web brings a white or grey ground with it, and a dark one is a banner's.
+    return "" if name == GREY or name.startswith("dark") else name
 
 
 def _is_on(settings: dict[str, str], name: str) -> bool:

@@ -1,9 +1,10 @@
-"""What was added to a page after it was made: the entries of a form, typed boxes, and strokes through words."""
+"""What was added to a page after it was made: the entries of a form, typed boxes, highlights and strokes."""
 
 import ctypes
 import html
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -11,10 +12,15 @@ from pypdfium2 import raw
 
 from likewise_ingest.formats.pdf.drawing import strokes_along
 from likewise_ingest.formats.pdf.geometry import Point, Rect, Stroke
+from likewise_ingest.formats.pdf.highlights import Highlight
+from likewise_ingest.highlights.colours import colour_name
+from likewise_ingest.paragraphs import Mark
 
 _UNSEEN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
 _PASSWORD = raw.FPDF_FORMFLAG_TEXT_PASSWORD
 _TICKED, _UNTICKED = "☒", "☐"
+_HIGHLIGHTER_POINTS = 8
+_CLEAR = 0.7  # the opacity below which words are read through ink
 _TAG = re.compile(r"<[^<>]*>")
 _BLOCK_END = re.compile(r"</p>|<br ?/?>")
 
@@ -31,6 +37,7 @@ class Annotations:
         self.entries: list[Entry] = []
         self.strokes: list[Stroke] = []
         self.strike_outs: list[Rect] = []
+        self.highlights: list[Highlight] = []
         self.has_attachment = False
         self._page, self._form = page, page.formenv
         # Stamps, and boxes that cover text, say what they show only by drawing it.
@@ -62,18 +69,28 @@ class Annotations:
             case raw.FPDF_ANNOT_FREETEXT | raw.FPDF_ANNOT_STAMP | raw.FPDF_ANNOT_SQUARE:
                 self._drawn.add(index)
             case raw.FPDF_ANNOT_STRIKEOUT:
-                self.strike_outs += list(_quads(annotation)) or [_rect(annotation)]
+                self.strike_outs += map(Rect.around, _quads(annotation))
+            case raw.FPDF_ANNOT_HIGHLIGHT:
+                self._highlight(annotation, _quads(annotation))
+            case raw.FPDF_ANNOT_INK if width := _highlighter_width(annotation):
+                steps = (step for path in _ink(annotation) for step in pairwise(path))
+                self._highlight(annotation, [_widened(Rect.around(step), width / 2).corners for step in steps])
             case raw.FPDF_ANNOT_LINE:
                 start, end = raw.FS_POINTF(), raw.FS_POINTF()
                 if raw.FPDFAnnot_GetLine(annotation, start, end):
                     self.strokes.append(Stroke((start.x, start.y), (end.x, end.y)))
             case raw.FPDF_ANNOT_INK:
-                for path in range(raw.FPDFAnnot_GetInkListCount(annotation)):
-                    self.strokes += strokes_along(_points(raw.FPDFAnnot_GetInkListPath, annotation, path))
+                for path in _ink(annotation):
+                    self.strokes += strokes_along(path)
             case raw.FPDF_ANNOT_POLYLINE:
                 self.strokes += strokes_along(_points(raw.FPDFAnnot_GetVertices, annotation))
             case raw.FPDF_ANNOT_FILEATTACHMENT:
                 self.has_attachment = True
+
+    def _highlight(self, annotation: Any, patches: list[list[Point]]) -> None:
+        author = _string(raw.FPDFAnnot_GetStringValue, annotation, b"T")
+        mark = Mark.of(_colour(annotation), _contents(annotation), author)
+        self.highlights += [Highlight(mark, corners, Rect.around(corners)) for corners in patches]
 
     def _enter(self, text: str, annotation: Any) -> None:
         rect = _rect(annotation)
@@ -123,7 +140,37 @@ def _rect(annotation: Any) -> Rect:
     return Rect.around([(rect.left, rect.bottom), (rect.right, rect.top)])
 
 
-def _quads(annotation: Any) -> Iterator[Rect]:
+def _quads(annotation: Any) -> list[list[Point]]:
+    """The corners of each line that it marks."""
+    quads = []
     for place in range(raw.FPDFAnnot_CountAttachmentPoints(annotation)):
         raw.FPDFAnnot_GetAttachmentPoints(annotation, place, quad := raw.FS_QUADPOINTSF())
-        yield Rect.around([(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)])
+        quads.append([(quad.x1, quad.y1), (quad.x2, quad.y2), (quad.x3, quad.y3), (quad.x4, quad.y4)])
+    return quads or [_rect(annotation).corners]
+
+
+def _ink(annotation: Any) -> list[list[Point]]:
+    paths = range(raw.FPDFAnnot_GetInkListCount(annotation))
+    return [_points(raw.FPDFAnnot_GetInkListPath, annotation, path) for path in paths]
+
+
+def _highlighter_width(ink: Any) -> float:
+    """0 for a pen. Where there is no text to select, as on a scan, a reader's highlighter draws freehand."""
+    across, down, width, opacity = (ctypes.c_float() for _ in range(4))
+    raw.FPDFAnnot_GetBorder(ink, across, down, width)
+    is_clear = raw.FPDFAnnot_GetNumberValue(ink, b"CA", opacity) and opacity.value < _CLEAR
+    is_declared = _string(raw.FPDFAnnot_GetStringValue, ink, b"IT") == "InkHighlight"
+    # PDFium does not tell a width that is given as a border's style.
+    is_wide = width.value >= _HIGHLIGHTER_POINTS or not width.value
+    return max(width.value, _HIGHLIGHTER_POINTS) if is_declared or (is_clear and is_wide) else 0
+
+
+def _widened(rect: Rect, by: float) -> Rect:
+    return Rect(rect.left - by, rect.bottom - by, rect.right + by, rect.top + by)
+
+
+def _colour(annotation: Any) -> str:
+    raw.FPDFAnnot_SetAP(annotation, raw.FPDF_ANNOT_APPEARANCEMODE_NORMAL, None)  # or PDFium does not tell the colour
+    red, green, blue, opacity = (ctypes.c_uint() for _ in range(4))
+    raw.FPDFAnnot_GetColor(annotation, raw.FPDFANNOT_COLORTYPE_Color, red, green, blue, opacity)
+    return colour_name(red.value, green.value, blue.value)

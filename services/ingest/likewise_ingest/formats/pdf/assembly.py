@@ -1,18 +1,20 @@
 """Pages of placed words, typed or found by OCR, to a document's paragraphs."""
 
 import re
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from likewise_ingest.blocks import is_closed
 from likewise_ingest.formats.pdf.directions import in_reading_order
 from likewise_ingest.formats.pdf.geometry import Rect, Sheet, Stroke, Word
+from likewise_ingest.formats.pdf.highlights import Highlight, marks_along
 from likewise_ingest.formats.pdf.layout import Passage, passages
 from likewise_ingest.formats.pdf.line_numbers import LineNumbers
 from likewise_ingest.formats.pdf.lines import word_lines
 from likewise_ingest.formats.pdf.margins import commonest_size, without_margins
 from likewise_ingest.formats.pdf.pieces import Line
 from likewise_ingest.formats.pdf.wording import Vocabulary, without_citations
-from likewise_ingest.paragraphs import Anchor, Paragraph, is_contents_line
+from likewise_ingest.paragraphs import CELL_GAP, Anchor, Paragraph, is_contents_line
 from likewise_ingest.refusal import MAX_LINES, check_count
 
 _SYMBOL_BULLET = re.compile("^[\ue000-\uf8ff]")
@@ -23,11 +25,14 @@ _SLANT = 11  # degrees
 class Assembly:
     def __init__(self) -> None:
         self._sheets: list[Sheet] = []
+        self._highlights: list[Sequence[Highlight]] = []
         self._pages: list[list[Line]] = []
         self._line_numbers = LineNumbers()
         self._line_count = 0
 
-    def add_page(self, sheet: Sheet, frames: list[list[Word]], strokes: list[Stroke]) -> None:
+    def add_page(
+        self, sheet: Sheet, frames: list[list[Word]], strokes: list[Stroke], highlights: Sequence[Highlight] = ()
+    ) -> None:
         """`frames` has the words of each direction, the page's main one first."""
         lines = word_lines(in_reading_order(self._line_numbers.removed(frames[0])), strokes) if frames else []
         for words in frames[1:]:
@@ -35,6 +40,7 @@ class Assembly:
         for line in lines:
             line.page = len(self._pages)
         self._sheets.append(sheet)
+        self._highlights.append(highlights)
         self._pages.append(lines)
         self._line_count += len(lines)
         check_count(self._line_count, MAX_LINES, "lines")
@@ -51,16 +57,27 @@ class Assembly:
         anchors: list[Anchor] = []
         heading_end, is_all_bold = 0, True
         for line, start in zip(passage.lines, accumulate(map(len, texts), initial=0), strict=False):
-            sheet = self._sheets[line.page]
-            for offset, left, right, y in line.stretches:
-                # A row may open with an empty cell, which is on the page too.
-                at = start + offset if anchors else 0
-                anchors.append(Anchor(at, sheet.number, box=sheet.box(line.rect(left, right, y))))
+            anchors += self._anchors(line, start)
             if is_all_bold and line.bold_end and not line.is_row:
                 heading_end = start + line.bold_end
             is_all_bold = is_all_bold and line.is_bold
+        if anchors:  # a row may open with an empty cell, which is on the page too
+            anchors[0] = anchors[0]._replace(offset=0)
         text = _SYMBOL_BULLET.sub("•", "".join(texts))
         return Paragraph(text, passage.is_heading, heading_end=heading_end, anchors=anchors)
+
+    def _anchors(self, line: Line, start: int) -> Iterator[Anchor]:
+        sheet, highlights = self._sheets[line.page], self._highlights[line.page]
+        for place, stretch in enumerate(line.stretches, 1):
+            box = sheet.box(line.rect(stretch.left, stretch.right, stretch.y))
+            anchor = Anchor(start + stretch.offset, sheet.number, box=box, degrees=sheet.degrees(line.frame))
+            if not highlights:
+                yield anchor
+                continue
+            end = line.stretches[place].offset if place < len(line.stretches) else None
+            length = len(line.text[stretch.offset : end].rstrip(CELL_GAP))
+            for offset, marks in marks_along(line, stretch, length, highlights):
+                yield anchor._replace(offset=anchor.offset + offset, marks=marks)
 
 
 def _without_stamps(lines: list[Line], page: Rect) -> list[Line]:

@@ -13,6 +13,7 @@ Point = tuple[float, float]
 
 # In ems, the size of the type: how far it reaches above and below its baseline.
 ASCENT, DESCENT = 0.85, 0.25
+MIDDLE = (ASCENT - DESCENT) / 2
 
 
 class Stroke(NamedTuple):
@@ -104,6 +105,20 @@ class Sheet(NamedTuple):
             across, down = (1 - down[1], 1 - down[0]), across
         return Box(*[0 if edge < 0 else min(1, edge) for edge in (across[0], down[0], across[1], down[1])])
 
+    def rect(self, box: Box) -> Rect:
+        """The reverse of `box`."""
+        across, down = (box.left, box.right), (box.top, box.bottom)
+        for _ in range(self.rotation // 90):
+            across, down = down, (1 - across[1], 1 - across[0])
+        page = self.bounds
+        left, right = (page.left + share * page.width for share in across)
+        top, bottom = (page.top - share * page.height for share in down)
+        return Rect(left, bottom, right, top)
+
+    def degrees(self, frame: Frame) -> float:
+        """The way in which a frame's text is read, on the page as it is shown."""
+        return (frame.degrees - self.rotation + (180 if frame.mirror < 0 else 0)) % 360
+
 
 @dataclass(slots=True)
 class Run:
@@ -124,7 +139,7 @@ class Run:
     @property
     def centre(self) -> Point:
         """On the page."""
-        return self.frame.point((self.left + self.right) / 2, self.y - 0.3 * self.size)
+        return self.frame.point((self.left + self.right) / 2, self.y - MIDDLE * self.size)
 
     def is_level_with(self, other: "Run") -> bool:
         return abs(self.y - other.y) < 0.6 * max(self.size, other.size)

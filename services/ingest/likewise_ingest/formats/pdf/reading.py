@@ -29,7 +29,8 @@ def read_pdf(data: bytes, scanned: Scanned) -> Reading:
                     waiting.append(number)
                 if not waiting:
                     words = page.words(findings.words(number))
-                    assembly.add_page(page.sheet, words, page.strokes + findings.rules(number))
+                    strokes = page.strokes + findings.rules(number)
+                    assembly.add_page(page.sheet, words, strokes, page.annotations.highlights)
                 hiding += [number] * page.has_hidden
                 losing += [number] * page.has_lost
                 huge += [number] * page.has_huge_picture
