@@ -35,13 +35,13 @@ def write(summaries: Iterable[Summary], format_: Format, out: TextIO) -> None:
 def _as_text(summaries: Iterable[Summary], wraps: bool) -> Iterator[str]:
     paql = SharedPaql()
     for summary in summaries:
-        lines = [printable(title_of(summary))]
+        lines = [printable(title_of(summary)), *(f"  ({printable(note)})" for note in notes_on(summary))]
         for section, sentences in sections_of(summary):
             if section:
                 lines.append(f"  § {printable(section)}")
             for sentence in map(printable, sentences):
                 parts = textwrap.wrap(sentence, shutil.get_terminal_size().columns - 4) if wraps else [sentence]
                 lines.append("  - " + "\n    ".join(parts))
-        lines += [f"  ({printable(note)})" for note in notes_on(summary) + paql.differences(summary)]
+        lines += [f"  ({printable(note)})" for note in paql.differences(summary)]
         yield "\n".join(lines) + "\n\n"
     yield f"PaQL\n{indented(paql.text, 2)}\n"

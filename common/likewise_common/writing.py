@@ -13,7 +13,7 @@ Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their
 
 _COLUMNS = (
     *("document", "index", "start", "end", "score", "confidence", "text", "section", "note"),
-    *("page", "speaker", "time_s"),
+    *("page", "speaker", "time_s", "presence"),
 )
 
 # A terminal would take these as commands.
@@ -27,19 +27,19 @@ def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
 
     paql = SharedPaql()
     for summary in summaries:
-        blocks = [f"## {escaped(title_of(summary))}"]
+        blocks = [f"## {escaped(title_of(summary))}", *(f"*{escaped(note)}*" for note in notes_on(summary))]
         for section, lines in sections_of(summary):
             if section:
                 blocks.append(f"### {escaped(section)}")
             blocks.append("\n".join(f"- {escaped(line)}" for line in lines))
-        blocks += [f"*{escaped(note)}*" for note in notes_on(summary) + paql.differences(summary)]
+        blocks += [f"*{escaped(note)}*" for note in paql.differences(summary)]
         yield "".join(f"{block}\n\n" for block in blocks)
     if paql.text:
         yield f"## PaQL\n\n{indented(paql.text, 4)}\n"  # indented, since no text can close such a block
 
 
 def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
-    """A row for each sentence, and one for a summary that has none."""
+    """A row for each sentence, and one for a summary that has none to show."""
 
     def cell(text: str) -> str:
         text = printable(text)
@@ -52,13 +52,15 @@ def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
         shared = {
             "confidence": round(summary["confidence"], 4) if "confidence" in summary else "",
             "note": cell(" ".join(notes_on(summary))),
+            "presence": summary.get("presence"),
         }
-        for sentence in summary["sentences"]:
+        sentences = _answer(summary)
+        for sentence in sentences:
             numbers = {name: sentence.get(name) for name in ("index", "start", "end", "score", "page", "time_s")}
             texts = {name: cell(sentence.get(name) or "") for name in ("section", "speaker")}
             texts |= {"document": cell(_source(summary, sentence)), "text": cell(_wording(sentence))}
             rows.writerow(shared | numbers | texts)
-        if not summary["sentences"]:
+        if not sentences:
             rows.writerow(shared | {"document": cell(title_of(summary))})
         yield out.getvalue()
 
@@ -95,6 +97,11 @@ def title_of(summary: Summary) -> str:
     return str(names[0]) if len(names) == 1 else f"{len(names)} documents"
 
 
+def _answer(summary: Summary) -> list[Mapping[str, Any]]:
+    """Where the subject is absent, the sentences are merely the nearest. A reader would take them for a quote."""
+    return [] if summary.get("presence") == "absent" else list(summary["sentences"])
+
+
 def _source(summary: Summary, sentence: Mapping[str, Any]) -> str:
     names = summary["documents"]
     return str(names[summary["inputs"]["documents"].index(sentence["document"]) if len(names) > 1 else 0])
@@ -124,7 +131,7 @@ def sections_of(summary: Summary) -> list[tuple[str | None, list[str]]]:
         place = place_of(sentence)
         return f"{_wording(sentence)} ({place})" if place else _wording(sentence)
 
-    sentences = summary["sentences"]
+    sentences = _answer(summary)
     if len(summary["documents"]) == 1 or not sentences:
         return [(section, list(map(placed, run))) for section, run in groupby(sentences, lambda s: s.get("section"))]
     sources = (" § ".join(filter(None, [_source(summary, s), s.get("section")])) for s in sentences)
@@ -135,8 +142,13 @@ def notes_on(summary: Summary) -> list[str]:
     """Why a summary is empty, or not to be trusted."""
     if summary.get("example"):
         return ["Your example."]
-    subject = "This document seems" if len(summary["documents"]) == 1 else "These documents seem"
-    return list(filter(None, [summary.get("absent") and f"{subject} to lack the subject.", summary["reason"]]))
+    subject, seem = ("This document", "seems") if len(summary["documents"]) == 1 else ("These documents", "seem")
+    notes = [summary["reason"]] if summary["reason"] else []
+    if summary.get("presence") == "absent":
+        return [f"Not found. {subject} {seem} to lack the subject.", *notes]
+    if summary.get("presence") == "unsure" and summary["sentences"]:
+        return [f"Unsure. {subject} may lack the subject, so check the sentences.", *notes]
+    return notes
 
 
 class SharedPaql:

@@ -51,10 +51,30 @@ def summary(**fields):
 
 
 @pytest.mark.parametrize("format_", [Format.TEXT, Format.MARKDOWN, Format.CSV])
-def test_the_section_the_shortened_text_and_a_missing_subject_are_shown(format_):
-    write([summary(), summary(absent=True, sentences=[])], format_, out := io.StringIO())
-    for shown in ("Climate", "It snows.", "This document seems to lack the subject."):
-        assert out.getvalue().count(shown) == 1
+@pytest.mark.parametrize("documents", [["a.txt"], ["a.txt", "b.txt"]])
+def test_only_an_answer_is_quoted_and_doubt_is_put_in_words(format_, documents):
+    def shown(presence):
+        write([summary(presence=presence, documents=documents)], format_, out := io.StringIO())
+        phrases = ("Climate", "It snows.", "Unsure.", "Not found.")
+        return [phrase for phrase in phrases if phrase in out.getvalue()]
+
+    assert shown("found") == ["Climate", "It snows."]
+    assert shown("unsure") == ["Climate", "It snows.", "Unsure."]
+    assert shown("absent") == ["Not found."]
+
+
+def test_a_document_without_the_subject_keeps_its_row_and_json_keeps_its_nearest_sentence():
+    lacking = summary(presence="absent", confidence=0.1)
+    write([lacking], Format.CSV, out := io.StringIO())
+    (row,) = csv.DictReader(io.StringIO(out.getvalue()))
+    assert {name: value for name, value in row.items() if value} == {
+        "document": "a.txt",
+        "confidence": "0.1",
+        "note": "Not found. This document seems to lack the subject.",
+        "presence": "absent",
+    }
+    write([lacking], Format.JSON, out := io.StringIO())
+    assert json.loads(out.getvalue()) == [lacking]
 
 
 @pytest.mark.parametrize("format_", Format)
@@ -75,7 +95,7 @@ def test_each_sentence_is_followed_by_its_place():
     write([placed], Format.TEXT, out := io.StringIO())
     assert "  - It snows. (p. 3)\n  - It snows. (=Carl, 0:00)\n  - It snows. (1:02:05)\n" in out.getvalue()
     write([placed], Format.CSV, out := io.StringIO())
-    assert [row[8:] for row in csv.reader(io.StringIO(out.getvalue()))] == [
+    assert [row[8:12] for row in csv.reader(io.StringIO(out.getvalue()))] == [
         ["note", "page", "speaker", "time_s"],
         ["", "3", "", ""],
         ["", "", "'=Carl", "0.0"],

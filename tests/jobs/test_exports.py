@@ -38,5 +38,5 @@ def test_an_export_can_end_with_the_examples(export):
     own = {s["documents"][0]: texts(s) for s in ok(export(format="json", examples=True))[3:] if s["example"]}
     assert own == {"eskerby": []} | {f.stem: f.read_text().splitlines() for f in (SAMPLES / "visiting").iterdir()}
     assert "## eskerby\n\n*Your example.*" in export(format="markdown", examples=True).text
-    assert export(format="csv", examples=True).text.endswith('"Your example."\n')
+    assert '"Your example."' in export(format="csv", examples=True).text.splitlines()[-1]
     assert "another format" in problem(export(examples=True), 422)
