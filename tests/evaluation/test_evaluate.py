@@ -1,11 +1,13 @@
 import json
 import shutil
+from types import SimpleNamespace
 
 import pytest
 
 from harness.support import KEY, SAMPLES
 from likewise import Client
 from likewise_cli.commands.evaluate import evaluate as command
+from likewise_cli.evaluation.measures import where_absent, where_present
 from likewise_cli.evaluation.references import leaving_each_out, upload_references
 from likewise_cli.evaluation.report import evaluate, table
 from likewise_cli.evaluation.task_folder import read_task_folder
@@ -69,6 +71,29 @@ def test_a_query_task_is_asked_its_query(client, tmp_path):
     assert means(evaluate(exam, ["auto"], {"max_words": 2}, 0, 0))["compression_ratio"] == 0
 
 
+def test_questions_are_scored_by_their_answers_and_by_what_is_said_of_those_without(client, tmp_path):
+    question = {"documents": ["Cam"], "query": "How many pupils does the school teach?"}
+    unanswered = {"documents": ["Cam"], "query": "Which enzyme digests lactose?", "answers": []}
+    folder = task_folder(tmp_path, question | {"answers": [3]}, question | {"answers": [0]}, unanswered)
+    exam = read_task_folder(folder).upload(client)
+    report = evaluate(exam, ["auto"], {"max_sentences": 1}, 0, 0)
+    expected = {"first": 50, "found": 50, "sentence_f1": 50, "missed": 0, "claimed": 0, "absent_auc": 100}
+    assert {name: means(report)[name] for name in expected} == expected
+    assert (report["tasks"], report["scored"]) == (3, 2)
+    assert evaluate(exam, ["auto"], {}, 1, 0)["tasks"] == 2
+
+
+@pytest.mark.parametrize(
+    ("presence", "present", "absent"),
+    [("found", {"found", "sure"}, {"claimed"}), ("unsure", {"found"}, set()), ("absent", {"missed"}, {"caught"})],
+)
+def test_each_presence_counts_toward_its_measures(presence, present, absent):
+    sentences = [SimpleNamespace(index=0, score=0.2), SimpleNamespace(index=1, score=0.9)]
+    summary = SimpleNamespace(presence=presence, absent=presence == "absent", sentences=sentences)
+    assert {name for name, value in where_present(summary, frozenset({0})).items() if value} == present
+    assert {name for name, value in where_absent(summary).items() if value} == absent
+
+
 def test_simulated_feedback_finds_the_reference_and_leaves_no_intent_behind(client, tmp_path):
     tasks = ({"targets": {"Cam": [index]}} for index in range(4))
     exam = read_task_folder(task_folder(tmp_path, *tasks)).upload(client)
@@ -96,6 +121,9 @@ def test_tasks_are_picked_by_intent_and_then_by_step(tmp_path):
         (WEATHER | {"absent": ["Zed"]}, "no document 'Zed'"),
         (WEATHER | {"targets": {"Arl": [2]}}, "'Arl' is an example too"),
         ({"documents": ["Cam"]}, "needs either"),
+        (SCHOOL | {"answers": [3]}, "needs either"),
+        ({"documents": ["Cam"], "answers": [3]}, "go with a `query`"),
+        ({"documents": ["Cam"], "query": "a", "answers": [4]}, "run from 0 to 3"),
         (SCHOOL | {"references": [" "]}, "has no words"),
     ],
     ids=lambda value: str(value)[:25],
@@ -143,7 +171,7 @@ def test_references_may_be_pasted_written_or_empty(client, references):
     report = evaluate(exam, ["auto", "lead"], {}, 0, 0)
     assert (report["scored"], report["scored_by_sentence"]) == (3, 2)
     assert means(report)["sentence_f1"] > means(report, "lead")["sentence_f1"]
-    assert "absent_auc" in means(report)
+    assert {"found", "sure", "missed", "caught", "claimed", "absent_auc"} <= means(report).keys()
 
 
 def test_the_documents_of_given_examples_are_not_scored(client, references):

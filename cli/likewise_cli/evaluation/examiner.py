@@ -4,14 +4,14 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from likewise.types import Summary
 from likewise_cli.collection import Reply
 from likewise_cli.console import progress_bars
 from likewise_cli.evaluation.figures import Marks
-from likewise_cli.evaluation.measures import Extract, Judge
+from likewise_cli.evaluation.measures import Extract, Judge, told_apart, where_absent, where_present
 from likewise_cli.evaluation.tasks import Case, Exam, Task
 
 CONCEPTS_PER_ROUND = 40
@@ -32,27 +32,16 @@ class Examiner:
         self._exam = exam
         self._collection, self._client = exam.collection, exam.collection.client
         self._options = options
-        self._absent_confidences: dict[str, float] = {}
+        self._kept: dict[str, Summary] = {}
         self.extracts: list[Extract] = []  # those that were scored
         self.summary_ms: list[float] = []
         self.intent_ms: list[float] = []
 
     def by_task(self, task: Task) -> Marks:
         marks = defaultdict(list)
-        with self._intent(task.examples) as intent:
-            for case in task.cases:
-                judge = Judge(case, case.source(self._exam.sentences))
-                options = {**case.options, **self._options, "intent": intent}
-                if not (task.examples or {"max_words", "max_sentences"} & options.keys()):
-                    options["max_words"] = judge.reference_words()  # or F1 would mostly measure the default length
-                summary = self._summarize(case.documents, options)
-                self.extracts.append(_extract(summary))
-                for name, value in judge.measure(self.extracts[-1]).items():
-                    marks[name].append(value)
-                if task.examples or "query" in options:
-                    for document in task.absent:
-                        own, other = summary.confidence, self._absent_confidence(task, document, options)
-                        marks["absent_auc"].append(0.5 if own == other else float(own > other))
+        for measures in self._by_question(task.cases[0]) if task.is_question else self._by_cases(task):
+            for name, value in measures.items():
+                marks[name].append(value)
         return marks
 
     def by_feedback(self, case: Case, rounds: int) -> Marks:
@@ -76,9 +65,8 @@ class Examiner:
                     break
                 self._client.add_feedback(self._collection.id, str(intent), **verdicts)
                 summary = self._summarize(case.documents, options)
-        self.extracts.append(_extract(summary))
         before = {BEFORE + name: value for name, value in judge.rouge.scores(" ".join(_extract(first).texts)).items()}
-        return {name: [value] for name, value in (judge.measure(self.extracts[-1]) | before).items()}
+        return {name: [value] for name, value in (self._measure(summary, judge) | before).items()}
 
     @contextmanager
     def _intent(self, examples: Mapping[str, Sequence[int]], always: bool = False) -> Iterator[str | None]:
@@ -92,11 +80,48 @@ class Examiner:
         finally:  # `summarize` shares the collection, and looks through its intents
             self._client.delete_intent(self._collection.id, intent)
 
-    def _absent_confidence(self, task: Task, document: str, options: Mapping[str, Any]) -> float:
-        key = repr((document, task.examples, options.get("query")))
-        if key not in self._absent_confidences:
-            self._absent_confidences[key] = self._summarize([document], options).confidence
-        return self._absent_confidences[key]
+    def _by_cases(self, task: Task) -> Iterator[Mapping[str, float]]:
+        lacking: list[Summary] = []
+        with self._intent(task.examples) as intent:
+            for case in task.cases:
+                judge = Judge(case, case.source(self._exam.sentences))
+                options = {**case.options, **self._options, "intent": intent}
+                if not (task.examples or {"max_words", "max_sentences"} & options.keys()):
+                    options["max_words"] = judge.reference_words()  # or F1 would mostly measure the default length
+                summary = self._summarize(case.documents, options)
+                yield self._measure(summary, judge)
+                if task.examples or "query" in options:
+                    lacking = [self._lacking(document, task.examples, options) for document in task.absent]
+                    yield where_present(summary, case.sentences)
+                    yield from (told_apart(summary, other) for other in lacking)
+        yield from map(where_absent, lacking)
+
+    def _by_question(self, case: Case) -> Iterator[Mapping[str, float]]:
+        if not case.references:
+            yield where_absent(self._without_answer(case))
+            return
+        summary = self._summarize(case.documents, {**case.options, **self._options})
+        yield self._measure(summary, Judge(case, case.source(self._exam.sentences)))
+        yield where_present(summary, case.sentences)
+        yield from (told_apart(summary, other) for other in self._unanswered)
+
+    def _measure(self, summary: Summary, judge: Judge) -> dict[str, float]:
+        self.extracts.append(_extract(summary))
+        return judge.measure(self.extracts[-1])
+
+    @cached_property
+    def _unanswered(self) -> list[Summary]:
+        return [self._without_answer(case) for task in self._exam.tasks for case in task.cases if not case.references]
+
+    def _without_answer(self, case: Case) -> Summary:
+        return self._lacking(case.documents[0], {}, {**case.options, **self._options})
+
+    def _lacking(self, document: str, examples: Mapping[str, Sequence[int]], options: Mapping[str, Any]) -> Summary:
+        """Of a document without the subject. Many summaries are compared with it, so it is made once."""
+        key = repr((document, examples, options.get("query")))
+        if key not in self._kept:
+            self._kept[key] = self._summarize([document], options)
+        return self._kept[key]
 
     def _summarize(self, documents: Sequence[str], options: Mapping[str, Any]) -> Summary:
         ids = [self._collection.ids[name] for name in documents]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from likewise.types import Summary
 from likewise_cli.evaluation.rouge import Rouge
 from likewise_cli.evaluation.tasks import Case
 from likewise_common.content import count_words
@@ -49,6 +50,26 @@ class Judge:
         """How many of the sentences hold each term that is more than stop words."""
         terms, kinds, counts = count_terms(sentences, self.rouge.language)
         return Counter(terms[counts.indices[kinds[counts.indices] != Kind.STOP]].tolist())
+
+
+def where_present(summary: Summary, wanted: frozenset[int] | None) -> dict[str, float]:
+    """What a summary says of documents that have the subject. `wanted` are its sentences, if they are known."""
+    measures = {"sure": summary.presence == "found", "missed": summary.absent}
+    if wanted:
+        best_first = [sentence.index for sentence in sorted(summary.sentences, key=lambda sentence: -sentence.score)]
+        measures["first"] = not wanted.isdisjoint(best_first[:1])
+        measures["found"] = not (summary.absent or wanted.isdisjoint(best_first))
+    return {name: float(value) for name, value in measures.items()}
+
+
+def where_absent(summary: Summary) -> dict[str, float]:
+    """What it says of a document that lacks the subject."""
+    return {"caught": float(summary.absent), "claimed": float(summary.presence == "found")}
+
+
+def told_apart(present: Summary, absent: Summary) -> dict[str, float]:
+    is_tie = present.confidence == absent.confidence
+    return {"absent_auc": 0.5 if is_tie else float(present.confidence > absent.confidence)}
 
 
 def _words(texts: Iterable[str]) -> int:

@@ -37,6 +37,7 @@ class _TaskLine(_Line):
     documents: list[str] = []
     references: list[str] = []
     query: str | None = None
+    answers: list[int] | None = None
     max_words: PositiveInt | None = None
 
 
@@ -96,12 +97,16 @@ def _lines(path: Path, model: type[Line]) -> Iterator[tuple[str, Line]]:
 
 
 def _check(place: str, line: _TaskLine, sentences: Mapping[str, Sequence[str]]) -> None:
-    if bool(line.targets) == bool(line.documents) or bool(line.documents) != bool(line.references):
-        raise InvalidError(f"{place}: a task needs either `targets`, or `documents` and `references`.")
+    kinds = [bool(line.targets), bool(line.references), line.answers is not None]
+    if sum(kinds) != 1 or bool(line.targets) == bool(line.documents):
+        raise InvalidError(f"{place}: a task needs either `targets`, or `documents` with `references` or `answers`.")
+    answers = [] if line.answers is None else [(line.documents[0], line.answers)]
+    if answers and (len(line.documents) > 1 or not line.query or line.examples or line.absent):
+        raise InvalidError(f"{place}: `answers` go with a `query` and one document, and no `examples` or `absent`.")
     for name in [*line.examples, *line.targets, *line.absent, *line.documents]:
         if name not in sentences:
             raise InvalidError(f"{place}: there is no document {quoted(name)} in {DOCUMENTS}.")
-    for name, indexes in [*line.examples.items(), *line.targets.items()]:
+    for name, indexes in [*line.examples.items(), *line.targets.items(), *answers]:
         if not all(0 <= index < len(sentences[name]) for index in indexes):
             raise InvalidError(f"{place}: the sentences of {quoted(name)} run from 0 to {len(sentences[name]) - 1}.")
     for name, indexes in line.targets.items():
@@ -115,8 +120,13 @@ def _check(place: str, line: _TaskLine, sentences: Mapping[str, Sequence[str]]) 
 
 def _task(line: _TaskLine, sentences: Mapping[str, Sequence[str]], shots: int) -> Task:
     options: dict[str, Any] = line.model_dump(include={"query", "max_words"}, exclude_none=True)
-    cases = [
-        Case((name,), (" ".join(sentences[name][index] for index in indexes),), frozenset(indexes), options)
-        for name, indexes in line.targets.items()
-    ] or [Case(tuple(dict.fromkeys(line.documents)), tuple(line.references), None, options)]
+
+    def marked(name: str, indexes: Sequence[int]) -> Case:
+        references = (" ".join(sentences[name][index] for index in indexes),) if indexes else ()
+        return Case((name,), references, frozenset(indexes), options)
+
+    if line.answers is not None:
+        return Task([marked(line.documents[0], line.answers)], is_question=True)
+    cases = [marked(name, indexes) for name, indexes in line.targets.items()]
+    cases = cases or [Case(tuple(dict.fromkeys(line.documents)), tuple(line.references), None, options)]
     return Task(cases, dict(list(line.examples.items())[:shots]), line.absent)

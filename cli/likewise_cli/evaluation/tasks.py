@@ -12,7 +12,7 @@ class Case:
     """One summary to score."""
 
     documents: tuple[str, ...]
-    references: tuple[str, ...]
+    references: tuple[str, ...]  # none for a question that the document does not answer
     sentences: frozenset[int] | None = None  # the reference's, if it is made of the document's own
     options: Mapping[str, Any] = field(default_factory=dict)  # of the request: a query, a word limit
 
@@ -27,6 +27,7 @@ class Task:
     cases: Sequence[Case]
     examples: Mapping[str, Sequence[int]] = field(default_factory=dict)
     absent: Sequence[str] = ()  # documents that lack what the examples show
+    is_question: bool = False  # its one case is asked with no length, so that padding costs
 
 
 @dataclass(frozen=True)
