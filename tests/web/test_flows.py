@@ -121,7 +121,7 @@ def test_the_rest_is_sorted_exported_and_corrected(page, towns, visiting):
     assert [job["total"] for job in towns.get("/jobs")["jobs"] if job["inputs"]["intent"] == visiting] == [3]
 
 
-def test_understand_runs_an_edited_query_and_points_at_its_errors(page, towns, visiting):
+def test_understand_runs_edited_paql_and_points_at_its_errors(page, towns, visiting):
     summary = towns.summarize("eskerby", intent=visiting)
     visit(page, towns, "understand", intent=visiting, document=towns.ids["eskerby"])
     editor, sentences = page.get_by_label("PaQL", exact=True), page.locator(".outcome li")
@@ -144,11 +144,11 @@ def test_understand_runs_an_edited_query_and_points_at_its_errors(page, towns, v
     expect(sentences).to_have_count(1)
 
     button(page, "Use for all documents").click()
-    expect(button(page, "Forget the saved query")).to_be_visible()
+    expect(button(page, "Forget the saved PaQL")).to_be_visible()
     assert len(towns.summarize("dunwillow", intent=visiting)["sentences"]) == 1
 
 
-def test_dragging_a_bound_runs_the_query_again_and_back_undoes_it(page, towns, visiting):
+def test_dragging_a_bound_runs_the_paql_again_and_back_undoes_it(page, towns, visiting):
     summary = towns.summarize("eskerby", intent=visiting)
     sums = [sum(scores) for scores in zip(*(chosen["topics"] for chosen in summary["sentences"]), strict=True)]
     column = f"topic_{sums.index(max(sums)) + 1}"

@@ -23,6 +23,7 @@ def test_examples_say_how_well_they_are_predicted_and_what_to_do_next(page, town
     visit(page, towns, "show", intent=visiting, document=towns.ids["ashmere"])
     fits = [f"{int(100 * example['f1'] + 0.5)}% predicted" for example in report["examples"]]
     expect(page.locator(".examples .meter")).to_have_text(fits)
+    expect(page.locator(".outlook")).to_have_text(report["outlook"])
     page.get_by_role("link", name="Next document").click()
     advised = towns.get(f"/documents/{report['next_document']}")
     expect(page.get_by_role("heading", level=1)).to_have_text(advised["name"])
@@ -33,7 +34,11 @@ def test_a_document_without_the_subject_is_marked_and_can_be_an_example_of_nothi
     towns.add("minutes", text=MINUTES)
     visit(page, towns, "rest", intent=towns.intent("visiting")["id"])
     expect(page.get_by_text("1 seems to lack the subject.")).to_be_visible()
-    page.locator(".result", has_text="Seems to lack the subject").get_by_role("link", name="minutes").click()
+    card = page.locator(".result", has_text="Seems to lack the subject")
+    expect(card.locator("li").first).to_be_hidden()
+    card.get_by_role("link", name="minutes").click()
+    expect(page.locator(".nearest")).to_be_visible()
+    expect(page.locator(".quotes.chosen")).to_have_count(0)
     page.get_by_role("button", name="Nothing here").click()
     assert saved_examples(page, towns)["minutes"] == []
 

@@ -1,4 +1,4 @@
-// As much of PaQL as it takes to colour a query and to move its topic bounds. The server does the parsing.
+// As much of PaQL as it takes to colour it and to move its topic bounds. The server does the parsing.
 
 const TOKEN =
   /(?<comment>--.*|\/\*[^]*?(?:\*\/|$))|(?<string>'[^']*'?)|(?<number>\d*\.?\d+(?:e[-+]?\d+)?|:[a-z_]\w*)|[a-z_]\w*|\s+|[^]/giu;
@@ -16,8 +16,8 @@ const BOUND = new RegExp(
   "gid",
 );
 
-export function tokens(query) {
-  return Array.from(query.matchAll(TOKEN), ({ 0: text, index: start, groups }) => {
+export function tokens(paql) {
+  return Array.from(paql.matchAll(TOKEN), ({ 0: text, index: start, groups }) => {
     let kind = Object.keys(groups).find((name) => groups[name]);
     if (KEYWORDS.has(text.toUpperCase())) kind = "keyword";
     if (/^topic_\d+$/i.test(text)) kind = "topic";
@@ -26,9 +26,9 @@ export function tokens(query) {
 }
 
 /** By column, its `lower` and `upper` bound: the value, and where that is written. A side may be missing. */
-export function bounds(query, parameters = []) {
+export function bounds(paql, parameters = []) {
   const found = new Map();
-  for (const { groups, indices } of code(query).matchAll(BOUND)) {
+  for (const { groups, indices } of code(paql).matchAll(BOUND)) {
     const column = groups.column.toLowerCase();
     const sides = found.get(column) ?? {};
     const note = (side, name, tighter) => {
@@ -46,29 +46,29 @@ export function bounds(query, parameters = []) {
   return found;
 }
 
-/** The query with one bound moved, or added if it had none. */
-export function withBound(query, column, side, value) {
-  const place = bounds(query).get(column)?.[side]?.place;
-  if (place) return query.slice(0, place[0]) + value + query.slice(place[1]);
-  const bare = code(query);
+/** The PaQL with one bound moved, or added if it had none. */
+export function withBound(paql, column, side, value) {
+  const place = bounds(paql).get(column)?.[side]?.place;
+  if (place) return paql.slice(0, place[0]) + value + paql.slice(place[1]);
+  const bare = code(paql);
   const name = bare.match(/PACKAGE\s*\([^)]*\)\s*(?:AS\s+)?(\w+)/i)?.[1] ?? "P";
   const end = bare.search(/\bM(?:AX|IN)IMIZE\b|;|$/i);
   const joint = /\bSUCH\s+THAT\b/i.test(bare) ? "  AND" : "SUCH THAT";
   const condition = `SUM(${name}.${column}) ${side === "lower" ? ">=" : "<="} ${value}`;
-  return `${query.slice(0, end).trimEnd()}\n${joint} ${condition}\n${query.slice(end)}`;
+  return `${paql.slice(0, end).trimEnd()}\n${joint} ${condition}\n${paql.slice(end)}`;
 }
 
-/** Where in the query an error from the server points, if it names a place. Its columns count code points. */
-export function errorOffset(query, message) {
+/** Where in the PaQL an error from the server points, if it names a place. Its columns count code points. */
+export function errorOffset(paql, message) {
   const [, line, column] = message.match(/^PaQL line (\d+), column (\d+)/) ?? [];
   if (!line) return null;
-  const lines = query.split("\n");
+  const lines = paql.split("\n");
   const before = Array.from(lines[line - 1] ?? "").slice(0, column - 1);
   return [...lines.slice(0, line - 1), before.join("")].join("\n").length;
 }
 
-/** The query with its comments and strings blanked, and everything else in its place. */
-function code(query) {
+/** The PaQL with its comments and strings blanked, and everything else in its place. */
+function code(paql) {
   const blanked = ({ text, kind }) => (kind === "comment" || kind === "string" ? " ".repeat(text.length) : text);
-  return tokens(query).map(blanked).join("");
+  return tokens(paql).map(blanked).join("");
 }

@@ -40,8 +40,8 @@ export class Editor {
     return this.#input.value;
   }
 
-  set value(query) {
-    if (query !== this.#input.value) this.#input.value = query; // setting it moves the caret and forgets Undo
+  set value(paql) {
+    if (paql !== this.#input.value) this.#input.value = paql; // setting it moves the caret and forgets Undo
     this.showError(null);
   }
 

@@ -95,6 +95,7 @@ export function exampleList(workspace, current, signal) {
       all.size > 1 &&
         report?.examples.length > 0 &&
         h("p.hint", {}, "“Predicted” is how closely the other examples lead to this one’s sentences."),
+      all.size > 0 && report && h("p.outlook", {}, report.outlook),
       missing > 0 &&
         h(
           "p.hint",

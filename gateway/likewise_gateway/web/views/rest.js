@@ -9,7 +9,7 @@ import { byName, count } from "../lib/text.js";
 import { meter, oneAtATime, select } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { empty, failed, loading } from "../parts/states.js";
-import { absentBadge, emptyReason, lengthOf } from "../parts/summary.js";
+import { answerOf, emptyReason, isUnsure, lengthOf, nearest, presenceNote } from "../parts/summary.js";
 
 const PREVIEW_SENTENCES = 5;
 /** `order` is the export's name for it. A job's positions follow the documents' names. */
@@ -59,10 +59,12 @@ export async function rest({ root, workspace, parameters, signal }) {
     const done = job.isDone;
     const failures = results.filter(({ error }) => error).length;
     const absent = results.filter(({ summary }) => summary?.absent).length;
+    const unsure = results.filter(({ summary }) => summary && isUnsure(summary)).length;
     for (const button of exporters) button.disabled = !done;
     const tally = [
       `${count(results.length - failures, "document")} summarized from ${guidance(intent, examples)}.`,
       absent > 0 && ` ${absent} ${absent === 1 ? "seems" : "seem"} to lack the subject.`,
+      unsure > 0 && ` ${unsure} ${unsure === 1 ? "is" : "are"} unsure.`,
       failures > 0 && ` ${failures} failed.`,
     ];
     const bar = h("progress", { value: results.length, max: documents.length, "aria-label": "Summaries" });
@@ -125,8 +127,7 @@ function card({ document_name: name, summary, error }, href, retry) {
   const title = h("h2", {}, h("a", { href, dir: "auto" }, name));
   if (error) return h("li.result", {}, h("div.result-head", {}, title), failed({ message: error.detail }, retry));
   const { sentences, absent } = summary;
-  // Where the subject is lacking, the sentences are no summary, and should not look like one.
-  const shown = sentences.slice(0, absent ? 0 : PREVIEW_SENTENCES);
+  const shown = answerOf(summary).slice(0, PREVIEW_SENTENCES);
   const folded = sentences.slice(shown.length);
   const extract = (some) =>
     h(
@@ -134,6 +135,7 @@ function card({ document_name: name, summary, error }, href, retry) {
       {},
       some.map((sentence) => h("li", { dir: "auto", "data-place": citationOf(sentence) }, sentence.text)),
     );
+  const more = (content) => h("details", {}, h("summary", {}, `${folded.length} more`), content);
   return h(
     absent ? "li.result.lacking" : "li.result",
     {},
@@ -147,11 +149,10 @@ function card({ document_name: name, summary, error }, href, retry) {
     h(
       "div",
       {},
-      absentBadge(summary),
+      presenceNote(summary),
       emptyReason(summary),
       shown.length > 0 && extract(shown),
-      folded.length > 0 &&
-        h("details", {}, h("summary", {}, absent ? "What comes nearest" : `${folded.length} more`), extract(folded)),
+      folded.length > 0 && (absent ? nearest : more)(extract(folded)),
     ),
   );
 }

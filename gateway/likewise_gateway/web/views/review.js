@@ -11,7 +11,7 @@ import { panel, quote } from "../parts/panel.js";
 import { Reader } from "../parts/reader.js";
 import { sheet } from "../parts/sheet.js";
 import { empty, loading } from "../parts/states.js";
-import { absentNote, emptyReason, why } from "../parts/summary.js";
+import { answerOf, emptyReason, nearestQuotes, presenceNote, why } from "../parts/summary.js";
 
 export async function review({ root, workspace, parameters, signal }) {
   const id = parameters.get("document");
@@ -28,7 +28,7 @@ export async function review({ root, workspace, parameters, signal }) {
     workspace.content(id, signal),
     workspace.summary({ documents: [id], revision }, signal),
   ]);
-  const proposed = new Map(summary.sentences.map((sentence) => [sentence.index, sentence]));
+  const proposed = new Map(answerOf(summary).map((sentence) => [sentence.index, sentence]));
   const chosen = () => new Set(examples.all.get(id) ?? proposed.keys());
 
   function save(sentences) {
@@ -63,7 +63,8 @@ export async function review({ root, workspace, parameters, signal }) {
   function beforeCorrection(taken) {
     return [
       meter(summary.confidence, "confidence"),
-      absentNote(summary),
+      presenceNote(summary),
+      nearestQuotes(reader, summary),
       emptyReason(summary),
       h("p.hint", {}, "Click a sentence to add or remove it. Your correction becomes another example."),
       h(

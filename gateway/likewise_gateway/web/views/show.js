@@ -11,7 +11,7 @@ import { panel, quote } from "../parts/panel.js";
 import { Reader } from "../parts/reader.js";
 import { sheet } from "../parts/sheet.js";
 import { failed, loading } from "../parts/states.js";
-import { absentNote } from "../parts/summary.js";
+import { answerOf, nearestQuotes, presenceNote } from "../parts/summary.js";
 
 export async function show({ root, workspace, parameters, signal }) {
   const ids = [...workspace.documents.keys()];
@@ -28,7 +28,8 @@ export async function show({ root, workspace, parameters, signal }) {
   const chosen = () => new Set(examples.all.get(id));
   const suggested = () => {
     const taken = chosen();
-    return (suggestion.summary?.sentences ?? []).filter(({ index }) => !taken.has(index) && !dismissed.has(index));
+    const sentences = suggestion.summary ? answerOf(suggestion.summary) : [];
+    return sentences.filter(({ index }) => !taken.has(index) && !dismissed.has(index));
   };
 
   function choose(indexes, wanted) {
@@ -119,7 +120,7 @@ export async function show({ root, workspace, parameters, signal }) {
       );
     return [
       h("h2", {}, "Suggested", open.length > 0 && h("span.tally", {}, count(open.length, "sentence"))),
-      standIn ?? absentNote(summary),
+      standIn ?? [presenceNote(summary), nearestQuotes(reader, summary)],
       open.length > 0 && [
         h("ul.quotes.offered", {}, open.map(item)),
         h(

@@ -9,7 +9,7 @@ import { feedbackPanel } from "../parts/feedback-panel.js";
 import { ratedSummary } from "../parts/rated-summary.js";
 import { failed, loading } from "../parts/states.js";
 import { steerForm } from "../parts/steer-form.js";
-import { absentNote, emptyReason, lengthOf } from "../parts/summary.js";
+import { emptyReason, lengthOf, nearest, presenceNote } from "../parts/summary.js";
 
 const DEFAULT_WORDS = 150;
 
@@ -67,18 +67,18 @@ export async function steer({ root, workspace, parameters, signal }) {
   }
   draw();
   const examples = workspace.examples.all.size;
+  const outcomeOfRound = [earlier && changes(earlier, summary), sentences];
   fill(
     outcome,
-    h("h2", {}, "Summary", h("span.tally", {}, lengthOf(summary))),
+    h("h2", {}, "Summary", !summary.absent && h("span.tally", {}, lengthOf(summary))),
     examples > 0 &&
       h(
         "p.hint",
         {},
         `This intent’s ${count(examples, "example")} guide${examples === 1 ? "s" : ""} it too. For a fresh start, make a new intent.`,
       ),
-    absentNote(summary),
-    earlier && changes(earlier, summary),
-    sentences,
+    presenceNote(summary),
+    summary.absent ? nearest(outcomeOfRound, { open: Boolean(earlier) }) : outcomeOfRound,
   );
 }
 

@@ -1,4 +1,4 @@
-// Step 4: the query behind a summary, as text and as a chart. Changing either runs it again.
+// Step 4: the PaQL behind a summary, as text and as a chart. Changing either runs it again.
 
 import { inTurns, latest, sleep, wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
@@ -12,7 +12,7 @@ import { Editor } from "../parts/editor.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
 import { loading } from "../parts/states.js";
-import { absentNote, emptyReason, lengthOf } from "../parts/summary.js";
+import { emptyReason, lengthOf, nearest, presenceNote } from "../parts/summary.js";
 import { topicTip } from "../parts/topic-words.js";
 
 const TYPING_PAUSE_MS = 700;
@@ -68,7 +68,7 @@ export async function understand({ root, workspace, parameters, signal }) {
     }
   }
 
-  async function saveQuery(paql, message) {
+  async function savePaql(paql, message) {
     await workspace.changeIntent({ paql, method: paql && method });
     toast(message);
     if (!signal.aborted) go(link("understand", { document: id }));
@@ -79,15 +79,15 @@ export async function understand({ root, workspace, parameters, signal }) {
       editor.value = original.paql;
       run(0);
     };
-    const save = oneAtATime(() => saveQuery(editor.value, "Every summary now runs this query."));
-    const forget = oneAtATime(() => saveQuery(null, "The query follows your examples again."));
+    const save = oneAtATime(() => savePaql(editor.value, "Every summary now runs this PaQL."));
+    const forget = oneAtATime(() => savePaql(null, "The PaQL follows your examples again."));
     const edited = editor.value !== original.paql;
     fill(
       actions,
       edited && !stale && h("button.small.primary", { onclick: save, "data-key": "save" }, "Use for all documents"),
       edited && h("button.small", { onclick: reset, "data-key": "reset" }, icon("undo"), "Undo my edits"),
       workspace.intent?.edited &&
-        h("button.small", { onclick: forget, "data-key": "forget" }, "Forget the saved query"),
+        h("button.small", { onclick: forget, "data-key": "forget" }, "Forget the saved PaQL"),
       !edited && h("p.hint", {}, "Edit it, and it runs again. Point at a topic to see its words."),
     );
   }
@@ -115,11 +115,14 @@ export async function understand({ root, workspace, parameters, signal }) {
         !before.has(sentence.index) && h("span.badge.marked", {}, "New"),
         sentence.text,
       );
+    const title = stale ? "Summary, from the last PaQL that ran" : "Summary";
+    const sentences = h("ul.prose.extract", {}, summary.sentences.map(item));
+    const open = result.querySelector("details")?.open;
     fill(
       result,
-      h("h2", {}, stale ? "Summary, from the last query that ran" : "Summary", h("span.tally", {}, lengthOf(summary))),
-      absentNote(summary),
-      emptyReason(summary) || h("ul.prose.extract", {}, summary.sentences.map(item)),
+      h("h2", {}, title, !summary.absent && h("span.tally", {}, lengthOf(summary))),
+      presenceNote(summary),
+      emptyReason(summary) || (summary.absent ? nearest(sentences, { open }) : sentences),
     );
   }
 
@@ -135,8 +138,8 @@ export async function understand({ root, workspace, parameters, signal }) {
       h(
         "div",
         {},
-        h("h1", {}, "The query behind it"),
-        h("p.progress", {}, "Every summary is the best answer to a package query."),
+        h("h1", {}, "The PaQL behind it"),
+        h("p.progress", {}, "Every summary is the best set of sentences that meets its PaQL."),
       ),
       h(
         "div.row",
@@ -155,7 +158,7 @@ export async function understand({ root, workspace, parameters, signal }) {
     h(
       "div.workbench",
       {},
-      h("section.card.query", {}, h("h2", {}, "PaQL", status), editor.element, actions),
+      h("section.card.paql", {}, h("h2", {}, "PaQL", status), editor.element, actions),
       h("section.card.topics", {}, h("h2", {}, "Topics", h("span.tally", {}, "Drag a bound")), chart.element),
       result,
     ),
@@ -173,7 +176,7 @@ function topicSums(sentences) {
   return (sentences[0]?.topics ?? []).map((_, place) => sentences.reduce((sum, { topics }) => sum + topics[place], 0));
 }
 
-/** A query that selects just an example's sentences brings back their topics. */
+/** PaQL that selects just an example's sentences brings back their topics. */
 async function exampleSums(workspace, version, signal) {
   const examples = [];
   await inTurns([...workspace.examples.all], async ([document, indexes]) => {
