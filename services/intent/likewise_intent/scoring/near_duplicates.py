@@ -1,4 +1,8 @@
-"""Sentences that say the same in nearly the same words."""
+"""Sentences that surely say the same: the same words in the same order, but for pauses and a few idle words.
+
+Any other difference may be a fact: a party, a number, "may" for "shall", or who stands first. Merging would lose it,
+whereas a paraphrase that is kept costs only its room.
+"""
 
 import re
 
@@ -7,14 +11,17 @@ import numpy as np
 from likewise_common.arrays import Floats, Integers
 from likewise_intent.corpus.corpus import Corpus
 
-MIN_COSINE = 0.9
-MIN_SHARED_STEMS = 0.6
+# A static embedding knows neither order nor opposites. It only spares reading the sentences that are like no other.
+MIN_COSINE = 0.8
 # Only the sentences with a chance of being chosen are compared.
 MIN_CANDIDATES = 150
 MAX_CANDIDATES = 1_000
 
-# Two sentences that differ in a number or a negation state different facts, however alike they are.
-_FACTS = re.compile(r"\d+|\b(?:no|not|never|nor|none|without|cannot)\b|n['’]t\b", re.IGNORECASE)
+# A number with its sign and separators, a word, or any other mark.
+_TOKEN = re.compile(r"[-–]?[.,]?\d+(?:[.,:]\d+)*|\w+|\S")
+_PAUSES = frozenset(',.;:!-–—…"“”„«»，。、；：！')
+# Other languages have none, since their articles can tell who does what to whom.
+_IDLE_IN_ENGLISH = frozenset({"the", "also", "very", "really", "actually", "indeed"})
 
 
 def merged_groups(corpus: Corpus, merit: Floats, length: int) -> Integers:
@@ -23,20 +30,22 @@ def merged_groups(corpus: Corpus, merit: Floats, length: int) -> Integers:
     rows = np.flatnonzero(merit >= np.partition(merit, -count)[-count])
     rows = rows[np.argsort(-merit[rows], kind="stable")][:count]
     groups, embeddings = corpus.duplicate_groups, corpus.embeddings_at(rows)
-    close = np.tril(embeddings @ embeddings.T >= MIN_COSINE, -1) & (groups[rows][:, None] != groups[rows])
-    facts = {
-        place: sorted(_FACTS.findall(corpus.text(rows[place]).lower()))
-        for place in np.flatnonzero((close | close.T).any(axis=1))
-    }
+    close = (embeddings @ embeddings.T >= MIN_COSINE) & (groups[rows][:, None] != groups[rows])
+    best: dict[tuple[str, ...], int] = {}
     moved: dict[int, int] = {}
-    for worse, better in zip(*np.nonzero(close), strict=True):
-        group, target = int(groups[rows[worse]]), int(groups[rows[better]])
-        if facts[worse] == facts[better] and group not in moved and target not in moved:
-            one, other = (set(corpus.stems.of(rows[place]).tolist()) for place in (worse, better))
-            if len(one & other) >= MIN_SHARED_STEMS * max(1, len(one | other)):
-                moved[group] = target
+    for row in rows[close.any(axis=1)].tolist():
+        group = int(groups[row])
+        target = best.setdefault(_statement(corpus.text(row), corpus.place(row)[0].language), group)
+        if target != group:
+            moved[group] = target
     if not moved:
         return groups
     targets = np.arange(len(corpus.distinct_fingerprints))
     targets[list(moved)] = list(moved.values())
     return np.asarray(targets[groups])
+
+
+def _statement(text: str, language: str) -> tuple[str, ...]:
+    """Equal for sentences that say the same."""
+    idle = _IDLE_IN_ENGLISH if language == "en" else ()
+    return tuple(token for token in _TOKEN.findall(text.casefold()) if token not in _PAUSES and token not in idle)
