@@ -1,6 +1,7 @@
 """Spreading the user's verdicts to the sentences that are like what they rated."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +15,10 @@ REJECTED_TARGET = -0.1
 MEANING_KERNEL = 0.5
 # In sentences: how far along a document a verdict's pull halves.
 REACH = 5
+# One sentence's static embedding tells its subject poorly, so those of its neighbours count as much again.
+CONTEXT_REACH = 2
+# What is left of a sentence's claim to an accepted concept, once something in it is rejected.
+REJECTED_CLAIM = 0.1
 NOISE = 0.5
 TEXT_CERTAINTY = 0.5
 MAX_POINTS = 200  # of each kind; the regression's time grows with the cube of their number
@@ -36,14 +41,23 @@ class Feedback:
     accepted: Mask
     embeddings: Floats  # of their texts
     last_round_accepted: bool
+    # Every step of a round asks for these.
+    _found: WeakKeyDictionary[Corpus, tuple[Floats, Floats]] = field(default_factory=WeakKeyDictionary, init=False)
 
     def on_concepts(self, corpus: Corpus) -> Floats:
         """For each concept of the corpus: 1 if accepted, -1 if rejected, and 0 if not rated."""
-        return self._signs(corpus.concepts.vocabulary, ~self.about_sentence)
+        return self._on(corpus)[0]
 
     def on_sentences(self, corpus: Corpus) -> Floats:
         """Likewise. A verdict holds for every repeat of its sentence."""
-        return self._signs(corpus.distinct_fingerprints, self.about_sentence)[corpus.duplicate_groups]
+        return self._on(corpus)[1]
+
+    def _on(self, corpus: Corpus) -> tuple[Floats, Floats]:
+        if corpus not in self._found:
+            concepts = self._signs(corpus.concepts.vocabulary, ~self.about_sentence)
+            groups = self._signs(corpus.distinct_fingerprints, self.about_sentence)
+            self._found[corpus] = concepts, groups[corpus.duplicate_groups]
+        return self._found[corpus]
 
     def _signs(self, vocabulary: Integers, among: Mask) -> Floats:
         found, signs = look_up(vocabulary, self.targets[among]), np.zeros(len(vocabulary), np.float32)
@@ -51,19 +65,21 @@ class Feedback:
         return signs
 
 
-def specificity(corpus: Corpus) -> Floats:
+def _specificity(corpus: Corpus, holder_counts: Floats | Integers) -> Floats:
     """What a verdict on each concept says of a sentence that holds it: little, if its document is full of it."""
     concepts = corpus.concepts
-    shares = concepts.document_frequency / concepts.sentence_frequency
+    shares = concepts.document_frequency / np.maximum(holder_counts, concepts.document_frequency)
     return np.asarray(shares * np.where(concepts.kinds == Kind.PAIR, 1, 0.5), np.float32)
 
 
 def steered(corpus: Corpus, feedback: Feedback, merit: Floats, fades: bool) -> Floats:
     """The merit after feedback. With `fades`, the merit before counts for less as acceptances come in."""
     concepts, sentences = feedback.on_concepts(corpus), feedback.on_sentences(corpus)
-    weights, holders = specificity(corpus), corpus.concepts.holders
-    pro = holders @ (weights * (concepts > 0)) + 5 * (sentences > 0)
-    contra = holders @ (weights.clip(0.3) * (concepts < 0)) + 5 * (sentences < 0)
+    holders, frequency = corpus.concepts.holders, corpus.concepts.sentence_frequency
+    contra = holders @ (_specificity(corpus, frequency).clip(0.3) * (concepts < 0)) + 5 * (sentences < 0)
+    # An acceptance was meant for some sentence. The more of its holders are rejected, the more it says of the others.
+    claims = holders.T @ np.where(contra > 0, REJECTED_CLAIM, 1).astype(np.float32)
+    pro = holders @ (_specificity(corpus, claims) * (concepts > 0)) + 5 * (sentences > 0)
     own = (pro - 2 * contra) / (pro + 2 * contra + 0.5)
     spread = _regression(corpus, feedback, own, (pro + contra) / (pro + contra + 0.5))
     if feedback.accepted.any():  # where no sentence holds what was accepted, the nearest should still stand out
@@ -94,4 +110,6 @@ def _regression(corpus: Corpus, feedback: Feedback, own: Floats, certainty: Floa
     kernel[: len(rows), : len(rows)] += together * 0.5 ** (np.abs(rows[:, None] - rows) / REACH)
     pulls = np.linalg.solve(kernel, np.where(wanted, 1, REJECTED_TARGET))
     at_rows = np.bincount(rows, pulls[: len(rows)], len(corpus)).astype(float)
-    return np.asarray(corpus.along(MEANING_KERNEL * pulls @ vectors) + at_rows + corpus.summed_around(at_rows, REACH))
+    by_meaning = corpus.along(MEANING_KERNEL * pulls @ vectors)
+    by_position = at_rows + corpus.summed_around(at_rows, REACH)
+    return np.asarray(by_meaning + corpus.around(by_meaning, CONTEXT_REACH) + by_position)
