@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from likewise_common.arrays import Floats
-from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.corpus.corpus import Corpus, Occurrences
 from likewise_intent.scoring.scales import standardized
 
 WHOLE_SENTENCE_WORDS = 6
@@ -24,12 +24,18 @@ def centrality(corpus: Corpus) -> Floats:
 
 def commonness(corpus: Corpus) -> Floats:
     """How much of a sentence is made of words that the documents repeat."""
-    return standardized(per_word(corpus, corpus.stems.holders @ np.log(corpus.stems.sentence_frequency)))
+    return _repetition(corpus, corpus.stems)
+
+
+def _repetition(corpus: Corpus, terms: Occurrences) -> Floats:
+    return standardized(per_word(corpus, terms.holders @ np.log(terms.sentence_frequency)))
 
 
 def salience(corpus: Corpus) -> Floats:
     """In (0, 1]."""
-    values = expit(2 * (standardized(centrality(corpus) + commonness(corpus)).astype(float) - 1))
+    # Embeddings and words tell what a sentence is about. Repeated concepts tell that others say the same of it.
+    typical = standardized(centrality(corpus) + commonness(corpus) + _repetition(corpus, corpus.concepts))
+    values = expit(2 * (typical.astype(float) - 1))
     # A fragment that merely names the subject is both central and common, and says nothing.
     values = (values + 0.05) * (corpus.words / WHOLE_SENTENCE_WORDS).clip(0.1, 1) ** 2
     # Captions and rows are full of a document's own terms, but make no sense apart from their figure or table.
