@@ -1,4 +1,4 @@
-"""Writing summaries to a terminal, a pipe or a file."""
+"""Writing summaries and tables to a terminal, a pipe or a file."""
 
 import shutil
 import textwrap
@@ -6,16 +6,11 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import TextIO
 
-from likewise_common.writing import (
-    WRITERS,
-    SharedPaql,
-    Summary,
-    indented,
-    notes_on,
-    printable,
-    sections_of,
-    title_of,
-)
+from likewise_common.writing.summaries import WRITERS, SharedPaql, Summary, notes_on, sections_of, title_of
+from likewise_common.writing.table import Table
+from likewise_common.writing.text import indented, printable
+
+TABLE_SUFFIXES = {".xlsx": "xlsx", ".csv": "csv", ".json": "json", ".html": "html", ".md": "markdown"}
 
 
 class Format(StrEnum):
@@ -32,6 +27,21 @@ def write(summaries: Iterable[Summary], format_: Format, out: TextIO) -> None:
         out.flush()
 
 
+def print_table(table: Table, out: TextIO) -> None:
+    """Document by document, since quotes are too long to stand side by side on a terminal."""
+    for row in table.rows:
+        lines = [row.document, *(f"  ({note})" for note in row.notes.splitlines())]
+        for column, cell in () if row.error else zip(table.columns, row.cells, strict=True):
+            lines.append(f"  {column}: {cell.label.removesuffix(':')}".rstrip())
+            lines += [_item(quote.text + quote.cited, 4, out.isatty()) for quote in cell.quotes]
+        out.write("\n".join(lines) + "\n\n")
+
+
+def _item(text: str, indent: int, wraps: bool) -> str:
+    parts = textwrap.wrap(text, shutil.get_terminal_size().columns - indent - 2) if wraps else [text]
+    return " " * indent + "- " + f"\n{' ' * indent}  ".join(parts)
+
+
 def _as_text(summaries: Iterable[Summary], wraps: bool) -> Iterator[str]:
     paql = SharedPaql()
     for summary in summaries:
@@ -39,9 +49,7 @@ def _as_text(summaries: Iterable[Summary], wraps: bool) -> Iterator[str]:
         for section, sentences in sections_of(summary):
             if section:
                 lines.append(f"  § {printable(section)}")
-            for sentence in map(printable, sentences):
-                parts = textwrap.wrap(sentence, shutil.get_terminal_size().columns - 4) if wraps else [sentence]
-                lines.append("  - " + "\n    ".join(parts))
+            lines += [_item(printable(sentence), 2, wraps) for sentence in sentences]
         lines += [f"  ({printable(note)})" for note in paql.differences(summary)]
         yield "\n".join(lines) + "\n\n"
     yield f"PaQL\n{indented(paql.text, 2)}\n"

@@ -38,8 +38,12 @@ def test_markdown_keeps_text_as_text():
     assert (blocks[-1].type, blocks[-1].content) == ("code_block", SUMMARY["paql"] + "\n")
 
 
+def test_csv_begins_with_the_mark_by_which_excel_knows_its_accents():
+    assert written(Format.CSV).startswith('\ufeff"document",')
+
+
 def test_csv_cells_are_not_formulas():
-    rows = list(csv.DictReader(io.StringIO(written(Format.CSV))))
+    rows = list(csv.DictReader(io.StringIO(written(Format.CSV).removeprefix("\ufeff"))))
     assert (rows[0]["document"], rows[0]["text"], rows[1]["text"]) == ("'@name_<b>.txt", "'=1+1", TEXTS[1])
 
 
@@ -66,7 +70,7 @@ def test_only_an_answer_is_quoted_and_doubt_is_put_in_words(format_, documents):
 def test_a_document_without_the_subject_keeps_its_row_and_json_keeps_its_nearest_sentence():
     lacking = summary(presence="absent", confidence=0.1)
     write([lacking], Format.CSV, out := io.StringIO())
-    (row,) = csv.DictReader(io.StringIO(out.getvalue()))
+    (row,) = csv.DictReader(io.StringIO(out.getvalue().removeprefix("\ufeff")))
     assert {name: value for name, value in row.items() if value} == {
         "document": "a.txt",
         "confidence": "0.1",

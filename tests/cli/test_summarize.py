@@ -212,7 +212,7 @@ def test_a_folder_of_every_format_is_summarized_by_a_query(remotely, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(data)
     run = remotely(tmp_path, "--query", "cold weather", "--max-sentences", 1, "--format", "csv")
-    rows = [(row["document"], row["section"], row["text"]) for row in csv.DictReader(run.stdout.splitlines())]
+    rows = [(row["document"], row["section"], row["text"]) for row in csv.DictReader(run.stdout[1:].splitlines())]
     sections = {"a.pdf": "Town", "c.md": "Town", "d.html": "Town", "deeper/b.docx": ""}
     assert rows == [(name, section, sentences[1]) for name, section in sections.items()]
     assert run.returncode == 0

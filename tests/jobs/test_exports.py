@@ -24,7 +24,7 @@ def export(towns, job):
 def test_an_export_is_what_the_command_line_writes(towns, job, export, format_):
     summaries = [{"documents": [result["document_name"]], **result["summary"]} for result in results(towns, job)]
     write(summaries, Format(format_), out := io.StringIO())
-    assert export(format=format_).content.decode("utf-8-sig") == out.getvalue()
+    assert export(format=format_).content.decode() == out.getvalue()
 
 
 @pytest.mark.parametrize("order", ["most_confident", "least_confident"])

@@ -192,8 +192,6 @@ def export_job(
     else:
         own = _examples(job, found, services) if examples else []
         pieces = writing.WRITERS[format](chain(map(_for_writing, results), own))
-    if format == "csv":
-        pieces = chain("\ufeff", pieces)  # without this mark, Excel takes UTF-8 for a legacy encoding
     media_type, suffix = _FORMATS[format]
     headers = {
         "Content-Disposition": f'attachment; filename="{found.id}.{suffix}"',

@@ -1,13 +1,14 @@
-"""Summaries as Markdown, CSV and JSON, a piece at a time, for the CLI, a job's export and the web page."""
+"""Summaries as Markdown, CSV and JSON, a piece at a time."""
 
 import csv
 import io
 import json
-import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
+
+from likewise_common.writing.text import EXCEL_MARK, defused, escaped_markdown, indented, printable
 
 Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their names
 
@@ -16,23 +17,19 @@ _COLUMNS = (
     *("page", "speaker", "time_s", "presence"),
 )
 
-# A terminal would take these as commands.
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-_MARKDOWN = re.compile(r"[\\`*\[\]<>|~&#$]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=\d)[.)](?= )")
-
 
 def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
-    def escaped(text: str) -> str:
-        return _MARKDOWN.sub(r"\\\g<0>", printable(text))
-
     paql = SharedPaql()
     for summary in summaries:
-        blocks = [f"## {escaped(title_of(summary))}", *(f"*{escaped(note)}*" for note in notes_on(summary))]
+        blocks = [
+            f"## {escaped_markdown(title_of(summary))}",
+            *(f"*{escaped_markdown(note)}*" for note in notes_on(summary)),
+        ]
         for section, lines in sections_of(summary):
             if section:
-                blocks.append(f"### {escaped(section)}")
-            blocks.append("\n".join(f"- {escaped(line)}" for line in lines))
-        blocks += [f"*{escaped(note)}*" for note in paql.differences(summary)]
+                blocks.append(f"### {escaped_markdown(section)}")
+            blocks.append("\n".join(f"- {escaped_markdown(line)}" for line in lines))
+        blocks += [f"*{escaped_markdown(note)}*" for note in paql.differences(summary)]
         yield "".join(f"{block}\n\n" for block in blocks)
     if paql.text:
         yield f"## PaQL\n\n{indented(paql.text, 4)}\n"  # indented, since no text can close such a block
@@ -42,19 +39,19 @@ def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
     """A row for each sentence, and one for a summary that has none to show."""
 
     def cell(text: str) -> str:
-        text = printable(text)
-        return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text  # a spreadsheet would run it
+        return defused(printable(text))
 
     for place, summary in enumerate(summaries):
         rows = csv.DictWriter(out := io.StringIO(), _COLUMNS, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
         if not place:
+            out.write(EXCEL_MARK)
             rows.writeheader()
         shared = {
             "confidence": round(summary["confidence"], 4) if "confidence" in summary else "",
             "note": cell(" ".join(notes_on(summary))),
             "presence": summary.get("presence"),
         }
-        sentences = _answer(summary)
+        sentences = answer_of(summary)
         for sentence in sentences:
             numbers = {name: sentence.get(name) for name in ("index", "start", "end", "score", "page", "time_s")}
             texts = {name: cell(sentence.get(name) or "") for name in ("section", "speaker")}
@@ -87,17 +84,12 @@ def failed(name: str, detail: str) -> Summary:
     return {"documents": [name], "sentences": [], "reason": f"Error: {detail}"}
 
 
-def printable(text: str) -> str:
-    """On one line, and harmless in a terminal."""
-    return _CONTROL.sub("\ufffd", " ".join(text.split()))
-
-
 def title_of(summary: Summary) -> str:
     names = summary["documents"]
     return str(names[0]) if len(names) == 1 else f"{len(names)} documents"
 
 
-def _answer(summary: Summary) -> list[Mapping[str, Any]]:
+def answer_of(summary: Summary) -> list[Mapping[str, Any]]:
     """Where the subject is absent, the sentences are merely the nearest. A reader would take them for a quote."""
     return [] if summary.get("presence") == "absent" else list(summary["sentences"])
 
@@ -131,7 +123,7 @@ def sections_of(summary: Summary) -> list[tuple[str | None, list[str]]]:
         place = place_of(sentence)
         return f"{_wording(sentence)} ({place})" if place else _wording(sentence)
 
-    sentences = _answer(summary)
+    sentences = answer_of(summary)
     if len(summary["documents"]) == 1 or not sentences:
         return [(section, list(map(placed, run))) for section, run in groupby(sentences, lambda s: s.get("section"))]
     sources = (" § ".join(filter(None, [_source(summary, s), s.get("section")])) for s in sentences)
@@ -170,7 +162,3 @@ class SharedPaql:
         shared, lines = self.text.splitlines(), summary["paql"].splitlines()
         own = [line.strip() for line in lines if line not in shared]
         return [f"Its PaQL has: {' '.join(own)}"] if own else []
-
-
-def indented(paql: str, spaces: int) -> str:
-    return "\n".join(" " * spaces + _CONTROL.sub("\ufffd", line) for line in paql.splitlines())
