@@ -200,6 +200,29 @@ class Operations(Transport):
             )
         )
 
+    def highlight_document(
+        self,
+        collection: str,
+        document: str,
+        *,
+        groups: Sequence[types.NewHighlightGroup | Mapping[str, Any]],
+        idempotency_key: str | None = None,
+    ) -> Iterator[bytes]:
+        """The document's file with these sentences highlighted. Nothing is stored.
+
+        A PDF or a picture comes back as a PDF, and a Word file as a Word file. Anything else, and a file that
+        cannot take the highlights, comes back as a page of HTML, which starts with `<!doctype html>`.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents/{document}/highlighted",
+                ids={"collection": collection, "document": document},
+                body={"groups": groups},
+                idempotency_key=idempotency_key,
+            )
+        )
+
     def list_scans(self, collection: str) -> types.Scans:
         """Those that are being read, and those that ended in the last day. Oldest first."""
         return self._reply(
@@ -1054,6 +1077,29 @@ class AsyncOperations(AsyncTransport):
                 "GET",
                 "/v1/collections/{collection}/documents/{document}/original",
                 ids={"collection": collection, "document": document},
+            )
+        )
+
+    def highlight_document(
+        self,
+        collection: str,
+        document: str,
+        *,
+        groups: Sequence[types.NewHighlightGroup | Mapping[str, Any]],
+        idempotency_key: str | None = None,
+    ) -> AsyncIterator[bytes]:
+        """The document's file with these sentences highlighted. Nothing is stored.
+
+        A PDF or a picture comes back as a PDF, and a Word file as a Word file. Anything else, and a file that
+        cannot take the highlights, comes back as a page of HTML, which starts with `<!doctype html>`.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents/{document}/highlighted",
+                ids={"collection": collection, "document": document},
+                body={"groups": groups},
+                idempotency_key=idempotency_key,
             )
         )
 

@@ -146,6 +146,15 @@ class DocumentWithContent(Model):
     """The highlights by subject, in order of first appearance. A sentence may be in several."""
 
 
+class NewHighlightGroup(Model):
+    label: str
+    """The comment on each of its highlights."""
+    sentences: list[int]
+    """Their indexes. A group without any still takes its turn of the colours."""
+    colour: str | None = None
+    """One of `yellow`, `green`, `turquoise`, `pink`, `grey`, `red`. By default, the groups get these in turn."""
+
+
 class Scans(Model):
     scans: list[Scan]
 

@@ -20,6 +20,7 @@ def valid_fields(operation, ids):
     return {
         "create_document": {"name": "n", "text": "Hi."},
         "replace_document": {"name": "n", "text": "Hi."},
+        "highlight_document": {"groups": [{"label": "Ferry", "sentences": [0]}]},
         "summarize_documents": {"documents": [ids["document"]]},
         "add_feedback": {"accept_sentences": [{"document": ids["document"], "index": 0}]},
         "undo_round": {"revision": 2},

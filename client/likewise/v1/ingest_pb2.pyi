@@ -404,7 +404,7 @@ Global___Places: _TypeAlias = Places  # noqa: Y015
 
 @_typing.final
 class Original(_message.Message):
-    """A file as it was uploaded."""
+    """A document's file."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -610,6 +610,72 @@ class DocumentRef(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DocumentRef: _TypeAlias = DocumentRef  # noqa: Y015
+
+@_typing.final
+class HighlightRequest(_message.Message):
+    """Asks for a document's file with highlights."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    GROUPS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def document(self) -> Global___DocumentRef:
+        """The document."""
+
+    @_builtins.property
+    def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___HighlightGroup]:
+        """Each has a label. One without a colour gets that of its position."""
+
+    def __init__(
+        self,
+        *,
+        document: Global___DocumentRef | None = ...,
+        groups: _abc.Iterable[Global___HighlightGroup] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["document", b"document"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "groups", b"groups"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HighlightRequest: _TypeAlias = HighlightRequest  # noqa: Y015
+
+@_typing.final
+class Highlighting(_message.Message):
+    """What a child process needs to write highlights."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ORIGINAL_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    GROUPS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def original(self) -> Global___Original:
+        """It has no bytes if the document came as text."""
+
+    @_builtins.property
+    def content(self) -> Global___Content:
+        """What was read from it."""
+
+    @_builtins.property
+    def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___HighlightGroup]:
+        """As in the request."""
+
+    def __init__(
+        self,
+        *,
+        original: Global___Original | None = ...,
+        content: Global___Content | None = ...,
+        groups: _abc.Iterable[Global___HighlightGroup] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "original", b"original"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "groups", b"groups", "original", b"original"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Highlighting: _TypeAlias = Highlighting  # noqa: Y015
 
 @_typing.final
 class CreateCollectionRequest(_message.Message):

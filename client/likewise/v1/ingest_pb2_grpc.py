@@ -77,6 +77,11 @@ class IngestServiceStub:
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.Original.FromString,
                 _registered_method=True)
+        self.Highlight = channel.unary_unary(
+                '/likewise.v1.IngestService/Highlight',
+                request_serializer=likewise_dot_v1_dot_ingest__pb2.HighlightRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_ingest__pb2.Original.FromString,
+                _registered_method=True)
         self.ListDocuments = channel.unary_unary(
                 '/likewise.v1.IngestService/ListDocuments',
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.ListDocumentsRequest.SerializeToString,
@@ -160,6 +165,13 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Highlight(self, request, context):
+        """Returns a document's file with given sentences highlighted, or a page of HTML if the file cannot take them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListDocuments(self, request, context):
         """Lists documents, oldest first.
         """
@@ -229,6 +241,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
             'GetOriginal': grpc.unary_unary_rpc_method_handler(
                     servicer.GetOriginal,
                     request_deserializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_ingest__pb2.Original.SerializeToString,
+            ),
+            'Highlight': grpc.unary_unary_rpc_method_handler(
+                    servicer.Highlight,
+                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.HighlightRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.Original.SerializeToString,
             ),
             'ListDocuments': grpc.unary_unary_rpc_method_handler(
@@ -468,6 +485,33 @@ class IngestService:
             target,
             '/likewise.v1.IngestService/GetOriginal',
             likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.Original.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Highlight(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/Highlight',
+            likewise_dot_v1_dot_ingest__pb2.HighlightRequest.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.Original.FromString,
             options,
             channel_credentials,

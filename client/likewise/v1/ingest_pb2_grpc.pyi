@@ -36,6 +36,8 @@ class IngestServiceStub:
     """Returns one document with its content."""
     GetOriginal: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _ingest_pb2.Original]
     """Returns the file that a document was read from."""
+    Highlight: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.HighlightRequest, _ingest_pb2.Original]
+    """Returns a document's file with given sentences highlighted, or a page of HTML if the file cannot take them."""
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListDocumentsRequest, _ingest_pb2.ListDocumentsResponse]
     """Lists documents, oldest first."""
     ListScans: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _ingest_pb2.ListScansResponse]
@@ -113,6 +115,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.Original:
         """Returns the file that a document was read from."""
+
+    @_abc_1.abstractmethod
+    def Highlight(
+        self,
+        request: _ingest_pb2.HighlightRequest,
+        context: _grpc.ServicerContext,
+    ) -> _ingest_pb2.Original:
+        """Returns a document's file with given sentences highlighted, or a page of HTML if the file cannot take them."""
 
     @_abc_1.abstractmethod
     def ListDocuments(

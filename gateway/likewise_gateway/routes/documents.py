@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import quote
 
 from fastapi import APIRouter, Depends, Request, Response
@@ -15,10 +15,13 @@ from likewise_common.errors import InvalidError, UnavailableError
 from likewise_common.places import sentence_places
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
+from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.scans import MAX_WAIT_S, Scan, Wait
-from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
+from likewise_gateway.schemas import Body, Index, Name, Page, Paging, Reply
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
+
+MAX_HIGHLIGHT_GROUPS = 100
 
 
 class _Named(Body):
@@ -97,6 +100,19 @@ class DocumentWithContent(Document):
     """The highlights by subject, in order of first appearance. A sentence may be in several."""
 
 
+class NewHighlightGroup(Body):
+    label: str = Field(max_length=1000, pattern=r"[^\x00-\x20\s]", examples=["Termination"])
+    """The comment on each of its highlights."""
+    sentences: list[Index]
+    """Their indexes. A group without any still takes its turn of the colours."""
+    colour: Literal["yellow", "green", "turquoise", "pink", "grey", "red"] | None = None
+    """By default, the groups get these in turn."""
+
+
+class NewHighlights(Body):
+    groups: list[NewHighlightGroup] = Field(max_length=MAX_HIGHLIGHT_GROUPS)
+
+
 class Documents(Page):
     documents: list[Document]
 
@@ -121,7 +137,7 @@ _EITHER_BODY = {
 }
 _ACCEPTED: dict[int | str, dict[str, Any]] = {202: {"model": Document, "description": "OCR is still reading it."}}
 _BYTES = "application/octet-stream"
-_ORIGINAL = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
+_FILE = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}}
 _FILE_NAME_CHARACTERS = 200
 
 
@@ -206,17 +222,33 @@ def get_document(collection: InCollection, document: str, services: Services) ->
     )
 
 
-@router.get("/{document}/original", response_class=Response, responses={200: _ORIGINAL})
+@router.get("/{document}/original", response_class=Response, responses={200: _FILE})
 def get_original(collection: InCollection, document: str, services: Services) -> Response:
     """The file as it was uploaded."""
-    original = services.ingest.GetOriginal(pb.DocumentRef(collection=collection, id=document))
-    # The file is anyone's, so a browser must save it, and never show it as a page of this site.
+    return _download(services.ingest.GetOriginal(pb.DocumentRef(collection=collection, id=document)))
+
+
+@router.post("/{document}/highlighted", response_class=Response, responses={200: _FILE})
+@kind(is_read=True)
+def highlight_document(collection: InCollection, document: str, body: NewHighlights, services: Services) -> Response:
+    """The document's file with these sentences highlighted. Nothing is stored.
+
+    A PDF or a picture comes back as a PDF, and a Word file as a Word file. Anything else, and a file that cannot take
+    the highlights, comes back as a page of HTML, which starts with `<!doctype html>`.
+    """
+    groups = [pb.HighlightGroup(**group.model_dump()) for group in body.groups]
+    request = pb.HighlightRequest(document=pb.DocumentRef(collection=collection, id=document), groups=groups)
+    return _download(services.ingest.Highlight(request))
+
+
+def _download(file: pb.Original) -> Response:
+    """The file is anyone's, so a browser must save it, and never show it as a page of this site."""
     headers = {
-        "Content-Disposition": _attachment(original.name),
+        "Content-Disposition": _attachment(file.name),
         "Content-Security-Policy": "sandbox; default-src 'none'",
         "X-Content-Type-Options": "nosniff",
     }
-    return Response(original.data, headers=headers, media_type=_BYTES)
+    return Response(file.data, headers=headers, media_type=_BYTES)
 
 
 def _attachment(name: str) -> str:

@@ -1,4 +1,4 @@
-"""The functions that ingest's child processes run. A payload is a line of JSON, and then the source."""
+"""The functions that ingest's child processes run. A payload to read is a line of JSON, and then the source."""
 
 import gc
 import json
@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from likewise.v1.ingest_pb2 import Source
+from likewise.v1.ingest_pb2 import Highlighting, Source
 from likewise_common.errors import LikewiseError
 from likewise_common.processes.child import retire
 from likewise_ingest.formats import catalog
@@ -29,7 +29,7 @@ def read_source(payload: bytes, _seconds: float) -> bytes:
     """Takes what OCR has found. Gives a line with the pages that need OCR, and if there are none, the content."""
     (scanned, source), pages, content = _parts(payload), [], b""
     try:
-        with _refusing(source):
+        with _refusing(source.name):
             try:
                 content = read(source, dict(scanned)).SerializeToString()
             except NeedsOcr as needs:
@@ -40,12 +40,24 @@ def read_source(payload: bytes, _seconds: float) -> bytes:
     return json.dumps(pages).encode() + b"\n" + content
 
 
+def highlight(payload: bytes, _seconds: float) -> bytes:
+    from likewise_ingest.highlights.writing import highlighted
+
+    task = Highlighting.FromString(payload)
+    try:
+        with _refusing(task.original.name):
+            return highlighted(task.original, task.content, task.groups).SerializeToString()
+    finally:
+        if len(payload) >= _LARGE_BYTES:
+            retire()
+
+
 def scan_page(payload: bytes, _seconds: float) -> bytes:
     while _idle_timers:
         _idle_timers.pop().cancel()
     number, source = _parts(payload)
     try:
-        with _refusing(source):
+        with _refusing(source.name):
             return catalog.scan_page(source.name, source.file, number).encode()
     finally:
         gc.collect()  # a page's few objects would never set it off, however large they are
@@ -59,13 +71,13 @@ def _parts(payload: bytes) -> tuple[Any, Source]:
 
 
 @contextmanager
-def _refusing(source: Source) -> Iterator[None]:
+def _refusing(name: str) -> Iterator[None]:
     try:
         yield
     except (LikewiseError, MemoryError):
         raise
     except Refusal as refusal:
-        raise refusal.of(source.name) from None
+        raise refusal.of(name) from None
     except Exception as error:
         failure = Refusal(f"could not be read ({type(error).__name__}). It may be damaged: export it again.")
-        raise failure.of(source.name) from None
+        raise failure.of(name) from None

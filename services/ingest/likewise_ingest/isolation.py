@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from likewise.v1.ingest_pb2 import Content, Source
+from likewise.v1.ingest_pb2 import Content, Highlighting, Original, Source
 from likewise_common.cores import CORES
 from likewise_common.processes.pool import DiedError, OutOfMemoryError, Pool, TooSlowError
 from likewise_common.rpc.call import is_cancelled
@@ -41,12 +41,12 @@ class Isolation:
 
     def try_reading(self, source: Source, scanned: Scanned, tenant: str) -> tuple[Content, list[int]]:
         """The content, or else the pages that OCR must read first."""
-        try:
-            reply = self._call(_payload(list(scanned.items()), source), tenant)
-        except Refusal as refusal:
-            raise refusal.of(source.name) from None
+        reply = self._call("read_source", _payload(list(scanned.items()), source), source.name, tenant)
         pages, _, content = reply.partition(b"\n")
         return Content.FromString(content), json.loads(pages)
+
+    def highlight(self, task: Highlighting, tenant: str) -> Original:
+        return Original.FromString(self._call("highlight", task.SerializeToString(), task.original.name, tenant))
 
     def scan(
         self, source: Source, pages: list[int], tenant: str, is_over: Callable[[], bool] = lambda: False
@@ -78,15 +78,17 @@ class Isolation:
             ended.set()
             threads.shutdown(cancel_futures=True)
 
-    def _call(self, payload: bytes, tenant: str) -> bytes:
+    def _call(self, function: str, payload: bytes, name: str, tenant: str) -> bytes:
         try:
-            return self._pool.call("read_source", payload, tenant, TimeLimit(is_cancelled=is_cancelled), self._seconds)
+            return self._pool.call(function, payload, tenant, TimeLimit(is_cancelled=is_cancelled), self._seconds)
         except OutOfMemoryError:
-            raise Excess(f"takes over {self._memory // 2**20:,} MB of memory to read. Split it.") from None
+            raise Excess(f"takes over {self._memory // 2**20:,} MB of memory to read. Split it.").of(name) from None
         except TooSlowError:
-            raise Excess(f"takes over {self._seconds} seconds to read. Split it.") from None
+            raise Excess(f"takes over {self._seconds} seconds to read. Split it.").of(name) from None
         except DiedError:
-            raise Refusal("made its reader crash. It may be damaged or too complex: export it again.") from None
+            raise Refusal("made its reader crash. It may be damaged or too complex: export it again.").of(
+                name
+            ) from None
 
 
 def _payload(first: object, source: Source) -> bytes:

@@ -4,11 +4,15 @@ import re
 
 from likewise.v1.ingest_pb2 import Content, Source
 from likewise_ingest.content import checked, from_reading, from_sentences, from_text
+from likewise_ingest.decoding import decode
 from likewise_ingest.formats.catalog import read_file
 from likewise_ingest.refusal import Excess, Refusal
 from likewise_ingest.scans.needs import Scanned
 
 _VISIBLE = re.compile(r"[^\s\u200b-\u200d\u2060\ufeff]")
+# What highlights/page.py writes, also after a browser has saved it again.
+_is_marked_page = re.compile(rb'(?is)\W*<!doctype html>.*<meta name="generator" content="Likewise highlights"').match
+_OPENING = 1024
 
 
 def read(source: Source, scanned: Scanned | None = None) -> Content:
@@ -19,6 +23,10 @@ def read(source: Source, scanned: Scanned | None = None) -> Content:
                 content = from_sentences(source.sentences.texts)
             case "content":
                 content = checked(source.content)
+            case "html" if _is_marked_page(source.html[:_OPENING].encode()):
+                content = _from_marked_page(source.html)
+            case "file" if _is_marked_page(source.file[:_OPENING]):
+                content = _from_marked_page(decode(source.file))
             case "html":
                 from likewise_ingest.formats.html.reading import page_reading
 
@@ -34,6 +42,12 @@ def read(source: Source, scanned: Scanned | None = None) -> Content:
     except RecursionError:
         raise Excess("nests its parts too deeply to be read. Save it as PDF or plain text.").of(source.name) from None
     return content
+
+
+def _from_marked_page(page: str) -> Content:
+    from likewise_ingest.highlights.page import page_content
+
+    return page_content(page)
 
 
 def _from_file(name: str, data: bytes, scanned: Scanned | None) -> Content:

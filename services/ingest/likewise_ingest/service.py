@@ -92,6 +92,13 @@ class Servicer(IngestServiceServicer):
     def GetOriginal(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Original:
         return self._store.original(request)
 
+    def Highlight(self, request: pb.HighlightRequest, context: ServicerContext) -> pb.Original:
+        document = self.GetDocument(request.document, context)
+        original = self._store.original(request.document) if document.has_original else pb.Original(name=document.name)
+        task = pb.Highlighting(original=original, content=document.content, groups=request.groups)
+        with stage("highlight"):
+            return self._isolation.highlight(task, request.document.collection.tenant)
+
     def ListDocuments(self, request: pb.ListDocumentsRequest, context: ServicerContext) -> pb.ListDocumentsResponse:
         return self._store.documents(request)
 

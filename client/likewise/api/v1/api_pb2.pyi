@@ -418,6 +418,35 @@ class GetOriginalRequest(_message.Message):
 Global___GetOriginalRequest: _TypeAlias = GetOriginalRequest  # noqa: Y015
 
 @_typing.final
+class HighlightDocumentRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/documents/{document}/highlighted."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    GROUPS_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    document: _builtins.str
+    @_builtins.property
+    def groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___NewHighlightGroup]: ...
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        document: _builtins.str = ...,
+        groups: _abc.Iterable[Global___NewHighlightGroup] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "document", b"document", "groups", b"groups"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___HighlightDocumentRequest: _TypeAlias = HighlightDocumentRequest  # noqa: Y015
+
+@_typing.final
 class ListScansRequest(_message.Message):
     """Stands for GET /v1/collections/{collection}/scans."""
 
@@ -2244,6 +2273,38 @@ class DocumentWithContent(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
 
 Global___DocumentWithContent: _TypeAlias = DocumentWithContent  # noqa: Y015
+
+@_typing.final
+class NewHighlightGroup(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The comment on each of its highlights."""
+    colour: _builtins.str
+    """One of `yellow`, `green`, `turquoise`, `pink`, `grey`, `red`. By default, the groups get these in turn."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Their indexes. A group without any still takes its turn of the colours."""
+
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        colour: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "colour", b"colour"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "colour", b"colour", "label", b"label", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__colour: _TypeAlias = _typing.Literal["colour"]  # noqa: Y015
+    _WhichOneofArgType__colour: _TypeAlias = _typing.Literal["_colour", b"_colour"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
+
+Global___NewHighlightGroup: _TypeAlias = NewHighlightGroup  # noqa: Y015
 
 @_typing.final
 class Scans(_message.Message):

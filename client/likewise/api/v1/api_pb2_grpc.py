@@ -96,6 +96,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
                 _registered_method=True)
+        self.HighlightDocument = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/HighlightDocument',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.HighlightDocumentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
         self.ListScans = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/ListScans',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
@@ -343,6 +348,15 @@ class LikewiseServiceServicer:
 
     def GetOriginal(self, request, context):
         """The file as it was uploaded.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def HighlightDocument(self, request, context):
+        """The document's file with these sentences highlighted. Nothing is stored. A PDF or a picture comes back as a PDF,
+        and a Word file as a Word file. Anything else, and a file that cannot take the highlights, comes back as a page of
+        HTML, which starts with `<!doctype html>`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -633,6 +647,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
             'GetOriginal': grpc.unary_stream_rpc_method_handler(
                     servicer.GetOriginal,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'HighlightDocument': grpc.unary_stream_rpc_method_handler(
+                    servicer.HighlightDocument,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.HighlightDocumentRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
             ),
             'ListScans': grpc.unary_unary_rpc_method_handler(
@@ -1120,6 +1139,33 @@ class LikewiseService:
             target,
             '/likewise.api.v1.LikewiseService/GetOriginal',
             likewise_dot_api_dot_v1_dot_api__pb2.GetOriginalRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HighlightDocument(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/HighlightDocument',
+            likewise_dot_api_dot_v1_dot_api__pb2.HighlightDocumentRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
             options,
             channel_credentials,

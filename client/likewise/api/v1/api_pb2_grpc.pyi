@@ -45,6 +45,11 @@ class LikewiseServiceStub:
     """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
     GetOriginal: _grpc.UnaryStreamMultiCallable[_api_pb2.GetOriginalRequest, _api_pb2.Part]
     """The file as it was uploaded."""
+    HighlightDocument: _grpc.UnaryStreamMultiCallable[_api_pb2.HighlightDocumentRequest, _api_pb2.Part]
+    """The document's file with these sentences highlighted. Nothing is stored. A PDF or a picture comes back as a PDF,
+    and a Word file as a Word file. Anything else, and a file that cannot take the highlights, comes back as a page of
+    HTML, which starts with `<!doctype html>`.
+    """
     ListScans: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListScansRequest, _api_pb2.Scans]
     """Those that are being read, and those that ended in the last day. Oldest first."""
     GetTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetTopicsRequest, _api_pb2.TopicModel]
@@ -212,6 +217,17 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_api_pb2.Part]:
         """The file as it was uploaded."""
+
+    @_abc_1.abstractmethod
+    def HighlightDocument(
+        self,
+        request: _api_pb2.HighlightDocumentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """The document's file with these sentences highlighted. Nothing is stored. A PDF or a picture comes back as a PDF,
+        and a Word file as a Word file. Anything else, and a file that cannot take the highlights, comes back as a page of
+        HTML, which starts with `<!doctype html>`.
+        """
 
     @_abc_1.abstractmethod
     def ListScans(

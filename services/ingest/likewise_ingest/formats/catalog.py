@@ -65,10 +65,14 @@ class Format(NamedTuple):
     is_text: bool = False  # if so, its suffix is enough. If not, its suffix is a promise that the content must keep.
     advice: str = "Save its text as PDF, DOCX or plain text."
     scanner: str = ""  # reads one page by OCR. If there is one, the reader also takes what it has found.
+    highlighter: str = ""  # writes highlights into the file. Without one, they are shown on a page of HTML.
 
 
 def _picture(name: str, start: bytes, suffixes: str) -> Format:
-    return Format(name, _starts(start), "scans.pictures:read_picture", suffixes, scanner="scans.pictures:scan_page")
+    scanner, highlighter = "scans.pictures:scan_page", "highlights.pdf:marked_picture"
+    return Format(
+        name, _starts(start), "scans.pictures:read_picture", suffixes, scanner=scanner, highlighter=highlighter
+    )
 
 
 _OPEN_DOCUMENT = r"application/vnd\.oasis\.opendocument\."
@@ -85,7 +89,13 @@ _SUBRIP = r"\d+\s+\d+:\d\d?:\d\d?[,.]\d+ *-->"
 
 # The first whose test a file passes is its format.
 FORMATS = (
-    Format("a Word document", _zipped("word/"), "formats.docx.reading:read_docx", ".docx .docm .dotx .dotm"),
+    Format(
+        "a Word document",
+        _zipped("word/"),
+        "formats.docx.reading:read_docx",
+        ".docx .docm .dotx .dotm",
+        highlighter="highlights.docx:marked_docx",
+    ),
     Format("a PowerPoint presentation", _zipped("ppt/"), "formats.pptx:read_pptx", ".pptx .pptm .ppsx"),
     Format("an OpenDocument text", _zipped(_OPEN_DOCUMENT + "text"), "formats.odt.reading:read_odt", ".odt .ott"),
     Format("an EPUB book", _zipped(r"meta-inf/container\.xml"), "formats.epub:read_epub", ".epub"),
@@ -108,7 +118,14 @@ FORMATS = (
     Format("a 7-Zip archive", _starts(rb"7z\xbc\xaf"), advice=_UNPACK),
     Format("a RAR archive", _starts(rb"Rar!\x1a"), advice=_UNPACK),
     Format("a compressed archive", _starts(rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd"), advice=_UNPACK),
-    Format("a PDF", _starts(_PDF), "formats.pdf.reading:read_pdf", ".pdf", scanner="formats.pdf.reading:scan_page"),
+    Format(
+        "a PDF",
+        _starts(_PDF),
+        "formats.pdf.reading:read_pdf",
+        ".pdf",
+        scanner="formats.pdf.reading:scan_page",
+        highlighter="highlights.pdf:marked_pdf",
+    ),
     _picture("a PNG picture", rb"\x89PNG\r\n", ".png"),
     _picture("a JPEG picture", rb"\xff\xd8\xff", ".jpg .jpeg"),
     _picture("a TIFF picture", rb"II[*+]\x00|MM\x00[*+]", ".tif .tiff"),

@@ -29,12 +29,24 @@ class Part:
         name = name or next((link.target for link in _links(archive, "").values() if link.kind == "officeDocument"), "")
         if not name:
             raise Refusal(DAMAGED)
-        self.root: Element = parse_xml(_STRICT.sub(_USUAL, archive.read(name)))
+        self.name, xml = name, archive.read(name)
+        self._strict_names = {found.expand(_USUAL): found[0] for found in _STRICT.finditer(xml)}
+        self.is_strict = bool(self._strict_names)
+        self.root: Element = parse_xml(_STRICT.sub(_USUAL, xml) if self.is_strict else xml)
         self.links = _links(archive, name)
+        self._by_kind: dict[str, Part | None] = {}
 
     def of_kind(self, kind: str) -> "Part | None":
-        targets = (link.target for link in self.links.values() if link.kind == kind and link.target in self.archive)
-        return next((Part(self.archive, target) for target in targets), None)
+        if kind not in self._by_kind:
+            targets = (link.target for link in self.links.values() if link.kind == kind and link.target in self.archive)
+            self._by_kind[kind] = next((Part(self.archive, target) for target in targets), None)
+        return self._by_kind[kind]
+
+    def in_own_dialect(self, xml: bytes) -> bytes:
+        """With the namespaces that this part had in its file."""
+        for usual, strict in self._strict_names.items():
+            xml = xml.replace(b'"%s"' % usual, b'"%s"' % strict)
+        return xml
 
     def target(self, link_id: str | None) -> str | None:
         """The name of the member that one of its links points to, if the archive has it."""
@@ -42,9 +54,14 @@ class Part:
         return link.target if link and link.target in self.archive else None
 
 
-def _links(archive: Archive, source: str) -> dict[str, Link]:
+def links_name(source: str) -> str:
+    """The name of the member that lists the links of this one."""
     folder, name = posixpath.split(source)
-    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    return posixpath.join(folder, "_rels", f"{name}.rels")
+
+
+def _links(archive: Archive, source: str) -> dict[str, Link]:
+    listing = links_name(source)
     return {
         link.get("Id"): Link(link.get("Type", "").rpartition("/")[2], archive.linked(source, link.get("Target", "")))
         for link in (archive.xml(listing) if listing in archive else ())

@@ -3,10 +3,11 @@
 import io
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import islice
 
 import numpy as np
+import pypdfium2
 from PIL import Image, ImageOps, ImageSequence
 
 from likewise_ingest.formats.pdf.assembly import Assembly
@@ -50,6 +51,27 @@ def scan_page(data: bytes, number: int) -> str:
     from likewise_ingest.scans.ocr import recognize
 
     return recognize(pixels, bounds)
+
+
+def as_pdf(data: bytes) -> bytes:
+    """The same pages, each of the size at which it was read."""
+    with _opened(data) as file, closing(pypdfium2.PdfDocument.new()) as document:
+        for page in _pages(file):
+            bounds, shown = _bounds(page), ImageOps.exif_transpose(page)
+            is_coloured = Image.getmodebase(shown.mode) != "L" and not shown.has_transparency_data
+            shown = shown.convert("RGB") if is_coloured else _grey(shown)
+            picture = pypdfium2.PdfImage.new(document)
+            if file.format in ("JPEG", "MPO"):  # a photo would be many times larger without its compression
+                shown.save(packed := io.BytesIO(), "JPEG", quality=92)
+                picture.load_jpeg(packed, inline=True)
+            else:
+                picture.set_bitmap(pypdfium2.PdfBitmap.from_pil(shown))
+            picture.set_matrix(pypdfium2.PdfMatrix().scale(bounds.width, bounds.height))
+            with closing(document.new_page(bounds.width, bounds.height)) as sheet:
+                sheet.insert_obj(picture)
+                sheet.gen_content()
+        document.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 @contextmanager

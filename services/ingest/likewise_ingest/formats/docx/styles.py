@@ -24,7 +24,7 @@ _ALIGNMENTS: dict[str, Shift] = {"superscript": "raised", "subscript": "lowered"
 _BODY_LEVEL = "9"
 _COLOUR = re.compile("[0-9A-Fa-f]{6}")
 # White marks nothing, and black blots out.
-_HIGHLIGHTS = {pen.in_word: name for name, pen in PENS.items()} | {
+HIGHLIGHTS = {pen.in_word: name for name, pen in PENS.items()} | {
     "blue": "blue",
     "darkBlue": "dark blue",
     "darkCyan": "dark turquoise",
@@ -136,7 +136,7 @@ def _settings(properties: Element | None) -> dict[str, str]:
 
 
 def _highlight(settings: dict[str, str]) -> str:
-    if name := _HIGHLIGHTS.get(settings.get("highlight", "")):
+    if name := HIGHLIGHTS.get(settings.get("highlight", "")):
         return name
     if not _COLOUR.fullmatch(shading := settings.get("shd", "")):
         return ""

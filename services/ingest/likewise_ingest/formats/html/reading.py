@@ -45,7 +45,7 @@ def read_page(data: bytes) -> Reading:
 
 def page_reading(html: str, sheets: Sheets | None = None) -> Reading:
     """Only the main content, if the page comes from a site."""
-    page = _parse(html, sheets)
+    page = parse_page(html, sheets)
     walk = _Walk(page, is_on_site=True)
     links = page.select('a[href]:not([href=""], [href^="#"])')
     paragraphs = main_content(page, walk.paragraphs) if len(links) >= _SITE_LINKS else walk.paragraphs
@@ -54,10 +54,10 @@ def page_reading(html: str, sheets: Sheets | None = None) -> Reading:
 
 def html_paragraphs(html: str, sheets: Sheets | None = None) -> list[Paragraph]:
     """All of the HTML inside another format."""
-    return _Walk(_parse(html, sheets), is_on_site=False).paragraphs
+    return _Walk(parse_page(html, sheets), is_on_site=False).paragraphs
 
 
-def _parse(html: str, sheets: Sheets | None) -> Document:
+def parse_page(html: str, sheets: Sheets | None = None) -> Document:
     """As browsers do, which also flatten what is nested over 512 levels deep."""
     check_count(sum(1 for _ in islice(_TAG.finditer(html), MAX_TAGS + 1)), MAX_TAGS, "tags")
     page = turbohtml.parse(html, positions=False, scripting=True)

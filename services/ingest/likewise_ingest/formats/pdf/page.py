@@ -31,12 +31,7 @@ class Page:
 
     def __init__(self, document: pypdfium2.PdfDocument, number: int) -> None:
         page = document[number - 1]
-        if not Rect(*page.get_bbox()).area:  # its crop box lies off the page, and viewers then ignore it
-            page.set_cropbox(*page.get_mediabox())
-            page.set_rotation(page.get_rotation())  # which makes PDFium measure it again
-        if not Rect(*page.get_bbox()).area:
-            raise pypdfium2.PdfiumError("The page has no size.")
-        self.sheet = Sheet(number, Rect(*page.get_bbox()), page.get_rotation())
+        self.sheet = sheet_of(page, number)
         self.annotations = Annotations(page)
         if self.annotations.merge_drawn():
             page.close()
@@ -102,6 +97,15 @@ class Page:
     def _in_force(self, words: list[Word]) -> list[Word]:
         marks = [_through(rect, words[0].frame) for rect in self.annotations.strike_outs if words]
         return without_struck(words, self.strokes, marks)
+
+
+def sheet_of(page: pypdfium2.PdfPage, number: int) -> Sheet:
+    if not Rect(*page.get_bbox()).area:  # its crop box lies off the page, and viewers then ignore it
+        page.set_cropbox(*page.get_mediabox())
+        page.set_rotation(page.get_rotation())  # which makes PDFium measure it again
+    if not Rect(*page.get_bbox()).area:
+        raise pypdfium2.PdfiumError("The page has no size.")
+    return Sheet(number, Rect(*page.get_bbox()), page.get_rotation())
 
 
 def _through(rect: Rect, frame: Frame) -> Stroke:

@@ -21,7 +21,7 @@ def read_pdf(data: bytes, scanned: Scanned) -> Reading:
     """Raises NeedsOcr with the pages that must be in `scanned` first."""
     assembly, findings = Assembly(), Findings(scanned)
     waiting, hiding, losing, huge = [], [], [], []
-    with _opened(data) as document:
+    with opened_pdf(data) as document:
         has_attachments = document.count_attachments() > 0
         for number in range(1, len(document) + 1):
             with closing(Page(document, number)) as page:
@@ -50,12 +50,12 @@ def read_pdf(data: bytes, scanned: Scanned) -> Reading:
 def scan_page(data: bytes, number: int) -> str:
     from likewise_ingest.scans.ocr import recognize
 
-    with _opened(data) as document, closing(Page(document, number)) as page:
+    with opened_pdf(data) as document, closing(Page(document, number)) as page:
         return recognize(page.picture(OCR_PIXELS), page.sheet.bounds)
 
 
 @contextmanager
-def _opened(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
+def opened_pdf(data: bytes) -> Iterator[pypdfium2.PdfDocument]:
     # PDFium would make what it can of half a file, and the rest would be lost without a word.
     if data.rfind(b"%%EOF") < max(0, data.rfind(b"endobj")):
         raise Refusal(_DAMAGED)
