@@ -78,7 +78,9 @@ def _message(model: Model, before: str) -> Iterator[str]:
         yield from (f"  reserved {number};" for number in sorted(used - fields.keys()))
         for number, field in fields.items():
             yield from _comment(field.description, "  ")
-            yield f"  {'optional ' if _is_optional(field) else ''}{_declaration(field)} = {number};"
+            # Adding `optional` to a field would change the code that programs were compiled against.
+            was_plain = f"\n  {_declaration(field)} = {number};" in before
+            yield f"  {'optional ' if _is_optional(field) and not was_plain else ''}{_declaration(field)} = {number};"
         yield "}"
 
 

@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 
 from likewise import Client
-from likewise.types import DocumentWithContent, Example
+from likewise.types import Example, Match
 from likewise_cli.collection import Collection
 from likewise_cli.console import progress_bars, warn
 from likewise_cli.files import Files, read_bytes, read_text
-from likewise_cli.matching import match
 from likewise_common.errors import InvalidError, TooLargeError, quoted
+
+_SHOWN_CHARACTERS = 300
 
 
 def upload(client: Client, files: Files) -> Collection:
@@ -44,14 +45,17 @@ def read_examples(collection: Collection, files: Mapping[str, Path]) -> dict[str
     for name, file in files.items():
         if name not in collection.ids:
             raise InvalidError(f"The document of the example {file} could not be read. Mend it, or drop the example.")
-        pasted = read_text(file)
-        document = collection.client.get_document(collection.id, collection.ids[name])
-        sentences, misses = match(pasted, parts_of(document))
-        for miss in misses:
-            found = f"matches {miss.places} places in" if miss.places else "matches no sentence of"
-            warn(f"{file}, line {miss.line}: {quoted(miss.text)} {found} {name}, and is skipped.")
-        if sentences or not pasted.strip():  # a blank example says "nothing here"
-            examples[name] = Example(document=document.id, sentences=sentences)
+        pasted, document = read_text(file), collection.ids[name]
+        if not pasted.strip():  # a blank example says "nothing here"
+            examples[name] = Example(document=document, sentences=[])
+            continue
+        found = collection.patiently(collection.client.match_quotes, document=document, quotes=[pasted])
+        if found.mistake:
+            raise InvalidError(f"{file}: {found.mistake}")
+        for match in found.matches:
+            _tell(file, name, match)
+        if found.sentences:
+            examples[name] = Example(document=document, sentences=found.sentences)
         else:
             warn(f"{file} selects no sentence of {name}, and is skipped.")
     if files and not any(example.sentences for example in examples.values()):
@@ -59,15 +63,15 @@ def read_examples(collection: Collection, files: Mapping[str, Path]) -> dict[str
     return examples
 
 
-def parts_of(document: DocumentWithContent) -> list[tuple[str, int | None]]:
-    """Its sentences with their indexes, and with None what lies between them: headings and speakers' labels."""
-    parts: list[tuple[str, int | None]] = []
-    end = 0
-    for sentence in document.sentences:
-        parts += [(line, None) for line in document.text[end : sentence.start].splitlines() if line.strip()]
-        parts.append((sentence.text, sentence.index))
-        end = sentence.end
-    return [*parts, (document.text[end:], None)]
+def _tell(file: Path, name: str, match: Match) -> None:
+    """Whatever was not found word for word."""
+    line = f"{file}, line {match.line}: {quoted(match.text)}"
+    if match.outcome == "reworded":
+        taken = " and ".join(quoted(sentence.text, _SHOWN_CHARACTERS) for sentence in match.sentences)
+        warn(f"{line} is taken to mean {taken} in {name}.", "note")
+    elif not match.sentences:
+        found = f"matches {match.places} places in" if match.places else "matches no sentence of"
+        warn(f"{line} {found} {name}, and is skipped.")
 
 
 def _survey(documents: Mapping[str, Path]) -> tuple[bytes, dict[str, Path | bytes]]:

@@ -34,8 +34,21 @@ class Operations(Transport):
             Call("GET", "/v1/collections/{collection}", ids={"collection": collection}), types.CollectionWithState
         )
 
+    def update_collection(self, collection: str, *, name: str, idempotency_key: str | None = None) -> types.Collection:
+        """Renames it."""
+        return self._reply(
+            Call(
+                "PATCH",
+                "/v1/collections/{collection}",
+                ids={"collection": collection},
+                body={"name": name},
+                idempotency_key=idempotency_key,
+            ),
+            types.Collection,
+        )
+
     def delete_collection(self, collection: str) -> None:
-        """Deletes its documents, analysis, topic models, intents and jobs too."""
+        """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
         self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
 
     def export_collection(self, collection: str, *, originals: bool | None = None) -> Iterator[bytes]:
@@ -157,7 +170,7 @@ class Operations(Transport):
         """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
 
         Sentence indexes may have moved, so the new document has a new id, unless name and content are
-        unchanged.
+        unchanged. Examples and verdicts are carried over where their sentences are still there.
 
         text: Plain text, kept exactly.
 
@@ -181,7 +194,7 @@ class Operations(Transport):
         )
 
     def delete_document(self, collection: str, document: str) -> None:
-        """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+        """Deletes its analysis too. Intents lose its example and the verdicts on it, go on, and say so."""
         self._send(
             Call(
                 "DELETE",
@@ -270,11 +283,14 @@ class Operations(Transport):
         self,
         collection: str,
         *,
+        name: str | None = None,
         examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         query: str | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
+
+        name: It need not be unique. In a change, null removes it.
 
         examples: One per document. With none, summaries are generic.
 
@@ -285,7 +301,7 @@ class Operations(Transport):
                 "POST",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
-                body={"examples": examples, "query": query},
+                body={"name": name, "examples": examples, "query": query},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -312,7 +328,7 @@ class Operations(Transport):
         )
 
     def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
-        """A revision never changes.
+        """A revision changes only to lose what a deleted document gave it.
 
         revision: The latest by default.
         """
@@ -331,6 +347,7 @@ class Operations(Transport):
         collection: str,
         intent: str,
         *,
+        name: str | Unset | None = UNSET,
         examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
         query: str | Unset | None = UNSET,
         paql: str | Unset | None = UNSET,
@@ -339,6 +356,8 @@ class Operations(Transport):
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision.
+
+        name: It need not be unique. In a change, null removes it.
 
         examples: One per document. With none, summaries are generic.
 
@@ -356,7 +375,14 @@ class Operations(Transport):
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
-                body={"examples": examples, "query": query, "paql": paql, "method": method, "topic_model": topic_model},
+                body={
+                    "name": name,
+                    "examples": examples,
+                    "query": query,
+                    "paql": paql,
+                    "method": method,
+                    "topic_model": topic_model,
+                },
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -372,8 +398,21 @@ class Operations(Transport):
             )
         )
 
+    def export_intent(self, collection: str, intent: str) -> types.IntentFile:
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/export",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.IntentFile,
+        )
+
     def get_report(self, collection: str, intent: str) -> types.Report:
-        """How far the intent's examples can be trusted, and which document to summarize next."""
+        """How far the intent's examples can be trusted, and which of this collection's documents to summarize
+        next.
+        """
         return self._reply(
             Call(
                 "GET",
@@ -381,6 +420,24 @@ class Operations(Transport):
                 ids={"collection": collection, "intent": intent},
             ),
             types.Report,
+        )
+
+    def match_quotes(
+        self, collection: str, document: str, *, quotes: Sequence[str], idempotency_key: str | None = None
+    ) -> types.Matches:
+        """Shows what quotes would come to as an example, and keeps nothing.
+
+        quotes: Passages of the document, or your own words.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents/{document}/matches",
+                ids={"collection": collection, "document": document},
+                body={"quotes": quotes},
+                idempotency_key=idempotency_key,
+            ),
+            types.Matches,
         )
 
     def add_feedback(
@@ -771,6 +828,133 @@ class Operations(Transport):
             )
         )
 
+    def create_saved_intent(
+        self,
+        *,
+        notice: str | None = None,
+        name: str | None = None,
+        query: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        feedback: Sequence[types.StoredVerdict | Mapping[str, Any]] | None = None,
+        paql: str | None = None,
+        edited: bool | None = None,
+        method: str | None = None,
+        topic_model: types.PackedTopicModel | Mapping[str, Any] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is
+        deleted.
+
+        It works on any of your collections, and outlives them. The body may be any intent's export.
+
+        notice: For whoever opens the file. It is not kept.
+
+        examples: A `document` may be in any of your collections, and is copied.
+
+        feedback: Oldest first, with those that later ones overruled.
+
+        edited: false says that `paql` was generated, and is to be generated again.
+
+        method: The method that your PaQL was written for.
+
+        topic_model: If the PaQL reads topics. Without one, topics are learned from the examples' documents.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/intents",
+                body={
+                    "notice": notice,
+                    "name": name,
+                    "query": query,
+                    "examples": examples,
+                    "feedback": feedback,
+                    "paql": paql,
+                    "edited": edited,
+                    "method": method,
+                    "topic_model": topic_model,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def list_saved_intents(self, *, page_size: int | None = None, after: str | None = None) -> Iterator[types.Intent]:
+        """Each at its latest revision, oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
+        """
+        return self._items(
+            Call("GET", "/v1/intents", query={"limit": page_size, "after": after}), types.Intent, "intents"
+        )
+
+    def get_saved_intent(self, saved_intent: str, *, revision: int | None = None) -> types.Intent:
+        """Its examples' text is in its export.
+
+        revision: The latest by default.
+        """
+        return self._reply(
+            Call("GET", "/v1/intents/{saved_intent}", ids={"saved_intent": saved_intent}, query={"revision": revision}),
+            types.Intent,
+        )
+
+    def update_saved_intent(
+        self,
+        saved_intent: str,
+        *,
+        name: str | Unset | None = UNSET,
+        examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
+        query: str | Unset | None = UNSET,
+        paql: str | Unset | None = UNSET,
+        method: str | Unset | None = UNSET,
+        topic_model: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision. The text of an example that is left out of `examples` is deleted.
+
+        name: It need not be unique. In a change, null removes it.
+
+        examples: One per document. With none, summaries are generic.
+
+        query: A question, or some words, that summaries should answer. In a change, null removes it.
+
+        paql: Your own PaQL, for every document. null goes back to the generated one.
+
+        method: The method that your PaQL was written for, which summaries then use by default. It goes when the
+        PaQL does.
+
+        topic_model: Moves the intent to this version of the topic model.
+        """
+        return self._reply(
+            Call(
+                "PATCH",
+                "/v1/intents/{saved_intent}",
+                ids={"saved_intent": saved_intent},
+                body={
+                    "name": name,
+                    "examples": examples,
+                    "query": query,
+                    "paql": paql,
+                    "method": method,
+                    "topic_model": topic_model,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def delete_saved_intent(self, saved_intent: str) -> None:
+        """Deletes the text that it holds, and the jobs that used it."""
+        self._send(Call("DELETE", "/v1/intents/{saved_intent}", ids={"saved_intent": saved_intent}))
+
+    def export_saved_intent(self, saved_intent: str) -> types.IntentFile:
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+        return self._reply(
+            Call("GET", "/v1/intents/{saved_intent}/export", ids={"saved_intent": saved_intent}), types.IntentFile
+        )
+
     def get_usage(self, *, since: str | None = None) -> types.Usage:
         """The limits of the key's tenant, what it stores, and its calls by day.
 
@@ -914,8 +1098,23 @@ class AsyncOperations(AsyncTransport):
             Call("GET", "/v1/collections/{collection}", ids={"collection": collection}), types.CollectionWithState
         )
 
+    async def update_collection(
+        self, collection: str, *, name: str, idempotency_key: str | None = None
+    ) -> types.Collection:
+        """Renames it."""
+        return await self._reply(
+            Call(
+                "PATCH",
+                "/v1/collections/{collection}",
+                ids={"collection": collection},
+                body={"name": name},
+                idempotency_key=idempotency_key,
+            ),
+            types.Collection,
+        )
+
     async def delete_collection(self, collection: str) -> None:
-        """Deletes its documents, analysis, topic models, intents and jobs too."""
+        """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
         await self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
 
     def export_collection(self, collection: str, *, originals: bool | None = None) -> AsyncIterator[bytes]:
@@ -1037,7 +1236,7 @@ class AsyncOperations(AsyncTransport):
         """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
 
         Sentence indexes may have moved, so the new document has a new id, unless name and content are
-        unchanged.
+        unchanged. Examples and verdicts are carried over where their sentences are still there.
 
         text: Plain text, kept exactly.
 
@@ -1061,7 +1260,7 @@ class AsyncOperations(AsyncTransport):
         )
 
     async def delete_document(self, collection: str, document: str) -> None:
-        """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+        """Deletes its analysis too. Intents lose its example and the verdicts on it, go on, and say so."""
         await self._send(
             Call(
                 "DELETE",
@@ -1150,11 +1349,14 @@ class AsyncOperations(AsyncTransport):
         self,
         collection: str,
         *,
+        name: str | None = None,
         examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         query: str | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
+
+        name: It need not be unique. In a change, null removes it.
 
         examples: One per document. With none, summaries are generic.
 
@@ -1165,7 +1367,7 @@ class AsyncOperations(AsyncTransport):
                 "POST",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
-                body={"examples": examples, "query": query},
+                body={"name": name, "examples": examples, "query": query},
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -1192,7 +1394,7 @@ class AsyncOperations(AsyncTransport):
         )
 
     async def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
-        """A revision never changes.
+        """A revision changes only to lose what a deleted document gave it.
 
         revision: The latest by default.
         """
@@ -1211,6 +1413,7 @@ class AsyncOperations(AsyncTransport):
         collection: str,
         intent: str,
         *,
+        name: str | Unset | None = UNSET,
         examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
         query: str | Unset | None = UNSET,
         paql: str | Unset | None = UNSET,
@@ -1219,6 +1422,8 @@ class AsyncOperations(AsyncTransport):
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision.
+
+        name: It need not be unique. In a change, null removes it.
 
         examples: One per document. With none, summaries are generic.
 
@@ -1236,7 +1441,14 @@ class AsyncOperations(AsyncTransport):
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
-                body={"examples": examples, "query": query, "paql": paql, "method": method, "topic_model": topic_model},
+                body={
+                    "name": name,
+                    "examples": examples,
+                    "query": query,
+                    "paql": paql,
+                    "method": method,
+                    "topic_model": topic_model,
+                },
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
@@ -1252,8 +1464,21 @@ class AsyncOperations(AsyncTransport):
             )
         )
 
+    async def export_intent(self, collection: str, intent: str) -> types.IntentFile:
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/export",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.IntentFile,
+        )
+
     async def get_report(self, collection: str, intent: str) -> types.Report:
-        """How far the intent's examples can be trusted, and which document to summarize next."""
+        """How far the intent's examples can be trusted, and which of this collection's documents to summarize
+        next.
+        """
         return await self._reply(
             Call(
                 "GET",
@@ -1261,6 +1486,24 @@ class AsyncOperations(AsyncTransport):
                 ids={"collection": collection, "intent": intent},
             ),
             types.Report,
+        )
+
+    async def match_quotes(
+        self, collection: str, document: str, *, quotes: Sequence[str], idempotency_key: str | None = None
+    ) -> types.Matches:
+        """Shows what quotes would come to as an example, and keeps nothing.
+
+        quotes: Passages of the document, or your own words.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents/{document}/matches",
+                ids={"collection": collection, "document": document},
+                body={"quotes": quotes},
+                idempotency_key=idempotency_key,
+            ),
+            types.Matches,
         )
 
     async def add_feedback(
@@ -1649,6 +1892,135 @@ class AsyncOperations(AsyncTransport):
                 ids={"collection": collection, "job": job},
                 query={"format": format, "order": order, "examples": examples},
             )
+        )
+
+    async def create_saved_intent(
+        self,
+        *,
+        notice: str | None = None,
+        name: str | None = None,
+        query: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        feedback: Sequence[types.StoredVerdict | Mapping[str, Any]] | None = None,
+        paql: str | None = None,
+        edited: bool | None = None,
+        method: str | None = None,
+        topic_model: types.PackedTopicModel | Mapping[str, Any] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is
+        deleted.
+
+        It works on any of your collections, and outlives them. The body may be any intent's export.
+
+        notice: For whoever opens the file. It is not kept.
+
+        examples: A `document` may be in any of your collections, and is copied.
+
+        feedback: Oldest first, with those that later ones overruled.
+
+        edited: false says that `paql` was generated, and is to be generated again.
+
+        method: The method that your PaQL was written for.
+
+        topic_model: If the PaQL reads topics. Without one, topics are learned from the examples' documents.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/intents",
+                body={
+                    "notice": notice,
+                    "name": name,
+                    "query": query,
+                    "examples": examples,
+                    "feedback": feedback,
+                    "paql": paql,
+                    "edited": edited,
+                    "method": method,
+                    "topic_model": topic_model,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def list_saved_intents(
+        self, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Intent]:
+        """Each at its latest revision, oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
+        """
+        return self._items(
+            Call("GET", "/v1/intents", query={"limit": page_size, "after": after}), types.Intent, "intents"
+        )
+
+    async def get_saved_intent(self, saved_intent: str, *, revision: int | None = None) -> types.Intent:
+        """Its examples' text is in its export.
+
+        revision: The latest by default.
+        """
+        return await self._reply(
+            Call("GET", "/v1/intents/{saved_intent}", ids={"saved_intent": saved_intent}, query={"revision": revision}),
+            types.Intent,
+        )
+
+    async def update_saved_intent(
+        self,
+        saved_intent: str,
+        *,
+        name: str | Unset | None = UNSET,
+        examples: Sequence[types.Example | Mapping[str, Any]] | Unset | None = UNSET,
+        query: str | Unset | None = UNSET,
+        paql: str | Unset | None = UNSET,
+        method: str | Unset | None = UNSET,
+        topic_model: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision. The text of an example that is left out of `examples` is deleted.
+
+        name: It need not be unique. In a change, null removes it.
+
+        examples: One per document. With none, summaries are generic.
+
+        query: A question, or some words, that summaries should answer. In a change, null removes it.
+
+        paql: Your own PaQL, for every document. null goes back to the generated one.
+
+        method: The method that your PaQL was written for, which summaries then use by default. It goes when the
+        PaQL does.
+
+        topic_model: Moves the intent to this version of the topic model.
+        """
+        return await self._reply(
+            Call(
+                "PATCH",
+                "/v1/intents/{saved_intent}",
+                ids={"saved_intent": saved_intent},
+                body={
+                    "name": name,
+                    "examples": examples,
+                    "query": query,
+                    "paql": paql,
+                    "method": method,
+                    "topic_model": topic_model,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    async def delete_saved_intent(self, saved_intent: str) -> None:
+        """Deletes the text that it holds, and the jobs that used it."""
+        await self._send(Call("DELETE", "/v1/intents/{saved_intent}", ids={"saved_intent": saved_intent}))
+
+    async def export_saved_intent(self, saved_intent: str) -> types.IntentFile:
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+        return await self._reply(
+            Call("GET", "/v1/intents/{saved_intent}/export", ids={"saved_intent": saved_intent}), types.IntentFile
         )
 
     async def get_usage(self, *, since: str | None = None) -> types.Usage:

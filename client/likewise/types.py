@@ -179,10 +179,54 @@ class TopicModel(Model):
     topics: list[Topic]
 
 
-class Example(Model):
+class Layout(Model):
+    """How an exported text was divided, so that no server divides it otherwise."""
+
     document: str
-    sentences: list[int]
-    """Indexes of the sentences that belong in the document's summary. None at all means \"nothing here\"."""
+    """The id that it had."""
+    language: str
+    sentences: str
+    """Where each starts and ends, in code points, as in `0-45 46-90`."""
+    headings: str
+
+
+class Example(Model):
+    """A `document` or a `text`, with `sentences`, `quotes` or a `summary`. With none it says \"nothing here\"."""
+
+    document: str | None = None
+    name: str | None = None
+    """For a `text`."""
+    sentences: list[int] | None = None
+    """Indexes of the sentences that belong in the document's summary."""
+    quotes: list[str] | None = None
+    """Passages of the document, which may be lightly reworded."""
+    summary: str | None = None
+    """What matters in the document, in your own words."""
+    text: str | None = None
+    """Plain text. It becomes a document of the intent's collection, or is held by a saved intent."""
+    layout: Layout | None = None
+    """An export gives it with a `text`. Leave it out if you change that."""
+
+
+class MatchedSentence(Model):
+    index: int
+    text: str
+
+
+class Match(Model):
+    """What a stretch of an example's `quotes` or `summary` came to."""
+
+    document: str
+    quote: int
+    """Which of the quotes it is in, from 0."""
+    line: int
+    """The line of that quote, or of the summary, on which it begins, from 1."""
+    text: str
+    outcome: str
+    """One of `quoted`, `reworded`, `ambiguous`, `unsupported`. The last two are skipped."""
+    places: int
+    """How often the document has these very words."""
+    sentences: list[MatchedSentence]
 
 
 class Verdict(Model):
@@ -200,10 +244,18 @@ class Verdict(Model):
 
 class Intent(Model):
     id: str
+    name: str | None = None
     revision: int
     examples: list[Example]
+    """Each as a `document` and its `sentences`."""
+    matches: list[Match]
+    """What each quote or line came to. Only in the reply to the call that gave them."""
     missing_examples: list[str]
-    """The examples' documents that have been deleted or replaced. Update the examples before the next summary."""
+    """Deleted or replaced documents, without whose examples it goes on. Setting the examples empties this."""
+    warnings: list[str]
+    """What was skipped or lost, or looks like a mistake."""
+    notice: str | None = None
+    """A saved intent says here that it holds its examples' documents."""
     query: str | None = None
     feedback: list[Verdict]
     """The verdicts in force, oldest first."""
@@ -225,6 +277,48 @@ class Intents(Model):
     intents: list[Intent]
 
 
+class StoredVerdict(Model):
+    id: str
+    accepted: bool
+    text: str
+    concept: str | None = None
+    document: str | None = None
+    index: int | None = None
+    revision: int
+
+
+class PackedTopicModel(Model):
+    """Its lists are joined by spaces, so that each takes one line."""
+
+    version: int
+    topic_count: int
+    stems: str
+    spellings: str
+    counts: str
+    topic_words: str
+    """Topics by stems, as little-endian 32-bit floats in Base64."""
+
+
+class IntentFile(Model):
+    """An export has all of these. A new intent needs only some of `name`, `query` and `examples`."""
+
+    notice: str | None = None
+    """For whoever opens the file. It is not kept."""
+    name: str | None = None
+    query: str | None = None
+    examples: list[Example] | None = None
+    """A `document` may be in any of your collections, and is copied."""
+    feedback: list[StoredVerdict] | None = None
+    """Oldest first, with those that later ones overruled."""
+    paql: str | None = None
+    edited: bool | None = None
+    """false says that `paql` was generated, and is to be generated again."""
+    method: str | None = None
+    """The method that your PaQL was written for."""
+    topic_model: PackedTopicModel | None = None
+    """If the PaQL reads topics. Without one, topics are learned from the examples' documents."""
+
+
 class Agreement(Model):
     """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and
     else 0.
@@ -243,6 +337,14 @@ class Report(Model):
     """How much the intent will find, in plain words."""
     next_document: str | None = None
     """The document whose summary is most in doubt, and so the most useful as a further example."""
+
+
+class Matches(Model):
+    sentences: list[int]
+    """The indexes of all that they come to."""
+    matches: list[Match]
+    mistake: str | None = None
+    """Why they would be refused as an example."""
 
 
 class SentenceRef(Model):
@@ -505,7 +607,7 @@ class Usage(Model):
     collection_count: int
     document_count: int
     size: int
-    """The bytes that count against `storage_mb`."""
+    """The bytes that count against `storage_mb`: those of documents and of saved intents."""
     counts: list[Count]
 
 

@@ -54,7 +54,8 @@ class Accounts:
                 self.tenants.forget(id_)
 
     def _purge(self, tenant: str) -> None:
-        for collection in self._backend.ingest.ListCollections(ListCollectionsRequest(tenant=tenant)).collections:
+        everything = ListCollectionsRequest(tenant=tenant, with_homes=True)
+        for collection in self._backend.ingest.ListCollections(everything).collections:
             with suppress(NotFoundError):  # another replica was quicker
                 self.delete_collection(CollectionRef(tenant=tenant, id=collection.id))
 

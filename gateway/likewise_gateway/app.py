@@ -31,6 +31,7 @@ from likewise_gateway.routes import (
     intents,
     jobs,
     page,
+    saved_intents,
     scans,
     summaries,
     topics,
@@ -43,7 +44,7 @@ Show it a few summaries, and it summarizes the rest likewise.
 
 1. Press **Authorize** and paste an API key. `likewise serve` says where the first one is.
 2. Create a **collection** and add **documents**.
-3. Get a few documents, and create an **intent** from the indexes of the sentences that matter in them.
+3. Create an **intent** from a few of them, with quotes of the sentences that matter in each.
 4. Ask for a **summary** of any other document with that intent.
 """
 
@@ -80,7 +81,8 @@ def create_app() -> FastAPI:
     )
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    for resource in (collections, archives, documents, scans, topics, intents, feedback, summaries, jobs, usage, admin):
+    of_collections = (collections, archives, documents, scans, topics, intents, feedback, summaries, jobs)
+    for resource in (*of_collections, saved_intents, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):
         app.include_router(router)

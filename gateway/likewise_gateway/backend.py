@@ -15,7 +15,8 @@ from likewise.v1.intent_pb2_grpc import IntentServiceStub
 from likewise.v1.jobs_pb2_grpc import JobServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.errors import LikewiseError
+from likewise_common.errors import LikewiseError, NotFoundError, quoted
+from likewise_common.homes import is_saved
 
 
 class Backend:
@@ -52,6 +53,8 @@ async def _tenant(request: Request) -> str:
 
 
 async def _collection(request: Request, collection: Annotated[str, Path(description="Its id.")]) -> CollectionRef:
+    if is_saved(collection):
+        raise NotFoundError(f"There is no collection {quoted(collection)}. List the collections to see their ids.")
     return CollectionRef(tenant=request.state.tenant, id=collection)
 
 

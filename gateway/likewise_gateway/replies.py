@@ -86,6 +86,11 @@ class Replies:
         with self._database.deleting(collection.tenant) as connection:
             erase_replies(connection, in_collection(replies, collection), id_)
 
+    def erase_anywhere(self, tenant: str, id_: str) -> None:
+        """The same for what belongs to no collection."""
+        with self._database.deleting(tenant) as connection:
+            erase_replies(connection, replies.c.tenant == tenant, id_)
+
     def delete_of(self, collection: CollectionRef) -> None:
         self._delete(in_collection(replies, collection), collection.tenant)
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Annotated, TypeVar
 
 from fastapi import Depends, Query
-from pydantic import BaseModel, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
 
 MAX_INT32 = 2**31 - 1
 MAX_PAGE = 1000
+MAX_QUERY_CHARACTERS = 2_000
 _NO_NUL = r"^[^\x00]*$"  # PostgreSQL can neither store nor look for one
 
 Item = TypeVar("Item")
@@ -16,6 +17,15 @@ Id = Annotated[str, Field(min_length=1, max_length=100, pattern=_NO_NUL)]
 Name = Annotated[str, Field(min_length=1, max_length=1000, pattern=_NO_NUL)]
 Index = Annotated[int, Field(strict=True, ge=0, le=MAX_INT32)]
 Positive = Annotated[int, Field(strict=True, ge=1, le=MAX_INT32)]
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("It is blank. Ask something in words, or leave it out")
+    return text
+
+
+Question = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS), AfterValidator(_not_blank)]
 
 
 class Body(BaseModel):

@@ -74,6 +74,7 @@ def furnish(tenant):
         "collection": collection.id,
         "document": document,
         "intent": intent,
+        "saved_intent": ok(tenant.http.post("/v1/intents"))["id"],
         "job": ok(collection.post("/jobs"))["id"],
         "verdict": ok(rated)["feedback"][0]["id"],
     }

@@ -23,6 +23,8 @@ def valid_fields(operation, ids):
         "highlight_document": {"groups": [{"label": "Ferry", "sentences": [0]}]},
         "summarize_documents": {"documents": [ids["document"]]},
         "add_feedback": {"accept_sentences": [{"document": ids["document"], "index": 0}]},
+        "update_collection": {"name": "n"},
+        "match_quotes": {"quotes": ["It rains."]},
         "undo_round": {"revision": 2},
     }.get(operation.name, {})
 
@@ -88,6 +90,11 @@ def test_a_body_cannot_name_another_tenants_ids(owner, stranger):
     problem(own.post("/summaries", documents=[theirs["document"]]), 404)
     problem(own.post("/intents", examples=[{"document": theirs["document"], "sentences": [0]}]), 404)
     problem(own.post("/summaries", documents=[own.ids["note"]], intent=theirs["intent"]), 404)
+    problem(own.post("/summaries", documents=[own.ids["note"]], intent=theirs["saved_intent"]), 404)
+    problem(own.post("/jobs", intent=theirs["saved_intent"]), 404)
+    copied = {"examples": [{"document": theirs["document"], "sentences": [0]}]}
+    problem(stranger.http.post("/v1/intents", json=copied), 404)
+    assert [i["id"] for i in ok(stranger.http.get("/v1/intents"))["intents"]] == [stranger.ids["saved_intent"]]
 
 
 def test_the_admin_api_is_shut_without_an_admin_key(http):

@@ -15,8 +15,9 @@ PAIRS = [
     (collections.CollectionWithState, topics_pb2.Progress, list(collections.Collection.model_fields), []),
     (documents.Document, ingest_pb2.Document, [], ["content", "content_hash", "upload_hash"]),
     (topics.TopicModel, topics_pb2.TopicModel, [], ["encoder"]),
-    (intents.Intents, intent_pb2.ListIntentsResponse, [], []),
-    (intents.IntentChange, intent_pb2.UpdateIntentRequest, ["examples"], ["intent", "examples"]),  # which it wraps
+    (intents.Intent, intent_pb2.Intent, ["examples.layout"], ["home", "examples.content"]),
+    (intents.Matches, intent_pb2.Matches, [], []),
+    (intents.IntentChange, intent_pb2.UpdateIntentRequest, ["examples"], ["intent", "examples", "storage_limit"]),
     (intents.Report, intent_pb2.Report, [], []),
     (feedback.NewFeedback, intent_pb2.AddFeedbackRequest, [], ["intent"]),
     (summaries.Summary, intent_pb2.Summary, [], []),
@@ -36,7 +37,7 @@ def model_fields(annotation, prefix=""):
 
 
 def without(names, fields):
-    return {field for field in fields if field.partition(".")[0] not in names}
+    return {field for field in fields if not any(f"{field}.".startswith(f"{name}.") for name in names)}
 
 
 @pytest.mark.parametrize(("model", "message", "added", "internal"), PAIRS, ids=[pair[0].__name__ for pair in PAIRS])

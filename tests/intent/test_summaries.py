@@ -184,16 +184,6 @@ def test_changes_at_the_same_time_lose_none(towns):
     assert (latest["paql"], latest["examples"]) == (changes[0]["paql"], changes[1]["examples"])
 
 
-def test_an_intent_says_that_its_example_was_deleted(collection):
-    intent = collection.add_towns().intent("economy")
-    collection.summarize("eskerby", intent=intent["id"])
-    ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['ashmere']}"))
-    reply = collection.post("/summaries", documents=[collection.ids["eskerby"]], intent=intent["id"])
-    assert f"{collection.ids['ashmere']}' has been deleted" in problem(reply, 409)
-    ok(collection.patch(intent, examples=intent["examples"][1:]))
-    assert collection.summarize("eskerby", intent=intent["id"])["sentences"]
-
-
 @pytest.mark.parametrize("method", ["auto", "centroid", "lead"])
 def test_without_examples_the_count_asked_for_is_filled(collection, method):
     collection.add("four", sentences=[*FOUR, " "])

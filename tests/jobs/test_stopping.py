@@ -79,16 +79,19 @@ def test_a_deleted_document_leaves_its_jobs(collection, http, outage):
     assert 0 < now["size"] < job["size"]
 
 
-def test_results_go_with_an_example_that_they_were_learned_from(collection, http):
+def test_results_outlast_an_example_but_cease_to_quote_it(collection, http):
     example = with_notes(collection).ids["note 0"]
     intent = ok(collection.post("/intents", examples=[{"document": example, "sentences": [0]}]))["id"]
     job = ended(collection, start(collection, intent=intent))
+    before = results(collection, job)
     ok(http.delete(f"{collection.path}/documents/{example}"))
-    job = collection.get(f"/jobs/{job['id']}")
-    assert (job["state"], job["size"], results(collection, job)) == ("failed", 0, [])
-    assert "example document" in job["reason"]
-    assert "example document" in problem(http.get(f"{collection.path}/jobs/{job['id']}/export"), 409)
-    assert "example document" in problem(collection.post("/jobs", intent=intent), 409)
+    for result in before:
+        for sentence in result["summary"]["sentences"]:
+            assert sentence["why"]["example"]["document"] == example
+            sentence["why"]["example"] = None
+    assert before
+    assert results(collection, job) == before
+    assert ended(collection, start(collection, intent=intent))["state"] == "done"
 
 
 @pytest.mark.parametrize("what", ["job", "document", "intent", "collection"])

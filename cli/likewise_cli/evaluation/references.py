@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from likewise import Client
-from likewise.types import DocumentWithContent
+from likewise.types import DocumentWithContent, Match
 from likewise_cli.console import warn
 from likewise_cli.evaluation.tasks import Case, Exam, Task
 from likewise_cli.files import Files, read_text
-from likewise_cli.matching import match
-from likewise_cli.uploading import parts_of, read_examples, upload
+from likewise_cli.uploading import read_examples, upload
 from likewise_common.content import count_words
 from likewise_common.errors import InvalidError, quoted
 from likewise_common.limits import MAX_EXAMPLES
@@ -33,14 +32,15 @@ def upload_references(client: Client, files: Files, shots: int | None, every: in
         document = client.get_document(collection.id, collection.ids[name])
         sentences[name] = [sentence.text for sentence in document.sentences]
         if any(map(str.isalnum, text)):
-            cases.append(_case(name, files.references[name], text, document))
+            found = collection.patiently(client.match_quotes, document=document.id, quotes=[text])
+            cases.append(_case(name, files.references[name], text, document, found.matches))
         else:
             absent.append(name)
     if not cases:
         raise InvalidError("There is nothing to score: each reference is empty, or its document is an example.")
     if files.examples:
         given = list(read_examples(collection, files.examples).items())
-        examples = {name: example.sentences for name, example in given[:shots]}
+        examples = {name: example.sentences or [] for name, example in given[:shots]}
         tasks = [Task([case], examples, absent) for case in cases]
     else:
         tasks = leaving_each_out(cases, absent, MAX_EXAMPLES if shots is None else shots)
@@ -60,8 +60,10 @@ def leaving_each_out(cases: Sequence[Case], absent: Sequence[str], shots: int) -
     return tasks
 
 
-def _case(name: str, file: Path, text: str, document: DocumentWithContent) -> Case:
-    indexes, misses = match(text, parts_of(document))
+def _case(name: str, file: Path, text: str, document: DocumentWithContent, matches: Sequence[Match]) -> Case:
+    """Only what is quoted counts, since a score must not rest on the product's own reading of the reference."""
+    indexes = sorted({sentence.index for match in matches if match.outcome == "quoted" for sentence in match.sentences})
+    misses = [match for match in matches if match.outcome != "quoted"]
     missed = sum(count_words(miss.text) for miss in misses if not miss.places)
     if not indexes or missed > (1 - PASTED_SHARE) * count_words(text):
         return Case((name,), (text,))

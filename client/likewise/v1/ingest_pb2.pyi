@@ -708,6 +708,31 @@ class CreateCollectionRequest(_message.Message):
 Global___CreateCollectionRequest: _TypeAlias = CreateCollectionRequest  # noqa: Y015
 
 @_typing.final
+class RenameCollectionRequest(_message.Message):
+    """Asks to rename a collection."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    @_builtins.property
+    def collection(self) -> _types_pb2.CollectionRef: ...
+    def __init__(
+        self,
+        *,
+        collection: _types_pb2.CollectionRef | None = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RenameCollectionRequest: _TypeAlias = RenameCollectionRequest  # noqa: Y015
+
+@_typing.final
 class ListCollectionsRequest(_message.Message):
     """Asks for a tenant's collections."""
 
@@ -716,22 +741,26 @@ class ListCollectionsRequest(_message.Message):
     TENANT_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
+    WITH_HOMES_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     """Their owner."""
     limit: _builtins.int
     """The most to return, or 0 for all."""
     after: _builtins.str
     """An earlier reply's `next`, to go on from there."""
+    with_homes: _builtins.bool
+    """Whether to list the homes of saved intents too."""
     def __init__(
         self,
         *,
         tenant: _builtins.str = ...,
         limit: _builtins.int = ...,
         after: _builtins.str = ...,
+        with_homes: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "limit", b"limit", "tenant", b"tenant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "limit", b"limit", "tenant", b"tenant", "with_homes", b"with_homes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -47,6 +47,11 @@ class IngestServiceStub:
                 request_serializer=likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.Collection.FromString,
                 _registered_method=True)
+        self.RenameCollection = channel.unary_unary(
+                '/likewise.v1.IngestService/RenameCollection',
+                request_serializer=likewise_dot_v1_dot_ingest__pb2.RenameCollectionRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_ingest__pb2.Collection.FromString,
+                _registered_method=True)
         self.ListCollections = channel.unary_unary(
                 '/likewise.v1.IngestService/ListCollections',
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.ListCollectionsRequest.SerializeToString,
@@ -117,6 +122,13 @@ class IngestServiceServicer:
 
     def GetCollection(self, request, context):
         """Returns one collection.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RenameCollection(self, request, context):
+        """Gives a collection another name.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -211,6 +223,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
             'GetCollection': grpc.unary_unary_rpc_method_handler(
                     servicer.GetCollection,
                     request_deserializer=likewise_dot_v1_dot_types__pb2.CollectionRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_ingest__pb2.Collection.SerializeToString,
+            ),
+            'RenameCollection': grpc.unary_unary_rpc_method_handler(
+                    servicer.RenameCollection,
+                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.RenameCollectionRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.Collection.SerializeToString,
             ),
             'ListCollections': grpc.unary_unary_rpc_method_handler(
@@ -323,6 +340,33 @@ class IngestService:
             target,
             '/likewise.v1.IngestService/GetCollection',
             likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.Collection.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RenameCollection(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/RenameCollection',
+            likewise_dot_v1_dot_ingest__pb2.RenameCollectionRequest.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.Collection.FromString,
             options,
             channel_credentials,

@@ -22,6 +22,8 @@ class IngestServiceStub:
     """Makes an empty collection."""
     GetCollection: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _ingest_pb2.Collection]
     """Returns one collection."""
+    RenameCollection: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.RenameCollectionRequest, _ingest_pb2.Collection]
+    """Gives a collection another name."""
     ListCollections: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListCollectionsRequest, _ingest_pb2.ListCollectionsResponse]
     """Lists a tenant's collections, oldest first."""
     DeleteCollection: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _empty_pb2.Empty]
@@ -65,6 +67,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.Collection:
         """Returns one collection."""
+
+    @_abc_1.abstractmethod
+    def RenameCollection(
+        self,
+        request: _ingest_pb2.RenameCollectionRequest,
+        context: _grpc.ServicerContext,
+    ) -> _ingest_pb2.Collection:
+        """Gives a collection another name."""
 
     @_abc_1.abstractmethod
     def ListCollections(

@@ -7,7 +7,9 @@ from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
+from likewise.v1 import ingest_pb2 as _ingest_pb2
 from likewise.v1 import solver_pb2 as _solver_pb2
+from likewise.v1 import topics_pb2 as _topics_pb2
 from likewise.v1 import types_pb2 as _types_pb2
 import builtins as _builtins
 import sys
@@ -22,31 +24,266 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Example(_message.Message):
-    """A summary that the user made."""
+    """A summary that the user made. Only the first two fields are stored."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CONTENT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
     document: _builtins.str
     """The document's id."""
+    text: _builtins.str
+    """Plain text, in place of a document, which it becomes in the intent's home."""
+    name: _builtins.str
+    """The name of that document."""
+    summary: _builtins.str
+    """The user's own words, in place of indexes."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Indexes of the chosen sentences, from 0. None means that the document has nothing of interest."""
+
+    @_builtins.property
+    def content(self) -> _ingest_pb2.Content:
+        """The same, as an export gives it. `document` is then the id that it is to have."""
+
+    @_builtins.property
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of the document, in place of indexes."""
 
     def __init__(
         self,
         *,
         document: _builtins.str = ...,
         sentences: _abc.Iterable[_builtins.int] | None = ...,
+        text: _builtins.str | None = ...,
+        content: _ingest_pb2.Content | None = ...,
+        name: _builtins.str | None = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+        summary: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_summary", b"_summary", "_text", b"_text", "content", b"content", "name", b"name", "summary", b"summary", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_summary", b"_summary", "_text", b"_text", "content", b"content", "document", b"document", "name", b"name", "quotes", b"quotes", "sentences", b"sentences", "summary", b"summary", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__summary: _TypeAlias = _typing.Literal["summary"]  # noqa: Y015
+    _WhichOneofArgType__summary: _TypeAlias = _typing.Literal["_summary", b"_summary"]  # noqa: Y015
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__summary) -> _WhichOneofReturnType__summary | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+
+Global___Example: _TypeAlias = Example  # noqa: Y015
+
+@_typing.final
+class Match(_message.Message):
+    """What a stretch of a quote or of a summary came to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Sentence(_message.Message):
+        """One of the document's."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        INDEX_FIELD_NUMBER: _builtins.int
+        TEXT_FIELD_NUMBER: _builtins.int
+        index: _builtins.int
+        text: _builtins.str
+        def __init__(
+            self,
+            *,
+            index: _builtins.int = ...,
+            text: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "text", b"text"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    QUOTE_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document's id."""
+    quote: _builtins.int
+    """Which of the quotes, from 0."""
+    line: _builtins.int
+    """The line of it on which the stretch begins, from 1."""
+    text: _builtins.str
+    """The stretch."""
+    outcome: _builtins.str
+    """"quoted", "reworded", "ambiguous" or "unsupported"."""
+    places: _builtins.int
+    """How often the document has these very words."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match.Sentence]:
+        """None if it is skipped."""
+
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        quote: _builtins.int = ...,
+        line: _builtins.int = ...,
+        text: _builtins.str = ...,
+        outcome: _builtins.str = ...,
+        places: _builtins.int = ...,
+        sentences: _abc.Iterable[Global___Match.Sentence] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "line", b"line", "outcome", b"outcome", "places", b"places", "quote", b"quote", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Example: _TypeAlias = Example  # noqa: Y015
+Global___Match: _TypeAlias = Match  # noqa: Y015
+
+@_typing.final
+class MatchQuotesRequest(_message.Message):
+    """Asks what some quotes come to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document's id."""
+    @_builtins.property
+    def collection(self) -> _types_pb2.CollectionRef: ...
+    @_builtins.property
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of it, or the user's own words."""
+
+    def __init__(
+        self,
+        *,
+        collection: _types_pb2.CollectionRef | None = ...,
+        document: _builtins.str = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "document", b"document", "quotes", b"quotes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchQuotesRequest: _TypeAlias = MatchQuotesRequest  # noqa: Y015
+
+@_typing.final
+class Matches(_message.Message):
+    """What some quotes come to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    MISTAKE_FIELD_NUMBER: _builtins.int
+    mistake: _builtins.str
+    """Why they would be refused as an example."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indexes of all, ascending."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]:
+        """In the order of the quotes."""
+
+    def __init__(
+        self,
+        *,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        mistake: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "mistake", b"mistake"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "matches", b"matches", "mistake", b"mistake", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__mistake: _TypeAlias = _typing.Literal["mistake"]  # noqa: Y015
+    _WhichOneofArgType__mistake: _TypeAlias = _typing.Literal["_mistake", b"_mistake"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mistake) -> _WhichOneofReturnType__mistake | None: ...
+
+Global___Matches: _TypeAlias = Matches  # noqa: Y015
+
+@_typing.final
+class CatchUpIntentsRequest(_message.Message):
+    """Says that documents have gone."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    REPLACED_FIELD_NUMBER: _builtins.int
+    REPLACED_SENTENCES_FIELD_NUMBER: _builtins.int
+    REPLACEMENT_FIELD_NUMBER: _builtins.int
+    replaced: _builtins.str
+    """The id of one that was replaced."""
+    replacement: _builtins.str
+    """The id of the document that took its place."""
+    @_builtins.property
+    def collection(self) -> _types_pb2.CollectionRef: ...
+    @_builtins.property
+    def replaced_sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its sentences' texts, which ingest no longer has."""
+
+    def __init__(
+        self,
+        *,
+        collection: _types_pb2.CollectionRef | None = ...,
+        replaced: _builtins.str = ...,
+        replaced_sentences: _abc.Iterable[_builtins.str] | None = ...,
+        replacement: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "replaced", b"replaced", "replaced_sentences", b"replaced_sentences", "replacement", b"replacement"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CatchUpIntentsRequest: _TypeAlias = CatchUpIntentsRequest  # noqa: Y015
+
+@_typing.final
+class ExportedIntent(_message.Message):
+    """What an export needs to know."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INTENT_FIELD_NUMBER: _builtins.int
+    READS_TOPICS_FIELD_NUMBER: _builtins.int
+    reads_topics: _builtins.bool
+    """Whether its summaries depend on its topic model."""
+    @_builtins.property
+    def intent(self) -> Global___Intent: ...
+    def __init__(
+        self,
+        *,
+        intent: Global___Intent | None = ...,
+        reads_topics: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "reads_topics", b"reads_topics"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportedIntent: _TypeAlias = ExportedIntent  # noqa: Y015
 
 @_typing.final
 class SentenceRef(_message.Message):
@@ -133,7 +370,7 @@ Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
 @_typing.final
 class Intent(_message.Message):
-    """What a user wants from summaries, at one revision. A revision never changes."""
+    """What a user wants from summaries, at one revision. A revision changes only to lose what a deleted document gave."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -148,6 +385,11 @@ class Intent(_message.Message):
     FEEDBACK_FIELD_NUMBER: _builtins.int
     MISSING_EXAMPLES_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    HOME_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     revision: _builtins.int
@@ -164,6 +406,12 @@ class Intent(_message.Message):
     """A question, or some words, that summaries should answer."""
     method: _builtins.str
     """The method that the user's own PaQL was saved with, which summaries then use by default."""
+    name: _builtins.str
+    """Chosen by the user; need not be unique."""
+    home: _builtins.str
+    """The id of the collection that holds its examples' documents and its topic model. A saved intent's is its own id."""
+    notice: _builtins.str
+    """What a saved intent holds, in words. Not stored."""
     @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
         """The examples, one per document."""
@@ -174,7 +422,15 @@ class Intent(_message.Message):
 
     @_builtins.property
     def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids of the examples' documents that have been deleted or replaced. Not stored."""
+        """Ids of the documents whose examples went with them, since the examples were last set."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What was lost or skipped, in words. Those that quote the user are not stored."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]:
+        """In the reply to a call that gave quotes or summaries. Not stored."""
 
     def __init__(
         self,
@@ -190,17 +446,30 @@ class Intent(_message.Message):
         feedback: _abc.Iterable[Global___Verdict] | None = ...,
         missing_examples: _abc.Iterable[_builtins.str] | None = ...,
         method: _builtins.str | None = ...,
+        name: _builtins.str | None = ...,
+        home: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        notice: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "method", b"method", "query", b"query"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_query", b"_query", "method", b"method", "name", b"name", "notice", b"notice", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "method", b"method", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "home", b"home", "id", b"id", "matches", b"matches", "method", b"method", "missing_examples", b"missing_examples", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
+    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
@@ -221,7 +490,7 @@ class IntentRef(_message.Message):
     """For GetIntent: a revision, or 0 for the latest."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
-        """Its collection."""
+        """Its home, or for a call that only uses it, any of the tenant's collections."""
 
     def __init__(
         self,
@@ -246,25 +515,35 @@ class CreateIntentRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
+    storage_limit: _builtins.int
+    """The most bytes that all the tenant's documents may take afterwards, or 0 for no limit."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
-        """Its collection."""
+        """Its home. That of a saved intent is made now."""
 
     @_builtins.property
     def intent(self) -> Global___Intent:
-        """Its id, examples and query; for an import, also its revision, feedback, topic model and edited PaQL. If the
+        """Its id, name, examples and query; for an import, also its revision, feedback, topic model and edited PaQL. If the
         collection has an intent of this id already, that one is returned.
         """
+
+    @_builtins.property
+    def topic_model(self) -> _topics_pb2.StoredTopicModel:
+        """For a saved intent, the model that `intent.topic_model` names."""
 
     def __init__(
         self,
         *,
         collection: _types_pb2.CollectionRef | None = ...,
         intent: Global___Intent | None = ...,
+        topic_model: _topics_pb2.StoredTopicModel | None = ...,
+        storage_limit: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -288,7 +567,7 @@ class ListIntentsRequest(_message.Message):
     """Whether to give the overruled verdicts too, as an export needs."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
-        """The collection."""
+        """The collection, or with no id, the tenant whose saved intents are wanted."""
 
     def __init__(
         self,
@@ -422,6 +701,8 @@ class UpdateIntentRequest(_message.Message):
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The user's own PaQL, or empty to go back to the generated one."""
     topic_model: _builtins.int
@@ -430,6 +711,10 @@ class UpdateIntentRequest(_message.Message):
     """The question, or empty for none."""
     method: _builtins.str
     """The method to keep with the user's own PaQL, or empty for the default."""
+    name: _builtins.str
+    """The name, or empty for none."""
+    storage_limit: _builtins.int
+    """As for a new intent."""
     @_builtins.property
     def intent(self) -> Global___IntentRef:
         """The intent."""
@@ -447,13 +732,17 @@ class UpdateIntentRequest(_message.Message):
         topic_model: _builtins.int | None = ...,
         query: _builtins.str | None = ...,
         method: _builtins.str | None = ...,
+        name: _builtins.str | None = ...,
+        storage_limit: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
@@ -462,6 +751,8 @@ class UpdateIntentRequest(_message.Message):
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
     @_typing.overload
@@ -608,7 +899,7 @@ class Inputs(_message.Message):
     time_budget_ms: _builtins.int
     """Answer within this time, and search for as much of it as helps, instead of for a fixed number of steps."""
     topic_model: _builtins.int
-    """The topic model's version; by default the intent's, or else the current one."""
+    """The topic model's version, in the intent's home if it has one there; by default the intent's, or else the current."""
     encoder: _builtins.str
     """The sentence encoder. A request that names another than the one running is refused."""
     query: _builtins.str

@@ -48,6 +48,21 @@ class IntentServiceStub:
                 request_serializer=likewise_dot_v1_dot_intent__pb2.IntentRef.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_intent__pb2.Intent.FromString,
                 _registered_method=True)
+        self.ExportIntent = channel.unary_unary(
+                '/likewise.v1.IntentService/ExportIntent',
+                request_serializer=likewise_dot_v1_dot_intent__pb2.IntentRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_intent__pb2.ExportedIntent.FromString,
+                _registered_method=True)
+        self.MatchQuotes = channel.unary_unary(
+                '/likewise.v1.IntentService/MatchQuotes',
+                request_serializer=likewise_dot_v1_dot_intent__pb2.MatchQuotesRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_intent__pb2.Matches.FromString,
+                _registered_method=True)
+        self.CatchUpIntents = channel.unary_unary(
+                '/likewise.v1.IntentService/CatchUpIntents',
+                request_serializer=likewise_dot_v1_dot_intent__pb2.CatchUpIntentsRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
         self.ListIntents = channel.unary_unary(
                 '/likewise.v1.IntentService/ListIntents',
                 request_serializer=likewise_dot_v1_dot_intent__pb2.ListIntentsRequest.SerializeToString,
@@ -112,7 +127,29 @@ class IntentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetIntent(self, request, context):
-        """Returns an intent at one revision.
+        """Returns any of the tenant's intents at one revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportIntent(self, request, context):
+        """The same with its overruled verdicts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MatchQuotes(self, request, context):
+        """Says which of a document's sentences some quotes come to, and stores nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CatchUpIntents(self, request, context):
+        """Has a collection's intents go on without its deleted documents. A lost call only delays that, but carries
+        nothing over.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -200,6 +237,21 @@ def add_IntentServiceServicer_to_server(servicer, server):
                     servicer.GetIntent,
                     request_deserializer=likewise_dot_v1_dot_intent__pb2.IntentRef.FromString,
                     response_serializer=likewise_dot_v1_dot_intent__pb2.Intent.SerializeToString,
+            ),
+            'ExportIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportIntent,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.IntentRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_intent__pb2.ExportedIntent.SerializeToString,
+            ),
+            'MatchQuotes': grpc.unary_unary_rpc_method_handler(
+                    servicer.MatchQuotes,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.MatchQuotesRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_intent__pb2.Matches.SerializeToString,
+            ),
+            'CatchUpIntents': grpc.unary_unary_rpc_method_handler(
+                    servicer.CatchUpIntents,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.CatchUpIntentsRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
             'ListIntents': grpc.unary_unary_rpc_method_handler(
                     servicer.ListIntents,
@@ -307,6 +359,87 @@ class IntentService:
             '/likewise.v1.IntentService/GetIntent',
             likewise_dot_v1_dot_intent__pb2.IntentRef.SerializeToString,
             likewise_dot_v1_dot_intent__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/ExportIntent',
+            likewise_dot_v1_dot_intent__pb2.IntentRef.SerializeToString,
+            likewise_dot_v1_dot_intent__pb2.ExportedIntent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MatchQuotes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/MatchQuotes',
+            likewise_dot_v1_dot_intent__pb2.MatchQuotesRequest.SerializeToString,
+            likewise_dot_v1_dot_intent__pb2.Matches.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CatchUpIntents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/CatchUpIntents',
+            likewise_dot_v1_dot_intent__pb2.CatchUpIntentsRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

@@ -22,7 +22,15 @@ class IntentServiceStub:
     CreateIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.CreateIntentRequest, _intent_pb2.Intent]
     """Makes an intent at revision 1."""
     GetIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.IntentRef, _intent_pb2.Intent]
-    """Returns an intent at one revision."""
+    """Returns any of the tenant's intents at one revision."""
+    ExportIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.IntentRef, _intent_pb2.ExportedIntent]
+    """The same with its overruled verdicts."""
+    MatchQuotes: _grpc.UnaryUnaryMultiCallable[_intent_pb2.MatchQuotesRequest, _intent_pb2.Matches]
+    """Says which of a document's sentences some quotes come to, and stores nothing."""
+    CatchUpIntents: _grpc.UnaryUnaryMultiCallable[_intent_pb2.CatchUpIntentsRequest, _empty_pb2.Empty]
+    """Has a collection's intents go on without its deleted documents. A lost call only delays that, but carries
+    nothing over.
+    """
     ListIntents: _grpc.UnaryUnaryMultiCallable[_intent_pb2.ListIntentsRequest, _intent_pb2.ListIntentsResponse]
     """Lists a collection's intents at their latest revisions, oldest first."""
     UpdateIntent: _grpc.UnaryUnaryMultiCallable[_intent_pb2.UpdateIntentRequest, _intent_pb2.Intent]
@@ -61,7 +69,33 @@ class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _intent_pb2.IntentRef,
         context: _grpc.ServicerContext,
     ) -> _intent_pb2.Intent:
-        """Returns an intent at one revision."""
+        """Returns any of the tenant's intents at one revision."""
+
+    @_abc_1.abstractmethod
+    def ExportIntent(
+        self,
+        request: _intent_pb2.IntentRef,
+        context: _grpc.ServicerContext,
+    ) -> _intent_pb2.ExportedIntent:
+        """The same with its overruled verdicts."""
+
+    @_abc_1.abstractmethod
+    def MatchQuotes(
+        self,
+        request: _intent_pb2.MatchQuotesRequest,
+        context: _grpc.ServicerContext,
+    ) -> _intent_pb2.Matches:
+        """Says which of a document's sentences some quotes come to, and stores nothing."""
+
+    @_abc_1.abstractmethod
+    def CatchUpIntents(
+        self,
+        request: _intent_pb2.CatchUpIntentsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _empty_pb2.Empty:
+        """Has a collection's intents go on without its deleted documents. A lost call only delays that, but carries
+        nothing over.
+        """
 
     @_abc_1.abstractmethod
     def ListIntents(

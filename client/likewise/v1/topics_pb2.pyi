@@ -376,23 +376,29 @@ class GetFeaturesRequest(_message.Message):
 
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
+    COLLECTION_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def topic_model(self) -> Global___TopicModelRef:
         """The model that scores the topics. Version 0 is for none, and the features then have no topics or word frequency."""
 
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids of documents in the model's collection."""
+        """Their ids."""
+
+    @_builtins.property
+    def collection(self) -> _types_pb2.CollectionRef:
+        """Where they are: in the model's collection, or in another of the same tenant."""
 
     def __init__(
         self,
         *,
         topic_model: Global___TopicModelRef | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
+        collection: _types_pb2.CollectionRef | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["documents", b"documents", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "documents", b"documents", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

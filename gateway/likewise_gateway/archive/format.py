@@ -6,8 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from likewise_common.limits import MAX_EXAMPLES, MAX_FILE_BYTES, MAX_TOPICS
 from likewise_common.places import NONE
-from likewise_gateway.routes.intents import Example, Question
-from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Name
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Name, Question
 
 MEDIA_TYPE = "application/x-ndjson"
 
@@ -87,7 +86,7 @@ class TopicModel(Body):
     topic_words: bytes
 
 
-class Verdict(Body):
+class StoredVerdict(Body):
     id: str = Field(pattern=r"^ver_[0-9a-z]{1,32}$")
     accepted: bool
     text: str = Field(max_length=100_000)
@@ -97,12 +96,18 @@ class Verdict(Body):
     revision: Number
 
 
+class Example(Body):
+    document: Id
+    sentences: list[Index]
+
+
 class Intent(Body):
     id: str = Field(pattern=r"^int_[0-9a-z]{1,32}$")
+    name: Name | None = None
     revision: Number
     examples: list[Example] = Field(max_length=MAX_EXAMPLES)
     query: Question | None = None
-    feedback: list[Verdict]
+    feedback: list[StoredVerdict]
     paql: str
     edited: bool
     method: Id | None = None

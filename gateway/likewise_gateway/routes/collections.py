@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter
 from pydantic import Field
 
-from likewise.v1.ingest_pb2 import CreateCollectionRequest, ListCollectionsRequest
+from likewise.v1.ingest_pb2 import CreateCollectionRequest, ListCollectionsRequest, RenameCollectionRequest
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, Tenant, Token, fields
 from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
@@ -67,7 +67,14 @@ def get_collection(collection: InCollection, services: Services) -> CollectionWi
     return whole
 
 
+@router.patch("/{collection}")
+def update_collection(collection: InCollection, body: NewCollection, services: Services) -> Collection:
+    """Renames it."""
+    request = RenameCollectionRequest(collection=collection, name=body.name)
+    return Collection(**fields(services.ingest.RenameCollection(request)))
+
+
 @router.delete("/{collection}", status_code=204)
 def delete_collection(collection: InCollection, accounts: TheAccounts) -> None:
-    """Deletes its documents, analysis, topic models, intents and jobs too."""
+    """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
     accounts.delete_collection(collection)

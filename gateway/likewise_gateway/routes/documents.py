@@ -11,7 +11,9 @@ from pydantic import Field, ValidationError, model_validator
 from starlette.datastructures import UploadFile
 
 from likewise.v1 import ingest_pb2 as pb
-from likewise_common.errors import InvalidError, UnavailableError
+from likewise.v1.intent_pb2 import CatchUpIntentsRequest
+from likewise_common.content import sentence_texts
+from likewise_common.errors import InvalidError, LikewiseError, UnavailableError
 from likewise_common.places import sentence_places
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
@@ -273,7 +275,12 @@ def replace_document(
     """Stores a document and deletes this one in one step. If the new one is refused, the old one stays.
 
     Sentence indexes may have moved, so the new document has a new id, unless name and content are unchanged.
+    Examples and verdicts are carried over where their sentences are still there.
     """
+    change = CatchUpIntentsRequest(collection=collection)
+    old = services.ingest.ListDocuments(
+        pb.ListDocumentsRequest(collection=collection, ids=[document], with_content=True)
+    )
     stored = services.ingest.CreateDocument(
         pb.CreateDocumentRequest(
             collection=collection, source=source, replaces=document, storage_limit=limit, wait_s=wait_s
@@ -281,20 +288,26 @@ def replace_document(
     )
     if stored.id != document:
         accounts.replies.erase_naming(collection, document)
-    _announce_deletion(collection, services)
+        if old.documents and not stored.HasField("scan"):
+            change.replaced, change.replacement = document, stored.id
+            change.replaced_sentences.extend(sentence_texts(old.documents[0].content))
+    _announce_deletion(change, services)
     return _uploaded(stored, response)
 
 
 @router.delete("/{document}", status_code=204)
 def delete_document(collection: InCollection, document: str, services: Services, accounts: TheAccounts) -> None:
-    """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+    """Deletes its analysis too. Intents lose its example and the verdicts on it, go on, and say so."""
     services.ingest.DeleteDocument(pb.DocumentRef(collection=collection, id=document))
     accounts.replies.erase_naming(collection, document)
-    _announce_deletion(collection, services)
+    _announce_deletion(CatchUpIntentsRequest(collection=collection), services)
 
 
-def _announce_deletion(collection: InCollection, services: Services) -> None:
+def _announce_deletion(change: CatchUpIntentsRequest, services: Services) -> None:
+    collection = change.collection
     _announce_change(collection, services)
+    with suppress(LikewiseError):  # the document is gone whatever becomes of this, and intents also notice
+        services.intent.CatchUpIntents(change)
     with suppress(UnavailableError):  # jobs also notice by themselves, and drop their results for the document
         services.jobs.CatchUp(collection)
 

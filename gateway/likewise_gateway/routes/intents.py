@@ -1,38 +1,28 @@
 """Intents."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query
-from pydantic import AfterValidator, Field
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
 
 from likewise.v1 import intent_pb2 as pb
+from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.limits import MAX_EXAMPLES
 from likewise_gateway.accounts import TheAccounts
-from likewise_gateway.backend import InCollection, Services, Token, fields
+from likewise_gateway.archive import intent_file
+from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
+from likewise_gateway.examples import Example, Quotes
 from likewise_gateway.gate.kinds import kind
-from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Page, Paging, Positive, Reply
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Name, Page, Paging, Positive, Question, Reply
 
-router = APIRouter(prefix="/collections/{collection}/intents", tags=["intents"])
+router = APIRouter(prefix="/collections/{collection}", tags=["intents"])
 
-MAX_QUERY_CHARACTERS = 2_000
-
-
-def _not_blank(query: str) -> str:
-    if not query.strip():
-        raise ValueError("It is blank. Ask something in words, or leave it out")
-    return query
-
-
-Question = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS), AfterValidator(_not_blank)]
-
-
-class Example(Body):
-    document: Id
-    sentences: list[Index]
-    """Indexes of the sentences that belong in the document's summary. None at all means "nothing here"."""
+Revision = Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The latest by default.")]
 
 
 class NewIntent(Body):
+    name: Name | None = None
+    """It need not be unique. In a change, null removes it."""
     examples: list[Example] | None = Field(None, max_length=MAX_EXAMPLES)
     """One per document. With none, summaries are generic."""
     query: Question | None = None
@@ -63,12 +53,54 @@ class Verdict(Reply):
     """The intent's revision that added it."""
 
 
+class MatchedSentence(Reply):
+    index: int
+    text: str
+
+
+class Match(Reply):
+    """What a stretch of an example's `quotes` or `summary` came to."""
+
+    document: str
+    quote: int
+    """Which of the quotes it is in, from 0."""
+    line: int
+    """The line of that quote, or of the summary, on which it begins, from 1."""
+    text: str
+    outcome: Literal["quoted", "reworded", "ambiguous", "unsupported"]
+    """The last two are skipped."""
+    places: int
+    """How often the document has these very words."""
+    sentences: list[MatchedSentence]
+
+
+class QuotesToMatch(Body):
+    quotes: Quotes
+    """Passages of the document, or your own words."""
+
+
+class Matches(Reply):
+    sentences: list[int]
+    """The indexes of all that they come to."""
+    matches: list[Match]
+    mistake: str | None = None
+    """Why they would be refused as an example."""
+
+
 class Intent(Reply):
     id: str
+    name: str | None = None
     revision: int
     examples: list[Example]
+    """Each as a `document` and its `sentences`."""
+    matches: list[Match]
+    """What each quote or line came to. Only in the reply to the call that gave them."""
     missing_examples: list[str]
-    """The examples' documents that have been deleted or replaced. Update the examples before the next summary."""
+    """Deleted or replaced documents, without whose examples it goes on. Setting the examples empties this."""
+    warnings: list[str]
+    """What was skipped or lost, or looks like a mistake."""
+    notice: str | None = None
+    """A saved intent says here that it holds its examples' documents."""
     query: str | None = None
     feedback: list[Verdict]
     """The verdicts in force, oldest first."""
@@ -106,64 +138,89 @@ class Intents(Page):
     intents: list[Intent]
 
 
-@router.post("", status_code=201)
+@router.post("/intents", status_code=201)
 @kind(is_solve=True)
-def create_intent(collection: InCollection, services: Services, token: Token, body: NewIntent | None = None) -> Intent:
+def create_intent(
+    collection: InCollection, services: Services, token: Token, limit: StorageLimit, body: NewIntent | None = None
+) -> Intent:
     """Learns what the examples have in common. Waits for their documents' analysis and for the topic model."""
     body = body or NewIntent()
-    intent = pb.Intent(id=f"int_{token}", examples=_examples(body), query=body.query)
-    request = pb.CreateIntentRequest(collection=collection, intent=intent)
+    examples = [example.message() for example in body.examples or []]
+    intent = pb.Intent(id=f"int_{token}", name=body.name, examples=examples, query=body.query)
+    request = pb.CreateIntentRequest(collection=collection, intent=intent, storage_limit=limit)
     return Intent(**fields(services.intent.CreateIntent(request)))
 
 
-@router.get("")
+@router.get("/intents")
 def list_intents(collection: InCollection, page: Paging, services: Services) -> Intents:
     """Each at its latest revision, oldest first."""
     request = pb.ListIntentsRequest(collection=collection, limit=page.limit, after=page.after)
     return Intents(**fields(services.intent.ListIntents(request)))
 
 
-@router.get("/{intent}")
+@router.get("/intents/{intent}")
 def get_intent(
     collection: InCollection,
     intent: str,
     services: Services,
-    revision: Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The latest by default.")] = None,
+    revision: Revision = None,
 ) -> Intent:
-    """A revision never changes."""
+    """A revision changes only to lose what a deleted document gave it."""
     return Intent(
         **fields(services.intent.GetIntent(pb.IntentRef(collection=collection, id=intent, revision=revision or 0)))
     )
 
 
-@router.get("/{intent}/report")
+@router.get("/intents/{intent}/export", response_model=intent_file.IntentFile)
+def export_intent(collection: InCollection, intent: str, services: Services) -> Response:
+    """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+    return intent_file.download(services, pb.IntentRef(collection=collection, id=intent))
+
+
+@router.get("/intents/{intent}/report")
 @kind(is_solve=True)
 def get_report(collection: InCollection, intent: str, services: Services) -> Report:
-    """How far the intent's examples can be trusted, and which document to summarize next."""
+    """How far the intent's examples can be trusted, and which of this collection's documents to summarize next."""
     return Report(**fields(services.intent.GetReport(pb.IntentRef(collection=collection, id=intent))))
 
 
-@router.patch("/{intent}")
+@router.patch("/intents/{intent}")
 @kind(is_solve=True)
-def update_intent(collection: InCollection, intent: str, body: IntentChange, services: Services) -> Intent:
+def update_intent(
+    collection: InCollection, intent: str, body: IntentChange, services: Services, limit: StorageLimit
+) -> Intent:
     """Makes a new revision."""
-    request = pb.UpdateIntentRequest(
-        intent=pb.IntentRef(collection=collection, id=intent),
-        examples=None if body.examples is None else pb.UpdateIntentRequest.Examples(examples=_examples(body)),
-        paql=(body.paql or "") if "paql" in body.model_fields_set else None,
-        query=(body.query or "") if "query" in body.model_fields_set else None,
-        method=(body.method or "") if "method" in body.model_fields_set else None,
-        topic_model=body.topic_model,
-    )
-    return Intent(**fields(services.intent.UpdateIntent(request)))
+    return updated(services, collection, intent, body, limit)
 
 
-@router.delete("/{intent}", status_code=204)
+@router.delete("/intents/{intent}", status_code=204)
 def delete_intent(collection: InCollection, intent: str, services: Services, accounts: TheAccounts) -> None:
     """Deletes all its revisions."""
     services.intent.DeleteIntent(pb.IntentRef(collection=collection, id=intent))
     accounts.replies.erase_naming(collection, intent)
 
 
-def _examples(body: NewIntent) -> list[pb.Example]:
-    return [pb.Example(**example.model_dump()) for example in body.examples or []]
+@router.post("/documents/{document}/matches")
+@kind(is_solve=True, is_read=True)
+def match_quotes(collection: InCollection, document: str, body: QuotesToMatch, services: Services) -> Matches:
+    """Shows what quotes would come to as an example, and keeps nothing."""
+    request = pb.MatchQuotesRequest(collection=collection, document=document, quotes=body.quotes)
+    return Matches(**fields(services.intent.MatchQuotes(request)))
+
+
+def updated(services: Backend, home: CollectionRef, intent: str, body: IntentChange, storage_limit: int) -> Intent:
+    # To the service, an empty text is a null, and one that is unset stays as it is.
+    texts = {field: getattr(body, field) or "" for field in body.model_fields_set}
+    request = pb.UpdateIntentRequest(
+        intent=pb.IntentRef(collection=home, id=intent),
+        topic_model=body.topic_model,
+        storage_limit=storage_limit,
+        name=texts.get("name"),
+        paql=texts.get("paql"),
+        query=texts.get("query"),
+        method=texts.get("method"),
+    )
+    if body.examples is not None:
+        request.examples.SetInParent()
+        request.examples.examples.extend(example.message() for example in body.examples)
+    return Intent(**fields(services.intent.UpdateIntent(request)))

@@ -225,8 +225,9 @@ def _by_confidence(ref: pb.JobRef, results: Iterator[Result], services: Backend,
 def _examples(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[writing.Summary]:
     if not job.inputs.intent:
         return
-    intent = IntentRef(collection=ref.collection, id=job.inputs.intent, revision=job.inputs.revision)
-    for example in services.intent.GetIntent(intent).examples:
+    which = IntentRef(collection=ref.collection, id=job.inputs.intent, revision=job.inputs.revision)
+    intent = services.intent.GetIntent(which)
+    for example in intent.examples if intent.home == ref.collection.id else ():
         document = get_document(ref.collection, example.document, services)
         sentences = [{"document": document.id, **document.sentences[n].model_dump()} for n in example.sentences]
         yield writing.example(document.name, sentences)

@@ -10,8 +10,7 @@ from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
 from likewise_gateway.backend import InCollection, Services, Tenant, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.documents import Sentence
-from likewise_gateway.routes.intents import Question
-from likewise_gateway.schemas import Body, Id, Index, Positive, Reply
+from likewise_gateway.schemas import Body, Id, Index, Positive, Question, Reply
 
 router = APIRouter(tags=["summaries"])
 

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 
 from likewise.v1.ingest_pb2 import ListCollectionsRequest
+from likewise_common.homes import is_saved
 from likewise_gateway import tenants
 from likewise_gateway.accounts import Accounts, TheAccounts
 from likewise_gateway.backend import Backend, Services
@@ -38,7 +39,7 @@ class Usage(Reply):
     collection_count: int
     document_count: int
     size: int
-    """The bytes that count against `storage_mb`."""
+    """The bytes that count against `storage_mb`: those of documents and of saved intents."""
     counts: list[Count]
 
 
@@ -49,13 +50,14 @@ def get_usage(request: Request, accounts: TheAccounts, services: Services, since
 
 
 def usage_of(tenant: tenants.Tenant, since: date | None, accounts: Accounts, services: Backend) -> Usage:
-    collections = services.ingest.ListCollections(ListCollectionsRequest(tenant=tenant.id)).collections
+    stored = services.ingest.ListCollections(ListCollectionsRequest(tenant=tenant.id, with_homes=True)).collections
+    collections = [collection for collection in stored if not is_saved(collection.id)]
     first_day = since or datetime.now(UTC).date().replace(day=1)
     return Usage(
         tenant=tenant.name,
         limits=Limits(**tenant.limits._asdict()),
         collection_count=len(collections),
         document_count=sum(collection.document_count for collection in collections),
-        size=sum(collection.size for collection in collections),
+        size=sum(collection.size for collection in stored),
         counts=[Count(**count._asdict()) for count in accounts.usage.since(tenant.id, first_day.isoformat())],
     )

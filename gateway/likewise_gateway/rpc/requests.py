@@ -50,7 +50,10 @@ def _values(api: Api, fields: Iterable[Field], message: Message) -> dict[str, An
         if field.is_list:
             if given or field.is_required:
                 values[field.name] = [value(field, item) for item in given]
-        elif not message.DESCRIPTOR.fields_by_name[field.name].has_presence or message.HasField(field.name):
+        elif message.DESCRIPTOR.fields_by_name[field.name].has_presence:
+            if message.HasField(field.name):
+                values[field.name] = value(field, given)
+        elif given or field.is_required:
             values[field.name] = value(field, given)
     return values
 

@@ -47,6 +47,9 @@ class Servicer(IngestServiceServicer):
     def GetCollection(self, request: CollectionRef, context: ServicerContext) -> pb.Collection:
         return self._store.collection(request)
 
+    def RenameCollection(self, request: pb.RenameCollectionRequest, context: ServicerContext) -> pb.Collection:
+        return self._store.rename_collection(request.collection, request.name)
+
     def ListCollections(
         self, request: pb.ListCollectionsRequest, context: ServicerContext
     ) -> pb.ListCollectionsResponse:

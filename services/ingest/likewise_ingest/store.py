@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef
+from likewise_common import homes
 from likewise_common.database import Database, in_collection, new_id, now
 from likewise_common.errors import ConflictError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
@@ -69,8 +70,15 @@ class Store:
         with self._database.reading() as connection:
             return _find_collection(connection, collection)
 
+    def rename_collection(self, collection: CollectionRef, name: str) -> Collection:
+        with self._database.writing(collection.tenant) as connection:
+            connection.execute(collections.update().where(_is(collection)).values(name=name))
+            return _find_collection(connection, collection)
+
     def collections(self, request: pb.ListCollectionsRequest) -> pb.ListCollectionsResponse:
         query = _COLLECTIONS.where(collections.c.tenant == request.tenant)
+        if not request.with_homes:
+            query = query.where(~collections.c.id.startswith(homes.PREFIX, autoescape=True))
         with self._database.reading() as connection:
             rows, next_ = page(connection, query, request.limit, request.after)
         return pb.ListCollectionsResponse(collections=[Collection(**row) for row in rows], next=next_)

@@ -18,14 +18,19 @@ from likewise.v1.topics_pb2 import TopicModel, TopicModelRef
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.background import repeating
+from likewise_common.content import sentence_texts
 from likewise_common.database import open_database
+from likewise_common.homes import is_saved
 from likewise_common.metrics import watch_queue
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_intent.corpus.embedder import Embedder
 from likewise_intent.corpus.library import Library
 from likewise_intent.english.wordnet import load_wordnet
+from likewise_intent.intents.examples import Examples
+from likewise_intent.intents.homes import Homes
 from likewise_intent.intents.learner import Learner
+from likewise_intent.intents.losses import Replacement
 from likewise_intent.intents.reports import Reporter
 from likewise_intent.intents.revising import Intents
 from likewise_intent.intents.store import Store
@@ -46,6 +51,7 @@ from likewise_intent.summary.preparing import prepare
 from likewise_intent.summary.presenting import present
 from likewise_intent.summary.requests import Requests
 from likewise_intent.summary.solving import solve
+from likewise_intent.sweeping import Sweeper
 
 SWEEP_EVERY_S = 30
 
@@ -64,10 +70,13 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
         tools = Tools(Ranker(settings.ranker), wordnet, CostModel(solver_stub).capacity)
         embedder, checker = Embedder(topics_stub), Checker(solver_stub)
         learner, verdicts, pace = Learner(library, embedder), Verdicts(library), Pace()
-        intents = Intents(store, library, learner, verdicts, checker)
+        homes, examples = Homes(ingest_stub, topics_stub), Examples(library, embedder)
+        intents = Intents(store, library, homes, examples, learner, verdicts, checker)
         requests = Requests(store, library, embedder, learner, checker, tools)
         reporter = Reporter(library, learner, tools.ranker)
-        servicer = Servicer(store, jobs, library, intents, verdicts, reporter, requests, tools, solver_stub, pace)
+        servicer = Servicer(
+            store, jobs, library, intents, examples, verdicts, reporter, requests, tools, solver_stub, pace
+        )
         keeper = Keeper(jobs, requests, library, ingest_stub, checker)
         batch = partial(Batch, requests=requests, library=library, solver=solver_stub, pace=pace)
         dispatcher = Dispatcher(Leases(database), batch, keeper.catch_up)
@@ -78,19 +87,11 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
             add_JobServiceServicer_to_server(JobServicer(jobs, keeper, dispatcher.wake), server)
 
         with (
-            repeating(lambda: _sweep(store, keeper, ingest_stub), SWEEP_EVERY_S),
+            repeating(Sweeper(store, intents, homes, keeper, ingest_stub).sweep, SWEEP_EVERY_S),
             serve(settings, register, servicer) as address,
             dispatcher.running(),
         ):
             yield address
-
-
-def _sweep(store: Store, keeper: Keeper, ingest: IngestServiceStub) -> None:
-    stored = store.collections()  # first, or a collection made in between would look deleted
-    revisions = {(e.collection.tenant, e.collection.id): e.revision for e in ingest.ListRevisions(Empty()).entries}
-    for tenant, id_ in stored - revisions.keys():
-        store.delete_intents(CollectionRef(tenant=tenant, id=id_))
-    keeper.sweep(revisions)
 
 
 @dataclass
@@ -99,6 +100,7 @@ class Servicer(IntentServiceServicer):
     _jobs: JobStore
     _library: Library
     _intents: Intents
+    _examples: Examples
     _verdicts: Verdicts
     _reporter: Reporter
     _requests: Requests
@@ -108,20 +110,38 @@ class Servicer(IntentServiceServicer):
 
     def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
         with self._pace.request():
-            return self._intents.create(request.collection, request.intent)
+            return self._intents.create(request)
 
     def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
-        self._library.check_collection(request.collection)
+        self._check_place(request.collection)
         return self._intents.get(request)
 
+    def ExportIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.ExportedIntent:
+        self._check_place(request.collection)
+        return self._intents.export(request)
+
     def ListIntents(self, request: pb.ListIntentsRequest, context: ServicerContext) -> pb.ListIntentsResponse:
-        self._library.check_collection(request.collection)
+        if request.collection.id:
+            self._library.check_collection(request.collection)
         return self._intents.page(request)
 
     def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
-        self._library.check_collection(request.intent.collection)
+        self._check_place(request.intent.collection)
         with self._pace.request():
             return self._intents.update(request)
+
+    def MatchQuotes(self, request: pb.MatchQuotesRequest, context: ServicerContext) -> pb.Matches:
+        with self._pace.request():
+            return self._examples.matches(request)
+
+    def CatchUpIntents(self, request: pb.CatchUpIntentsRequest, context: ServicerContext) -> Empty:
+        replacement = None
+        if request.replaced:
+            new = self._library.content(request.collection, request.replacement)
+            old = request.replaced_sentences
+            replacement = Replacement(request.replaced, old, request.replacement, sentence_texts(new))
+        self._intents.catch_up(request.collection, replacement)
+        return Empty()
 
     def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
@@ -135,7 +155,7 @@ class Servicer(IntentServiceServicer):
     def GetReport(self, request: pb.IntentRef, context: ServicerContext) -> pb.Report:
         self._library.check_collection(request.collection)
         with self._pace.request():
-            return self._reporter.report(request.collection, self._store.intent(request))
+            return self._reporter.report(request.collection, self._intents.get(request))
 
     def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
         return general_labels(self._library, self._tools.wordnet, request)
@@ -161,6 +181,12 @@ class Servicer(IntentServiceServicer):
         paql = request.paql if request.HasField("paql") else None
         with self._pace.request():
             return self._summary(self._requests.about_text(request.tenant, request.text, request.inputs, paql))
+
+    def _check_place(self, collection: CollectionRef) -> None:
+        """A saved intent is asked for at its own home, so it is the intent that may be missing."""
+        if is_saved(collection.id):
+            self._store.intent(pb.IntentRef(collection=collection, id=collection.id))
+        self._library.check_collection(collection)
 
     def _summary(self, request: Request) -> pb.Summary:
         draft = prepare(request)

@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
-# An intent is its revisions. Rows are added and deleted, never changed.
+# An intent is its revisions. `collection` is its home. A row changes only to lose a deleted document's text.
 revisions = sa.Table(
     "intent_revisions",
     metadata,
@@ -14,6 +14,7 @@ revisions = sa.Table(
     sa.Column("revision", sa.Integer, primary_key=True),
     sa.Column("created_at", sa.String, nullable=False),
     sa.Column("intent", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Intent
+    sa.Index("ix_intent_revisions_id", "tenant", "id"),
 )
 
 jobs = sa.Table(
@@ -22,9 +23,6 @@ jobs = sa.Table(
     sa.Column("tenant", sa.String, primary_key=True),
     sa.Column("collection", sa.String, primary_key=True),
     sa.Column("id", sa.String, primary_key=True),
-    sa.Column("intent", sa.String),
-    sa.Column("revision", sa.Integer),
-    sa.Column("examples", sa.JSON, nullable=False),  # the ids of that revision's example documents
     sa.Column("inputs", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Inputs
     sa.Column("paql", sa.LargeBinary),  # as UTF-8, since it may hold a NUL
     sa.Column("state", sa.String, nullable=False, index=True),
@@ -37,11 +35,23 @@ jobs = sa.Table(
     sa.Column("finished_at", sa.String),
     sa.Column("checked", sa.Integer, nullable=False),  # the collection's revision at which all its documents existed
     sa.Column("turn_at", sa.Double, nullable=False),  # when it last had a turn, or if that is ahead, may have the next
+)
+
+# The intents that a job uses. It goes when one of them does.
+job_intents = sa.Table(
+    "job_intents",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("job", sa.String, primary_key=True),
+    sa.Column("intent", sa.String, primary_key=True),
+    sa.Column("home", sa.String, nullable=False),
+    sa.Column("examples", sa.JSON, nullable=False),  # the ids of the example documents that its results may quote
+    sa.Column("checked", sa.Integer, nullable=False),  # the home's revision at which they all existed
     sa.ForeignKeyConstraint(
-        ["tenant", "collection", "intent", "revision"],
-        list(revisions.c["tenant", "collection", "id", "revision"]),
-        ondelete="CASCADE",
+        ["tenant", "collection", "job"], list(jobs.c["tenant", "collection", "id"]), ondelete="CASCADE"
     ),
+    sa.Index("ix_job_intents_home", "tenant", "home"),
 )
 
 # A row for each of a job's documents from the start, so that none can have two results.

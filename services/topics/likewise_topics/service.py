@@ -103,8 +103,8 @@ class Servicer(TopicsServiceServicer):
         return Empty()
 
     def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
-        collection, version = request.topic_model.collection, request.topic_model.version
-        model = self._store.model(collection, version) if version else None
+        collection, version = request.collection, request.topic_model.version
+        model = self._store.model(request.topic_model.collection, version) if version else None
         for analysis in self._analyst.analyses(collection, request.documents):
             self._idler.disturb()
             yield from chunks.split(features(analysis, model).SerializeToString())

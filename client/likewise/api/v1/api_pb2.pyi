@@ -95,6 +95,37 @@ class GetCollectionRequest(_message.Message):
 Global___GetCollectionRequest: _TypeAlias = GetCollectionRequest  # noqa: Y015
 
 @_typing.final
+class UpdateCollectionRequest(_message.Message):
+    """Stands for PATCH /v1/collections/{collection}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    CLEAR_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    name: _builtins.str
+    @_builtins.property
+    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Fields to set to null, or to an empty list. Others that are unset stay."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        name: _builtins.str = ...,
+        clear: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["clear", b"clear", "collection", b"collection", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateCollectionRequest: _TypeAlias = UpdateCollectionRequest  # noqa: Y015
+
+@_typing.final
 class DeleteCollectionRequest(_message.Message):
     """Stands for DELETE /v1/collections/{collection}."""
 
@@ -540,10 +571,13 @@ class CreateIntentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
+    name: _builtins.str
+    """It need not be unique. In a change, null removes it."""
     query: _builtins.str
     """A question, or some words, that summaries should answer. In a change, null removes it."""
     @_builtins.property
@@ -554,15 +588,21 @@ class CreateIntentRequest(_message.Message):
         self,
         *,
         collection: _builtins.str = ...,
+        name: _builtins.str | None = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
         query: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "query", b"query"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_query", b"_query", "name", b"name", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_query", b"_query", "collection", b"collection", "examples", b"examples", "query", b"query"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_query", b"_query", "collection", b"collection", "examples", b"examples", "name", b"name", "query", b"query"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
 Global___CreateIntentRequest: _TypeAlias = CreateIntentRequest  # noqa: Y015
@@ -643,6 +683,7 @@ class UpdateIntentRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
@@ -652,6 +693,8 @@ class UpdateIntentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
+    name: _builtins.str
+    """It need not be unique. In a change, null removes it."""
     query: _builtins.str
     """A question, or some words, that summaries should answer. In a change, null removes it."""
     paql: _builtins.str
@@ -673,6 +716,7 @@ class UpdateIntentRequest(_message.Message):
         *,
         collection: _builtins.str = ...,
         intent: _builtins.str = ...,
+        name: _builtins.str | None = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
         query: _builtins.str | None = ...,
         paql: _builtins.str | None = ...,
@@ -680,12 +724,14 @@ class UpdateIntentRequest(_message.Message):
         topic_model: _builtins.int | None = ...,
         clear: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "method", b"method", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
@@ -694,6 +740,8 @@ class UpdateIntentRequest(_message.Message):
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
     @_typing.overload
@@ -729,6 +777,31 @@ class DeleteIntentRequest(_message.Message):
 Global___DeleteIntentRequest: _TypeAlias = DeleteIntentRequest  # noqa: Y015
 
 @_typing.final
+class ExportIntentRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/intents/{intent}/export."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportIntentRequest: _TypeAlias = ExportIntentRequest  # noqa: Y015
+
+@_typing.final
 class GetReportRequest(_message.Message):
     """Stands for GET /v1/collections/{collection}/intents/{intent}/report."""
 
@@ -752,6 +825,37 @@ class GetReportRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GetReportRequest: _TypeAlias = GetReportRequest  # noqa: Y015
+
+@_typing.final
+class MatchQuotesRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/documents/{document}/matches."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    document: _builtins.str
+    @_builtins.property
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of the document, or your own words."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        document: _builtins.str = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "document", b"document", "quotes", b"quotes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchQuotesRequest: _TypeAlias = MatchQuotesRequest  # noqa: Y015
 
 @_typing.final
 class AddFeedbackRequest(_message.Message):
@@ -1482,6 +1586,268 @@ class ExportJobRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__order) -> _WhichOneofReturnType__order | None: ...
 
 Global___ExportJobRequest: _TypeAlias = ExportJobRequest  # noqa: Y015
+
+@_typing.final
+class CreateSavedIntentRequest(_message.Message):
+    """Stands for POST /v1/intents."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTICE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    EDITED_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    notice: _builtins.str
+    """For whoever opens the file. It is not kept."""
+    name: _builtins.str
+    query: _builtins.str
+    paql: _builtins.str
+    edited: _builtins.bool
+    """false says that `paql` was generated, and is to be generated again."""
+    method: _builtins.str
+    """The method that your PaQL was written for."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """A `document` may be in any of your collections, and is copied."""
+
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredVerdict]:
+        """Oldest first, with those that later ones overruled."""
+
+    @_builtins.property
+    def topic_model(self) -> Global___PackedTopicModel:
+        """If the PaQL reads topics. Without one, topics are learned from the examples' documents."""
+
+    def __init__(
+        self,
+        *,
+        notice: _builtins.str | None = ...,
+        name: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        feedback: _abc.Iterable[Global___StoredVerdict] | None = ...,
+        paql: _builtins.str | None = ...,
+        edited: _builtins.bool | None = ...,
+        method: _builtins.str | None = ...,
+        topic_model: Global___PackedTopicModel | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "edited", b"edited", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__edited: _TypeAlias = _typing.Literal["edited"]  # noqa: Y015
+    _WhichOneofArgType__edited: _TypeAlias = _typing.Literal["_edited", b"_edited"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
+    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
+    _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__edited) -> _WhichOneofReturnType__edited | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
+
+Global___CreateSavedIntentRequest: _TypeAlias = CreateSavedIntentRequest  # noqa: Y015
+
+@_typing.final
+class ListSavedIntentsRequest(_message.Message):
+    """Stands for GET /v1/intents."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LIMIT_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    limit: _builtins.int
+    """Most items in the reply."""
+    after: _builtins.str
+    """The page before's `next`."""
+    def __init__(
+        self,
+        *,
+        limit: _builtins.int | None = ...,
+        after: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "limit", b"limit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "limit", b"limit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
+    _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+
+Global___ListSavedIntentsRequest: _TypeAlias = ListSavedIntentsRequest  # noqa: Y015
+
+@_typing.final
+class GetSavedIntentRequest(_message.Message):
+    """Stands for GET /v1/intents/{saved_intent}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
+    """Its id."""
+    revision: _builtins.int
+    """The latest by default."""
+    def __init__(
+        self,
+        *,
+        saved_intent: _builtins.str = ...,
+        revision: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_revision", b"_revision", "revision", b"revision"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_revision", b"_revision", "revision", b"revision", "saved_intent", b"saved_intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
+    _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
+
+Global___GetSavedIntentRequest: _TypeAlias = GetSavedIntentRequest  # noqa: Y015
+
+@_typing.final
+class UpdateSavedIntentRequest(_message.Message):
+    """Stands for PATCH /v1/intents/{saved_intent}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    CLEAR_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
+    """Its id."""
+    name: _builtins.str
+    """It need not be unique. In a change, null removes it."""
+    query: _builtins.str
+    """A question, or some words, that summaries should answer. In a change, null removes it."""
+    paql: _builtins.str
+    """Your own PaQL, for every document. null goes back to the generated one."""
+    method: _builtins.str
+    """The method that your PaQL was written for, which summaries then use by default. It goes when the PaQL does."""
+    topic_model: _builtins.int
+    """Moves the intent to this version of the topic model."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """One per document. With none, summaries are generic."""
+
+    @_builtins.property
+    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Fields to set to null, or to an empty list. Others that are unset stay."""
+
+    def __init__(
+        self,
+        *,
+        saved_intent: _builtins.str = ...,
+        name: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        query: _builtins.str | None = ...,
+        paql: _builtins.str | None = ...,
+        method: _builtins.str | None = ...,
+        topic_model: _builtins.int | None = ...,
+        clear: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "examples", b"examples", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "saved_intent", b"saved_intent", "topic_model", b"topic_model"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
+    _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
+
+Global___UpdateSavedIntentRequest: _TypeAlias = UpdateSavedIntentRequest  # noqa: Y015
+
+@_typing.final
+class DeleteSavedIntentRequest(_message.Message):
+    """Stands for DELETE /v1/intents/{saved_intent}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
+    """Its id."""
+    def __init__(
+        self,
+        *,
+        saved_intent: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["saved_intent", b"saved_intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSavedIntentRequest: _TypeAlias = DeleteSavedIntentRequest  # noqa: Y015
+
+@_typing.final
+class ExportSavedIntentRequest(_message.Message):
+    """Stands for GET /v1/intents/{saved_intent}/export."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
+    """Its id."""
+    def __init__(
+        self,
+        *,
+        saved_intent: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["saved_intent", b"saved_intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExportSavedIntentRequest: _TypeAlias = ExportSavedIntentRequest  # noqa: Y015
 
 @_typing.final
 class GetUsageRequest(_message.Message):
@@ -2403,29 +2769,168 @@ class TopicModel(_message.Message):
 Global___TopicModel: _TypeAlias = TopicModel  # noqa: Y015
 
 @_typing.final
-class Example(_message.Message):
+class Layout(_message.Message):
+    """How an exported text was divided, so that no server divides it otherwise."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     DOCUMENT_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
+    HEADINGS_FIELD_NUMBER: _builtins.int
     document: _builtins.str
+    """The id that it had."""
+    language: _builtins.str
+    sentences: _builtins.str
+    """Where each starts and ends, in code points, as in `0-45 46-90`."""
+    headings: _builtins.str
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        language: _builtins.str = ...,
+        sentences: _builtins.str = ...,
+        headings: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "headings", b"headings", "language", b"language", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Layout: _TypeAlias = Layout  # noqa: Y015
+
+@_typing.final
+class Example(_message.Message):
+    """A `document` or a `text`, with `sentences`, `quotes` or a `summary`. With none it says "nothing here"."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    LAYOUT_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    name: _builtins.str
+    """For a `text`."""
+    summary: _builtins.str
+    """What matters in the document, in your own words."""
+    text: _builtins.str
+    """Plain text. It becomes a document of the intent's collection, or is held by a saved intent."""
     @_builtins.property
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes of the sentences that belong in the document's summary. None at all means "nothing here"."""
+        """Indexes of the sentences that belong in the document's summary."""
+
+    @_builtins.property
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of the document, which may be lightly reworded."""
+
+    @_builtins.property
+    def layout(self) -> Global___Layout:
+        """An export gives it with a `text`. Leave it out if you change that."""
 
     def __init__(
         self,
         *,
         document: _builtins.str = ...,
+        name: _builtins.str | None = ...,
         sentences: _abc.Iterable[_builtins.int] | None = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+        summary: _builtins.str | None = ...,
+        text: _builtins.str | None = ...,
+        layout: Global___Layout | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_layout", b"_layout", "_name", b"_name", "_summary", b"_summary", "_text", b"_text", "layout", b"layout", "name", b"name", "summary", b"summary", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_layout", b"_layout", "_name", b"_name", "_summary", b"_summary", "_text", b"_text", "document", b"document", "layout", b"layout", "name", b"name", "quotes", b"quotes", "sentences", b"sentences", "summary", b"summary", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__layout: _TypeAlias = _typing.Literal["layout"]  # noqa: Y015
+    _WhichOneofArgType__layout: _TypeAlias = _typing.Literal["_layout", b"_layout"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__summary: _TypeAlias = _typing.Literal["summary"]  # noqa: Y015
+    _WhichOneofArgType__summary: _TypeAlias = _typing.Literal["_summary", b"_summary"]  # noqa: Y015
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__layout) -> _WhichOneofReturnType__layout | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__summary) -> _WhichOneofReturnType__summary | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+
+Global___Example: _TypeAlias = Example  # noqa: Y015
+
+@_typing.final
+class MatchedSentence(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    text: _builtins.str
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        text: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "sentences", b"sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Example: _TypeAlias = Example  # noqa: Y015
+Global___MatchedSentence: _TypeAlias = MatchedSentence  # noqa: Y015
+
+@_typing.final
+class Match(_message.Message):
+    """What a stretch of an example's `quotes` or `summary` came to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    QUOTE_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    quote: _builtins.int
+    """Which of the quotes it is in, from 0."""
+    line: _builtins.int
+    """The line of that quote, or of the summary, on which it begins, from 1."""
+    text: _builtins.str
+    outcome: _builtins.str
+    """One of `quoted`, `reworded`, `ambiguous`, `unsupported`. The last two are skipped."""
+    places: _builtins.int
+    """How often the document has these very words."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchedSentence]: ...
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        quote: _builtins.int = ...,
+        line: _builtins.int = ...,
+        text: _builtins.str = ...,
+        outcome: _builtins.str = ...,
+        places: _builtins.int = ...,
+        sentences: _abc.Iterable[Global___MatchedSentence] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "line", b"line", "outcome", b"outcome", "places", b"places", "quote", b"quote", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Match: _TypeAlias = Match  # noqa: Y015
 
 @_typing.final
 class Verdict(_message.Message):
@@ -2483,9 +2988,13 @@ class Intent(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
     MISSING_EXAMPLES_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
     FEEDBACK_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
@@ -2494,7 +3003,10 @@ class Intent(_message.Message):
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
+    name: _builtins.str
     revision: _builtins.int
+    notice: _builtins.str
+    """A saved intent says here that it holds its examples' documents."""
     query: _builtins.str
     paql: _builtins.str
     """The PaQL for every document, where a request sets no limits."""
@@ -2507,10 +3019,20 @@ class Intent(_message.Message):
     created_at: _builtins.str
     """When this revision was made."""
     @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]: ...
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """Each as a `document` and its `sentences`."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]:
+        """What each quote or line came to. Only in the reply to the call that gave them."""
+
     @_builtins.property
     def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The examples' documents that have been deleted or replaced. Update the examples before the next summary."""
+        """Deleted or replaced documents, without whose examples it goes on. Setting the examples empties this."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What was skipped or lost, or looks like a mistake."""
 
     @_builtins.property
     def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]:
@@ -2520,9 +3042,13 @@ class Intent(_message.Message):
         self,
         *,
         id: _builtins.str = ...,
+        name: _builtins.str | None = ...,
         revision: _builtins.int = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
+        matches: _abc.Iterable[Global___Match] | None = ...,
         missing_examples: _abc.Iterable[_builtins.str] | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        notice: _builtins.str | None = ...,
         query: _builtins.str | None = ...,
         feedback: _abc.Iterable[Global___Verdict] | None = ...,
         paql: _builtins.str = ...,
@@ -2531,16 +3057,24 @@ class Intent(_message.Message):
         topic_model: _builtins.int = ...,
         created_at: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "method", b"method", "query", b"query"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_query", b"_query", "method", b"method", "name", b"name", "notice", b"notice", "query", b"query"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "method", b"method", "missing_examples", b"missing_examples", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_query", b"_query", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "matches", b"matches", "method", b"method", "missing_examples", b"missing_examples", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "revision", b"revision", "topic_model", b"topic_model", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
+    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
 
@@ -2571,6 +3105,175 @@ class Intents(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
 
 Global___Intents: _TypeAlias = Intents  # noqa: Y015
+
+@_typing.final
+class StoredVerdict(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CONCEPT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    accepted: _builtins.bool
+    text: _builtins.str
+    concept: _builtins.str
+    document: _builtins.str
+    index: _builtins.int
+    revision: _builtins.int
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        accepted: _builtins.bool = ...,
+        text: _builtins.str = ...,
+        concept: _builtins.str | None = ...,
+        document: _builtins.str | None = ...,
+        index: _builtins.int | None = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "concept", b"concept", "document", b"document", "index", b"index"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "accepted", b"accepted", "concept", b"concept", "document", b"document", "id", b"id", "index", b"index", "revision", b"revision", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__concept: _TypeAlias = _typing.Literal["concept"]  # noqa: Y015
+    _WhichOneofArgType__concept: _TypeAlias = _typing.Literal["_concept", b"_concept"]  # noqa: Y015
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concept) -> _WhichOneofReturnType__concept | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+
+Global___StoredVerdict: _TypeAlias = StoredVerdict  # noqa: Y015
+
+@_typing.final
+class PackedTopicModel(_message.Message):
+    """Its lists are joined by spaces, so that each takes one line."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    TOPIC_COUNT_FIELD_NUMBER: _builtins.int
+    STEMS_FIELD_NUMBER: _builtins.int
+    SPELLINGS_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
+    TOPIC_WORDS_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    topic_count: _builtins.int
+    stems: _builtins.str
+    spellings: _builtins.str
+    counts: _builtins.str
+    topic_words: _builtins.str
+    """Topics by stems, as little-endian 32-bit floats in Base64."""
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        topic_count: _builtins.int = ...,
+        stems: _builtins.str = ...,
+        spellings: _builtins.str = ...,
+        counts: _builtins.str = ...,
+        topic_words: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "spellings", b"spellings", "stems", b"stems", "topic_count", b"topic_count", "topic_words", b"topic_words", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PackedTopicModel: _TypeAlias = PackedTopicModel  # noqa: Y015
+
+@_typing.final
+class IntentFile(_message.Message):
+    """An export has all of these. A new intent needs only some of `name`, `query` and `examples`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTICE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    EDITED_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    notice: _builtins.str
+    """For whoever opens the file. It is not kept."""
+    name: _builtins.str
+    query: _builtins.str
+    paql: _builtins.str
+    edited: _builtins.bool
+    """false says that `paql` was generated, and is to be generated again."""
+    method: _builtins.str
+    """The method that your PaQL was written for."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """A `document` may be in any of your collections, and is copied."""
+
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredVerdict]:
+        """Oldest first, with those that later ones overruled."""
+
+    @_builtins.property
+    def topic_model(self) -> Global___PackedTopicModel:
+        """If the PaQL reads topics. Without one, topics are learned from the examples' documents."""
+
+    def __init__(
+        self,
+        *,
+        notice: _builtins.str | None = ...,
+        name: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        feedback: _abc.Iterable[Global___StoredVerdict] | None = ...,
+        paql: _builtins.str | None = ...,
+        edited: _builtins.bool | None = ...,
+        method: _builtins.str | None = ...,
+        topic_model: Global___PackedTopicModel | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "edited", b"edited", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__edited: _TypeAlias = _typing.Literal["edited"]  # noqa: Y015
+    _WhichOneofArgType__edited: _TypeAlias = _typing.Literal["_edited", b"_edited"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
+    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
+    _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__edited) -> _WhichOneofReturnType__edited | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
+
+Global___IntentFile: _TypeAlias = IntentFile  # noqa: Y015
 
 @_typing.final
 class Agreement(_message.Message):
@@ -2633,6 +3336,38 @@ class Report(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__next_document) -> _WhichOneofReturnType__next_document | None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class Matches(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    MISTAKE_FIELD_NUMBER: _builtins.int
+    mistake: _builtins.str
+    """Why they would be refused as an example."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indexes of all that they come to."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]: ...
+    def __init__(
+        self,
+        *,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        mistake: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "mistake", b"mistake"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "matches", b"matches", "mistake", b"mistake", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__mistake: _TypeAlias = _typing.Literal["mistake"]  # noqa: Y015
+    _WhichOneofArgType__mistake: _TypeAlias = _typing.Literal["_mistake", b"_mistake"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mistake) -> _WhichOneofReturnType__mistake | None: ...
+
+Global___Matches: _TypeAlias = Matches  # noqa: Y015
 
 @_typing.final
 class SentenceRef(_message.Message):
@@ -3569,7 +4304,7 @@ class Usage(_message.Message):
     collection_count: _builtins.int
     document_count: _builtins.int
     size: _builtins.int
-    """The bytes that count against `storage_mb`."""
+    """The bytes that count against `storage_mb`: those of documents and of saved intents."""
     @_builtins.property
     def limits(self) -> Global___Limits: ...
     @_builtins.property

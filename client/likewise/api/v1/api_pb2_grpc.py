@@ -51,6 +51,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetCollectionRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CollectionWithState.FromString,
                 _registered_method=True)
+        self.UpdateCollection = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UpdateCollection',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateCollectionRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Collection.FromString,
+                _registered_method=True)
         self.DeleteCollection = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/DeleteCollection',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteCollectionRequest.SerializeToString,
@@ -141,10 +146,20 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.ExportIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ExportIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
+                _registered_method=True)
         self.GetReport = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetReport',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
+                _registered_method=True)
+        self.MatchQuotes = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/MatchQuotes',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Matches.FromString,
                 _registered_method=True)
         self.AddFeedback = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/AddFeedback',
@@ -210,6 +225,36 @@ class LikewiseServiceStub:
                 '/likewise.api.v1.LikewiseService/ExportJob',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
+        self.CreateSavedIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/CreateSavedIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateSavedIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.ListSavedIntents = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ListSavedIntents',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListSavedIntentsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intents.FromString,
+                _registered_method=True)
+        self.GetSavedIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetSavedIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetSavedIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.UpdateSavedIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UpdateSavedIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.DeleteSavedIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/DeleteSavedIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedIntentRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.ExportSavedIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ExportSavedIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportSavedIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
                 _registered_method=True)
         self.GetUsage = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetUsage',
@@ -288,8 +333,15 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def UpdateCollection(self, request, context):
+        """Renames it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def DeleteCollection(self, request, context):
-        """Deletes its documents, analysis, topic models, intents and jobs too.
+        """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -333,14 +385,15 @@ class LikewiseServiceServicer:
 
     def ReplaceDocument(self, request, context):
         """Stores a document and deletes this one in one step. If the new one is refused, the old one stays. Sentence indexes
-        may have moved, so the new document has a new id, unless name and content are unchanged.
+        may have moved, so the new document has a new id, unless name and content are unchanged. Examples and verdicts are
+        carried over where their sentences are still there.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def DeleteDocument(self, request, context):
-        """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`.
+        """Deletes its analysis too. Intents lose its example and the verdicts on it, go on, and say so.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -398,7 +451,7 @@ class LikewiseServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetIntent(self, request, context):
-        """A revision never changes.
+        """A revision changes only to lose what a deleted document gave it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -418,8 +471,22 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportIntent(self, request, context):
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetReport(self, request, context):
-        """How far the intent's examples can be trusted, and which document to summarize next.
+        """How far the intent's examples can be trusted, and which of this collection's documents to summarize next.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MatchQuotes(self, request, context):
+        """Shows what quotes would come to as an example, and keeps nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -516,6 +583,49 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateSavedIntent(self, request, context):
+        """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
+        works on any of your collections, and outlives them. The body may be any intent's export.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListSavedIntents(self, request, context):
+        """Each at its latest revision, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSavedIntent(self, request, context):
+        """Its examples' text is in its export.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateSavedIntent(self, request, context):
+        """Makes a new revision. The text of an example that is left out of `examples` is deleted.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteSavedIntent(self, request, context):
+        """Deletes the text that it holds, and the jobs that used it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportSavedIntent(self, request, context):
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetUsage(self, request, context):
         """The limits of the key's tenant, what it stores, and its calls by day.
         """
@@ -603,6 +713,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.GetCollection,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetCollectionRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CollectionWithState.SerializeToString,
+            ),
+            'UpdateCollection': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateCollection,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateCollectionRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Collection.SerializeToString,
             ),
             'DeleteCollection': grpc.unary_unary_rpc_method_handler(
                     servicer.DeleteCollection,
@@ -694,10 +809,20 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
+            'ExportIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.SerializeToString,
+            ),
             'GetReport': grpc.unary_unary_rpc_method_handler(
                     servicer.GetReport,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.SerializeToString,
+            ),
+            'MatchQuotes': grpc.unary_unary_rpc_method_handler(
+                    servicer.MatchQuotes,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Matches.SerializeToString,
             ),
             'AddFeedback': grpc.unary_unary_rpc_method_handler(
                     servicer.AddFeedback,
@@ -763,6 +888,36 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.ExportJob,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'CreateSavedIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSavedIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateSavedIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'ListSavedIntents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSavedIntents,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListSavedIntentsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intents.SerializeToString,
+            ),
+            'GetSavedIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSavedIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetSavedIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'UpdateSavedIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateSavedIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'DeleteSavedIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSavedIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedIntentRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ExportSavedIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportSavedIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportSavedIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.SerializeToString,
             ),
             'GetUsage': grpc.unary_unary_rpc_method_handler(
                     servicer.GetUsage,
@@ -897,6 +1052,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/GetCollection',
             likewise_dot_api_dot_v1_dot_api__pb2.GetCollectionRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.CollectionWithState.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateCollection(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UpdateCollection',
+            likewise_dot_api_dot_v1_dot_api__pb2.UpdateCollectionRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Collection.FromString,
             options,
             channel_credentials,
             insecure,
@@ -1394,6 +1576,33 @@ class LikewiseService:
             _registered_method=True)
 
     @staticmethod
+    def ExportIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ExportIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def GetReport(request,
             target,
             options=(),
@@ -1410,6 +1619,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/GetReport',
             likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MatchQuotes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/MatchQuotes',
+            likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Matches.FromString,
             options,
             channel_credentials,
             insecure,
@@ -1761,6 +1997,168 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/ExportJob',
             likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSavedIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/CreateSavedIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.CreateSavedIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSavedIntents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ListSavedIntents',
+            likewise_dot_api_dot_v1_dot_api__pb2.ListSavedIntentsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intents.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSavedIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetSavedIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetSavedIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateSavedIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UpdateSavedIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteSavedIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/DeleteSavedIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedIntentRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportSavedIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ExportSavedIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportSavedIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
             options,
             channel_credentials,
             insecure,

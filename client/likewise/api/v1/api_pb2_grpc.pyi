@@ -23,8 +23,10 @@ class LikewiseServiceStub:
     """Oldest first."""
     GetCollection: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetCollectionRequest, _api_pb2.CollectionWithState]
     """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll after."""
+    UpdateCollection: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateCollectionRequest, _api_pb2.Collection]
+    """Renames it."""
     DeleteCollection: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteCollectionRequest, _empty_pb2.Empty]
-    """Deletes its documents, analysis, topic models, intents and jobs too."""
+    """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
     ExportCollection: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportCollectionRequest, _api_pb2.Part]
     """Its documents, its intents at their latest revisions, and their topic models, as JSON Lines."""
     ImportCollection: _grpc.StreamUnaryMultiCallable[_api_pb2.ImportCollectionRequest, _api_pb2.ImportedCollection]
@@ -39,10 +41,11 @@ class LikewiseServiceStub:
     """The text and its sentences, whose indexes make up an example."""
     ReplaceDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.ReplaceDocumentRequest, _api_pb2.Document]
     """Stores a document and deletes this one in one step. If the new one is refused, the old one stays. Sentence indexes
-    may have moved, so the new document has a new id, unless name and content are unchanged.
+    may have moved, so the new document has a new id, unless name and content are unchanged. Examples and verdicts are
+    carried over where their sentences are still there.
     """
     DeleteDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteDocumentRequest, _empty_pb2.Empty]
-    """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+    """Deletes its analysis too. Intents lose its example and the verdicts on it, go on, and say so."""
     GetOriginal: _grpc.UnaryStreamMultiCallable[_api_pb2.GetOriginalRequest, _api_pb2.Part]
     """The file as it was uploaded."""
     HighlightDocument: _grpc.UnaryStreamMultiCallable[_api_pb2.HighlightDocumentRequest, _api_pb2.Part]
@@ -61,13 +64,17 @@ class LikewiseServiceStub:
     ListIntents: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListIntentsRequest, _api_pb2.Intents]
     """Each at its latest revision, oldest first."""
     GetIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetIntentRequest, _api_pb2.Intent]
-    """A revision never changes."""
+    """A revision changes only to lose what a deleted document gave it."""
     UpdateIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateIntentRequest, _api_pb2.Intent]
     """Makes a new revision."""
     DeleteIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteIntentRequest, _empty_pb2.Empty]
     """Deletes all its revisions."""
+    ExportIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.ExportIntentRequest, _api_pb2.IntentFile]
+    """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
     GetReport: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetReportRequest, _api_pb2.Report]
-    """How far the intent's examples can be trusted, and which document to summarize next."""
+    """How far the intent's examples can be trusted, and which of this collection's documents to summarize next."""
+    MatchQuotes: _grpc.UnaryUnaryMultiCallable[_api_pb2.MatchQuotesRequest, _api_pb2.Matches]
+    """Shows what quotes would come to as an example, and keeps nothing."""
     AddFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.AddFeedbackRequest, _api_pb2.Intent]
     """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
     GetFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetFeedbackRequest, _api_pb2.Feedback]
@@ -94,6 +101,20 @@ class LikewiseServiceStub:
     """By position, at most 100 a page. While the job runs, they end before the first document that has none yet."""
     ExportJob: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportJobRequest, _api_pb2.Part]
     """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
+    CreateSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateSavedIntentRequest, _api_pb2.Intent]
+    """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
+    works on any of your collections, and outlives them. The body may be any intent's export.
+    """
+    ListSavedIntents: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListSavedIntentsRequest, _api_pb2.Intents]
+    """Each at its latest revision, oldest first."""
+    GetSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetSavedIntentRequest, _api_pb2.Intent]
+    """Its examples' text is in its export."""
+    UpdateSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateSavedIntentRequest, _api_pb2.Intent]
+    """Makes a new revision. The text of an example that is left out of `examples` is deleted."""
+    DeleteSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteSavedIntentRequest, _empty_pb2.Empty]
+    """Deletes the text that it holds, and the jobs that used it."""
+    ExportSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.ExportSavedIntentRequest, _api_pb2.IntentFile]
+    """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
     GetUsage: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetUsageRequest, _api_pb2.Usage]
     """The limits of the key's tenant, what it stores, and its calls by day."""
     CreateTenant: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateTenantRequest, _api_pb2.Tenant]
@@ -143,12 +164,20 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll after."""
 
     @_abc_1.abstractmethod
+    def UpdateCollection(
+        self,
+        request: _api_pb2.UpdateCollectionRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Collection:
+        """Renames it."""
+
+    @_abc_1.abstractmethod
     def DeleteCollection(
         self,
         request: _api_pb2.DeleteCollectionRequest,
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
-        """Deletes its documents, analysis, topic models, intents and jobs too."""
+        """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
 
     @_abc_1.abstractmethod
     def ExportCollection(
@@ -199,7 +228,8 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Document:
         """Stores a document and deletes this one in one step. If the new one is refused, the old one stays. Sentence indexes
-        may have moved, so the new document has a new id, unless name and content are unchanged.
+        may have moved, so the new document has a new id, unless name and content are unchanged. Examples and verdicts are
+        carried over where their sentences are still there.
         """
 
     @_abc_1.abstractmethod
@@ -208,7 +238,7 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _api_pb2.DeleteDocumentRequest,
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
-        """Deletes its analysis too. An intent that has it as an example lists it in `missing_examples`."""
+        """Deletes its analysis too. Intents lose its example and the verdicts on it, go on, and say so."""
 
     @_abc_1.abstractmethod
     def GetOriginal(
@@ -275,7 +305,7 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _api_pb2.GetIntentRequest,
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Intent:
-        """A revision never changes."""
+        """A revision changes only to lose what a deleted document gave it."""
 
     @_abc_1.abstractmethod
     def UpdateIntent(
@@ -294,12 +324,28 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """Deletes all its revisions."""
 
     @_abc_1.abstractmethod
+    def ExportIntent(
+        self,
+        request: _api_pb2.ExportIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.IntentFile:
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+
+    @_abc_1.abstractmethod
     def GetReport(
         self,
         request: _api_pb2.GetReportRequest,
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Report:
-        """How far the intent's examples can be trusted, and which document to summarize next."""
+        """How far the intent's examples can be trusted, and which of this collection's documents to summarize next."""
+
+    @_abc_1.abstractmethod
+    def MatchQuotes(
+        self,
+        request: _api_pb2.MatchQuotesRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Matches:
+        """Shows what quotes would come to as an example, and keeps nothing."""
 
     @_abc_1.abstractmethod
     def AddFeedback(
@@ -404,6 +450,56 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_api_pb2.Part]:
         """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
+
+    @_abc_1.abstractmethod
+    def CreateSavedIntent(
+        self,
+        request: _api_pb2.CreateSavedIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
+        works on any of your collections, and outlives them. The body may be any intent's export.
+        """
+
+    @_abc_1.abstractmethod
+    def ListSavedIntents(
+        self,
+        request: _api_pb2.ListSavedIntentsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intents:
+        """Each at its latest revision, oldest first."""
+
+    @_abc_1.abstractmethod
+    def GetSavedIntent(
+        self,
+        request: _api_pb2.GetSavedIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Its examples' text is in its export."""
+
+    @_abc_1.abstractmethod
+    def UpdateSavedIntent(
+        self,
+        request: _api_pb2.UpdateSavedIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision. The text of an example that is left out of `examples` is deleted."""
+
+    @_abc_1.abstractmethod
+    def DeleteSavedIntent(
+        self,
+        request: _api_pb2.DeleteSavedIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _empty_pb2.Empty:
+        """Deletes the text that it holds, and the jobs that used it."""
+
+    @_abc_1.abstractmethod
+    def ExportSavedIntent(
+        self,
+        request: _api_pb2.ExportSavedIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.IntentFile:
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
 
     @_abc_1.abstractmethod
     def GetUsage(

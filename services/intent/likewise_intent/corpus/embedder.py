@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
 
@@ -60,6 +60,10 @@ class Encoder:
     _model: EmbedRequest.Model.ValueType
     _collection: CollectionRef
     _embedder: Embedder
+
+    def within(self, collection: CollectionRef) -> "Encoder":
+        """The same for another collection's documents, whose vectors are kept there."""
+        return replace(self, _collection=collection)
 
     def of_texts(self, texts: Sequence[str], as_query: bool = False) -> Floats:
         request = EmbedRequest(collection=self._collection, model=self._model, texts=texts, as_query=as_query)

@@ -8,7 +8,7 @@ from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
-from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from likewise_common.metrics import stage
 from likewise_common.rpc import chunks
@@ -45,6 +45,9 @@ class Library:
         request = ingest_pb2.ListDocumentsRequest(collection=collection, ids=ids)
         return {document.id: document for document in self._ingest.ListDocuments(request).documents}
 
+    def content(self, collection: CollectionRef, id_: str) -> ingest_pb2.Content:
+        return self._ingest.GetDocument(ingest_pb2.DocumentRef(collection=collection, id=id_)).content
+
     def entries(self, collection: CollectionRef) -> Sequence[ingest_pb2.Document]:
         return self._ingest.ListDocuments(ingest_pb2.ListDocumentsRequest(collection=collection)).documents
 
@@ -64,27 +67,24 @@ class Library:
                 raise no_document(id_)
         return [found[id_] for id_ in ids]
 
-    def examples(self, collection: CollectionRef, ids: Sequence[str]) -> dict[str, ingest_pb2.Document]:
-        """An intent's example documents, which must all still be there."""
-        found = self.existing(collection, ids)
-        for id_ in ids:
-            if id_ not in found:
-                raise ConflictError(
-                    f"The intent's example document {quoted(id_)} has been deleted or replaced. "
-                    "Update the intent's examples."
-                )
-        return found
-
     @stage("load")
-    def load(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> list[Document]:
-        """Waits for the analysis of these documents, and of no others. Under version 0 they have no topics."""
+    def load(
+        self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int, home: str = ""
+    ) -> list[Document]:
+        """Waits for the analysis of these documents, and of no others.
+
+        The topic model is this version of the collection's, or of `home`'s. Under version 0 they have no topics.
+        """
         if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
             raise TooLargeError(f"These documents have over {MAX_SENTENCES:,} sentences in all. Ask for fewer at once.")
-        key = (collection.tenant, collection.id, version)
+        key = _key(collection, version, home)
         documents = {entry.id: document for entry in entries if (document := self._documents.get((*key, _held(entry))))}
         if missing := [entry for entry in entries if entry.id not in documents]:
             request = topics_pb2.GetFeaturesRequest(
-                topic_model=topics_pb2.TopicModelRef(collection=collection, version=version),
+                collection=collection,
+                topic_model=topics_pb2.TopicModelRef(
+                    collection=CollectionRef(tenant=collection.tenant, id=home or collection.id), version=version
+                ),
                 documents=[entry.id for entry in missing],
             )
             found = with_content(self._ingest, collection, missing)
@@ -97,18 +97,20 @@ class Library:
 
     def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
         """All of a collection's documents, those at hand first."""
-        key = (collection.tenant, collection.id, version)
+        key = _key(collection, version)
         entries = self.entries(collection)
         for entry in sorted(entries, key=lambda entry: self._documents.get((*key, _held(entry))) is None):
             yield from self.load(collection, [entry], version)
 
-    def corpus(self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int) -> Corpus:
+    def corpus(
+        self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int, home: str = ""
+    ) -> Corpus:
         def make() -> Corpus:
-            return Corpus(self.load(collection, entries, version))
+            return Corpus(self.load(collection, entries, version, home))
 
         if sum(entry.sentence_count for entry in entries) < _CACHED_SENTENCES:
             return make()
-        return self._corpora.get_or_make((collection.tenant, collection.id, version, *map(_held, entries)), make)
+        return self._corpora.get_or_make((*_key(collection, version, home), *map(_held, entries)), make)
 
     def read(self, text: str, with_topics: bool) -> tuple[Document, topics_pb2.TopicModel]:
         """A text outside any collection, which is neither stored nor cached."""
@@ -120,6 +122,10 @@ class Library:
         response = topics_pb2.AnalyzeResponse.FromString(data)
         stored = ingest_pb2.Document(id="text", name="text", content=content)
         return Document.of(stored, response.features), response.topic_model
+
+
+def _key(collection: CollectionRef, version: int, home: str = "") -> tuple[str, str, str, int]:
+    return collection.tenant, collection.id, home if home and version else collection.id, version
 
 
 def _held(entry: ingest_pb2.Document) -> str:

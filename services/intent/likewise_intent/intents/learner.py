@@ -27,8 +27,9 @@ class Learner:
         self._lessons = Cache[Lesson](LESSON_CACHE_MB, Lesson.size_in_bytes)
 
     def examples(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> list[Example]:
-        """None at all, until one of them has a sentence."""
-        entries = self._library.examples(collection, [example.document for example in examples])
+        """Those whose documents are still there. None at all, until one of them has a sentence."""
+        entries = self._library.existing(collection, [example.document for example in examples])
+        examples = [example for example in examples if example.document in entries]
         if not any(example.sentences for example in examples):
             return []
         documents = self._library.load(collection, [entries[example.document] for example in examples], version)

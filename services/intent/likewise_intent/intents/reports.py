@@ -7,6 +7,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_intent.corpus.document import Document
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.learner import Learner
+from likewise_intent.intents.store import home_of
 from likewise_intent.scoring.length import expected_f1, predicted_length
 from likewise_intent.scoring.lesson import Lesson, Rehearsal
 from likewise_intent.scoring.presence import ABSENT_BELOW
@@ -25,8 +26,9 @@ class Reporter:
 
     def report(self, collection: CollectionRef, intent: pb.Intent) -> pb.Report:
         version, report = intent.topic_model, pb.Report()
-        examples = self._learner.examples(collection, intent.examples, version)
-        lesson, _ = self._learner.lesson(collection, examples, version)
+        home = home_of(collection.tenant, intent)
+        examples = self._learner.examples(home, intent.examples, version)
+        lesson, _ = self._learner.lesson(home, examples, version)
         if lesson:
             report.examples.extend(self._agreement(lesson, own) for own in lesson.rehearsals[-MAX_EXAMPLES:])
         shown = {example.document for example in intent.examples if example.sentences}
@@ -34,18 +36,17 @@ class Reporter:
 
         def doubt(document: Document) -> float:
             """The chance that the document has something to show, times how much of it the summary would get wrong."""
-            taught, encoder = self._learner.lesson(collection, examples, version, {document.language})
+            taught, encoder = self._learner.lesson(home, examples, version, {document.language})
             assert taught
-            prediction = self._ranker.predict(taught, taught.shortlists([[document]], encoder.of_parts)[0][0])
+            shortlist = taught.shortlists([[document]], encoder.within(collection).of_parts)[0][0]
+            prediction = self._ranker.predict(taught, shortlist)
             return prediction.confidence * (1 - float(expected_f1(prediction.probabilities, document.words).max()))
 
         used = {example.document for example in intent.examples}
         entries = [entry for entry in self._library.entries(collection) if entry.id not in used]
         entries = entries[:: 1 + max(0, len(entries) - 1) // MAX_CANDIDATES]
         if entries:
-            doubts = (
-                [doubt(self._library.load(collection, [entry], version)[0]) for entry in entries] if lesson else [0]
-            )
+            doubts = [doubt(self._library.load(collection, [entry], 0)[0]) for entry in entries] if lesson else [0]
             report.next_document = entries[int(np.argmax(doubts))].id
         return report
 

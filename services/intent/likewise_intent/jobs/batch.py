@@ -19,7 +19,7 @@ from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
 from likewise_intent.jobs.pace import Pace
 from likewise_intent.summary.preparing import Draft, Posed, look_ahead, prepare
 from likewise_intent.summary.presenting import present
-from likewise_intent.summary.requests import Requests
+from likewise_intent.summary.requests import Requests, model_home
 from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.
@@ -101,7 +101,8 @@ class Batch:
                 )
             found = self._library.existing(collection, [entry.document for entry in entries])
             with _ahead():
-                self._library.load(collection, list(found.values()), job.inputs.topic_model)
+                home = model_home(collection, self._requests.intent(collection, job.inputs))
+                self._library.load(collection, list(found.values()), job.inputs.topic_model, home.id)
         if self._results:  # each has that step's error
             return []
         waiting = []

@@ -8,7 +8,8 @@ from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import ConflictError, NotFoundError
 from likewise_intent.corpus.library import Library
-from likewise_intent.jobs.store import JobStore
+from likewise_intent.intents.store import home_of
+from likewise_intent.jobs.store import JobStore, Used
 from likewise_intent.methods import paql
 from likewise_intent.summary.checking import Checker
 from likewise_intent.summary.requests import Requests, with_defaults
@@ -34,14 +35,14 @@ class Keeper:
         completed = with_defaults(inputs, intent)
         if intent.revision:
             inputs.revision = intent.revision
-        examples = [example.document for example in intent.examples]
-        self._library.examples(collection, examples)
+        taught = [example.document for example in intent.examples]
+        examples = list(self._library.existing(home_of(collection.tenant, intent), taught))
         if inputs.documents:
             documents = self._library.find(collection, list(dict.fromkeys(inputs.documents)))
         else:
             documents = [document for document in self._library.entries(collection) if document.id not in examples]
         if not documents:
-            others = " besides the intent's examples" if examples else ""
+            others = " besides the intent's examples" if examples and intent.home == collection.id else ""
             raise ConflictError(f"The collection has no documents{others}. Add some first.")
         del inputs.documents[:]
         reads = self._requests.columns(request.paql if request.HasField("paql") else None)
@@ -51,7 +52,8 @@ class Keeper:
         if request.HasField("paql") or inputs.strategy:
             text = request.paql if request.HasField("paql") else paql.write(None)
             self._checker.check(collection.tenant, text, topic_model, inputs.strategy)
-        return self._jobs.add(request, documents, examples, revision)
+        used = [Used(intent.id, intent.home, examples)] if intent.id else []
+        return self._jobs.add(request, documents, used, revision)
 
     def catch_up(self, collection: CollectionRef) -> None:
         """Delete what jobs derived from documents that are gone. Fails if the collection is."""
@@ -60,12 +62,24 @@ class Keeper:
             # The jobs first, or a document that a newer job covers would look deleted.
             if unchecked := self._jobs.unchecked(collection, revision):
                 existing = {document.id for document in self._library.entries(collection)}
-                for id_, examples in unchecked.items():
-                    self._jobs.keep_only(pb.JobRef(collection=collection, id=id_), examples, existing, revision)
+                for id_ in unchecked:
+                    self._jobs.keep_only(pb.JobRef(collection=collection, id=id_), existing, revision)
         except NotFoundError:
-            if self._jobs.jobs(pb.ListJobsRequest(collection=collection, limit=1)).jobs:
-                self._jobs.delete_all(collection)
+            self._jobs.delete_all(collection)
             raise
+        for home_id, checked in self._jobs.homes(collection).items():
+            home = CollectionRef(tenant=collection.tenant, id=home_id)
+            try:
+                if checked < (reached := revision if home == collection else self._ingest.GetCollection(home).revision):
+                    self._forget_examples(home, reached)
+            except NotFoundError:
+                self._jobs.delete_all(home)
+
+    def _forget_examples(self, home: CollectionRef, revision: int) -> None:
+        unchecked = self._jobs.unchecked_intents(home, revision)
+        existing = self._library.existing(home, list({id_ for _, used in unchecked for id_ in used.examples}))
+        for job, used in unchecked:
+            self._jobs.forget_examples(job, used, set(used.examples) - existing.keys(), revision)
 
     def sweep(self, revisions: Mapping[tuple[str, str], int]) -> None:
         """`revisions` are those of all collections, by tenant and id."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -11,19 +12,28 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, now
 from likewise_common.errors import InvalidError, NotFoundError, StorageFullError, TooManyRequestsError, quoted
 from likewise_common.paging import page
+from likewise_intent.intents.store import uses
 from likewise_intent.jobs import rows
 from likewise_intent.jobs.rows import in_job, is_job
 from likewise_intent.scoring.presence import presence
-from likewise_intent.tables import job_documents, jobs, revisions
+from likewise_intent.tables import job_documents, job_intents, jobs, revisions
 
 MAX_RUNNING = 100  # of one tenant
 MAX_PAGE = 100
 _PAGE_BYTES = 2**20
 _IDS_AT_ONCE = 5_000
 _EXAMPLE_GONE = (
-    "An example document of its intent was deleted or replaced, so its results, which were learned from that "
-    "document, were deleted too. Update the intent's examples, and start a new job."
+    "An example document of its intent was deleted or replaced while it ran, so its results would not have been "
+    "alike, and were deleted. The intent goes on with the rest: start a new job."
 )
+
+
+class Used(NamedTuple):
+    """An intent that a job uses."""
+
+    intent: str
+    home: str
+    examples: list[str]  # their documents' ids
 
 
 class JobStore:
@@ -31,24 +41,23 @@ class JobStore:
         self._database = database
 
     def add(
-        self, request: pb.CreateJobRequest, documents: Sequence[Document], examples: list[str], checked: int
+        self, request: pb.CreateJobRequest, documents: Sequence[Document], intents: Sequence[Used], checked: int
     ) -> pb.Job:
         """The request's inputs are pinned by now. A job of this id that is there already stays as it is."""
         job, inputs = request.job, request.inputs
         key = {"tenant": job.collection.tenant, "collection": job.collection.id}
-        pinned = {"intent": inputs.intent, "revision": inputs.revision} if inputs.HasField("intent") else {}
         with self._database.writing(job.collection.tenant) as connection:
             if connection.scalar(sa.select(jobs.c.id).where(is_job(job))):
                 return _job(connection, job)
-            intent = sa.select(revisions.c.id).filter_by(**key, id=inputs.intent, revision=inputs.revision)
-            if pinned and not connection.scalar(intent):
-                raise NotFoundError(f"The intent {quoted(inputs.intent)} has just been deleted.")
+            for used in intents:
+                stored = sa.select(revisions.c.id).filter_by(**key | {"collection": used.home}, id=used.intent)
+                if not connection.scalar(stored.limit(1)):
+                    raise NotFoundError(f"The intent {quoted(used.intent)} has just been deleted.")
             _check_room(connection, job.collection.tenant, request.storage_limit)
             connection.execute(
                 jobs.insert().values(
-                    **key | pinned | dict.fromkeys(["succeeded", "failed", "size", "turn_at"], 0),
+                    **key | dict.fromkeys(["succeeded", "failed", "size", "turn_at"], 0),
                     id=job.id,
-                    examples=examples,
                     inputs=inputs.SerializeToString(),
                     paql=request.paql.encode() if request.HasField("paql") else None,
                     state=rows.RUNNING,
@@ -57,6 +66,8 @@ class JobStore:
                     checked=checked,
                 )
             )
+            for used in intents:
+                connection.execute(job_intents.insert().values(**key, **used._asdict(), job=job.id, checked=0))
             connection.execute(
                 job_documents.insert().values(**key, job=job.id, state=rows.WAITING, leased_until=0, lapses=0),
                 [
@@ -112,46 +123,98 @@ class JobStore:
                 raise _no_job(job)
 
     def delete_all(self, collection: CollectionRef) -> None:
+        """With those of other collections that use its intents."""
+        doomed = sa.or_(in_collection(jobs, collection), uses(collection))
+        with self._database.reading() as connection:
+            if not connection.scalar(sa.select(jobs.c.id).where(doomed).limit(1)):
+                return
         with self._database.deleting(collection.tenant) as connection:
-            connection.execute(jobs.delete().where(in_collection(jobs, collection)))
+            connection.execute(jobs.delete().where(doomed))
 
     def collections(self) -> dict[tuple[str, str], int]:
-        """For each tenant's collection that has jobs, the revision up to which all have been checked."""
-        query = sa.select(jobs.c.tenant, jobs.c.collection, sa.func.min(jobs.c.checked))
+        """For each tenant's collection on which jobs depend, the revision up to which all have been checked."""
+        both = sa.union_all(
+            sa.select(*jobs.c["tenant", "collection", "checked"]),
+            sa.select(*job_intents.c["tenant", "home", "checked"]),
+        ).subquery()
+        query = sa.select(both.c.tenant, both.c.collection, sa.func.min(both.c.checked))
         with self._database.reading() as connection:
-            found = connection.execute(query.group_by(jobs.c.tenant, jobs.c.collection))
+            found = connection.execute(query.group_by(both.c.tenant, both.c.collection))
             return {(tenant, collection): checked for tenant, collection, checked in found}
+
+    def homes(self, collection: CollectionRef) -> dict[str, int]:
+        """The same for the homes of the intents that its jobs use, and for itself if it is one."""
+        columns = job_intents.c
+        query = sa.select(columns.home, sa.func.min(columns.checked).label("checked")).where(
+            columns.tenant == collection.tenant, (columns.collection == collection.id) | (columns.home == collection.id)
+        )
+        with self._database.reading() as connection:
+            return {row.home: row.checked for row in connection.execute(query.group_by(columns.home))}
 
     def documents_left(self) -> int:
         left = sa.func.sum(jobs.c.total - jobs.c.succeeded - jobs.c.failed)
         with self._database.reading() as connection:
             return connection.scalar(sa.select(left).where(jobs.c.state == rows.RUNNING)) or 0
 
-    def unchecked(self, collection: CollectionRef, revision: int) -> dict[str, list[str]]:
-        """The jobs whose documents may have gone by this revision, each with its examples."""
-        query = sa.select(jobs.c.id, jobs.c.examples).where(in_collection(jobs, collection), jobs.c.checked < revision)
+    def unchecked(self, collection: CollectionRef, revision: int) -> list[str]:
+        """The jobs whose documents may have gone by this revision."""
+        query = sa.select(jobs.c.id).where(in_collection(jobs, collection), jobs.c.checked < revision)
         with self._database.reading() as connection:
-            return {row.id: row.examples for row in connection.execute(query)}
+            return list(connection.scalars(query))
 
-    def keep_only(self, job: pb.JobRef, examples: list[str], existing: Set[str], revision: int) -> None:
-        """Delete what the job derived from any document that no longer exists."""
+    def keep_only(self, job: pb.JobRef, existing: Set[str], revision: int) -> None:
+        """Delete the results of documents that no longer exist."""
         with self._database.reading() as connection:
             gone = list(set(connection.scalars(sa.select(job_documents.c.document).where(in_job(job)))) - existing)
-        has_examples = existing >= set(examples)
-        changing = self._database.writing if has_examples and not gone else self._database.deleting
-        with changing(job.collection.tenant) as connection:
+        with (self._database.deleting if gone else self._database.writing)(job.collection.tenant) as connection:
             own, update = job_documents.delete().where(in_job(job)), jobs.update().where(is_job(job))
             connection.execute(update.where(jobs.c.checked < revision).values(checked=revision))
-            if not has_examples:
-                connection.execute(own)
-                ended = sa.func.coalesce(jobs.c.finished_at, now())
-                connection.execute(update.values(state=rows.FAILED, reason=_EXAMPLE_GONE, finished_at=ended))
-                connection.execute(update.values(succeeded=0, failed=0, size=0))
-            elif gone:
+            if gone:
                 for start in range(0, len(gone), _IDS_AT_ONCE):
                     connection.execute(own.where(job_documents.c.document.in_(gone[start : start + _IDS_AT_ONCE])))
                 connection.execute(update.where(jobs.c.state != rows.FAILED).values(_counts(connection, job)))
                 rows.finish_if_complete(connection, job)
+
+    def unchecked_intents(self, home: CollectionRef, revision: int) -> list[tuple[pb.JobRef, Used]]:
+        """The jobs, of any collection, whose examples may have gone by this revision of their home."""
+        query = sa.select(job_intents).filter_by(tenant=home.tenant, home=home.id)
+        with self._database.reading() as connection:
+            return [
+                (
+                    pb.JobRef(collection=CollectionRef(tenant=row.tenant, id=row.collection), id=row.job),
+                    Used(row.intent, row.home, row.examples),
+                )
+                for row in connection.execute(query.where(job_intents.c.checked < revision))
+            ]
+
+    def forget_examples(self, job: pb.JobRef, used: Used, gone: Set[str], revision: int) -> None:
+        """A job that has ended keeps its results, which cease to quote these documents. One that runs fails."""
+        checked = job_intents.update().where(in_collection(job_intents, job.collection))
+        checked = checked.filter_by(job=job.id, intent=used.intent).where(job_intents.c.checked < revision)
+        with (self._database.deleting if gone else self._database.writing)(job.collection.tenant) as connection:
+            connection.execute(checked.values(checked=revision, examples=sorted(set(used.examples) - gone)))
+            if not gone:
+                return
+            update = jobs.update().where(is_job(job))
+            failure = {"state": rows.FAILED, "reason": _EXAMPLE_GONE, "succeeded": 0, "failed": 0, "size": 0}
+            running = update.where(jobs.c.state == rows.RUNNING)
+            if connection.execute(running.values(**failure, finished_at=now())).rowcount:
+                connection.execute(job_documents.delete().where(in_job(job)))
+            else:
+                _unquote(connection, job, gone)
+                connection.execute(update.values(size=_counts(connection, job)["size"]))
+
+
+def _unquote(connection: sa.Connection, job: pb.JobRef, examples: Set[str]) -> None:
+    columns = job_documents.c
+    summarized = sa.select(columns.position).where(in_job(job), columns.state == rows.SUCCEEDED)
+    for position in connection.scalars(summarized).all():
+        is_row = (in_job(job), columns.position == position)
+        result = pb.Result.FromString(connection.scalars(sa.select(columns.result).where(*is_row)).one())
+        for sentence in (*result.summary.sentences, *result.summary.explored):
+            if sentence.why.example.document in examples:
+                sentence.why.ClearField("example")
+        connection.execute(job_documents.update().where(*is_row).values(result=result.SerializeToString()))
 
 
 def _job(connection: sa.Connection, job: pb.JobRef) -> pb.Job:

@@ -14,7 +14,7 @@ from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.embedder import Embedder, Encoder
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.learner import Learner, check_query
-from likewise_intent.intents.store import Store
+from likewise_intent.intents.store import Store, home_of
 from likewise_intent.methods import DEFAULT_METHOD, check_method, method_named
 from likewise_intent.methods.paql import has_topics
 from likewise_intent.methods.plan import Request, Tools
@@ -53,15 +53,16 @@ class Requests:
         saved = intent.paql if intent.edited else None
         reads = self.columns(saved if paql is None else paql)
         topic_model = self.topic_model(collection, inputs, intent, reads)
-        examples = self._learner.examples(collection, intent.examples, topic_model.version)
-        lesson_in = cache(partial(self._learner.lesson, collection, examples, topic_model.version))
+        home = model_home(collection, intent)
+        examples = self._learner.examples(home, intent.examples, topic_model.version)
+        lesson_in = cache(partial(self._learner.lesson, home, examples, topic_model.version))
         feedback = self._learner.feedback(collection.tenant, intent.feedback)
         query_in = cache(partial(self._learner.query, collection.tenant, inputs))
         spent = time.monotonic() - start
 
         def about(entries: Sequence[Document]) -> Request:
             began = time.monotonic() - spent
-            corpus = self._library.corpus(collection, entries, topic_model.version)
+            corpus = self._library.corpus(collection, entries, topic_model.version, home.id)
             (lesson, encoder), query = lesson_in(corpus.languages), query_in(corpus.language)
             own = self._pinned(inputs, encoder, uses_ranker=bool(lesson))
             own.documents[:] = [entry.id for entry in entries]
@@ -72,7 +73,7 @@ class Requests:
                 own,
                 self._tools,
                 corpus,
-                encoder,
+                encoder.within(collection),
                 topic_model,
                 corpus.words,
                 lesson,
@@ -112,13 +113,13 @@ class Requests:
         """An empty one if none is named and the PaQL reads no topics, so that nobody waits for training in vain."""
         version = inputs.topic_model or intent.topic_model
         if version or has_topics(reads) or method_named(inputs.method).reads_topics:
-            return self._library.topic_model(collection, version)
+            return self._library.topic_model(model_home(collection, intent), version)
         return TopicModel()
 
     def intent(self, collection: CollectionRef, inputs: pb.Inputs) -> pb.Intent:
-        """The one that the inputs name, or else an empty one."""
+        """The one that the inputs name, from any of the tenant's collections, or else an empty one."""
         if inputs.HasField("intent"):
-            return self._store.intent(pb.IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision))
+            return self._store.usable(pb.IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision))
         if inputs.HasField("revision"):
             raise InvalidError("A `revision` is an intent's. Name the `intent` too.")
         return pb.Intent()
@@ -137,6 +138,11 @@ class Requests:
                 )
         pinned.MergeFrom(inputs)
         return pinned
+
+
+def model_home(collection: CollectionRef, intent: pb.Intent) -> CollectionRef:
+    """Whose topic model a summary uses: an intent takes its own along, if it has examples or has pinned one."""
+    return home_of(collection.tenant, intent) if intent.examples or intent.topic_model else collection
 
 
 def with_defaults(given: pb.Inputs, intent: pb.Intent) -> pb.Inputs:

@@ -1,10 +1,11 @@
 import textwrap
+from collections import namedtuple
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from likewise_cli.matching import Miss, match
+from likewise_intent.intents.quotes import Quotes
 
 SENTENCES = [
     'The town\'s "old" mill stands by the lake.',
@@ -18,6 +19,15 @@ SENTENCES = [
     "東京は大きい都市です。",
 ]
 PARTS = [("Skaters", None), *zip(SENTENCES, range(len(SENTENCES)), strict=True)]
+
+
+Miss = namedtuple("Miss", "line text places")
+
+
+def match(pasted, parts):
+    passages = Quotes(parts).passages([pasted])
+    misses = [Miss(passage.line, passage.text, passage.places) for passage in passages if not passage.sentences]
+    return sorted({index for passage in passages for index in passage.sentences}), misses
 
 
 @pytest.mark.parametrize(

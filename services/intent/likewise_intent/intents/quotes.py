@@ -3,11 +3,14 @@
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 import sentencex
+
+from likewise.v1.ingest_pb2 import Content
+from likewise_common.errors import InvalidError
 
 # A word, or one character of a script that is written without spaces.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -15,12 +18,19 @@ _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
 _CITATION = re.compile(r"\[\d{1,4}\]")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)](?!\S)")
 _STOP = re.compile(r"[.!?。]\W{0,3}$")
+# Each is looked for all through the document.
+MAX_PIECES = 5_000
 
 
-class Miss(NamedTuple):
-    line: int
+class Passage(NamedTuple):
+    """A stretch of a quote that is in one place of the document, or in none, or in several."""
+
+    quote: int  # from 0
+    line: int  # from 1
     text: str
-    places: int
+    sentences: tuple[int, ...]  # none unless it has just one place
+    places: int  # not counting those outside sentences
+    is_there: bool  # if only as a heading
 
 
 class _Piece(NamedTuple):
@@ -31,36 +41,49 @@ class _Piece(NamedTuple):
     letters: str
 
 
-def match(pasted: str, parts: Sequence[tuple[str, int | None]]) -> tuple[list[int], list[Miss]]:
-    """The chosen sentences' indexes, and what could not be placed.
+def parts_of(content: Content) -> list[tuple[str, int | None]]:
+    """The sentences with their indexes, and with None what lies between them: headings and speakers' labels."""
+    parts: list[tuple[str, int | None]] = []
+    text, done = content.text, 0
+    for index, (start, end) in enumerate(zip(content.sentences.starts, content.sentences.ends, strict=True)):
+        parts += [(line, None) for line in text[done:start].splitlines() if line.strip()]
+        parts.append((text[start:end], index))
+        done = end
+    return [*parts, (text[done:], None)]
 
-    `parts` holds the document's sentences with their indexes and its headings with None, in reading order.
-    """
-    document = _Letters([text for text, _ in parts])
-    pieces = _pieces(pasted)
-    chosen: set[int] = set()
-    misses = []
-    first = 0
-    while first < len(pieces):
-        # The user may have numbered their examples. Without its number, a numbered sentence is still found.
-        if number := _ITEM_NUMBER.match(pieces[first].text):
-            pieces[first] = pieces[first]._replace(letters="".join(_tokens(pieces[first].text[number.end() :])))
-        if not pieces[first].letters:
-            first += 1
-            continue
-        count, places = document.longest_run(pieces, first)
-        indexes = [[index for part in place if (index := parts[part][1]) is not None] for place in places]
-        found = list(filter(None, indexes))
-        if len(found) == 1:
-            chosen.update(found[0])
-        else:
+
+class Quotes:
+    def __init__(self, parts: Sequence[tuple[str, int | None]]) -> None:
+        self._indexes = [index for _, index in parts]
+        self._document = _Letters([text for text, _ in parts])
+
+    def passages(self, quotes: Sequence[str]) -> list[Passage]:
+        pieces = list(map(_pieces, quotes))
+        if sum(map(len, pieces)) > MAX_PIECES:
+            raise InvalidError(
+                f"The example has over {MAX_PIECES:,} lines or sentences. Keep only those that belong in a summary."
+            )
+        return [passage for number, own in enumerate(pieces) for passage in self._passages(number, own)]
+
+    def _passages(self, quote: int, pieces: list[_Piece]) -> Iterator[Passage]:
+        first = 0
+        while first < len(pieces):
+            # The user may have numbered their examples. Without its number, a numbered sentence is still found.
+            if number := _ITEM_NUMBER.match(pieces[first].text):
+                pieces[first] = pieces[first]._replace(letters="".join(_tokens(pieces[first].text[number.end() :])))
+            if not pieces[first].letters:
+                first += 1
+                continue
+            count, places = self._document.longest_run(pieces, first)
+            indexes = [tuple(n for part in place if (n := self._indexes[part]) is not None) for place in places]
+            found = list(filter(None, indexes))
             # The rest of a wrapped sentence that is not there must not pass for a fragment of another.
-            while not places and document.is_tail(pieces, first + count):
+            while not places and self._document.is_tail(pieces, first + count):
                 count += 1
             text = " ".join(piece.text for piece in pieces[first : first + count])
-            misses.append(Miss(pieces[first].line, text, len(found)))
-        first += count
-    return sorted(chosen), misses
+            sentences = found[0] if len(found) == 1 else ()
+            yield Passage(quote, pieces[first].line, text, sentences, len(found), bool(places))
+            first += count
 
 
 class _Letters:
@@ -82,8 +105,7 @@ class _Letters:
 
     def longest_run(self, pieces: Sequence[_Piece], first: int) -> tuple[int, list[range]]:
         """How many pieces from `first` on follow one another in the document, and the parts of each place they do."""
-        starts = [at.start() for at in re.finditer(f"(?={pieces[first].letters})", self._letters)]
-        starts = [start for start in starts if start in self._word_edges]
+        starts = [start for start in self._occurrences(pieces[first].letters) if start in self._word_edges]
         best: tuple[int, list[tuple[int, int]]] = (1, [])
         length, reached_an_end = 0, False
         for last in range(first, len(pieces)):
@@ -103,6 +125,11 @@ class _Letters:
         count, spans = best
         places = {range(bisect_right(self._ends, start), bisect_left(self._ends, end) + 1) for start, end in spans}
         return count, list(places)
+
+    def _occurrences(self, letters: str) -> Iterator[int]:
+        start = -1
+        while (start := self._letters.find(letters, start + 1)) >= 0:
+            yield start
 
 
 def _pieces(pasted: str) -> list[_Piece]:

@@ -1,0 +1,83 @@
+"""Saved intents, which belong to no collection."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Response
+
+from likewise.v1 import intent_pb2 as pb
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.errors import NotFoundError, quoted
+from likewise_common.homes import PREFIX, is_saved, own_home
+from likewise_gateway.accounts import TheAccounts
+from likewise_gateway.archive.intent_file import IntentFile, download
+from likewise_gateway.backend import Services, StorageLimit, Tenant, Token, fields
+from likewise_gateway.gate.kinds import kind
+from likewise_gateway.routes.intents import Intent, IntentChange, Intents, Revision, updated
+from likewise_gateway.schemas import Paging
+
+router = APIRouter(prefix="/intents", tags=["saved intents"])
+
+
+async def _saved(tenant: Tenant, saved_intent: Annotated[str, Path(description="Its id.")]) -> pb.IntentRef:
+    if not is_saved(saved_intent):
+        raise NotFoundError(f"There is no saved intent {quoted(saved_intent)}. List them to see their ids.")
+    return pb.IntentRef(collection=own_home(tenant, saved_intent), id=saved_intent)
+
+
+Saved = Annotated[pb.IntentRef, Depends(_saved)]
+
+
+@router.post("", status_code=201)
+@kind(is_solve=True)
+def create_saved_intent(
+    tenant: Tenant, services: Services, token: Token, limit: StorageLimit, body: IntentFile | None = None
+) -> Intent:
+    """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted.
+
+    It works on any of your collections, and outlives them. The body may be any intent's export.
+    """
+    request = (body or IntentFile()).request(own_home(tenant, PREFIX + token), limit)
+    return Intent(**fields(services.intent.CreateIntent(request)))
+
+
+@router.get("")
+def list_saved_intents(tenant: Tenant, page: Paging, services: Services) -> Intents:
+    """Each at its latest revision, oldest first."""
+    request = pb.ListIntentsRequest(collection=CollectionRef(tenant=tenant), limit=page.limit, after=page.after)
+    return Intents(**fields(services.intent.ListIntents(request)))
+
+
+@router.get("/{saved_intent}")
+def get_saved_intent(intent: Saved, services: Services, revision: Revision = None) -> Intent:
+    """Its examples' text is in its export."""
+    intent.revision = revision or 0
+    return Intent(**fields(services.intent.GetIntent(intent)))
+
+
+@router.get("/{saved_intent}/export", response_model=IntentFile)
+def export_saved_intent(intent: Saved, services: Services) -> Response:
+    """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+    return download(services, intent)
+
+
+@router.patch("/{saved_intent}")
+@kind(is_solve=True)
+def update_saved_intent(
+    intent: Saved, body: IntentChange, services: Services, limit: StorageLimit, accounts: TheAccounts
+) -> Intent:
+    """Makes a new revision. The text of an example that is left out of `examples` is deleted."""
+    before = {example.document for example in services.intent.GetIntent(intent).examples}
+    revised = updated(services, intent.collection, intent.id, body, limit)
+    if dropped := before - {example.document for example in revised.examples}:
+        for document in dropped:
+            accounts.replies.erase_anywhere(intent.collection.tenant, document)
+        services.jobs.CatchUp(intent.collection)
+    return revised
+
+
+@router.delete("/{saved_intent}", status_code=204)
+def delete_saved_intent(intent: Saved, services: Services, accounts: TheAccounts) -> None:
+    """Deletes the text that it holds, and the jobs that used it."""
+    services.intent.GetIntent(intent)  # or it would be a collection that is said to be missing
+    accounts.delete_from_services(intent.collection)
+    accounts.replies.erase_anywhere(intent.collection.tenant, intent.id)

@@ -1,0 +1,99 @@
+"""Keeping examples' documents and topic models in an intent's home."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+
+from likewise.v1 import ingest_pb2 as pb
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.intent_pb2 import Example
+from likewise.v1.topics_pb2 import ImportTopicModelRequest, StoredTopicModel
+from likewise.v1.topics_pb2_grpc import TopicsServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.database import new_id
+from likewise_common.errors import LikewiseError, NotFoundError, quoted
+from likewise_common.homes import is_saved
+
+
+class Homes:
+    def __init__(self, ingest: IngestServiceStub, topics: TopicsServiceStub) -> None:
+        self._ingest = ingest
+        self._topics = topics
+
+    @contextmanager
+    def making(self, home: CollectionRef, topic_model: StoredTopicModel) -> Iterator[None]:
+        """A saved intent's home, which goes again if the block fails."""
+        self._ingest.CreateCollection(pb.CreateCollectionRequest(tenant=home.tenant, id=home.id, name=home.id))
+        try:
+            if topic_model.version:
+                self._topics.ImportTopicModel(ImportTopicModelRequest(collection=home, model=topic_model))
+            yield
+        except Exception:
+            with suppress(LikewiseError):  # the sweep goes on with it
+                self.delete(home)
+            raise
+
+    def delete(self, home: CollectionRef) -> None:
+        self._ingest.DeleteCollection(home)
+        self._topics.CatchUp(home)
+
+    @contextmanager
+    def stocking(self, home: CollectionRef, storage_limit: int) -> Iterator["Stock"]:
+        """The documents that the block adds go again if it fails."""
+        stock = Stock(self._ingest, home, storage_limit)
+        try:
+            yield stock
+        except Exception:
+            with suppress(LikewiseError):
+                self.remove(home, stock.added)
+            raise
+
+    def remove(self, home: CollectionRef, documents: Iterable[str]) -> None:
+        for id_ in documents:
+            with suppress(NotFoundError):
+                self._ingest.DeleteDocument(pb.DocumentRef(collection=home, id=id_))
+            self._topics.CatchUp(home)
+
+
+@dataclass
+class Stock:
+    """Brings the documents of one call's examples home."""
+
+    _ingest: IngestServiceStub
+    home: CollectionRef
+    _storage_limit: int
+    added: list[str] = field(default_factory=list)
+
+    def document_of(self, example: Example, number: int) -> str:
+        """The id that it has at home."""
+        name = example.name or f"Example {number}"
+        if example.HasField("content"):
+            return self._add(pb.Source(name=name, content=example.content), example.document)
+        if example.text:
+            return self._add(pb.Source(name=name, text=example.text))
+        if not is_saved(self.home.id) or self._holds(self.home, example.document):
+            return example.document
+        original = self._anywhere(example.document)
+        return self._add(pb.Source(name=original.name, content=original.content), original.id)
+
+    def _add(self, source: pb.Source, id_: str = "") -> str:
+        is_taken = bool(id_) and self._holds(self.home, id_)
+        id_ = new_id("doc") if is_taken or not id_ else id_
+        request = pb.CreateDocumentRequest(
+            collection=self.home, id=id_, source=source, storage_limit=self._storage_limit
+        )
+        stored = self._ingest.CreateDocument(request)
+        if stored.id == id_:  # or else the home had this name and text already
+            self.added.append(id_)
+        return stored.id
+
+    def _holds(self, collection: CollectionRef, id_: str) -> bool:
+        return bool(self._ingest.ListDocuments(pb.ListDocumentsRequest(collection=collection, ids=[id_])).documents)
+
+    def _anywhere(self, id_: str) -> pb.Document:
+        tenant = self.home.tenant
+        for found in reversed(self._ingest.ListCollections(pb.ListCollectionsRequest(tenant=tenant)).collections):
+            with suppress(NotFoundError):
+                collection = CollectionRef(tenant=tenant, id=found.id)
+                return self._ingest.GetDocument(pb.DocumentRef(collection=collection, id=id_))
+        raise NotFoundError(f"No collection has a document {quoted(id_)}. List their documents to see the ids.")

@@ -1,0 +1,51 @@
+"""Catching up with what was deleted, where the call that said so was lost."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+from google.protobuf.empty_pb2 import Empty
+
+from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.errors import LikewiseError, NotFoundError
+from likewise_common.homes import is_saved
+from likewise_common.limits import DEADLINE_S
+from likewise_intent.intents.homes import Homes
+from likewise_intent.intents.revising import Intents
+from likewise_intent.intents.store import Store
+from likewise_intent.jobs.keeper import Keeper
+
+# A saved intent's home is made first. One that has no intent after this long was left by a crash.
+_ABANDONED_AFTER = timedelta(seconds=2 * DEADLINE_S)
+
+
+class Sweeper:
+    def __init__(self, store: Store, intents: Intents, homes: Homes, keeper: Keeper, ingest: IngestServiceStub) -> None:
+        self._store = store
+        self._intents = intents
+        self._homes = homes
+        self._keeper = keeper
+        self._ingest = ingest
+        self._reached: dict[tuple[str, str], int] = {}
+
+    def sweep(self) -> None:
+        stored = self._store.collections()  # first, or a collection made in between would look deleted
+        entries = self._ingest.ListRevisions(Empty()).entries
+        revisions = {(entry.collection.tenant, entry.collection.id): entry.revision for entry in entries}
+        for tenant, id_ in stored - revisions.keys():
+            self._store.delete_intents(CollectionRef(tenant=tenant, id=id_))
+        self._keeper.sweep(revisions)
+        self._reached = {key: revision for key, revision in self._reached.items() if revisions.get(key) == revision}
+        for key in (stored & revisions.keys()) - self._reached.keys():
+            with suppress(LikewiseError):  # it is tried again next time, and must not hold up the others
+                self._intents.catch_up(CollectionRef(tenant=key[0], id=key[1]))
+                self._reached[key] = revisions[key]
+        for tenant, id_ in revisions.keys() - stored:
+            if is_saved(id_):
+                with suppress(NotFoundError):
+                    self._delete_if_abandoned(CollectionRef(tenant=tenant, id=id_))
+
+    def _delete_if_abandoned(self, home: CollectionRef) -> None:
+        age = datetime.now(UTC) - datetime.fromisoformat(self._ingest.GetCollection(home).created_at)
+        if age > _ABANDONED_AFTER and not self._store.intents(home, 1, "")[0]:
+            self._homes.delete(home)
