@@ -19,7 +19,7 @@ def expected_f1(probabilities: Floats, words: Integers) -> Floats:
 
 def predicted_length(lesson: Lesson, probabilities: Floats, words: Integers) -> int:
     """Between the document's own best length and the examples', and nearer theirs the more they agree."""
-    if not lesson.passes_over_any:  # the probabilities are then a guess
+    if not lesson.passed_over:  # the probabilities are then a guess
         return lesson.length
     own = 1 + int(expected_f1(probabilities, words).argmax())
     count = len(lesson.lengths)

@@ -39,7 +39,7 @@ class Lesson:
         # In sentences. Among short examples one long one would skew the mean, so they give their median.
         mean = self.lengths.mean()
         self.length = round(float(mean if mean > SHORT_EXAMPLE else np.median(self.lengths)))
-        self.passes_over_any = any(len(example.chosen) < len(example.document) for example in examples)
+        self.passed_over = sum(len(example.document) - len(example.chosen) for example in examples)
         self.topic_sums: Floats = np.array([e.document.topic_scores[e.chosen].sum(axis=0) for e in shown])
 
         embeddings = self._first_embeddings([example.document for example in examples], encode)

@@ -27,9 +27,9 @@ FEATURES = {
         *("shortness", "scarcity", "context", "context_gap", "context_margin", "nearness_gap"),
     ),
     # Standardizing makes some sentence of every document look good, so these are the raw scores.
-    "evidence": ("terms", "keys", "meaning", "context"),
+    "evidence": ("terms", "keys", "terms_margin", "meaning", "context", "context_margin"),
     "presence": ("evidence", "present_level", "absent_level", "has_empty", "over_empty"),
-    "presence_from_one": ("evidence", "has_empty", "over_empty"),
+    "presence_from_one": ("evidence", "passed_over", "has_empty", "over_empty"),
 }
 # How strongly the weight of position, and the intercept that is fitted with it, are drawn to 0.
 _POSITION_PRIOR = np.array([4, 0.3])
@@ -66,17 +66,18 @@ class Calibration:
 
     def __init__(self, models: Models, lesson: Lesson) -> None:
         self._models = models
-        # A trained model is surest in the language that it was trained in, and so are the rehearsals.
-        self._boldness = 0.5 if lesson.across_languages else 1
         shown = [own for own in lesson.rehearsals if len(own.chosen)]
         marks = [np.isin(own.shortlist.rows, own.chosen) for own in shown]
         self._position_weight = _position_weight(models["sentence"], [own.shortlist for own in shown], marks)
         evidence = [models["evidence"](own.shortlist.features) for own in shown]
         # Without its chosen sentences, an example's document is one that lacks the subject.
-        lacking = [values[~chosen].max() for values, chosen in zip(evidence, marks, strict=True) if not chosen.all()]
+        lacking = [_summed(values[~chosen]) for values, chosen in zip(evidence, marks, strict=True) if not chosen.all()]
         self._levels = {}
         if lacking:
-            self._levels = {"present_level": np.mean([own.max() for own in evidence]), "absent_level": np.mean(lacking)}
+            self._levels = {"present_level": np.mean([_summed(own) for own in evidence]), "absent_level": np.mean(lacking)}
+        self._passed_over = np.log1p(lesson.passed_over)
+        # Without levels of its own, or with ones from another language, an intent has less ground for being sure.
+        self._boldness = 1 if self._levels and not lesson.across_languages else 0.5
         self._empty = [self._evidence(own.shortlist) for own in lesson.rehearsals if not len(own.chosen)]
 
     def predict(self, shortlist: Shortlist) -> Prediction:
@@ -96,11 +97,12 @@ class Calibration:
         """The model that judges the document, and its features."""
         evidence = self._evidence(shortlist)
         over_empty = evidence - float(np.mean(self._empty)) if self._empty else 0
-        features = {"evidence": evidence, "has_empty": bool(self._empty), "over_empty": over_empty, **self._levels}
+        features = {"evidence": evidence, "has_empty": bool(self._empty), "over_empty": over_empty}
+        features |= self._levels or {"passed_over": self._passed_over}
         return "presence" if self._levels else "presence_from_one", features
 
     def _evidence(self, shortlist: Shortlist) -> float:
-        return float(self._models["evidence"](shortlist.features).max())
+        return _summed(self._models["evidence"](shortlist.features))
 
 
 class Ranker:
@@ -126,6 +128,11 @@ class Ranker:
             models = self._weights.across_languages if lesson.across_languages else self._weights.within_a_language
             calibration = self._calibrations[lesson] = Calibration(models, lesson)
         return calibration.predict(shortlist)
+
+
+def _summed(logits: Floats) -> float:
+    """The evidence that any of these sentences is wanted."""
+    return float(np.logaddexp.reduce(logits))
 
 
 def _position_weight(model: Linear, shortlists: list[Shortlist], marks: list[Mask]) -> float:

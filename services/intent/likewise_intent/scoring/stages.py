@@ -71,7 +71,7 @@ class FirstStage:
         scores = standardized(standardized(meaning) + TERMS_WEIGHT * (standardized(terms) + standardized(keys)))
         position, passage = self._position(len(document), without), self._continuity * _smoothed(scores, 1.5)
         promise = np.where(document.words > 0, scores + passage + self._position_weight * position, -np.inf)
-        size = min(2 * self._length + 8, max(self._length + 3, len(document) / 3), most)
+        size = min(2 * self._length + 8, max(self._length + 3, len(document) / 3, 8), most)
         rows = np.argsort(-promise, kind="stable")[: min(round(size), np.count_nonzero(document.words))]
         rank = np.log(ranks(scores) / self._length)
         of_all = {
