@@ -116,7 +116,7 @@ def test_a_call_that_keeps_crashing_is_one_documents_error(cluster, solver):
 def test_with_redis_frozen_a_job_goes_on_and_a_request_keeps_its_budget(cluster, solver):
     cluster.server.send_signal(signal.SIGSTOP)
     try:
-        assert answers(solver, call(*SMALL))[0].solved.rows == [1, 2]
+        assert answers(solver, call(*SMALL, strategy="direct"))[0].solved.rows == [1, 2]
         # Waiting for Redis would take a second, and end in an error.
         assert ask(solver.Solve, *topical(1500), strategy="sketchrefine", time_budget_ms=500).solve.status
     finally:

@@ -7,6 +7,9 @@ from fractions import Fraction
 
 import pytest
 
+from likewise.v1.solver_pb2 import Batch, Problem
+from likewise_solver.answering import Answerer
+from likewise_solver.budget import Budget
 from tests.solver.tables import ask, links, sets, table, taken
 
 SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq, "<>": operator.ne}
@@ -114,6 +117,51 @@ def test_every_strategy_equals_brute_force(solver, strategy, seeds):
             package = [row for row, count in taken(response).items() for _ in range(count)]
             assert package in valid, (seed, case.paql)
             assert case.objective(package) == best == pytest.approx(response.solve.objective), (seed, case.paql)
+
+
+class Summary(Case):
+    """As generated PaQL is: a count, and usually groups and requirements. Few values, so that many rows tie."""
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        draw, a, g = self.draw, self.numbers["a"], self.numbers["g"]
+        self.repeat, count, covers = 0, draw.randint(0, 4), draw.random() < 0.5
+        self.weights = [abs(weight) for weight in self.weights]
+        self.table = table(**self.numbers, items=sets(self.items, self.weights), requires=links(self.requires))
+        extras = [
+            ("AT MOST ONE PER P.g", lambda p: len({g[row] for row in p}) == len(p)),
+            ("EACH ROW BRINGS P.requires", lambda p: all(self.requires[row] in (-1, *p) for row in p)),
+            ("(SELECT COUNT(*) FROM P WHERE P.g = 1) = 0", lambda p: all(g[row] != 1 for row in p)),
+            ("SUM(P.a) <= 12", lambda p: sum(a[row] for row in p) <= 12),
+        ]
+        self.constraints = [(f"COUNT(P.*) <= {count}", lambda p: len(p) <= count)]
+        self.constraints += [extra for extra in extras if draw.random() < 0.6]
+        self.rows = [row for row in range(self.size) if a[row] >= 1]
+        self.objective = lambda p: (
+            sum(self.numbers["b"][row] for row in p)
+            + covers * sum(self.weights[item] for item in {item for row in p for item in self.items[row]})
+        )
+        self.paql = (
+            "SELECT PACKAGE(*) AS P FROM t R REPEAT 0 WHERE R.a >= 1 SUCH THAT "
+            f"{' AND '.join(text for text, _ in self.constraints)} MAXIMIZE SUM(P.b){' + COVERAGE(P.items)' * covers}"
+        )
+
+
+def test_the_best_rows_are_found_without_a_search_and_equal_brute_force():
+    answerer, easy = Answerer(None, None), 0
+    for case in map(Summary, range(300)):
+        call = Batch.Call(parts=case.table.parts(Problem(paql=case.paql)))
+        if response := answerer.solve_if_easy(call, Budget()):
+            valid, easy = case.valid([holds for _, holds in case.constraints]), easy + 1
+            assert list(response.rows) in valid, case.paql
+            best = max(map(case.objective, valid))
+            assert case.objective(response.rows) == best == response.solve.objective == response.solve.bound, case.paql
+    assert easy > 180  # in most of the others, the best package is empty
+
+
+def test_of_rows_that_are_worth_the_same_the_first_are_taken(solver):
+    paql = "SELECT PACKAGE(*) P FROM t REPEAT 0 SUCH THAT COUNT(*) <= 3 AND AT MOST ONE PER g MAXIMIZE SUM(merit)"
+    assert ask(solver.Solve, table(merit=[1, 2, 2, 2, 2, 2], g=[0, 1, 1, 2, 3, 4]), paql).rows == [1, 3, 4]
 
 
 def test_a_conflict_cannot_hold_and_has_no_constraint_to_spare(solver):

@@ -3,7 +3,9 @@
 import time
 import traceback
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +28,8 @@ from likewise_solver.table import Column, Table, Weights, assemble, decode
 from likewise_solver.translate import translate
 
 COLUMN_CACHE_MB = 1024
+_EASY_BYTES = 2**20
+_EASY_CHARACTERS = 2_000
 
 
 class Answerer:
@@ -41,11 +45,7 @@ class Answerer:
         if not isinstance(table, Table):
             return pb.SolveResponse(missing=table)
         paql, budget, response = _paql(problem, table), _budget(problem, allowed), pb.SolveResponse()
-
-        def search(paql: Paql, budget: Budget, start: Sequence[int]) -> Answer:
-            gap = problem.gap if problem.HasField("gap") else None
-            warm_start = Package.of(start) if start else None
-            return self._solver.solve(paql, table, budget, problem.strategy or "auto", gap, warm_start)
+        search = partial(self._search, problem, table)
 
         # Where bounds may have to give, time is kept back for finding out which.
         answer = search(paql, budget.share(0.5) if problem.soft_columns else budget, problem.warm_start)
@@ -61,12 +61,21 @@ class Answerer:
 
         if answer.status == Status.INFEASIBLE and not problem.skip_conflict:
             response.conflict.extend(conflict(self._solver, paql, table, budget))
-        if answer.package:
-            response.rows.extend(answer.package.rows.tolist())
-            response.counts.extend(answer.package.counts.tolist())
-        solve = pb.Solve(strategy=answer.strategy, status=answer.status, objective=answer.objective, bound=answer.bound)
-        response.MergeFrom(pb.SolveResponse(paql=paql.text, parameters=paql.parameters, solve=solve, work=answer.work))
+        response.MergeFrom(_response(paql, answer))
         return response
+
+    def solve_if_easy(self, call: pb.Batch.Call, allowed: Budget) -> pb.SolveResponse | None:
+        """What `solve` would give, if that takes less time than handing the call to another process."""
+        if call.ByteSize() > _EASY_BYTES or len(call.parts[0].problem.paql) > _EASY_CHARACTERS:
+            return None
+        with suppress(Exception):  # that process will meet the same fault, and report it
+            problem, table = self._receive(iter(call.parts))
+            if isinstance(table, Table):
+                paql = _paql(problem, table)
+                answer = self._search(problem, table, paql, allowed, problem.warm_start, only_best_rows=True)
+                if answer.status == Status.OPTIMAL and answer.package and len(answer.package.rows):
+                    return _response(paql, answer)
+        return None
 
     def check(self, parts: Iterator[pb.ProblemPart]) -> pb.CheckResponse:
         problem, table = self._receive(parts)
@@ -88,6 +97,19 @@ class Answerer:
                 answer.fault = "\n".join([type(error).__name__, *traceback.format_tb(error.__traceback__)])
         return answer.SerializeToString()
 
+    def _search(
+        self,
+        problem: pb.Problem,
+        table: Table,
+        paql: Paql,
+        budget: Budget,
+        start: Sequence[int],
+        only_best_rows: bool = False,
+    ) -> Answer:
+        gap = problem.gap if problem.HasField("gap") else None
+        warm_start = Package.of(start) if start else None
+        return self._solver.solve(paql, table, budget, problem.strategy or "auto", gap, warm_start, only_best_rows)
+
     def _receive(self, parts: Iterator[pb.ProblemPart]) -> tuple[pb.Problem, Table | list[str]]:
         """The problem, and its table or else the hashes of the columns that are missing."""
         problem = next(parts, pb.ProblemPart()).problem
@@ -104,8 +126,20 @@ class Answerer:
         return problem, assemble(problem.tenant, problem.table, named)
 
 
+def _response(paql: Paql, answer: Answer) -> pb.SolveResponse:
+    package = answer.package or Package.of([])
+    return pb.SolveResponse(
+        rows=package.rows.tolist(),
+        counts=package.counts.tolist(),
+        paql=paql.text,
+        parameters=paql.parameters,
+        solve=pb.Solve(strategy=answer.strategy, status=answer.status, objective=answer.objective, bound=answer.bound),
+        work=answer.work,
+    )
+
+
 def _paql(problem: pb.Problem, table: Table) -> Paql:
-    return with_limits(parse(problem.paql, problem.parameters), problem.limits, table)
+    return with_limits(parse(problem.paql, problem.parameters, table.tenant), problem.limits, table)
 
 
 def _budget(problem: pb.Problem, allowed: Budget) -> Budget:

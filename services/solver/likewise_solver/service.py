@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -35,11 +35,15 @@ _BATCH_THREADS = THREADS // 2
 
 
 @contextmanager
-def run(settings: Settings) -> Iterator[str]:
-    """Serve until the block ends, and yield the address."""
+def run(settings: Settings, warms_up: bool = True) -> Iterator[str]:
+    """Serve until the block ends, and yield the address.
+
+    `warms_up` starts a child process now. A round of feedback would spend all of its time waiting for one.
+    """
     with ExitStack() as stack:
         local, batches = stack.enter_context(closing(LocalRunner())), stack.enter_context(closing(LocalBatches()))
-        local.pool.warm_up()
+        if warms_up:
+            local.pool.warm_up()
         watch_queue("local_solves", local.pool.queue.waiting)
         watch_queue("local_batches", batches.queue.waiting)
         remote = None
@@ -50,13 +54,14 @@ def run(settings: Settings) -> Iterator[str]:
             remote = stack.enter_context(closing(RemoteRunner(settings.broker_url.get_secret_value())))
             watch_queue("solves", partial(remote.waiting, broker.QUEUE))
             watch_queue("batches", partial(remote.waiting, broker.JOB_QUEUE))
-        servicer = Servicer(Answerer(local, remote or local), batches, remote)
+        servicer = Servicer(local, batches, remote)
         yield stack.enter_context(serve(settings, add_SolverServiceServicer_to_server, servicer))
 
 
 class Servicer(SolverServiceServicer):
-    def __init__(self, answerer: Answerer, batches: LocalBatches, remote: "RemoteRunner | None") -> None:
-        self._answerer = answerer
+    def __init__(self, local: LocalRunner, batches: LocalBatches, remote: "RemoteRunner | None") -> None:
+        self._answerer = Answerer(local, remote or local)
+        self._easy = Answerer(local, local, cache_mb=0)  # a job's columns are used once
         self._batches = batches
         self._remote = remote
         self._places = threading.Semaphore(_BATCH_THREADS)
@@ -87,12 +92,24 @@ class Servicer(SolverServiceServicer):
 
     def _answer(self, batch: pb.Batch, allowed: Budget) -> pb.BatchResponse:
         allowed = replace(allowed, tenant=batch.tenant)
-        for call in batch.calls:
+        easy = [self._easy.solve_if_easy(call, allowed) for call in batch.calls]
+        hard = [call for call, solved in zip(batch.calls, easy, strict=True) if solved is None]
+        handed_back = iter(self._hand_over(hard, allowed).answers if hard else ())
+        response = pb.BatchResponse()
+        for solved in easy:
+            answer = next(handed_back, None) if solved is None else pb.BatchResponse.Answer(solved=solved)
+            if answer is None:  # the turn ended before this call
+                break
+            response.answers.append(answer)
+        return response
+
+    def _hand_over(self, calls: Sequence[pb.Batch.Call], allowed: Budget) -> pb.BatchResponse:
+        for call in calls:
             call.parts[0].problem.ClearField("tenant")
         if self._remote:
             with suppress(UnavailableError):  # with no worker or no broker, a job is slower but goes on
-                return self._remote.answer(batch.calls, allowed)
-        return self._batches.answer(batch.calls, allowed)
+                return self._remote.answer(calls, allowed)
+        return self._batches.answer(calls, allowed)
 
 
 def _allowed(context: ServicerContext) -> Budget:

@@ -17,6 +17,7 @@ from likewise_solver.paql.syntax import Paql
 from likewise_solver.pricing import price
 from likewise_solver.program import Package, Program, flatten
 from likewise_solver.runners.base import CrashError, Runner
+from likewise_solver.strategies.best_rows import try_best_rows
 from likewise_solver.strategies.greedy import Greedy
 from likewise_solver.strategies.partition import partition
 from likewise_solver.strategies.reduced import solve_reduced
@@ -70,8 +71,10 @@ class Solver:
         strategy: str = "auto",
         gap: float | None = None,
         warm_start: Package | None = None,
+        only_best_rows: bool = False,
     ) -> Answer:
-        linear = translate(paql, table)
+        """With `only_best_rows`, it gives up rather than solve a linear program."""
+        linear, sign = translate(paql, table), 1 if paql.maximize else -1
         ways = list(islice(alternatives(linear.constraints), MAX_ALTERNATIVES + 1))
         strategy = _choose(strategy, linear, len(ways))
         if gap is None:
@@ -85,6 +88,10 @@ class Solver:
         best = Search(flatten(linear), is_valid, self._local, budget, gap)
         if warm_start and Verifier(paql, table, warm_start).is_valid():
             best.offer(Package(np.searchsorted(linear.ids, warm_start.rows), warm_start.counts))
+        if strategy == "reduced":
+            try_best_rows(best)
+        if best.is_proven or only_best_rows:
+            return _answer(strategy, best, linear, sign)
         try:
             if strategy == "direct" or not best.program.choices:
                 self._search(best, strategy, table, linear)
@@ -93,7 +100,7 @@ class Solver:
         except CrashError:
             if best.package is None:  # a package in hand is still a true answer
                 raise
-        return _answer(strategy, best, linear, 1 if paql.maximize else -1)
+        return _answer(strategy, best, linear, sign)
 
     def _search_each(
         self, best: Search, ways: list[list[Constraint]], strategy: str, table: Table, linear: LinearPaql

@@ -23,7 +23,7 @@ def with_limits(paql: Paql, limits: Iterable[str], table: Table) -> Paql:
         stated = f" ({stated.lstrip()})"
     clause = (f"{stated}\n  AND " if stated else "\nSUCH THAT ") + "\n  AND ".join(missing)
     # The objective moves, but an error in it must still point into the text that the user wrote.
-    limited = parse(paql.text[:start] + clause + paql.text[end:], paql.parameters)
+    limited = parse(paql.text[:start] + clause + paql.text[end:], paql.parameters, table.tenant)
     return replace(limited, objective=paql.objective)
 
 

@@ -10,6 +10,7 @@ from lark.exceptions import VisitError
 from lark.tree import Meta
 from lark.visitors import Transformer_NonRecursive
 
+from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError, quoted
 from likewise_solver.paql import syntax
 from likewise_solver.paql.syntax import Node, Paql, PaqlError, Place
@@ -31,17 +32,23 @@ _TERMINALS = {
     "TEXT": "a text in single quotes",
 }
 
+# A tree takes about this many bytes for each character of its text.
+_TREE_BYTES = 200
+_trees = Cache[tuple[Tree[Token], int]](16, lambda entry: _TREE_BYTES * entry[1])
 
-def parse(text: str, parameters: Mapping[str, float]) -> Paql:
+
+def parse(text: str, parameters: Mapping[str, float], tenant: str = "") -> Paql:
+    """For a tenant, a text is read only once, since one serves all of an intent's documents."""
     if len(text) > MAX_CHARACTERS:
         raise InvalidError(f"The PaQL has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it.")
-    paql: Paql = _build(text, "paql", parameters)
+    tree = _trees.get_or_make((tenant, text), lambda: (_tree(text, "paql"), len(text)))[0] if tenant else None
+    paql: Paql = _build(text, tree or _tree(text, "paql"), parameters)
     return paql
 
 
 @lru_cache(256)
 def parse_constraint(text: str) -> Node:
-    node: Node = _build(text, "expression", {})
+    node: Node = _build(text, _tree(text, "expression"), {})
     return node
 
 
@@ -51,20 +58,24 @@ def _parser() -> Lark:
     return Lark.open_from_package(__name__, "grammar.lark", start=["paql", "expression"], **options)
 
 
-def _build(text: str, start: str, parameters: Mapping[str, float]) -> Any:
+def _tree(text: str, start: str) -> Tree[Token]:
     parser, brackets, last = _parser().parse_interactive(text, start), 0, None
     try:
         for last in parser.iter_parse():
             brackets += (last.type == "LPAR") - (last.type == "RPAR")
             if brackets > MAX_BRACKETS:
                 raise PaqlError(_place(last), f"brackets nest more than {MAX_BRACKETS} deep. Flatten the PaQL.")
-        tree = parser.feed_eof(last)
+        tree: Tree[Token] = parser.feed_eof(last)
     except UnexpectedCharacters as error:
         hint = " Write a text between two straight single quotes." if error.char in "'\"‘’“”" else ""
         raise PaqlError(Place(error.line, error.column, 0, 0), f"unexpected {error.char!r}.{hint}") from None
     except UnexpectedToken as error:
         raise _unexpected(error.token, parser.accepts()) from None
     _check_depth(tree)
+    return tree
+
+
+def _build(text: str, tree: Tree[Token], parameters: Mapping[str, float]) -> Any:
     try:
         return _Builder(text, parameters).transform(tree)
     except VisitError as error:
