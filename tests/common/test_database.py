@@ -1,10 +1,12 @@
 from importlib import import_module
 
 import pytest
+import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from likewise_common.database import open_database
+from likewise_common.database.schema import Schema
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
 
@@ -15,12 +17,20 @@ def fresh(tmp_path):
 
 
 @pytest.mark.parametrize("service", ["ingest", "topics", "intent", "gateway"])
-def test_migrations_make_the_tables_that_the_code_uses(fresh, service):
+def test_migrations_make_the_tables_that_the_code_uses(service):
     metadata = import_module(f"likewise_{service}.tables").metadata
     assert all(not table.c.tenant.nullable for table in metadata.tables.values())
-    with open_database(fresh, service) as database, database.reading() as connection:
+    with sa.create_engine("sqlite://").begin() as connection:
+        Schema(connection, service).upgrade()
         context = MigrationContext.configure(connection, opts={"version_table": f"{service}_alembic_version"})
         assert compare_metadata(context, metadata) == []
+
+
+@pytest.mark.parametrize("service", ["ingest", "topics", "intent", "gateway"])
+def test_a_new_file_is_private_and_needs_no_migration(fresh, service):
+    with open_database(fresh, service) as database, database.reading() as connection:
+        schema = Schema(connection, service)
+        assert schema.found == schema.wanted
         assert all(path.stat().st_mode & 0o077 == 0 for path in [fresh.data_dir, *fresh.data_dir.iterdir()])
 
 

@@ -3,13 +3,13 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module, resources
 from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from filelock import FileLock
 
-from likewise_common.database.schema import Schema
 from likewise_common.errors import UnavailableError
 
 
@@ -60,10 +60,28 @@ def open_sqlite(folder: Path, service: str) -> Iterator[Sqlite]:
         _create_private(path)
         # SQLite does not wait for its turn to switch a new file to WAL, so two first starts would collide.
         with lock, database.writing() as connection:
-            Schema(connection, service).upgrade()
+            _bring_up_to_date(connection, service)
         yield database
     finally:
         engine.dispose()
+
+
+def _bring_up_to_date(connection: sa.Connection, service: str) -> None:
+    """Alembic is slow to import, and neither a new file nor a current one needs it."""
+    # A revision's file is named for its number.
+    revisions = resources.files(f"likewise_{service}") / "migrations" / "versions"
+    latest = max(file.name.partition("_")[0] for file in revisions.iterdir() if file.name.endswith(".py"))
+    column = sa.Column("version_num", sa.String(32), primary_key=True)
+    version = sa.Table(f"{service}_alembic_version", sa.MetaData(), column)
+    tables = sa.inspect(connection).get_table_names()
+    if not tables:
+        for metadata in (import_module(f"likewise_{service}.tables").metadata, version.metadata):
+            metadata.create_all(connection, checkfirst=False)
+        connection.execute(version.insert().values(version_num=latest))
+    elif version.name not in tables or connection.scalar(sa.select(column)) != latest:
+        from likewise_common.database.schema import Schema
+
+        Schema(connection, service).upgrade()
 
 
 def _create_private(path: Path) -> None:

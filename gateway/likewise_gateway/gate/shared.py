@@ -14,8 +14,6 @@ from typing import TypeVar
 from limits import RateLimitItemPerMinute
 from limits.aio.storage import MemoryStorage, RedisStorage
 from limits.aio.strategies import FixedWindowRateLimiter
-from redis import RedisError
-from redis.asyncio import BlockingConnectionPool, Redis
 
 from likewise_common import leases
 from likewise_common.errors import TooManyRequestsError
@@ -36,6 +34,8 @@ class SharedLimits:
         self._paused_until = 0.0 if redis_url else math.inf
         self._pool = None
         if redis_url:
+            from redis.asyncio import BlockingConnectionPool, Redis  # slow to import
+
             self._pool = BlockingConnectionPool.from_url(redis_url)
             self._redis = Redis(connection_pool=self._pool)
             storage = RedisStorage(
@@ -83,6 +83,8 @@ class SharedLimits:
         """None if there is no Redis to ask."""
         if time.monotonic() < self._paused_until:
             return None
+        from redis import RedisError
+
         try:
             async with asyncio.timeout(_TIMEOUT_S):
                 return await question()

@@ -4,7 +4,6 @@ import threading
 import time
 
 import numpy as np
-from scipy.optimize import nnls
 from scipy.sparse import csr_array
 
 from likewise.v1.solver_pb2 import Column, Problem
@@ -44,6 +43,8 @@ class CostModel:
                 break
         constraints, milliseconds = np.array(points).T
         # With no negative coefficient, time can only rise with size.
+        from scipy.optimize import nnls  # slow to import
+
         return np.asarray(nnls(np.vander(constraints, 3), milliseconds)[0])
 
     def _timed(self, size: int) -> tuple[int, float]:
