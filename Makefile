@@ -16,6 +16,8 @@ $(UV):
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)
 	$(UV) sync --quiet --frozen
+	@# uv compiles the dependencies, but not the project, which it installs in place.
+	-@$(BIN)/python -m compileall -q cli client common gateway services
 	@touch $@
 
 demo: install

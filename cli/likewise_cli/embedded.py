@@ -18,7 +18,11 @@ from likewise_gateway.sign_in import SignInCodes
 
 @contextmanager
 def run_embedded(
-    settings: Settings, host: str = "127.0.0.1", port: int = 0, sign_in_codes: SignInCodes | None = None
+    settings: Settings,
+    host: str = "127.0.0.1",
+    port: int = 0,
+    sign_in_codes: SignInCodes | None = None,
+    takes_feedback: bool = True,
 ) -> Iterator[str]:
     """Serve until the block ends, and yield the gateway's URL."""
     # Only the gateway can be reached from outside, so only it has an address to choose or a use for TLS.
@@ -35,7 +39,7 @@ def run_embedded(
 
         ingest = start(likewise_ingest.service.run(inner))
         topics = start(likewise_topics.service.run(inner, ingest))
-        solver = start(likewise_solver.service.run(inner))
+        solver = start(likewise_solver.service.run(inner, warms_up=takes_feedback))
         intent = start(likewise_intent.service.run(inner, ingest, topics, solver))
         channels = {"ingest": ingest, "topics": topics, "intent": intent, "solver": solver}
         key = likewise_gateway.service.first_key(settings)

@@ -14,7 +14,7 @@ from likewise_gateway.keys import new_key
 
 
 @contextmanager
-def private_server(data_dir: Path) -> Iterator[Client]:
+def private_server(data_dir: Path, takes_feedback: bool = True) -> Iterator[Client]:
     """Yields a client that holds the only key."""
     show_downloads(only_on_terminal=True)
     key = new_key()
@@ -29,7 +29,7 @@ def private_server(data_dir: Path) -> Iterator[Client]:
         grpc_port=None,
     )
     with (
-        run_embedded(settings) as url,
+        run_embedded(settings, takes_feedback=takes_feedback) as url,
         # It speaks plain HTTP on loopback, so loading the system's certificates would be time lost.
         Client(url, key, timeout_s=None, retries=0, verify=False) as client,
     ):

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,20 +15,29 @@ from likewise_cli.files import Files, read_bytes, read_text
 from likewise_common.errors import InvalidError, TooLargeError, quoted
 
 _SHOWN_CHARACTERS = 300
+# Files are read in child processes, so several can be read side by side.
+_FILES_AT_ONCE = 2
 
 
 def upload(client: Client, files: Files) -> Collection:
     """With the documents that could be read. An earlier run's are not read again."""
     identity, contents = _survey(files.documents)
     collection = Collection(client, identity)
-    with progress_bars("Reading") as bars:
-        # The examples go first, since every summary waits for their analysis.
-        for done, name in enumerate(sorted(contents, key=lambda name: name not in files.examples), 1):
-            with _skipping_bad_input(alone=len(files.documents) == 1):
-                if name not in collection.ids:
-                    content = contents[name]
-                    collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
-            bars.show("Reading", done / len(contents))
+
+    def add(name: str) -> None:
+        if name not in collection.ids:
+            content = contents[name]
+            collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
+
+    threads = ThreadPoolExecutor(_FILES_AT_ONCE)
+    try:
+        with progress_bars("Reading") as bars:
+            for done, added in enumerate([threads.submit(add, name) for name in contents], 1):
+                with _skipping_bad_input(alone=len(files.documents) == 1):
+                    added.result()
+                bars.show("Reading", done / len(contents))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
     if collection.scans:
         with progress_bars("OCR") as bars:
             for reason in collection.wait_for_scans(partial(bars.show, "OCR")):

@@ -11,7 +11,7 @@ _CURSOR = re.compile(r"([0-9T:.-]{26}Z)_(\w{1,40})")
 
 
 def page(
-    connection: sa.Connection, query: sa.Select[Any], limit: int, after: str
+    connection: sa.Connection, query: sa.Select[Any], limit: int, after: str, values: dict[str, Any] | None = None
 ) -> tuple[list[dict[str, Any]], str | None]:
     """The oldest rows past a cursor, and the next cursor. It holds the sort key, so it outlives the row it names."""
     key = (query.selected_columns.created_at, query.selected_columns.id)
@@ -21,7 +21,7 @@ def page(
         query = query.where(sa.tuple_(*key) > cursor.groups())
     if limit > 0:
         query = query.limit(sa.literal(limit + 1, sa.BigInteger))
-    rows = [row._asdict() for row in connection.execute(query.order_by(*key))]
+    rows = [row._asdict() for row in connection.execute(query.order_by(*key), values)]
     if 0 < limit < len(rows):
         return rows[:limit], "{created_at}_{id}".format(**rows[limit - 1])
     return rows, None

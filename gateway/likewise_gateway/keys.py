@@ -15,7 +15,11 @@ from likewise_common.database import Database, new_id, now, open_database
 from likewise_common.errors import NotFoundError, UnauthenticatedError, quoted
 from likewise_common.settings import Settings
 from likewise_gateway.tables import keys, tenants
-from likewise_gateway.tenants import FIRST_TENANT, Tenant, Tenants
+from likewise_gateway.tenants import FIRST_TENANT, LIVING, Tenant, Tenants
+
+# Every request runs one of these, and a statement takes longer to build than to run.
+_FIRST = LIVING.where(tenants.c.tenant == FIRST_TENANT)
+_OWNER = LIVING.join(keys, keys.c.tenant == tenants.c.tenant).where(keys.c.key_hash == sa.bindparam("key_hash"))
 
 
 class KeyRecord(NamedTuple):
@@ -36,8 +40,7 @@ class Keys:
     def tenant_of(self, key: str) -> Tenant:
         key_hash = _hash(key)
         is_first = hmac.compare_digest(key_hash, self._first_hash)
-        owner = FIRST_TENANT if is_first else sa.select(keys.c.tenant).filter_by(key_hash=key_hash).scalar_subquery()
-        if tenant := self.tenants.find(tenants.c.tenant == owner):
+        if tenant := self.tenants.find(_FIRST if is_first else _OWNER, key_hash=key_hash):
             return tenant
         raise UnauthenticatedError("The API key is not valid. `likewise keys create` makes a new one.")
 

@@ -46,17 +46,17 @@ class Tenants:
         return self._insert(new_id("ten"), name, {})
 
     def get(self, name: str) -> Tenant:
-        if tenant := self.find(tenants.c.name == name):
+        if tenant := self.find(LIVING.where(tenants.c.name == name)):
             return tenant
         raise NotFoundError(f"There is no tenant {quoted(name)}. List the tenants to see their names.")
 
-    def find(self, condition: sa.ColumnElement[bool]) -> Tenant | None:
+    def find(self, query: sa.Select[Any], **values: str) -> Tenant | None:
         with self._database.reading() as connection:
-            row = connection.execute(_LIVING.where(condition)).first()
+            row = connection.execute(query, values).first()
         return None if row is None else self._tenant(row._mapping)
 
     def by_name(self, limit: int | None = None, after: str = "") -> list[Tenant]:
-        query = _LIVING.where(tenants.c.name > after).order_by(tenants.c.name).limit(limit)
+        query = LIVING.where(tenants.c.name > after).order_by(tenants.c.name).limit(limit)
         with self._database.reading() as connection:
             return [self._tenant(row._mapping) for row in connection.execute(query)]
 
@@ -102,7 +102,7 @@ class Tenants:
         return Tenant(row["tenant"], row["name"], row["created_at"], limits)
 
 
-_LIVING = sa.select(tenants).where(tenants.c.name.is_not(None))
+LIVING = sa.select(tenants).where(tenants.c.name.is_not(None))
 
 
 def _delete_rows(connection: sa.Connection, tenant: str) -> None:

@@ -20,7 +20,7 @@ from harness.support import KEY, Collection, client
 from harness.tiny_models import WIDTH, WORDS, forward, write_json, write_model
 from likewise_cli.embedded import run_embedded
 from likewise_common.settings import Settings
-from likewise_topics.runtime import Encoder, ModelError, Reranker, catalog, graph, progress, progress_line
+from likewise_topics.runtime import Encoder, ModelError, Reranker, catalog, graph, progress
 
 TEXTS = ["a b c", "z", "h e l l o t h e r e"]
 COMMIT = "c0" * 20
@@ -233,11 +233,11 @@ def hub(folder, tmp_path, monkeypatch):
 def test_a_hub_model_shows_its_progress_and_then_needs_neither_the_hub_nor_its_files(
     hub, folder, tmp_path, monkeypatch
 ):
-    lines, downloaded = [], progress.Report.downloaded
-    monkeypatch.setattr(progress.Report, "downloaded", lambda *a: [downloaded(*a), lines.append(progress_line())])
+    reports = []
+    monkeypatch.setattr(progress.Report, "downloaded", lambda _, done, total: reports.append((done, total)))
     first = Encoder("mine/encoder")
     assert np.array_equal(first.encode(TEXTS), Encoder(str(folder)).encode(TEXTS))
-    assert (set(lines), progress_line()) == ({"Downloading mine/encoder: 0 of 0 MB"}, None)
+    assert reports[-1][0] == reports[-1][1] > 0
     shutil.rmtree(tmp_path / "hub")
     hub.asked.clear()
     again = Encoder("mine/encoder")

@@ -22,6 +22,20 @@ def test_an_awaited_task_passes_background_work_and_runs_once():
     assert ran == ["c", "a", "b", "d"]
 
 
+def test_background_work_gives_way_to_a_caller_but_not_for_ever(monkeypatch):
+    monkeypatch.setattr("likewise_topics.workers.QUIET_S", 3600)
+    monkeypatch.setattr("likewise_topics.workers.PATIENCE_S", 3600)
+    with closing(Workers(1)) as workers:
+        workers.give_way()
+        patient = workers.submit("t", "patient", lambda _: None, Priority.BACKGROUND)
+        workers.submit("t", "awaited", lambda _: None, Priority.AWAITED).future.result(60)
+        assert not patient.future.done()
+    monkeypatch.setattr("likewise_topics.workers.PATIENCE_S", 0.01)
+    with closing(Workers(1)) as workers:
+        workers.give_way()
+        workers.submit("t", "impatient", lambda _: None, Priority.BACKGROUND).future.result(60)
+
+
 def test_an_unexpected_failure_reaches_neither_caller_nor_log_with_its_text(caplog):
     text = "private " + "sentence"
     with closing(Workers(1)) as workers, pytest.raises(LikewiseError) as raised:

@@ -72,5 +72,5 @@ def _locally(files: "Files", options: dict[str, Any], together: bool, format_: F
     gc.freeze()
     gc.enable()
     method_named(options["method"])  # refuse a mistake before the wait
-    with private_server(data_dir) as client:
+    with private_server(data_dir, takes_feedback=False) as client:
         return run(files, options, together, format_, client, summary_cache(data_dir))

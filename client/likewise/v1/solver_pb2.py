@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/solver.proto\x12\x0blikewise.v1\x1a\x17likewise/v1/types.proto\"\xf1\x02\n\x06\x43olumn\x12%\n\x07numbers\x18\x01 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12,\n\x06labels\x18\x02 \x01(\x0b\x32\x1a.likewise.v1.Column.LabelsH\x00\x12(\n\x04sets\x18\x03 \x01(\x0b\x32\x18.likewise.v1.Column.SetsH\x00\x12#\n\x05links\x18\x04 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12%\n\x07weights\x18\x05 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x1a;\n\x06Labels\x12!\n\x05\x63odes\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12\x0e\n\x06labels\x18\x02 \x03(\t\x1aW\n\x04Sets\x12*\n\x07members\x18\x01 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\x12#\n\x07weights\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ArrayB\x06\n\x04kind\"\xc7\x03\n\x07Problem\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12/\n\x07\x63olumns\x18\x04 \x03(\x0b\x32\x1e.likewise.v1.Problem.ColumnRef\x12\x0e\n\x06limits\x18\x05 \x03(\t\x12\x10\n\x08strategy\x18\x06 \x01(\t\x12\x16\n\x0etime_budget_ms\x18\x07 \x01(\x05\x12\x12\n\nnode_limit\x18\x08 \x01(\x05\x12\x12\n\nwarm_start\x18\t \x03(\x05\x12\x14\n\x0csoft_columns\x18\n \x03(\t\x12\x10\n\x03gap\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rskip_conflict\x18\x0c \x01(\x08\x12\x38\n\nparameters\x18\r \x03(\x0b\x32$.likewise.v1.Problem.ParametersEntry\x12\x17\n\x0flast_node_limit\x18\x0e \x01(\x05\x1a/\n\tColumnRef\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x02 \x01(\t\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x06\n\x04_gap\"d\n\x0bProblemPart\x12\'\n\x07problem\x18\x01 \x01(\x0b\x32\x14.likewise.v1.ProblemH\x00\x12$\n\x06\x63olumn\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ChunkH\x00\x42\x06\n\x04part\"m\n\x05Solve\x12\x10\n\x08strategy\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x16\n\tobjective\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05\x62ound\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0c\n\n_objectiveB\x08\n\x06_bound\"\xd3\x02\n\rSolveResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12!\n\x05solve\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Solve\x12\x0c\n\x04rows\x18\x04 \x03(\x05\x12\x0e\n\x06\x63ounts\x18\x05 \x03(\x03\x12\x10\n\x08\x63onflict\x18\x06 \x03(\t\x12\x1f\n\x04work\x18\x07 \x01(\x0b\x32\x11.likewise.v1.Work\x12>\n\nparameters\x18\x08 \x03(\x0b\x32*.likewise.v1.SolveResponse.ParametersEntry\x12(\n\x07relaxed\x18\t \x03(\x0b\x32\x17.likewise.v1.Relaxation\x12\x12\n\nwarm_start\x18\n \x03(\x05\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xa8\x01\n\x04Work\x12(\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Work.Batch\x12!\n\x14unpolished_objective\x18\x02 \x01(\x01H\x00\x88\x01\x01\x1a:\n\x05\x42\x61tch\x12\r\n\x05tasks\x18\x01 \x01(\x05\x12\r\n\x05\x62ytes\x18\x02 \x01(\x03\x12\x13\n\x0b\x64uration_ms\x18\x03 \x01(\x01\x42\x17\n\x15_unpolished_objective\"]\n\nRelaxation\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x0c\n\x04side\x18\x02 \x01(\t\x12\x10\n\x08original\x18\x03 \x01(\x01\x12\x0f\n\x07widened\x18\x04 \x01(\x01\x12\x0e\n\x06\x61mount\x18\x05 \x01(\x01\" \n\rParseResponse\x12\x0f\n\x07\x63olumns\x18\x01 \x03(\t\" \n\rCheckResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\"p\n\x05\x42\x61tch\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12&\n\x05\x63\x61lls\x18\x02 \x03(\x0b\x32\x17.likewise.v1.Batch.Call\x1a/\n\x04\x43\x61ll\x12\'\n\x05parts\x18\x01 \x03(\x0b\x32\x18.likewise.v1.ProblemPart\")\n\x07\x46\x61ilure\x12\x0e\n\x06status\x18\x01 \x01(\x05\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\xbb\x01\n\rBatchResponse\x12\x32\n\x07\x61nswers\x18\x01 \x03(\x0b\x32!.likewise.v1.BatchResponse.Answer\x1av\n\x06\x41nswer\x12,\n\x06solved\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.SolveResponseH\x00\x12\'\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x14.likewise.v1.FailureH\x00\x12\r\n\x05\x66\x61ult\x18\x04 \x01(\tB\x06\n\x04kind2\x8c\x02\n\rSolverService\x12?\n\x05Solve\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.SolveResponse(\x01\x12\x39\n\x05Parse\x12\x14.likewise.v1.Problem\x1a\x1a.likewise.v1.ParseResponse\x12?\n\x05\x43heck\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.CheckResponse(\x01\x12>\n\nSolveBatch\x12\x12.likewise.v1.Chunk\x1a\x1a.likewise.v1.BatchResponse(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18likewise/v1/solver.proto\x12\x0blikewise.v1\x1a\x17likewise/v1/types.proto\"\xf1\x02\n\x06\x43olumn\x12%\n\x07numbers\x18\x01 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12,\n\x06labels\x18\x02 \x01(\x0b\x32\x1a.likewise.v1.Column.LabelsH\x00\x12(\n\x04sets\x18\x03 \x01(\x0b\x32\x18.likewise.v1.Column.SetsH\x00\x12#\n\x05links\x18\x04 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x12%\n\x07weights\x18\x05 \x01(\x0b\x32\x12.likewise.v1.ArrayH\x00\x1a;\n\x06Labels\x12!\n\x05\x63odes\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12\x0e\n\x06labels\x18\x02 \x03(\t\x1aW\n\x04Sets\x12*\n\x07members\x18\x01 \x01(\x0b\x32\x19.likewise.v1.SparseMatrix\x12#\n\x07weights\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ArrayB\x06\n\x04kind\"\xc7\x03\n\x07Problem\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12\r\n\x05table\x18\x03 \x01(\t\x12/\n\x07\x63olumns\x18\x04 \x03(\x0b\x32\x1e.likewise.v1.Problem.ColumnRef\x12\x0e\n\x06limits\x18\x05 \x03(\t\x12\x10\n\x08strategy\x18\x06 \x01(\t\x12\x16\n\x0etime_budget_ms\x18\x07 \x01(\x05\x12\x12\n\nnode_limit\x18\x08 \x01(\x05\x12\x12\n\nwarm_start\x18\t \x03(\x05\x12\x14\n\x0csoft_columns\x18\n \x03(\t\x12\x10\n\x03gap\x18\x0b \x01(\x01H\x00\x88\x01\x01\x12\x15\n\rskip_conflict\x18\x0c \x01(\x08\x12\x38\n\nparameters\x18\r \x03(\x0b\x32$.likewise.v1.Problem.ParametersEntry\x12\x17\n\x0flast_node_limit\x18\x0e \x01(\x05\x1a/\n\tColumnRef\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x14\n\x0c\x63ontent_hash\x18\x02 \x01(\t\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x42\x06\n\x04_gap\"{\n\x0bProblemPart\x12\'\n\x07problem\x18\x01 \x01(\x0b\x32\x14.likewise.v1.ProblemH\x00\x12$\n\x06\x63olumn\x18\x02 \x01(\x0b\x32\x12.likewise.v1.ChunkH\x00\x12\x15\n\rwhole_columns\x18\x03 \x03(\x0c\x42\x06\n\x04part\"m\n\x05Solve\x12\x10\n\x08strategy\x18\x01 \x01(\t\x12\x0e\n\x06status\x18\x02 \x01(\t\x12\x16\n\tobjective\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05\x62ound\x18\x04 \x01(\x01H\x01\x88\x01\x01\x42\x0c\n\n_objectiveB\x08\n\x06_bound\"\xd3\x02\n\rSolveResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\x12\x0c\n\x04paql\x18\x02 \x01(\t\x12!\n\x05solve\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Solve\x12\x0c\n\x04rows\x18\x04 \x03(\x05\x12\x0e\n\x06\x63ounts\x18\x05 \x03(\x03\x12\x10\n\x08\x63onflict\x18\x06 \x03(\t\x12\x1f\n\x04work\x18\x07 \x01(\x0b\x32\x11.likewise.v1.Work\x12>\n\nparameters\x18\x08 \x03(\x0b\x32*.likewise.v1.SolveResponse.ParametersEntry\x12(\n\x07relaxed\x18\t \x03(\x0b\x32\x17.likewise.v1.Relaxation\x12\x12\n\nwarm_start\x18\n \x03(\x05\x1a\x31\n\x0fParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xa8\x01\n\x04Work\x12(\n\x07\x62\x61tches\x18\x01 \x03(\x0b\x32\x17.likewise.v1.Work.Batch\x12!\n\x14unpolished_objective\x18\x02 \x01(\x01H\x00\x88\x01\x01\x1a:\n\x05\x42\x61tch\x12\r\n\x05tasks\x18\x01 \x01(\x05\x12\r\n\x05\x62ytes\x18\x02 \x01(\x03\x12\x13\n\x0b\x64uration_ms\x18\x03 \x01(\x01\x42\x17\n\x15_unpolished_objective\"]\n\nRelaxation\x12\x0e\n\x06\x63olumn\x18\x01 \x01(\t\x12\x0c\n\x04side\x18\x02 \x01(\t\x12\x10\n\x08original\x18\x03 \x01(\x01\x12\x0f\n\x07widened\x18\x04 \x01(\x01\x12\x0e\n\x06\x61mount\x18\x05 \x01(\x01\" \n\rParseResponse\x12\x0f\n\x07\x63olumns\x18\x01 \x03(\t\" \n\rCheckResponse\x12\x0f\n\x07missing\x18\x01 \x03(\t\"p\n\x05\x42\x61tch\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12&\n\x05\x63\x61lls\x18\x02 \x03(\x0b\x32\x17.likewise.v1.Batch.Call\x1a/\n\x04\x43\x61ll\x12\'\n\x05parts\x18\x01 \x03(\x0b\x32\x18.likewise.v1.ProblemPart\")\n\x07\x46\x61ilure\x12\x0e\n\x06status\x18\x01 \x01(\x05\x12\x0e\n\x06\x64\x65tail\x18\x02 \x01(\t\"\xbb\x01\n\rBatchResponse\x12\x32\n\x07\x61nswers\x18\x01 \x03(\x0b\x32!.likewise.v1.BatchResponse.Answer\x1av\n\x06\x41nswer\x12,\n\x06solved\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.SolveResponseH\x00\x12\'\n\x07\x66\x61ilure\x18\x03 \x01(\x0b\x32\x14.likewise.v1.FailureH\x00\x12\r\n\x05\x66\x61ult\x18\x04 \x01(\tB\x06\n\x04kind2\x8c\x02\n\rSolverService\x12?\n\x05Solve\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.SolveResponse(\x01\x12\x39\n\x05Parse\x12\x14.likewise.v1.Problem\x1a\x1a.likewise.v1.ParseResponse\x12?\n\x05\x43heck\x12\x18.likewise.v1.ProblemPart\x1a\x1a.likewise.v1.CheckResponse(\x01\x12>\n\nSolveBatch\x12\x12.likewise.v1.Chunk\x1a\x1a.likewise.v1.BatchResponse(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -49,33 +49,33 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PROBLEM_PARAMETERSENTRY']._serialized_start=837
   _globals['_PROBLEM_PARAMETERSENTRY']._serialized_end=886
   _globals['_PROBLEMPART']._serialized_start=896
-  _globals['_PROBLEMPART']._serialized_end=996
-  _globals['_SOLVE']._serialized_start=998
-  _globals['_SOLVE']._serialized_end=1107
-  _globals['_SOLVERESPONSE']._serialized_start=1110
-  _globals['_SOLVERESPONSE']._serialized_end=1449
+  _globals['_PROBLEMPART']._serialized_end=1019
+  _globals['_SOLVE']._serialized_start=1021
+  _globals['_SOLVE']._serialized_end=1130
+  _globals['_SOLVERESPONSE']._serialized_start=1133
+  _globals['_SOLVERESPONSE']._serialized_end=1472
   _globals['_SOLVERESPONSE_PARAMETERSENTRY']._serialized_start=837
   _globals['_SOLVERESPONSE_PARAMETERSENTRY']._serialized_end=886
-  _globals['_WORK']._serialized_start=1452
-  _globals['_WORK']._serialized_end=1620
-  _globals['_WORK_BATCH']._serialized_start=1537
-  _globals['_WORK_BATCH']._serialized_end=1595
-  _globals['_RELAXATION']._serialized_start=1622
-  _globals['_RELAXATION']._serialized_end=1715
-  _globals['_PARSERESPONSE']._serialized_start=1717
-  _globals['_PARSERESPONSE']._serialized_end=1749
-  _globals['_CHECKRESPONSE']._serialized_start=1751
-  _globals['_CHECKRESPONSE']._serialized_end=1783
-  _globals['_BATCH']._serialized_start=1785
-  _globals['_BATCH']._serialized_end=1897
-  _globals['_BATCH_CALL']._serialized_start=1850
-  _globals['_BATCH_CALL']._serialized_end=1897
-  _globals['_FAILURE']._serialized_start=1899
-  _globals['_FAILURE']._serialized_end=1940
-  _globals['_BATCHRESPONSE']._serialized_start=1943
-  _globals['_BATCHRESPONSE']._serialized_end=2130
-  _globals['_BATCHRESPONSE_ANSWER']._serialized_start=2012
-  _globals['_BATCHRESPONSE_ANSWER']._serialized_end=2130
-  _globals['_SOLVERSERVICE']._serialized_start=2133
-  _globals['_SOLVERSERVICE']._serialized_end=2401
+  _globals['_WORK']._serialized_start=1475
+  _globals['_WORK']._serialized_end=1643
+  _globals['_WORK_BATCH']._serialized_start=1560
+  _globals['_WORK_BATCH']._serialized_end=1618
+  _globals['_RELAXATION']._serialized_start=1645
+  _globals['_RELAXATION']._serialized_end=1738
+  _globals['_PARSERESPONSE']._serialized_start=1740
+  _globals['_PARSERESPONSE']._serialized_end=1772
+  _globals['_CHECKRESPONSE']._serialized_start=1774
+  _globals['_CHECKRESPONSE']._serialized_end=1806
+  _globals['_BATCH']._serialized_start=1808
+  _globals['_BATCH']._serialized_end=1920
+  _globals['_BATCH_CALL']._serialized_start=1873
+  _globals['_BATCH_CALL']._serialized_end=1920
+  _globals['_FAILURE']._serialized_start=1922
+  _globals['_FAILURE']._serialized_end=1963
+  _globals['_BATCHRESPONSE']._serialized_start=1966
+  _globals['_BATCHRESPONSE']._serialized_end=2153
+  _globals['_BATCHRESPONSE_ANSWER']._serialized_start=2035
+  _globals['_BATCHRESPONSE_ANSWER']._serialized_end=2153
+  _globals['_SOLVERSERVICE']._serialized_start=2156
+  _globals['_SOLVERSERVICE']._serialized_end=2424
 # @@protoc_insertion_point(module_scope)

@@ -267,6 +267,7 @@ class ProblemPart(_message.Message):
 
     PROBLEM_FIELD_NUMBER: _builtins.int
     COLUMN_FIELD_NUMBER: _builtins.int
+    WHOLE_COLUMNS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def problem(self) -> Global___Problem:
         """The first message."""
@@ -275,15 +276,20 @@ class ProblemPart(_message.Message):
     def column(self) -> _types_pb2.Chunk:
         """A slice of a serialized Column."""
 
+    @_builtins.property
+    def whole_columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Serialized Columns. The first message holds them all if they fit, since each message has a cost."""
+
     def __init__(
         self,
         *,
         problem: Global___Problem | None = ...,
         column: _types_pb2.Chunk | None = ...,
+        whole_columns: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "part", b"part", "problem", b"problem"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "part", b"part", "problem", b"problem"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "part", b"part", "problem", b"problem", "whole_columns", b"whole_columns"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_part: _TypeAlias = _typing.Literal["problem", "column"]  # noqa: Y015
     _WhichOneofArgType_part: _TypeAlias = _typing.Literal["part", b"part"]  # noqa: Y015

@@ -41,6 +41,15 @@ def in_collection(table: sa.Table, collection: CollectionRef) -> sa.ColumnElemen
     return sa.and_(table.c.tenant == collection.tenant, table.c.collection == collection.id)
 
 
+def in_given_collection(table: sa.Table) -> sa.ColumnElement[bool]:
+    """For a statement that is built once, since that takes longer than running it. Run it with `given`."""
+    return sa.and_(table.c.tenant == sa.bindparam("in_tenant"), table.c.collection == sa.bindparam("in_collection"))
+
+
+def given(collection: CollectionRef, **others: object) -> dict[str, object]:
+    return {"in_tenant": collection.tenant, "in_collection": collection.id, **others}
+
+
 def new_id(prefix: str) -> str:
     return f"{prefix}_{secrets.token_hex(10)}"
 

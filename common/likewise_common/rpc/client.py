@@ -55,10 +55,10 @@ class _Channel:
         self._channel.close()
 
     def unary_unary(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
-        return partial(self._reply, method, self._channel.unary_unary(method, *codecs, **options).future)
+        return partial(self._reply, method, self._channel.unary_unary(method, *codecs, **options))
 
     def stream_unary(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
-        return partial(self._reply, method, self._channel.stream_unary(method, *codecs, **options).future)
+        return partial(self._reply, method, self._channel.stream_unary(method, *codecs, **options))
 
     def unary_stream(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
         return partial(self._replies, method, self._channel.unary_stream(method, *codecs, **options))
@@ -66,9 +66,14 @@ class _Channel:
     def stream_stream(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
         return partial(self._replies, method, self._channel.stream_stream(method, *codecs, **options))
 
-    def _reply(self, method: str, start: Callable[..., Any], request: Any, timeout: float = DEADLINE_S) -> Any:
-        with self._call(method, start, request, timeout) as call:
-            return call.result()
+    def _reply(self, method: str, callable_: Any, request: Any, timeout: float = DEADLINE_S) -> Any:
+        if serving.get():
+            with self._call(method, callable_.future, request, timeout) as call:
+                return call.result()
+        try:  # nobody can cancel this one, so it is spared the thread that a future takes
+            return callable_(request, timeout, self._metadata())
+        except grpc.RpcError as error:
+            raise _translate(method, error) from None
 
     def _replies(
         self, method: str, start: Callable[..., Any], request: Any, timeout: float = DEADLINE_S
@@ -76,12 +81,14 @@ class _Channel:
         with self._call(method, start, request, timeout) as call:
             yield from call
 
-    @contextmanager
-    def _call(self, method: str, start: Callable[..., Any], request: Any, timeout: float) -> Iterator[Any]:
+    def _metadata(self) -> list[tuple[str, str]]:
         if self._closed:
             raise UnavailableError("The server is stopping. Try again.")
-        served = serving.get()
-        metadata = [("authorization", self._token), *onward_headers().items()]
+        return [("authorization", self._token), *onward_headers().items()]
+
+    @contextmanager
+    def _call(self, method: str, start: Callable[..., Any], request: Any, timeout: float) -> Iterator[Any]:
+        served, metadata = serving.get(), self._metadata()
         call = start(request, min(timeout, served.time_remaining()) if served else timeout, metadata)
         # Weakly, or a long call would keep every reply that it ever received.
         reference = weakref.ref(call)

@@ -50,7 +50,10 @@ class PackedTable:
         """The messages of one call, with the columns of these hashes, or else with all."""
         first = ProblemPart(problem=problem)
         first.problem.MergeFrom(self._table)
+        columns = [self._columns[key] for key in (self._columns if hashes is None else hashes)]
+        is_small = sum(map(len, columns)) <= chunks.CHUNK_BYTES
+        first.whole_columns.extend(columns if is_small else ())
         yield first
-        for key in self._columns if hashes is None else hashes:
-            for chunk in chunks.split(self._columns[key]):
+        for data in () if is_small else columns:
+            for chunk in chunks.split(data):
                 yield ProblemPart(column=chunk)

@@ -14,19 +14,21 @@ def with_content(
     ingest: IngestServiceStub, collection: CollectionRef, entries: Iterable[Document]
 ) -> Iterator[Document]:
     """In order, but without those that have been deleted."""
-    for ids in _batches(entries):
+    for batch in batches(entries):
+        ids = [entry.id for entry in batch]
         request = ListDocumentsRequest(collection=collection, ids=ids, with_content=True)
         found = {document.id: document for document in ingest.ListDocuments(request).documents}
         yield from (found[id_] for id_ in ids if id_ in found)
 
 
-def _batches(entries: Iterable[Document]) -> Iterator[list[str]]:
-    ids, size = list[str](), 0
+def batches(entries: Iterable[Document]) -> Iterator[list[Document]]:
+    """Each is small enough to hold in memory at once."""
+    batch, size = list[Document](), 0
     for entry in entries:
-        if ids and (size + entry.size > _BYTES_AT_ONCE or len(ids) == _DOCUMENTS_AT_ONCE):
-            yield ids
-            ids, size = [], 0
-        ids.append(entry.id)
+        if batch and (size + entry.size > _BYTES_AT_ONCE or len(batch) == _DOCUMENTS_AT_ONCE):
+            yield batch
+            batch, size = [], 0
+        batch.append(entry)
         size += entry.size
-    if ids:
-        yield ids
+    if batch:
+        yield batch

@@ -236,7 +236,9 @@ def _examples(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[writin
 def _converted(page: pb.ListResultsResponse) -> Iterator[Result]:
     for result in page.results:
         time.sleep(0)  # hands over the interpreter's lock, for which other requests would otherwise wait 5 ms each time
-        yield Result(**fields(result))
+        summary = Summary.of(result.summary) if result.HasField("summary") else None
+        result.ClearField("summary")
+        yield Result(**fields(result), summary=summary)
 
 
 def _for_writing(result: Result) -> writing.Summary:

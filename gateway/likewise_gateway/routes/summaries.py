@@ -201,13 +201,20 @@ class Summary(Reply):
     reason: str | None = None
     """Why the summary is empty, if it is."""
 
+    @classmethod
+    def of(cls, message: pb.Summary) -> "Summary":
+        """Takes the concepts out of the message. They are most of it, and pydantic reads them faster by itself."""
+        concepts = [Concept.model_validate(concept, from_attributes=True) for concept in message.concepts]
+        message.ClearField("concepts")
+        return cls(**fields(message) | {"concepts": concepts})
+
 
 @router.post("/collections/{collection}/summaries")
 @kind(is_solve=True, is_read=True)
 def summarize_documents(collection: InCollection, body: SummaryRequest, services: Services) -> Summary:
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
     request = pb.SummarizeRequest(collection=collection, inputs=body.merged_inputs(), paql=body.paql)
-    return Summary(**fields(services.intent.Summarize(request)))
+    return Summary.of(services.intent.Summarize(request))
 
 
 @router.post("/summarize")
@@ -215,4 +222,4 @@ def summarize_documents(collection: InCollection, body: SummaryRequest, services
 def summarize_text(body: TextSummaryRequest, tenant: Tenant, services: Services) -> Summary:
     """A summary of one text, in one call. Nothing is kept."""
     request = pb.SummarizeTextRequest(tenant=tenant, text=body.text, inputs=body.merged_inputs(), paql=body.paql)
-    return Summary(**fields(services.intent.SummarizeText(request)))
+    return Summary.of(services.intent.SummarizeText(request))

@@ -28,6 +28,9 @@ class Isolation:
         # A pool of their own, so that typed files never wait for scans, and only its processes load the models.
         self._scanners = Pool("likewise_ingest.child", places=_SCANNERS, memory=memory)
 
+    def warm_up(self) -> None:
+        self._pool.warm_up()
+
     def close(self) -> None:
         self._pool.close()
         self._scanners.close()

@@ -27,6 +27,7 @@ from likewise_ingest.store import Store
 def run(settings: Settings) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
     with open_database(settings, "ingest") as database, closing(Isolation()) as isolation:
+        isolation.warm_up()
         store, scans = Store(database), ScanStore(database)
         backlog = Backlog(scans, store, isolation)
         servicer = Servicer(store, scans, backlog, isolation)

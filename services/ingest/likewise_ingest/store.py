@@ -11,17 +11,42 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common import homes
-from likewise_common.database import Database, in_collection, new_id, now
+from likewise_common.database import Database, given, in_given_collection, new_id, now
 from likewise_common.errors import ConflictError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
 from likewise_ingest.tables import collections, documents, highlights, uploads
 
 _COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
-_DOCUMENTS = sa.select(
-    *documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"],
-    *uploads.c["upload_hash", "warnings", "has_original"],
-    highlights.c.sentences.label("highlights"),
-).select_from(documents.outerjoin(uploads).outerjoin(highlights))
+_IS_COLLECTION = sa.and_(
+    collections.c.tenant == sa.bindparam("in_tenant"), collections.c.id == sa.bindparam("in_collection")
+)
+_COLLECTION = _COLLECTIONS.where(_IS_COLLECTION)
+_ADVANCE = (
+    collections.update()
+    .where(_IS_COLLECTION)
+    .values(
+        revision=collections.c.revision + 1,
+        size=collections.c.size + sa.bindparam("more_bytes"),
+        document_count=collections.c.document_count + sa.bindparam("more_documents"),
+    )
+)
+_USED = sa.select(sa.func.sum(collections.c.size)).where(collections.c.tenant == sa.bindparam("in_tenant"))
+
+_DOCUMENTS = (
+    sa.select(
+        *documents.c["id", "name", "content_hash", "sentence_count", "size", "created_at"],
+        *uploads.c["upload_hash", "warnings", "has_original"],
+        highlights.c.sentences.label("highlights"),
+    )
+    .select_from(documents.outerjoin(uploads).outerjoin(highlights))
+    .where(in_given_collection(documents))
+)
+_IS_DOCUMENT = documents.c.id == sa.bindparam("id")
+_DOCUMENT = _DOCUMENTS.where(_IS_DOCUMENT)
+_WITH_CONTENT = _DOCUMENT.add_columns(documents.c.content)
+_SAME = _DOCUMENTS.where(
+    documents.c.name == sa.bindparam("name"), documents.c.content_hash == sa.bindparam("content_hash")
+)
 
 
 @dataclass(frozen=True)
@@ -57,7 +82,7 @@ class Store:
     def create_collection(self, tenant: str, name: str, id_: str) -> Collection:
         collection = CollectionRef(tenant=tenant, id=id_ or new_id("col"))
         with self._database.writing(collection.tenant) as connection:
-            if row := connection.execute(_COLLECTIONS.where(_is(collection))).first():
+            if row := connection.execute(_COLLECTION, given(collection)).first():
                 return Collection(**row._asdict())
             connection.execute(
                 collections.insert().values(
@@ -86,7 +111,7 @@ class Store:
     def delete_collection(self, collection: CollectionRef) -> None:
         with self._database.deleting(collection.tenant) as connection:
             _find_collection(connection, collection)
-            connection.execute(collections.delete().where(_is(collection)))
+            connection.execute(collections.delete().where(_IS_COLLECTION), given(collection))
 
     def revisions(self) -> pb.ListRevisionsResponse:
         response = pb.ListRevisionsResponse()
@@ -105,48 +130,43 @@ class Store:
         collection, name = request.collection, request.source.name
         replaces = request.replaces if request.HasField("replaces") else None
         upload = _Upload.of(content, request.source.file or request.original)
-        same = _DOCUMENTS.where(
-            in_collection(documents, collection),
-            documents.c.name == name,
-            documents.c.content_hash == upload.content_hash,
-        )
+        same = given(collection, name=name, content_hash=upload.content_hash)
         with self._database.reading() as connection:
-            drops_something = replaces is not None or connection.execute(same).first() is not None
+            drops_something = replaces is not None or connection.execute(_SAME, same).first() is not None
         transaction = self._database.deleting if drops_something else self._database.writing
         with transaction(collection.tenant) as connection:
             _find_collection(connection, collection)
-            stored = connection.execute(same).first()
+            stored = connection.execute(_SAME, same).first()
             used, freed = _used(connection, collection.tenant), stored.size if stored else 0
             if replaces is not None and (stored is None or stored.id != replaces):
                 freed += _delete_document(connection, DocumentRef(collection=collection, id=replaces))
             if stored is None or stored.upload_hash != upload.upload_hash:
                 id_ = stored.id if stored else request.id or new_id("doc")
                 document = DocumentRef(collection=collection, id=id_)
-                if stored is None and connection.execute(_DOCUMENTS.where(_is_document(document))).first():
+                if stored is None and connection.execute(_DOCUMENT, given(collection, id=id_)).first():
                     raise ConflictError(f"The collection has another document with the id {quoted(id_)}.")
                 _check_room(request, upload.size, used, freed)
                 if stored:  # the same text from another file, whose pages may differ
                     _delete_document(connection, document)
                 _insert_document(connection, document, name, content, upload, stored.created_at if stored else now())
-            created = Document(**connection.execute(same).one()._asdict())
+            created = Document(**connection.execute(_SAME, same).one()._asdict())
             if along:
                 along(connection, created.id)
             return created
 
     def document(self, document: DocumentRef) -> Document:
-        query = _DOCUMENTS.add_columns(documents.c.content).where(_is_document(document))
         with self._database.reading() as connection:
             _find_collection(connection, document.collection)
-            row = connection.execute(query).first()
+            row = connection.execute(_WITH_CONTENT, _given(document)).first()
         if row is None:
             raise _no_document(document)
         return _document(row._asdict())
 
     def original(self, document: DocumentRef) -> pb.Original:
-        query = _DOCUMENTS.add_columns(uploads.c.original).where(_is_document(document))
+        query = _DOCUMENT.add_columns(uploads.c.original)
         with self._database.reading() as connection:
             _find_collection(connection, document.collection)
-            row = connection.execute(query).first()
+            row = connection.execute(query, _given(document)).first()
         if row is None:
             raise _no_document(document)
         if not row.has_original:
@@ -156,14 +176,12 @@ class Store:
         return pb.Original(name=row.name, data=row.original)
 
     def documents(self, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
-        query = _DOCUMENTS.where(in_collection(documents, request.collection))
-        if request.with_content:
-            query = query.add_columns(documents.c.content)
+        query = _DOCUMENTS.add_columns(documents.c.content) if request.with_content else _DOCUMENTS
         if request.ids:
             query = query.where(documents.c.id.in_(request.ids))
         with self._database.reading() as connection:
             _find_collection(connection, request.collection)
-            rows, next_ = page(connection, query, request.limit, request.after)
+            rows, next_ = page(connection, query, request.limit, request.after, given(request.collection))
         return pb.ListDocumentsResponse(documents=map(_document, rows), next=next_)
 
     def delete_document(self, document: DocumentRef) -> None:
@@ -178,7 +196,7 @@ def check_upload(connection: sa.Connection, request: pb.CreateDocumentRequest, w
     freed = 0
     if request.HasField("replaces"):
         replaced = DocumentRef(collection=request.collection, id=request.replaces)
-        if not (row := connection.execute(_DOCUMENTS.where(_is_document(replaced))).first()):
+        if not (row := connection.execute(_DOCUMENT, _given(replaced)).first()):
             raise _no_document(replaced)
         freed = row.size
     _check_room(request, len(request.source.file), _used(connection, request.collection.tenant) + waiting, freed)
@@ -199,19 +217,15 @@ def _document(row: Mapping[str, Any]) -> Document:
 
 
 def _used(connection: sa.Connection, tenant: str) -> int:
-    return int(connection.scalar(sa.select(sa.func.sum(collections.c.size)).filter_by(tenant=tenant)) or 0)
+    return int(connection.scalar(_USED, {"in_tenant": tenant}) or 0)
 
 
-def _is(collection: CollectionRef) -> sa.ColumnElement[bool]:
-    return sa.and_(collections.c.tenant == collection.tenant, collections.c.id == collection.id)
-
-
-def _is_document(document: DocumentRef) -> sa.ColumnElement[bool]:
-    return sa.and_(in_collection(documents, document.collection), documents.c.id == document.id)
+def _given(document: DocumentRef) -> dict[str, object]:
+    return given(document.collection, id=document.id)
 
 
 def _find_collection(connection: sa.Connection, collection: CollectionRef) -> Collection:
-    row = connection.execute(_COLLECTIONS.where(_is(collection))).first()
+    row = connection.execute(_COLLECTION, given(collection)).first()
     if row is None:
         raise NotFoundError(f"There is no collection {quoted(collection.id)}. List the collections to see their ids.")
     return Collection(**row._asdict())
@@ -225,28 +239,24 @@ def _insert_document(
     connection: sa.Connection, document: DocumentRef, name: str, content: Content, upload: _Upload, created_at: str
 ) -> None:
     owner = {"tenant": document.collection.tenant, "collection": document.collection.id}
-    connection.execute(
-        documents.insert().values(
-            **owner,
-            id=document.id,
-            name=name,
-            content_hash=upload.content_hash,
-            sentence_count=len(content.sentences.starts),
-            size=upload.size,
-            created_at=created_at,
-            content=upload.content,
-        )
-    )
-    connection.execute(
-        uploads.insert().values(
-            **owner,
-            document=document.id,
-            upload_hash=upload.upload_hash,
-            warnings=list(content.warnings),
-            has_original=bool(upload.original),
-            original=upload.original,
-        )
-    )
+    of_document = {
+        "id": document.id,
+        "name": name,
+        "content_hash": upload.content_hash,
+        "sentence_count": len(content.sentences.starts),
+        "size": upload.size,
+        "created_at": created_at,
+        "content": upload.content,
+    }
+    of_upload = {
+        "document": document.id,
+        "upload_hash": upload.upload_hash,
+        "warnings": list(content.warnings),
+        "has_original": bool(upload.original),
+        "original": upload.original,
+    }
+    connection.execute(documents.insert(), owner | of_document)
+    connection.execute(uploads.insert(), owner | of_upload)
     if marked := sorted({index for group in content.highlight_groups for index in group.sentences}):
         connection.execute(highlights.insert().values(**owner, document=document.id, sentences=marked))
     _advance(connection, document.collection, upload.size, 1)
@@ -254,7 +264,8 @@ def _insert_document(
 
 def _delete_document(connection: sa.Connection, document: DocumentRef) -> int:
     """Returns its size."""
-    size: int | None = connection.scalar(documents.delete().where(_is_document(document)).returning(documents.c.size))
+    delete = documents.delete().where(in_given_collection(documents), _IS_DOCUMENT).returning(documents.c.size)
+    size: int | None = connection.scalar(delete, _given(document))
     if size is None:
         raise _no_document(document)
     _advance(connection, document.collection, -size, -1)
@@ -262,6 +273,4 @@ def _delete_document(connection: sa.Connection, document: DocumentRef) -> int:
 
 
 def _advance(connection: sa.Connection, collection: CollectionRef, size: int, document_count: int) -> None:
-    changes = {"revision": 1, "size": size, "document_count": document_count}
-    values = {column: collections.c[column] + change for column, change in changes.items()}
-    connection.execute(collections.update().where(_is(collection)).values(values))
+    connection.execute(_ADVANCE, given(collection, more_bytes=size, more_documents=document_count))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -112,9 +113,10 @@ class Answerer:
 
     def _receive(self, parts: Iterator[pb.ProblemPart]) -> tuple[pb.Problem, Table | list[str]]:
         """The problem, and its table or else the hashes of the columns that are missing."""
-        problem = next(parts, pb.ProblemPart()).problem
+        first = next(parts, pb.ProblemPart())
+        problem = first.problem
         entries = {ref.content_hash: self._columns.get((problem.tenant, ref.content_hash)) for ref in problem.columns}
-        for data in chunks.join(part.column for part in parts):
+        for data in chain(first.whole_columns, chunks.join(part.column for part in parts)):
             key = content_hash(data)
             if key not in entries:
                 raise InvalidError("A column was sent whose hash the problem does not name.")

@@ -18,7 +18,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
 from likewise_common.errors import ConflictError, NotFoundError, quoted
-from likewise_common.rpc.documents import with_content
+from likewise_common.rpc.documents import batches, with_content
 from likewise_common.words import Text
 from likewise_topics.features import analyze
 from likewise_topics.runtime import Static
@@ -50,7 +50,7 @@ class Analyst:
         self._static = static
         self._workers = workers
         self._reached: dict[tuple[str, str], int] = {}
-        self._polled = Cache[_Plan](64, lambda plan: 1000 + 200 * len(plan.sizes) + 2000 * len(plan.analyses))
+        self._plans = Cache[_Plan](64, lambda plan: 1000 + 200 * len(plan.sizes) + 2000 * len(plan.analyses))
 
     def sweep(self) -> None:
         """Catch up with every collection that has changed or gone."""
@@ -69,18 +69,20 @@ class Analyst:
                 # A call that came while this ran was taken for a repeat of it, so look again if anything changed.
                 last = None
                 while not last or last.revision != self._revision(collection):
-                    self._workers.pause(last.good_until - time.monotonic() if last else 0)
+                    if earlier := last or self._plans.get((collection.tenant, collection.id)):
+                        self._workers.pause(earlier.good_until - time.monotonic())
                     last = self._plan(collection)
+                    if last.analyses:
+                        self._static.load()  # they give way for a while, but this need not
                     if not last.analyses and not last.others:
                         self._reached[collection.tenant, collection.id] = last.revision
 
         self._workers.submit(collection.tenant, ("plan", collection.id), plan, Priority.PLANNING)
 
     def progress(self, collection: CollectionRef) -> Progress:
-        plan = self._polled.get((collection.tenant, collection.id))
+        plan = self._plans.get((collection.tenant, collection.id))
         if not plan or not plan.holds_at(self._revision(collection)):
             plan = self._plan(collection)
-            self._polled.put((collection.tenant, collection.id), plan)
         tasks = [*plan.analyses.values(), *plan.others]
         if not tasks:
             return Progress(state="ready", progress=1)
@@ -115,15 +117,15 @@ class Analyst:
             for document in documents.values()
             if not analyzed.get(document.content_hash)
         }
-        for id_ in ids:
-            if id_ in tasks:
-                self._workers.wait(tasks[id_])
-            analysis = (
-                self._store.analysis(collection.tenant, documents[id_].content_hash) if id_ in documents else None
-            )
-            if analysis is None:
-                raise NotFoundError(f"The document {quoted(id_)} has just been deleted. Leave it out.")
-            yield analysis
+        for batch in batches(documents.get(id_, Document(id=id_)) for id_ in ids):
+            for document in batch:
+                if document.id in tasks:
+                    self._workers.wait(tasks[document.id])
+            stored = self._store.analyses(collection, _sizes(batch))
+            for document in batch:
+                if document.content_hash not in stored:
+                    raise NotFoundError(f"The document {quoted(document.id)} has just been deleted. Leave it out.")
+                yield Analysis.FromString(stored[document.content_hash])
 
     def _revision(self, collection: CollectionRef) -> int:
         try:
@@ -154,7 +156,8 @@ class Analyst:
         if trained_on - sizes.keys():
             forget = partial(self._forget, collection)
             others.append(self._workers.submit(collection.tenant, ("forget", collection.id), forget, Priority.PLANNING))
-        return _Plan(revision, sizes, analyses, others, time.monotonic() + _PLAN_REST * (time.thread_time() - started))
+        good_until = time.monotonic() + _PLAN_REST * (time.thread_time() - started)
+        return self._plans.put((collection.tenant, collection.id), _Plan(revision, sizes, analyses, others, good_until))
 
     def _text(self, collection: CollectionRef, document: Document) -> Text:
         self._workers.check_running()

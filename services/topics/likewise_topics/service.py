@@ -83,6 +83,7 @@ class Servicer(TopicsServiceServicer):
 
     def CatchUp(self, request: CollectionRef, context: ServicerContext) -> Empty:
         self._idler.disturb()
+        self._workers.give_way()  # more uploads are likely to follow
         self._analyst.catch_up(request)
         return Empty()
 

@@ -9,11 +9,24 @@ import sqlalchemy as sa
 from likewise.v1.topics_pb2 import Analysis
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
-from likewise_common.database import Database, in_collection
+from likewise_common.database import Database, given, in_collection, in_given_collection
 from likewise_common.errors import NotFoundError
 from likewise_topics.features import VERSION
 from likewise_topics.model import Model
 from likewise_topics.tables import analyses, models
+
+_AMONG = analyses.c.content_hash.in_(sa.bindparam("among", expanding=True))
+_VERSIONS = sa.select(analyses.c.content_hash, analyses.c.version).where(in_given_collection(analyses))
+_SOME_VERSIONS = _VERSIONS.where(_AMONG)
+_ANALYSES = sa.select(analyses.c.content_hash, analyses.c.analysis).where(
+    in_given_collection(analyses), analyses.c.version == VERSION, _AMONG
+)
+_ANY_ANALYSIS = (
+    sa.select(analyses.c.analysis)
+    .filter_by(tenant=sa.bindparam("tenant"), content_hash=sa.bindparam("content_hash"), version=VERSION)
+    .limit(1)
+)
+_DELETE = analyses.delete().where(in_given_collection(analyses), _AMONG)
 
 
 class Training(NamedTuple):
@@ -42,32 +55,34 @@ class Store:
 
     def analyzed(self, collection: CollectionRef, among: Iterable[str] | None = None) -> dict[str, bool]:
         """The content hashes that have an analysis, and whether it is of today's version."""
-        query = sa.select(analyses.c.content_hash, analyses.c.version).where(in_collection(analyses, collection))
-        if among is not None:
-            query = query.where(analyses.c.content_hash.in_(list(among)))
+        query = _VERSIONS if among is None else _SOME_VERSIONS
         with self._database.reading() as connection:
-            return {row.content_hash: row.version == VERSION for row in connection.execute(query)}
+            rows = connection.execute(query, given(collection, among=list(among or ())))
+            return {content_hash: version == VERSION for content_hash, version in rows}
+
+    def analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> dict[str, bytes]:
+        """Those that there are, serialized."""
+        with self._database.reading() as connection:
+            rows = connection.execute(_ANALYSES, given(collection, among=list(content_hashes)))
+            return {row.content_hash: row.analysis for row in rows}
 
     def analysis(self, tenant: str, content_hash: str) -> Analysis | None:
         """From any of the tenant's collections, but never another tenant's, whom the speed would give away."""
-        query = sa.select(analyses.c.analysis).filter_by(tenant=tenant, content_hash=content_hash, version=VERSION)
         with self._database.reading() as connection:
-            data = connection.scalar(query.limit(1))
+            data = connection.scalar(_ANY_ANALYSIS, {"tenant": tenant, "content_hash": content_hash})
         return None if data is None else Analysis.FromString(data)
 
     def put_analysis(self, collection: CollectionRef, content_hash: str, analysis: Analysis) -> None:
         key = {"tenant": collection.tenant, "collection": collection.id, "content_hash": content_hash}
         data = analysis.SerializeToString()
         with self._database.writing(collection.tenant) as connection:
-            connection.execute(analyses.delete().filter_by(**key))
-            connection.execute(analyses.insert().values(**key, version=VERSION, filled_by="", analysis=data))
+            connection.execute(_DELETE, given(collection, among=[content_hash]))
+            connection.execute(analyses.insert(), key | {"version": VERSION, "filled_by": "", "analysis": data})
 
     def delete_analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> None:
         with self._database.deleting(collection.tenant) as connection:
             for content_hash in content_hashes:
-                connection.execute(
-                    analyses.delete().where(in_collection(analyses, collection)).filter_by(content_hash=content_hash)
-                )
+                connection.execute(_DELETE, given(collection, among=[content_hash]))
 
     def unfilled(self, encoder: str) -> Iterator[tuple[CollectionRef, set[str]]]:
         """The content hashes that lack some of this encoder's vectors. Replicas get the collections in other orders."""

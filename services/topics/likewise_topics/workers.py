@@ -25,6 +25,10 @@ from likewise_common.rpc.call import is_cancelled
 RETRY_AFTER_S = 10
 # So many tenants can have a full share of tasks under way. More take turns, a task at a time.
 _TENANTS_AT_ONCE = 4
+# Background work shares the interpreter with what someone waits for, so it starts after this much quiet.
+QUIET_S = 0.1
+# But it waits no longer than this from when it was queued, so a service that is never quiet only lags by as much.
+PATIENCE_S = 4.0
 
 Result = TypeVar("Result")
 
@@ -43,6 +47,7 @@ class Task:
     place: float  # among the tenant's tasks of that priority
     future: futures.Future[Any] = field(default_factory=futures.Future)
     sentences_done: int = 0
+    queued_at: float = field(default_factory=time.monotonic)
 
     @property
     def failure(self) -> BaseException | None:
@@ -69,6 +74,7 @@ class Workers:
         self._tasks: dict[Hashable, Task] = {}
         self._failed: TTLCache[Hashable, Task] = TTLCache(100_000, RETRY_AFTER_S)
         self._stopping = threading.Event()
+        self._wanted_at = -math.inf
 
     def submit(self, tenant: str, key: Hashable, run: Callable[[Task], Any], priority: Priority) -> Task:
         """Queue a task, unless the tenant has one with this key that is waiting, running or has just failed."""
@@ -79,11 +85,15 @@ class Workers:
                 place = random.random() if self._has_replicas and priority == Priority.BACKGROUND else next(self._order)
                 task = task or self._tasks.setdefault(key, Task(tenant, run, priority, place))
                 task.priority, task.place = priority, place
-                self._pools[priority].put(tenant, (place,), partial(self._run, key))
+                self._pools[priority].put(tenant, (place,), partial(self._run, key, priority))
             return task
 
     def open_tasks(self) -> int:
         return len(self._tasks)
+
+    def give_way(self) -> None:
+        """Someone is waiting for this process right now."""
+        self._wanted_at = time.monotonic()
 
     def wait(self, task: Task) -> Any:
         return self._result(task.future)
@@ -118,11 +128,20 @@ class Workers:
             thread.join(max(0, deadline - time.monotonic()))
 
     def _result(self, future: futures.Future[Result]) -> Result:
-        while not futures.wait([future], timeout=0.1).done:
+        self.give_way()
+        while not futures.wait([future], timeout=QUIET_S / 2).done:
+            self.give_way()
             self.check_running()
         return future.result()
 
-    def _run(self, key: Hashable) -> None:
+    def _wait_for_quiet(self, task: Task) -> None:
+        while (seconds := min(self._wanted_at + QUIET_S, task.queued_at + PATIENCE_S) - time.monotonic()) > 0:
+            if self._stopping.wait(seconds):
+                return
+
+    def _run(self, key: Hashable, priority: Priority) -> None:
+        if priority == Priority.BACKGROUND and (task := self._tasks.get(key)):
+            self._wait_for_quiet(task)
         with self._lock:
             task = self._tasks.get(key)
             if task is None or task.future.running():

@@ -25,18 +25,15 @@ class Occurrences:
     """Which sentences hold which terms."""
 
     def __init__(self, documents: Sequence[Document], kinds: Sequence[Kind]) -> None:
-        kept = [np.isin(document.term_kinds, kinds) for document in documents]
-        own = [document.terms[mask] for document, mask in zip(documents, kept, strict=True)]
-        self.vocabulary, first, columns = np.unique(np.concatenate(own), return_index=True, return_inverse=True)
-        self.kinds = np.concatenate([d.term_kinds[mask] for d, mask in zip(documents, kept, strict=True)])[first]
-        parts = []
-        for document, mask, numbers in zip(
-            documents, kept, np.split(columns.astype(np.int32), np.cumsum([len(terms) for terms in own])), strict=False
-        ):
-            part = document.term_counts[:, np.flatnonzero(mask)]
-            shape = (len(document), len(self.vocabulary))
-            parts.append(sparse.csr_array((part.data, numbers[part.indices], part.indptr), shape=shape))
-        counts = sparse.vstack(parts, format="csr")
+        all_kinds = np.concatenate([document.term_kinds for document in documents])
+        kept = np.flatnonzero(np.isin(all_kinds, kinds))
+        terms = np.concatenate([document.terms for document in documents])[kept]
+        self.vocabulary, columns = np.unique(terms, return_inverse=True)
+        self.kinds = np.empty(len(self.vocabulary), all_kinds.dtype)
+        self.kinds[columns[::-1]] = all_kinds[kept[::-1]]  # the first document's, should two differ
+        numbers = np.full(len(all_kinds), -1, np.int32)
+        numbers[kept] = columns
+        counts = _renumbered([document.term_counts for document in documents], numbers, len(self.vocabulary))
         counts.sort_indices()
         self.counts: sparse.csr_array = counts
         self.holders = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), shape=counts.shape)
@@ -62,6 +59,20 @@ class Occurrences:
 
     def of(self, row: int) -> Integers:
         return np.asarray(self.holders.indices[self.holders.indptr[row] : self.holders.indptr[row + 1]])
+
+
+def _renumbered(parts: Sequence[sparse.csr_array], numbers: Integers, width: int) -> sparse.csr_array:
+    """The parts' rows together. `numbers` has a new column for each column of each part, or -1 to drop it."""
+    values, columns, sizes, first = [], [], [], 0
+    for part in parts:
+        own = numbers[first : first + part.shape[1]][part.indices]
+        kept = np.flatnonzero(own >= 0)
+        values.append(part.data[kept])
+        columns.append(own[kept])
+        sizes.append(np.diff(kept.searchsorted(part.indptr)))
+        first += part.shape[1]
+    offsets = np.append(0, np.concatenate(sizes).cumsum()).astype(np.int32)
+    return sparse.csr_array((np.concatenate(values), np.concatenate(columns), offsets), (len(offsets) - 1, width))
 
 
 class Corpus:

@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken, v_args
-from lark.exceptions import VisitError
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 from lark.tree import Meta
-from lark.visitors import Transformer_NonRecursive
 
 from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError, quoted
@@ -42,13 +40,13 @@ def parse(text: str, parameters: Mapping[str, float], tenant: str = "") -> Paql:
     if len(text) > MAX_CHARACTERS:
         raise InvalidError(f"The PaQL has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it.")
     tree = _trees.get_or_make((tenant, text), lambda: (_tree(text, "paql"), len(text)))[0] if tenant else None
-    paql: Paql = _build(text, tree or _tree(text, "paql"), parameters)
+    paql: Paql = _Builder(text, parameters).build(tree or _tree(text, "paql"))
     return paql
 
 
 @lru_cache(256)
 def parse_constraint(text: str) -> Node:
-    node: Node = _build(text, _tree(text, "expression"), {})
+    node: Node = _Builder(text, {}).build(_tree(text, "expression"))
     return node
 
 
@@ -73,13 +71,6 @@ def _tree(text: str, start: str) -> Tree[Token]:
         raise _unexpected(error.token, parser.accepts()) from None
     _check_depth(tree)
     return tree
-
-
-def _build(text: str, tree: Tree[Token], parameters: Mapping[str, float]) -> Any:
-    try:
-        return _Builder(text, parameters).transform(tree)
-    except VisitError as error:
-        raise error.orig_exc from None
 
 
 def _unexpected(token: Token, accepted: set[str]) -> PaqlError:
@@ -107,16 +98,18 @@ def _place(at: Meta | Token) -> Place:
     return Place(at.line or 1, at.column or 1, at.start_pos or 0, at.end_pos or 0)
 
 
-@v_args(wrapper=lambda method, _name, children, meta: method(_place(meta), *children))
-class _Builder(Transformer_NonRecursive[Token, Any]):
-    """One method for each rule of the grammar."""
+class _Builder:
+    """One method for each rule of the grammar. Lark's own transformer takes four times as long."""
 
     def __init__(self, text: str, parameters: Mapping[str, float]) -> None:
-        super().__init__()
         self._text = text
         self._given = parameters
         self._used: dict[str, float] = {}
         self._columns: set[str] = set()
+
+    def build(self, tree: Tree[Token]) -> Any:
+        parts = [self.build(child) if isinstance(child, Tree) else child for child in tree.children]
+        return getattr(self, tree.data)(_place(tree.meta), *parts)
 
     def paql(self, _: Place, head: Any, such_that: Any, objective: Any) -> Paql:
         end, fields = head

@@ -7,9 +7,8 @@ A model is found (`sources`), read (`recipe`, `weights`) and converted (`graph`)
 from likewise_topics.runtime import catalog
 from likewise_topics.runtime.encoder import Encoder
 from likewise_topics.runtime.network import Spread, in_turn
-from likewise_topics.runtime.progress import progress_line
 from likewise_topics.runtime.reranker import Reranker
 from likewise_topics.runtime.sources import ModelError
 from likewise_topics.runtime.static import Static
 
-__all__ = ["Encoder", "ModelError", "Reranker", "Spread", "Static", "catalog", "in_turn", "progress_line"]
+__all__ = ["Encoder", "ModelError", "Reranker", "Spread", "Static", "catalog", "in_turn"]

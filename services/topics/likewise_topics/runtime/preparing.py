@@ -11,7 +11,7 @@ from pathlib import Path
 
 from likewise_topics.runtime.catalog import PINNED
 from likewise_topics.runtime.network import Converted, Exported, Network
-from likewise_topics.runtime.progress import Report, logger, reporting
+from likewise_topics.runtime.progress import Report, logger
 from likewise_topics.runtime.recipe import Recipe, Role, read_recipe
 from likewise_topics.runtime.sources import TOKENIZER, Folder, Hub, PinnedHub, Source
 from likewise_topics.runtime.tokens import Tokens
@@ -46,20 +46,20 @@ def pinned_name(choice: str) -> str | None:
 
 def prepare(choice: str, role: Role) -> Prepared:
     """A hub model that was prepared before needs neither the network nor its original files."""
-    with reporting(choice) as report:
-        source: Source
-        if choice in PINNED:
-            source, key = PinnedHub(choice, PINNED[choice], report), pinned_name(choice)
-        elif (folder := Path(choice).expanduser()).is_dir():
-            source = Folder(folder)
-            key = _name(source, read_recipe(source, role))
-        else:
-            source, key = Hub(choice, report), choice
-        label = re.sub(r"[^\w.-]", "_", source.label[-60:])
-        entry = f"{label}-{_short_hash(key, role)}"
-        if (_cache() / entry).is_dir():
-            return _read(_cache() / entry)
-        return _read(_make_once(choice, source, role, entry, report))
+    report = Report(choice)
+    source: Source
+    if choice in PINNED:
+        source, key = PinnedHub(choice, PINNED[choice], report), pinned_name(choice)
+    elif (folder := Path(choice).expanduser()).is_dir():
+        source = Folder(folder)
+        key = _name(source, read_recipe(source, role))
+    else:
+        source, key = Hub(choice, report), choice
+    label = re.sub(r"[^\w.-]", "_", source.label[-60:])
+    entry = f"{label}-{_short_hash(key, role)}"
+    if (_cache() / entry).is_dir():
+        return _read(_cache() / entry)
+    return _read(_make_once(choice, source, role, entry, report))
 
 
 def _cache() -> Path:

@@ -1,21 +1,13 @@
-"""What this process is downloading or converting, for the log and for whoever waits."""
+"""What this process is downloading or converting. The command line shows these lines of the log."""
 
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 logger = logging.getLogger("likewise.models")
 
 _LOG_EVERY_S = 2
-_lines: dict[str, str] = {}  # by model
-
-
-def progress_line() -> str | None:
-    """As in "Downloading OWNER/MODEL: 12 of 91 MB". None while no model is being prepared."""
-    return next(iter(_lines.copy().values()), None)
 
 
 class Report:
@@ -24,14 +16,12 @@ class Report:
         self._logged_at = float("-inf")
 
     def downloaded(self, done_bytes: float, total_bytes: float) -> None:
-        _lines[self._model] = line = f"Downloading {self._model}: {done_bytes / 1e6:.0f} of {total_bytes / 1e6:.0f} MB"
         if total_bytes >= 1e6 and time.monotonic() > self._logged_at + _LOG_EVERY_S:
             self._logged_at = time.monotonic()
-            logger.info(line)
+            logger.info("Downloading %s: %.0f of %.0f MB", self._model, done_bytes / 1e6, total_bytes / 1e6)
 
     def converting(self) -> None:
-        _lines[self._model] = line = f"Preparing {self._model} for its first use"
-        logger.info(line)
+        logger.info("Preparing %s for its first use", self._model)
 
     def bar_class(self) -> Any:
         """The hub's client tells its progress only to a kind of tqdm."""
@@ -55,11 +45,3 @@ class Report:
                 pass
 
         return Bar
-
-
-@contextmanager
-def reporting(model: str) -> Iterator[Report]:
-    try:
-        yield Report(model)
-    finally:
-        _lines.pop(model, None)
