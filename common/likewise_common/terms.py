@@ -15,6 +15,7 @@ from likewise_common.arrays import Integers
 from likewise_common.words import stems, words
 
 _QUOTES = re.compile("[\"'‘’‚“”„«»]")
+_BLANK_DIGEST = hashlib.blake2b(digest_size=8)
 
 
 class Kind(IntEnum):
@@ -67,7 +68,12 @@ def kind_of(term: str) -> Kind:
 
 def hashes(texts: Iterable[str]) -> Integers:
     """The same in every process, and a tenth of the strings' size."""
-    return np.frombuffer(b"".join([hashlib.blake2b(text.encode(), digest_size=8).digest() for text in texts]), "<i8")
+    digests = []
+    for text in texts:
+        digest = _BLANK_DIGEST.copy()  # twice as fast as making one
+        digest.update(text.encode())
+        digests.append(digest.digest())
+    return np.frombuffer(b"".join(digests), "<i8")
 
 
 def fingerprints(sentences: Iterable[str]) -> Integers:

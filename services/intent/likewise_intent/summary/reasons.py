@@ -37,7 +37,7 @@ def _telling_terms(request: Request, text: str, words: Words, concept_weights: F
     corpus, lesson, query, feedback = request.corpus, request.lesson, request.query, request.feedback
     stems = list(words.stems)
     spans = [*zip(hashes(stems).tolist(), words.starts, words.ends, strict=True), *pairs(words)]
-    kinds = [*map(kind_of, stems), *(kind_of(f"{a} {b}") for a, b in pairwise(stems))]
+    spelt = [*stems, *map(" ".join, pairwise(stems))]
     terms = np.array([term for term, _, _ in spans], int)
     pulls = np.zeros(len(terms))
     if lesson and lesson.first.wording:
@@ -52,9 +52,11 @@ def _telling_terms(request: Request, text: str, words: Words, concept_weights: F
 
     taken: dict[int, tuple[int, int]] = {}
     for place in np.argsort(-pulls, kind="stable").tolist():
+        if pulls[place] <= 0 or len(taken) == MAX_TERMS:
+            break
         term, start, end = spans[place]
-        is_new = term not in taken and all(end <= left or right <= start for left, right in taken.values())
-        if pulls[place] > 0 and kinds[place] in (Kind.WORD, Kind.PAIR) and is_new and len(taken) < MAX_TERMS:
+        is_telling = term not in taken and kind_of(spelt[place]) in (Kind.WORD, Kind.PAIR)
+        if is_telling and all(end <= left or right <= start for left, right in taken.values()):
             taken[term] = (start, end)
     return [text[start:end] for start, end in taken.values()]
 
