@@ -97,7 +97,7 @@ class Store:
 
     def rename_collection(self, collection: CollectionRef, name: str) -> Collection:
         with self._database.writing(collection.tenant) as connection:
-            connection.execute(collections.update().where(_is(collection)).values(name=name))
+            connection.execute(collections.update().where(_IS_COLLECTION).values(name=name), given(collection))
             return _find_collection(connection, collection)
 
     def collections(self, request: pb.ListCollectionsRequest) -> pb.ListCollectionsResponse:
