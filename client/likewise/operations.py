@@ -673,6 +673,7 @@ class Operations(Transport):
         readable: bool | None = None,
         compress: bool | None = None,
         intent: str | None = None,
+        intents: Sequence[str] | None = None,
         revision: int | None = None,
         documents: Sequence[str] | None = None,
         paql: str | None = None,
@@ -702,9 +703,12 @@ class Operations(Transport):
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
+        intents: Ids, in place of `intent`. The job is then a table, with a result for each document and intent.
+
         revision: The intent's. By default the latest.
 
-        documents: Ids. By default, all that the collection has now except the intent's examples.
+        documents: Ids. By default, all that the collection has now except, outside a table, the intent's
+        examples.
 
         paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
         """
@@ -726,6 +730,7 @@ class Operations(Transport):
                     "readable": readable,
                     "compress": compress,
                     "intent": intent,
+                    "intents": intents,
                     "revision": revision,
                     "documents": documents,
                     "paql": paql,
@@ -810,10 +815,12 @@ class Operations(Transport):
         order: str | None = None,
         examples: bool | None = None,
     ) -> Iterator[bytes]:
-        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a
-        sentence.
+        """All its results as one file, once it has ended. A line of `jsonl` is a result.
 
-        format: One of `jsonl`, `json`, `csv`, `markdown`.
+        `xlsx` and `html` are a review table, with a row for each document. So are the other formats if the job
+        has `intents`. If not, a row of `csv` is a sentence.
+
+        format: One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`.
 
         order: One of `position`, `most_confident`, `least_confident`.
 
@@ -1739,6 +1746,7 @@ class AsyncOperations(AsyncTransport):
         readable: bool | None = None,
         compress: bool | None = None,
         intent: str | None = None,
+        intents: Sequence[str] | None = None,
         revision: int | None = None,
         documents: Sequence[str] | None = None,
         paql: str | None = None,
@@ -1768,9 +1776,12 @@ class AsyncOperations(AsyncTransport):
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
+        intents: Ids, in place of `intent`. The job is then a table, with a result for each document and intent.
+
         revision: The intent's. By default the latest.
 
-        documents: Ids. By default, all that the collection has now except the intent's examples.
+        documents: Ids. By default, all that the collection has now except, outside a table, the intent's
+        examples.
 
         paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
         """
@@ -1792,6 +1803,7 @@ class AsyncOperations(AsyncTransport):
                     "readable": readable,
                     "compress": compress,
                     "intent": intent,
+                    "intents": intents,
                     "revision": revision,
                     "documents": documents,
                     "paql": paql,
@@ -1876,10 +1888,12 @@ class AsyncOperations(AsyncTransport):
         order: str | None = None,
         examples: bool | None = None,
     ) -> AsyncIterator[bytes]:
-        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a
-        sentence.
+        """All its results as one file, once it has ended. A line of `jsonl` is a result.
 
-        format: One of `jsonl`, `json`, `csv`, `markdown`.
+        `xlsx` and `html` are a review table, with a row for each document. So are the other formats if the job
+        has `intents`. If not, a row of `csv` is a sentence.
+
+        format: One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`.
 
         order: One of `position`, `most_confident`, `least_confident`.
 

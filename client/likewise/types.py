@@ -530,6 +530,15 @@ class Summary(Model):
     """Why the summary is empty, if it is."""
 
 
+class JobIntent(Model):
+    """A column of a table."""
+
+    id: str
+    name: str
+    inputs: Inputs
+    """What its summaries are made from."""
+
+
 class Job(Model):
     id: str
     state: str
@@ -539,7 +548,7 @@ class Job(Model):
     progress: float
     """The share of its documents that have a result, from 0 to 1."""
     total: int
-    """Its documents."""
+    """Its documents, times the number of `intents` if it has them."""
     succeeded: int
     """Those with a summary."""
     failed: int
@@ -548,6 +557,8 @@ class Job(Model):
     """The bytes that its results take in storage."""
     inputs: Inputs
     """What every summary is made from."""
+    intents: list[JobIntent]
+    """The columns, if it is a table."""
     paql: str | None = None
     reason: str | None = None
     """Why it failed, or what it is waiting for."""
@@ -561,6 +572,11 @@ class Jobs(Model):
     jobs: list[Job]
 
 
+class OwnSummary(Model):
+    sentences: list[ChosenSentence]
+    """Those that you chose. None means \"nothing here\"."""
+
+
 class DocumentError(Model):
     status: int
     """As a request for this summary would have been answered."""
@@ -568,14 +584,18 @@ class DocumentError(Model):
 
 
 class Result(Model):
-    """Either a summary or an error."""
+    """A summary, an error, or your own example."""
 
     position: int
-    """The document's place in the job, from 0. Send it as `after` for the results that follow."""
+    """Its place in the job, from 0. A table's go row by row. Send it as `after` for the results that follow."""
     document: str
     """Its id."""
     document_name: str
+    intent: str | None = None
+    """In a table, the id of the column's intent."""
     summary: Summary | None = None
+    example: OwnSummary | None = None
+    """In a table, in place of a summary, where the document is one of the intent's examples."""
     error: DocumentError | None = None
 
 

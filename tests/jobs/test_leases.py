@@ -53,7 +53,9 @@ def take(database, held=(), places=100):
 
 
 def answer(database, lease):
-    made = [pb.Result(position=entry.position, summary=Summary(paql=lease.id)) for entry in lease.entries]
+    made = [
+        pb.Result(position=entry.position, summary=Summary(paql=lease.id, presence="found")) for entry in lease.entries
+    ]
     Leases(database).record(lease, made)
 
 

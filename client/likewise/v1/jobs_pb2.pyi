@@ -23,7 +23,7 @@ DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
 class Job(_message.Message):
-    """One summary for each of many documents."""
+    """One summary for each of many documents, or in a table for each document and intent."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -38,6 +38,7 @@ class Job(_message.Message):
     REASON_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
     FINISHED_AT_FIELD_NUMBER: _builtins.int
+    INTENTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Chosen by the gateway."""
     state: _builtins.str
@@ -45,7 +46,7 @@ class Job(_message.Message):
     paql: _builtins.str
     """A query to run instead of the intent's."""
     total: _builtins.int
-    """Its documents."""
+    """Its results, once it is done: one for each document, times the number of `intents`."""
     succeeded: _builtins.int
     """Those with a summary."""
     failed: _builtins.int
@@ -62,6 +63,10 @@ class Job(_message.Message):
     def inputs(self) -> _intent_pb2.Inputs:
         """What every summary is made from, with the intent's revision and the topic model pinned. It names no documents."""
 
+    @_builtins.property
+    def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___JobIntent]:
+        """The columns, if it is a table. `inputs` then has only the options that they share."""
+
     def __init__(
         self,
         *,
@@ -76,10 +81,11 @@ class Job(_message.Message):
         reason: _builtins.str | None = ...,
         created_at: _builtins.str = ...,
         finished_at: _builtins.str | None = ...,
+        intents: _abc.Iterable[Global___JobIntent] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at", "_paql", b"_paql", "_reason", b"_reason", "finished_at", b"finished_at", "inputs", b"inputs", "paql", b"paql", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at", "_paql", b"_paql", "_reason", b"_reason", "created_at", b"created_at", "failed", b"failed", "finished_at", b"finished_at", "id", b"id", "inputs", b"inputs", "paql", b"paql", "reason", b"reason", "size", b"size", "state", b"state", "succeeded", b"succeeded", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at", "_paql", b"_paql", "_reason", b"_reason", "created_at", b"created_at", "failed", b"failed", "finished_at", b"finished_at", "id", b"id", "inputs", b"inputs", "intents", b"intents", "paql", b"paql", "reason", b"reason", "size", b"size", "state", b"state", "succeeded", b"succeeded", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__finished_at: _TypeAlias = _typing.Literal["finished_at"]  # noqa: Y015
     _WhichOneofArgType__finished_at: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at"]  # noqa: Y015
@@ -95,6 +101,38 @@ class Job(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
 
 Global___Job: _TypeAlias = Job  # noqa: Y015
+
+@_typing.final
+class JobIntent(_message.Message):
+    """A column of a table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The intent's id."""
+    name: _builtins.str
+    """What the column is called."""
+    @_builtins.property
+    def inputs(self) -> _intent_pb2.Inputs:
+        """What its summaries are made from, as in a job of one intent."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        inputs: _intent_pb2.Inputs | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["inputs", b"inputs"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "inputs", b"inputs", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JobIntent: _TypeAlias = JobIntent  # noqa: Y015
 
 @_typing.final
 class JobRef(_message.Message):
@@ -134,6 +172,7 @@ class CreateJobRequest(_message.Message):
     INPUTS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
+    INTENTS_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """A query to run instead of the intent's."""
     storage_limit: _builtins.int
@@ -146,6 +185,10 @@ class CreateJobRequest(_message.Message):
     def inputs(self) -> _intent_pb2.Inputs:
         """With no documents, it covers all of the collection's but the intent's examples."""
 
+    @_builtins.property
+    def intents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids of the intents that make it a table, which covers their examples too."""
+
     def __init__(
         self,
         *,
@@ -153,10 +196,11 @@ class CreateJobRequest(_message.Message):
         inputs: _intent_pb2.Inputs | None = ...,
         paql: _builtins.str | None = ...,
         storage_limit: _builtins.int = ...,
+        intents: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "job", b"job", "paql", b"paql"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "job", b"job", "paql", b"paql", "storage_limit", b"storage_limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "intents", b"intents", "job", b"job", "paql", b"paql", "storage_limit", b"storage_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
@@ -227,8 +271,32 @@ class ListJobsResponse(_message.Message):
 Global___ListJobsResponse: _TypeAlias = ListJobsResponse  # noqa: Y015
 
 @_typing.final
+class OwnSummary(_message.Message):
+    """The sentences that the user chose in a document."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[_intent_pb2.Summary.Sentence]:
+        """In reading order. None means "nothing here"."""
+
+    def __init__(
+        self,
+        *,
+        sentences: _abc.Iterable[_intent_pb2.Summary.Sentence] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OwnSummary: _TypeAlias = OwnSummary  # noqa: Y015
+
+@_typing.final
 class Result(_message.Message):
-    """What became of one document."""
+    """What became of one document, under one intent."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -237,12 +305,16 @@ class Result(_message.Message):
     DOCUMENT_NAME_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
+    EXAMPLE_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
     position: _builtins.int
-    """The document's place in the job, from 0."""
+    """Its place in the job, from 0. A table's go row by row."""
     document: _builtins.str
     """Its id."""
     document_name: _builtins.str
     """Its name."""
+    intent: _builtins.str
+    """In a table, the id of the column's intent."""
     @_builtins.property
     def summary(self) -> _intent_pb2.Summary:
         """As Summarize would give it."""
@@ -250,6 +322,10 @@ class Result(_message.Message):
     @_builtins.property
     def error(self) -> _solver_pb2.Failure:
         """What Summarize would fail with."""
+
+    @_builtins.property
+    def example(self) -> Global___OwnSummary:
+        """In a table, where the document is one of the intent's examples."""
 
     def __init__(
         self,
@@ -259,13 +335,20 @@ class Result(_message.Message):
         document_name: _builtins.str = ...,
         summary: _intent_pb2.Summary | None = ...,
         error: _solver_pb2.Failure | None = ...,
+        example: Global___OwnSummary | None = ...,
+        intent: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "outcome", b"outcome", "summary", b"summary"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_intent", b"_intent", "error", b"error", "example", b"example", "intent", b"intent", "outcome", b"outcome", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "document_name", b"document_name", "error", b"error", "outcome", b"outcome", "position", b"position", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_intent", b"_intent", "document", b"document", "document_name", b"document_name", "error", b"error", "example", b"example", "intent", b"intent", "outcome", b"outcome", "position", b"position", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["summary", "error"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType_outcome: _TypeAlias = _typing.Literal["summary", "error", "example"]  # noqa: Y015
     _WhichOneofArgType_outcome: _TypeAlias = _typing.Literal["outcome", b"outcome"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType_outcome) -> _WhichOneofReturnType_outcome | None: ...
 
 Global___Result: _TypeAlias = Result  # noqa: Y015

@@ -3,24 +3,26 @@
 import re
 import time
 from collections.abc import Iterator
-from itertools import chain
-from typing import Annotated, Literal
+from itertools import chain, groupby
+from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import StreamingResponse
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, model_validator
 
 from likewise.v1 import jobs_pb2 as pb
+from likewise.v1.ingest_pb2 import ListDocumentsRequest
 from likewise.v1.intent_pb2 import Inputs as InputsMessage
 from likewise.v1.intent_pb2 import IntentRef
 from likewise_common import writing
 from likewise_common.errors import ConflictError, InvalidError
-from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
+from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TABLE_INTENTS
+from likewise_common.writing.table import UNFINISHED, Cell, Row, Table
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.documents import get_document
-from likewise_gateway.routes.summaries import Inputs, Options, Summary
+from likewise_gateway.routes.summaries import ChosenSentence, Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
 
 router = APIRouter(prefix="/collections/{collection}/jobs", tags=["jobs"])
@@ -31,6 +33,8 @@ _FORMATS = {
     "json": ("application/json", "json"),
     "csv": ("text/csv", "csv"),
     "markdown": ("text/markdown", "md"),
+    "xlsx": ("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "xlsx"),
+    "html": ("text/html", "html"),
 }
 # JSON allows these in a string, but some readers end a line at them.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
@@ -40,12 +44,31 @@ class NewJob(Options):
     model_config = ConfigDict(json_schema_extra={"examples": [{"intent": "int_…"}]})
 
     intent: Id | None = None
+    intents: list[Id] | None = Field(None, min_length=1, max_length=MAX_TABLE_INTENTS)
+    """Ids, in place of `intent`. The job is then a table, with a result for each document and intent."""
     revision: Positive | None = None
     """The intent's. By default the latest."""
     documents: list[Id] | None = Field(None, min_length=1, max_length=MAX_SUMMARY_DOCUMENTS)
-    """Ids. By default, all that the collection has now except the intent's examples."""
+    """Ids. By default, all that the collection has now except, outside a table, the intent's examples."""
     paql: str | None = None
     """PaQL to run for each document instead of the generated or saved one. It is never relaxed."""
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if self.intents and (self.intent or self.revision or self.query):
+            raise ValueError("With intents, leave out intent, revision and query: each column has its own")
+        if self.intents and len(set(self.intents)) < len(self.intents):
+            raise ValueError("Name each of the intents once")
+        return self
+
+
+class JobIntent(Reply):
+    """A column of a table."""
+
+    id: str
+    name: str
+    inputs: Inputs
+    """What its summaries are made from."""
 
 
 class Job(Reply):
@@ -55,7 +78,7 @@ class Job(Reply):
     progress: float
     """The share of its documents that have a result, from 0 to 1."""
     total: int
-    """Its documents."""
+    """Its documents, times the number of `intents` if it has them."""
     succeeded: int
     """Those with a summary."""
     failed: int
@@ -64,6 +87,8 @@ class Job(Reply):
     """The bytes that its results take in storage."""
     inputs: Inputs
     """What every summary is made from."""
+    intents: list[JobIntent]
+    """The columns, if it is a table."""
     paql: str | None = None
     reason: str | None = None
     """Why it failed, or what it is waiting for."""
@@ -85,15 +110,24 @@ class DocumentError(Reply):
     detail: str
 
 
+class OwnSummary(Reply):
+    sentences: list[ChosenSentence]
+    """Those that you chose. None means "nothing here"."""
+
+
 class Result(Reply):
-    """Either a summary or an error."""
+    """A summary, an error, or your own example."""
 
     position: int
-    """The document's place in the job, from 0. Send it as `after` for the results that follow."""
+    """Its place in the job, from 0. A table's go row by row. Send it as `after` for the results that follow."""
     document: str
     """Its id."""
     document_name: str
+    intent: str | None = None
+    """In a table, the id of the column's intent."""
     summary: Summary | None = None
+    example: OwnSummary | None = None
+    """In a table, in place of a summary, where the document is one of the intent's examples."""
     error: DocumentError | None = None
 
 
@@ -123,7 +157,8 @@ def create_job(
     job = services.jobs.CreateJob(
         pb.CreateJobRequest(
             job=pb.JobRef(collection=collection, id=f"job_{token}"),
-            inputs=InputsMessage(**body.model_dump(exclude={"paql"}, exclude_none=True)),
+            inputs=InputsMessage(**body.model_dump(exclude={"paql", "intents"}, exclude_none=True)),
+            intents=body.intents,
             paql=body.paql,
             storage_limit=storage,
         )
@@ -174,23 +209,32 @@ def list_results(job: TheJob, services: Services, page: Paging) -> Results:
 def export_job(
     job: TheJob,
     services: Services,
-    format: Literal["jsonl", "json", "csv", "markdown"] = "jsonl",
+    format: Literal["jsonl", "json", "csv", "markdown", "xlsx", "html"] = "jsonl",
     order: Literal["position", "most_confident", "least_confident"] = "position",
     examples: Annotated[bool, Query(description="End with the intent's examples, marked as such.")] = False,
 ) -> StreamingResponse:
-    """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
+    """All its results as one file, once it has ended. A line of `jsonl` is a result.
+
+    `xlsx` and `html` are a review table, with a row for each document. So are the other formats if the job has
+    `intents`. If not, a row of `csv` is a sentence.
+    """
     if examples and format == "jsonl":
         raise InvalidError("A line of `jsonl` is a result, which an example is not. Choose another format.")
     found = services.jobs.GetJob(job)
     if found.state == "running":
         raise ConflictError("The job is still running. Wait for it, cancel it, or list the results so far.")
+    if found.intents and order != "position":
+        raise InvalidError("A table's row has a confidence for each intent, and none to sort by. Leave out `order`.")
     results = _all_results(job, found, services)
     if order != "position":
         results = _by_confidence(job, results, services, descending=order == "most_confident")
+    pieces: Iterator[str | bytes]
+    own = _examples(job, found, services) if examples else iter(())
     if format == "jsonl":
-        pieces: Iterator[str] = (f"{_LINE_ENDS.sub(_escape, result.model_dump_json())}\n" for result in results)
+        pieces = (f"{_LINE_ENDS.sub(_escape, result.model_dump_json())}\n" for result in results)
+    elif found.intents or format not in writing.WRITERS:
+        pieces = iter([writing.write_table(_table(job, found, results, own, services), format)])
     else:
-        own = _examples(job, found, services) if examples else []
         pieces = writing.WRITERS[format](chain(map(_for_writing, results), own))
     media_type, suffix = _FORMATS[format]
     headers = {
@@ -231,6 +275,20 @@ def _examples(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[writin
         document = get_document(ref.collection, example.document, services)
         sentences = [{"document": document.id, **document.sentences[n].model_dump()} for n in example.sentences]
         yield writing.example(document.name, sentences)
+
+
+def _table(
+    ref: pb.JobRef, job: pb.Job, results: Iterator[Result], examples: Iterator[writing.Summary], services: Backend
+) -> Table:
+    documents = services.ingest.ListDocuments(ListDocumentsRequest(collection=ref.collection)).documents
+    warnings = {document.id: list(document.warnings) for document in documents}
+    columns = {intent.id: intent.name for intent in job.intents} or {"": job.inputs.query or "Summary"}
+    rows = []
+    for (id_, name), own in groupby(results, lambda result: (result.document, result.document_name)):
+        cells = {result.intent or "": Cell.of(result.model_dump()) for result in own}
+        rows.append(Row(name, [cells.get(column, UNFINISHED) for column in columns], warnings.get(id_, [])))
+    rows += [Row(example["documents"][0], [Cell.of({"example": example})]) for example in examples]
+    return Table.of(columns.values(), rows)
 
 
 def _converted(page: pb.ListResultsResponse) -> Iterator[Result]:

@@ -24,6 +24,7 @@ jobs = sa.Table(
     sa.Column("collection", sa.String, primary_key=True),
     sa.Column("id", sa.String, primary_key=True),
     sa.Column("inputs", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Inputs
+    sa.Column("intents", sa.LargeBinary),  # of a table: a serialized likewise.v1.Job with no other field
     sa.Column("paql", sa.LargeBinary),  # as UTF-8, since it may hold a NUL
     sa.Column("state", sa.String, nullable=False, index=True),
     sa.Column("reason", sa.String),
@@ -54,7 +55,8 @@ job_intents = sa.Table(
     sa.Index("ix_job_intents_home", "tenant", "home"),
 )
 
-# A row for each of a job's documents from the start, so that none can have two results.
+# A row for each of a job's documents from the start, so that none can have two results. In a table a document has a
+# row for each intent, and a row's position modulo their number says which.
 job_documents = sa.Table(
     "job_documents",
     metadata,

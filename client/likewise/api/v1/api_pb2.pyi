@@ -1265,6 +1265,7 @@ class CreateJobRequest(_message.Message):
     READABLE_FIELD_NUMBER: _builtins.int
     COMPRESS_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
+    INTENTS_FIELD_NUMBER: _builtins.int
     REVISION_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
@@ -1296,8 +1297,12 @@ class CreateJobRequest(_message.Message):
     paql: _builtins.str
     """PaQL to run for each document instead of the generated or saved one. It is never relaxed."""
     @_builtins.property
+    def intents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids, in place of `intent`. The job is then a table, with a result for each document and intent."""
+
+    @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids. By default, all that the collection has now except the intent's examples."""
+        """Ids. By default, all that the collection has now except, outside a table, the intent's examples."""
 
     def __init__(
         self,
@@ -1315,13 +1320,14 @@ class CreateJobRequest(_message.Message):
         readable: _builtins.bool | None = ...,
         compress: _builtins.bool | None = ...,
         intent: _builtins.str | None = ...,
+        intents: _abc.Iterable[_builtins.str] | None = ...,
         revision: _builtins.int | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
         paql: _builtins.str | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "intent", b"intent", "intents", b"intents", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
@@ -1554,7 +1560,7 @@ class ExportJobRequest(_message.Message):
     job: _builtins.str
     """Its id."""
     format: _builtins.str
-    """One of `jsonl`, `json`, `csv`, `markdown`."""
+    """One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`."""
     order: _builtins.str
     """One of `position`, `most_confident`, `least_confident`."""
     examples: _builtins.bool
@@ -4045,6 +4051,36 @@ class Summary(_message.Message):
 Global___Summary: _TypeAlias = Summary  # noqa: Y015
 
 @_typing.final
+class JobIntent(_message.Message):
+    """A column of a table."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    @_builtins.property
+    def inputs(self) -> Global___Inputs:
+        """What its summaries are made from."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        inputs: Global___Inputs | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["inputs", b"inputs"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "inputs", b"inputs", "name", b"name"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___JobIntent: _TypeAlias = JobIntent  # noqa: Y015
+
+@_typing.final
 class Job(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -4056,6 +4092,7 @@ class Job(_message.Message):
     FAILED_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
+    INTENTS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     CREATED_AT_FIELD_NUMBER: _builtins.int
@@ -4066,7 +4103,7 @@ class Job(_message.Message):
     progress: _builtins.float
     """The share of its documents that have a result, from 0 to 1."""
     total: _builtins.int
-    """Its documents."""
+    """Its documents, times the number of `intents` if it has them."""
     succeeded: _builtins.int
     """Those with a summary."""
     failed: _builtins.int
@@ -4082,6 +4119,10 @@ class Job(_message.Message):
     def inputs(self) -> Global___Inputs:
         """What every summary is made from."""
 
+    @_builtins.property
+    def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___JobIntent]:
+        """The columns, if it is a table."""
+
     def __init__(
         self,
         *,
@@ -4093,6 +4134,7 @@ class Job(_message.Message):
         failed: _builtins.int = ...,
         size: _builtins.int = ...,
         inputs: Global___Inputs | None = ...,
+        intents: _abc.Iterable[Global___JobIntent] | None = ...,
         paql: _builtins.str | None = ...,
         reason: _builtins.str | None = ...,
         created_at: _builtins.str = ...,
@@ -4100,7 +4142,7 @@ class Job(_message.Message):
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at", "_paql", b"_paql", "_reason", b"_reason", "finished_at", b"finished_at", "inputs", b"inputs", "paql", b"paql", "reason", b"reason"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at", "_paql", b"_paql", "_reason", b"_reason", "created_at", b"created_at", "failed", b"failed", "finished_at", b"finished_at", "id", b"id", "inputs", b"inputs", "paql", b"paql", "progress", b"progress", "reason", b"reason", "size", b"size", "state", b"state", "succeeded", b"succeeded", "total", b"total"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at", "_paql", b"_paql", "_reason", b"_reason", "created_at", b"created_at", "failed", b"failed", "finished_at", b"finished_at", "id", b"id", "inputs", b"inputs", "intents", b"intents", "paql", b"paql", "progress", b"progress", "reason", b"reason", "size", b"size", "state", b"state", "succeeded", b"succeeded", "total", b"total"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__finished_at: _TypeAlias = _typing.Literal["finished_at"]  # noqa: Y015
     _WhichOneofArgType__finished_at: _TypeAlias = _typing.Literal["_finished_at", b"_finished_at"]  # noqa: Y015
@@ -4144,6 +4186,28 @@ class Jobs(_message.Message):
 Global___Jobs: _TypeAlias = Jobs  # noqa: Y015
 
 @_typing.final
+class OwnSummary(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___ChosenSentence]:
+        """Those that you chose. None means "nothing here"."""
+
+    def __init__(
+        self,
+        *,
+        sentences: _abc.Iterable[Global___ChosenSentence] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___OwnSummary: _TypeAlias = OwnSummary  # noqa: Y015
+
+@_typing.final
 class DocumentError(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -4168,22 +4232,30 @@ Global___DocumentError: _TypeAlias = DocumentError  # noqa: Y015
 
 @_typing.final
 class Result(_message.Message):
-    """Either a summary or an error."""
+    """A summary, an error, or your own example."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     POSITION_FIELD_NUMBER: _builtins.int
     DOCUMENT_FIELD_NUMBER: _builtins.int
     DOCUMENT_NAME_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
+    EXAMPLE_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     position: _builtins.int
-    """The document's place in the job, from 0. Send it as `after` for the results that follow."""
+    """Its place in the job, from 0. A table's go row by row. Send it as `after` for the results that follow."""
     document: _builtins.str
     """Its id."""
     document_name: _builtins.str
+    intent: _builtins.str
+    """In a table, the id of the column's intent."""
     @_builtins.property
     def summary(self) -> Global___Summary: ...
+    @_builtins.property
+    def example(self) -> Global___OwnSummary:
+        """In a table, in place of a summary, where the document is one of the intent's examples."""
+
     @_builtins.property
     def error(self) -> Global___DocumentError: ...
     def __init__(
@@ -4192,19 +4264,29 @@ class Result(_message.Message):
         position: _builtins.int = ...,
         document: _builtins.str = ...,
         document_name: _builtins.str = ...,
+        intent: _builtins.str | None = ...,
         summary: Global___Summary | None = ...,
+        example: Global___OwnSummary | None = ...,
         error: Global___DocumentError | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "error", b"error", "summary", b"summary"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_example", b"_example", "_intent", b"_intent", "_summary", b"_summary", "error", b"error", "example", b"example", "intent", b"intent", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "document", b"document", "document_name", b"document_name", "error", b"error", "position", b"position", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_example", b"_example", "_intent", b"_intent", "_summary", b"_summary", "document", b"document", "document_name", b"document_name", "error", b"error", "example", b"example", "intent", b"intent", "position", b"position", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__error: _TypeAlias = _typing.Literal["error"]  # noqa: Y015
     _WhichOneofArgType__error: _TypeAlias = _typing.Literal["_error", b"_error"]  # noqa: Y015
+    _WhichOneofReturnType__example: _TypeAlias = _typing.Literal["example"]  # noqa: Y015
+    _WhichOneofArgType__example: _TypeAlias = _typing.Literal["_example", b"_example"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
     _WhichOneofReturnType__summary: _TypeAlias = _typing.Literal["summary"]  # noqa: Y015
     _WhichOneofArgType__summary: _TypeAlias = _typing.Literal["_summary", b"_summary"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__error) -> _WhichOneofReturnType__error | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__example) -> _WhichOneofReturnType__example | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__summary) -> _WhichOneofReturnType__summary | None: ...
 

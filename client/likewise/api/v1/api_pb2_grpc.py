@@ -577,7 +577,9 @@ class LikewiseServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExportJob(self, request, context):
-        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence.
+        """All its results as one file, once it has ended. A line of `jsonl` is a result. `xlsx` and `html` are a review
+        table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
+        sentence.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -100,7 +100,10 @@ class LikewiseServiceStub:
     ListResults: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListResultsRequest, _api_pb2.Results]
     """By position, at most 100 a page. While the job runs, they end before the first document that has none yet."""
     ExportJob: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportJobRequest, _api_pb2.Part]
-    """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
+    """All its results as one file, once it has ended. A line of `jsonl` is a result. `xlsx` and `html` are a review
+    table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
+    sentence.
+    """
     CreateSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateSavedIntentRequest, _api_pb2.Intent]
     """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
     works on any of your collections, and outlives them. The body may be any intent's export.
@@ -449,7 +452,10 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _api_pb2.ExportJobRequest,
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_api_pb2.Part]:
-        """All its results as one file, once it has ended. A line of `jsonl` is a result; a row of `csv` is a sentence."""
+        """All its results as one file, once it has ended. A line of `jsonl` is a result. `xlsx` and `html` are a review
+        table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
+        sentence.
+        """
 
     @_abc_1.abstractmethod
     def CreateSavedIntent(

@@ -2,23 +2,26 @@
 
 import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from likewise.v1.intent_pb2 import Summary
-from likewise.v1.jobs_pb2 import Result
+from likewise.v1.ingest_pb2 import Document
+from likewise.v1.intent_pb2 import Inputs, Summary
+from likewise.v1.jobs_pb2 import OwnSummary, Result
 from likewise.v1.solver_pb2 import BatchResponse, Failure
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, LikewiseError, UnavailableError
 from likewise_common.logs import log_failure
 from likewise_common.metrics import stage
 from likewise_intent.corpus.library import Library, no_document
+from likewise_intent.intents.store import home_of
 from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
 from likewise_intent.jobs.pace import Pace
+from likewise_intent.methods.plan import Request
 from likewise_intent.summary.preparing import Draft, Posed, look_ahead, prepare
-from likewise_intent.summary.presenting import present
+from likewise_intent.summary.presenting import present, quoted_sentence
 from likewise_intent.summary.requests import Requests, model_home
 from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch
 
@@ -93,33 +96,60 @@ class Batch:
 
     def _prepare(self) -> list[_Waiting]:
         collection, job, entries = self._lease.ref.collection, self._lease.job, self._lease.entries
+        columns = [intent.inputs for intent in job.intents] or [job.inputs]
         with self._pace.turn_to_fetch(collection.tenant), self._step(*entries):
             if entries[0].lapses >= MAX_LAPSES:  # such a document is alone in its lease
                 raise LikewiseError(
                     f"The service stopped {MAX_LAPSES} times while it worked on this document, "
                     "perhaps for lack of memory."
                 )
-            found = self._library.existing(collection, [entry.document for entry in entries])
+            found = self._library.existing(collection, list({entry.document for entry in entries}))
             with _ahead():
-                home = model_home(collection, self._requests.intent(collection, job.inputs))
-                self._library.load(collection, list(found.values()), job.inputs.topic_model, home.id)
+                for inputs in columns:
+                    home = model_home(collection, self._requests.intent(collection, inputs))
+                    self._library.load(collection, list(found.values()), inputs.topic_model, home.id)
         if self._results:  # each has that step's error
             return []
         waiting = []
-        with self._turn(), self._step(*entries):
-            request_about = self._requests.about_any(collection, job.inputs, job.paql if job.HasField("paql") else None)
-            requests = {}
-            for entry in entries:
-                with self._step(entry):
-                    if entry.document not in found:
-                        raise no_document(entry.document)
-                    requests[entry] = request_about([found[entry.document]])
+        with self._turn():
+            requests: dict[Entry, Request] = {}
+            for number, inputs in enumerate(columns):
+                if own := [entry for entry in entries if entry.position % len(columns) == number]:
+                    with self._step(*own):
+                        requests |= self._ask(inputs, own, found)
             with _ahead():
                 look_ahead(list(requests.values()))
             for entry, request in requests.items():
                 with self._step(entry):
                     waiting.append(_Waiting(entry, prepare(replace(request, began=time.monotonic()))))
         return waiting
+
+    def _ask(self, inputs: Inputs, entries: Sequence[Entry], found: Mapping[str, Document]) -> dict[Entry, Request]:
+        """The requests of one intent. In a table, its examples need none: they have the user's own answer."""
+        collection, job = self._lease.ref.collection, self._lease.job
+        request_about = self._requests.about_any(collection, inputs, job.paql if job.HasField("paql") else None)
+        chosen = self._chosen(inputs, found) if job.intents else {}
+        requests = {}
+        for entry in entries:
+            with self._step(entry):
+                if entry.document not in found:
+                    raise no_document(entry.document)
+                if entry.document in chosen:
+                    (document,) = self._library.load(collection, [found[entry.document]], 0)
+                    sentences = [quoted_sentence(document, index) for index in sorted(chosen[entry.document])]
+                    self._add(entry, example=OwnSummary(sentences=sentences))
+                else:
+                    requests[entry] = request_about([found[entry.document]])
+        return requests
+
+    def _chosen(self, inputs: Inputs, found: Mapping[str, Document]) -> dict[str, Sequence[int]]:
+        """The examples' sentences, by document. One that has an example's very text counts, as under a saved intent."""
+        collection = self._lease.ref.collection
+        intent = self._requests.intent(collection, inputs)
+        by_id: dict[str, Sequence[int]] = {example.document: example.sentences for example in intent.examples}
+        taught = self._library.existing(home_of(collection.tenant, intent), list(by_id))
+        by_text = {document.content_hash: by_id[id_] for id_, document in taught.items()}
+        return {id_: by_text[own.content_hash] for id_, own in found.items() if own.content_hash in by_text} | by_id
 
     def _present(self, one: _Waiting) -> None:
         with self._step(one.entry):
@@ -144,12 +174,18 @@ class Batch:
             for entry in entries:
                 self._add(entry, error=Failure(status=error.http_status, detail=str(error)))
 
-    def _add(self, entry: Entry, summary: Summary | None = None, error: Failure | None = None) -> None:
-        self._results.append(
-            Result(
-                position=entry.position, document=entry.document, document_name=entry.name, summary=summary, error=error
-            )
-        )
+    def _add(
+        self,
+        entry: Entry,
+        summary: Summary | None = None,
+        error: Failure | None = None,
+        example: OwnSummary | None = None,
+    ) -> None:
+        result = Result(summary=summary, error=error, example=example)
+        result.position, result.document, result.document_name = entry.position, entry.document, entry.name
+        if intents := self._lease.job.intents:
+            result.intent = intents[entry.position % len(intents)].id
+        self._results.append(result)
 
 
 @contextmanager

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from likewise.v1 import jobs_pb2 as pb
+from likewise.v1.ingest_pb2 import Document
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
+from likewise.v1.intent_pb2 import Inputs, Intent
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import ConflictError, NotFoundError
 from likewise_intent.corpus.library import Library
@@ -31,29 +33,21 @@ class Keeper:
         revision = self._ingest.GetCollection(collection).revision  # first, so that a deletion from now on is noticed
         with suppress(NotFoundError):
             return self._jobs.job(request.job)  # the caller is trying again
-        intent = self._requests.intent(collection, inputs)
-        completed = with_defaults(inputs, intent)
-        if intent.revision:
-            inputs.revision = intent.revision
-        taught = [example.document for example in intent.examples]
-        examples = list(self._library.existing(home_of(collection.tenant, intent), taught))
-        if inputs.documents:
-            documents = self._library.find(collection, list(dict.fromkeys(inputs.documents)))
-        else:
-            documents = [document for document in self._library.entries(collection) if document.id not in examples]
-        if not documents:
-            others = " besides the intent's examples" if examples and intent.home == collection.id else ""
-            raise ConflictError(f"The collection has no documents{others}. Add some first.")
+        named = list(dict.fromkeys(inputs.documents))
         del inputs.documents[:]
-        reads = self._requests.columns(request.paql if request.HasField("paql") else None)
-        topic_model = self._requests.topic_model(collection, completed, intent, reads)
-        if topic_model.version:
-            inputs.topic_model = topic_model.version
-        if request.HasField("paql") or inputs.strategy:
-            text = request.paql if request.HasField("paql") else paql.write(None)
-            self._checker.check(collection.tenant, text, topic_model, inputs.strategy)
-        used = [Used(intent.id, intent.home, examples)] if intent.id else []
-        return self._jobs.add(request, documents, used, revision)
+        columns = [pb.JobIntent(id=id_, inputs=inputs) for id_ in request.intents]
+        for column in columns:
+            column.inputs.intent = column.id
+        each = [column.inputs for column in columns] or [inputs]
+        intents = [self._intent(collection, own) for own in each]
+        used = [self._used(collection.tenant, intent) for intent in intents if intent.id]
+        examples = [id_ for own in used if own.home == collection.id for id_ in own.examples]
+        documents = self._documents(collection, named, without=[] if columns else examples)
+        for own, intent in zip(each, intents, strict=True):
+            self._pin_topic_model(request, own, intent)
+        for number, (column, intent) in enumerate(zip(columns, intents, strict=False), 1):
+            column.name = intent.name or intent.query or f"Intent {number}"
+        return self._jobs.add(request, documents, used, revision, columns)
 
     def catch_up(self, collection: CollectionRef) -> None:
         """Delete what jobs derived from documents that are gone. Fails if the collection is."""
@@ -87,3 +81,34 @@ class Keeper:
             if revisions.get((tenant, id_)) != checked:
                 with suppress(NotFoundError):
                     self.catch_up(CollectionRef(tenant=tenant, id=id_))
+
+    def _intent(self, collection: CollectionRef, inputs: Inputs) -> Intent:
+        """The one that the inputs name, whose revision they then name too."""
+        intent = self._requests.intent(collection, inputs)
+        with_defaults(inputs, intent)
+        if intent.revision:
+            inputs.revision = intent.revision
+        return intent
+
+    def _used(self, tenant: str, intent: Intent) -> Used:
+        taught = [example.document for example in intent.examples]
+        return Used(intent.id, intent.home, list(self._library.existing(home_of(tenant, intent), taught)))
+
+    def _documents(self, collection: CollectionRef, named: list[str], without: list[str]) -> list[Document]:
+        if named:
+            return self._library.find(collection, named)
+        if documents := [document for document in self._library.entries(collection) if document.id not in without]:
+            return documents
+        others = " besides the intent's examples" if without else ""
+        raise ConflictError(f"The collection has no documents{others}. Add some first.")
+
+    def _pin_topic_model(self, request: pb.CreateJobRequest, inputs: Inputs, intent: Intent) -> None:
+        """And check the PaQL against it."""
+        collection = request.job.collection
+        reads = self._requests.columns(request.paql if request.HasField("paql") else None)
+        topic_model = self._requests.topic_model(collection, with_defaults(inputs, intent), intent, reads)
+        if topic_model.version:
+            inputs.topic_model = topic_model.version
+        if request.HasField("paql") or inputs.strategy:
+            text = request.paql if request.HasField("paql") else paql.write(None)
+            self._checker.check(collection.tenant, text, topic_model, inputs.strategy)

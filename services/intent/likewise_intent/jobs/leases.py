@@ -115,10 +115,11 @@ class Leases:
             if row is None:
                 return None
             query = query.where(in_job(ref), free).order_by(_columns.position)
-            most = min(BATCH_DOCUMENTS, math.ceil((row.total - row.succeeded - row.failed) / _BATCHES))
-            if not (entries := _batch(connection.execute(query.limit(most)).all())):
+            width = rows.width(job := rows.as_job(row._asdict()))
+            most = min(BATCH_DOCUMENTS, math.ceil((row.total - row.succeeded - row.failed) / width / _BATCHES))
+            if not (entries := _batch(connection.execute(query.limit(most * width)).all())):
                 return None
-            lease, now = Lease(secrets.token_hex(10), ref, rows.as_job(row._asdict()), entries), time.time()
+            lease, now = Lease(secrets.token_hex(10), ref, job, entries), time.time()
             taken = job_documents.update().where(in_job(ref), _columns.position.in_([e.position for e in entries]))
             connection.execute(taken.values(lease=lease.id, leased_until=now + LEASE_S, lapses=lapses))
             connection.execute(jobs.update().where(is_job(ref)).values(turn_at=now))
@@ -126,15 +127,19 @@ class Leases:
 
 
 def _batch(candidates: Iterable[Sequence[Any]]) -> list[Entry]:
+    """A document's entries stay together, so that a table's intents share the work on it."""
     entries: list[Entry] = []
     sentences = 0
     for *fields, sentence_count in candidates:
-        entry, sentences = Entry(*fields), sentences + sentence_count
-        if entries and (sentences > BATCH_SENTENCES or max(entry.lapses, entries[0].lapses) >= ALONE_AFTER_LAPSES):
+        entry = Entry(*fields)
+        if entries and max(entry.lapses, entries[0].lapses) >= ALONE_AFTER_LAPSES:
             break
+        if not entries or entry.document != entries[-1].document:
+            sentences += sentence_count
+            # A job begins with 1, 2, 4 and so on, as someone may be watching.
+            if entries and (sentences > BATCH_SENTENCES or len(entries) > entries[0].position):
+                break
         entries.append(entry)
-        if len(entries) > entries[0].position:  # a job begins with 1, 2, 4 and so on, as someone may be watching
-            break
     return entries
 
 

@@ -26,7 +26,14 @@ def in_job(job: JobRef) -> sa.ColumnElement[bool]:
 def as_job(row: dict[str, Any]) -> Job:
     plain = ("id", "state", "total", "succeeded", "failed", "size", "reason", "created_at", "finished_at")
     paql = None if row["paql"] is None else row["paql"].decode()
-    return Job(inputs=Inputs.FromString(row["inputs"]), paql=paql, **{name: row[name] for name in plain})
+    job = Job(inputs=Inputs.FromString(row["inputs"]), paql=paql, **{name: row[name] for name in plain})
+    job.MergeFromString(row["intents"] or b"")
+    return job
+
+
+def width(job: Job) -> int:
+    """How many results each document has."""
+    return len(job.intents) or 1
 
 
 def finish_if_complete(connection: sa.Connection, job: JobRef) -> None:

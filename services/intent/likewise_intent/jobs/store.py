@@ -41,11 +41,17 @@ class JobStore:
         self._database = database
 
     def add(
-        self, request: pb.CreateJobRequest, documents: Sequence[Document], intents: Sequence[Used], checked: int
+        self,
+        request: pb.CreateJobRequest,
+        documents: Sequence[Document],
+        intents: Sequence[Used],
+        checked: int,
+        columns: Sequence[pb.JobIntent] = (),
     ) -> pb.Job:
         """The request's inputs are pinned by now. A job of this id that is there already stays as it is."""
         job, inputs = request.job, request.inputs
         key = {"tenant": job.collection.tenant, "collection": job.collection.id}
+        cells = [document for document in documents for _ in range(len(columns) or 1)]
         with self._database.writing(job.collection.tenant) as connection:
             if connection.scalar(sa.select(jobs.c.id).where(is_job(job))):
                 return _job(connection, job)
@@ -59,9 +65,10 @@ class JobStore:
                     **key | dict.fromkeys(["succeeded", "failed", "size", "turn_at"], 0),
                     id=job.id,
                     inputs=inputs.SerializeToString(),
+                    intents=pb.Job(intents=columns).SerializeToString() if columns else None,
                     paql=request.paql.encode() if request.HasField("paql") else None,
                     state=rows.RUNNING,
-                    total=len(documents),
+                    total=len(cells),
                     created_at=now(),
                     checked=checked,
                 )
@@ -72,7 +79,7 @@ class JobStore:
                 job_documents.insert().values(**key, job=job.id, state=rows.WAITING, leased_until=0, lapses=0),
                 [
                     {"position": n, "document": d.id, "name": d.name, "sentence_count": d.sentence_count}
-                    for n, d in enumerate(documents)
+                    for n, d in enumerate(cells)
                 ],
             )
             return _job(connection, job)

@@ -74,7 +74,10 @@ class Calibration:
         lacking = [_summed(values[~chosen]) for values, chosen in zip(evidence, marks, strict=True) if not chosen.all()]
         self._levels = {}
         if lacking:
-            self._levels = {"present_level": np.mean([_summed(own) for own in evidence]), "absent_level": np.mean(lacking)}
+            self._levels = {
+                "present_level": np.mean([_summed(own) for own in evidence]),
+                "absent_level": np.mean(lacking),
+            }
         self._passed_over = np.log1p(lesson.passed_over)
         # Without levels of its own, or with ones from another language, an intent has less ground for being sure.
         self._boldness = 1 if self._levels and not lesson.across_languages else 0.5

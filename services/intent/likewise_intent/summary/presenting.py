@@ -6,6 +6,7 @@ import numpy as np
 
 from likewise.v1.intent_pb2 import Summary
 from likewise.v1.solver_pb2 import SolveResponse
+from likewise_intent.corpus.document import Document
 from likewise_intent.english.compression.variants import compress
 from likewise_intent.methods import method_named
 from likewise_intent.scoring.presence import ABSENT_BELOW, UNSURE, presence
@@ -66,21 +67,27 @@ def _package(draft: Draft, rows: Sequence[int]) -> tuple[list[Summary.Sentence],
     return [_sentence(draft, row, reasons.get(row)) for row in rows], concepts
 
 
-def _sentence(draft: Draft, row: int, reason: Summary.Why | None) -> Summary.Sentence:
-    request, source = draft.request, draft.table.sources[row]
-    document, index = request.corpus.place(source)
+def quoted_sentence(document: Document, index: int) -> Summary.Sentence:
+    """With its text and its place."""
     text, start = document.sentences[index], int(document.starts[index])
-    sentence = Summary.Sentence(
+    return Summary.Sentence(
         document=document.id,
         document_name=document.name,
         index=index,
         start=start,
         end=start + len(text),
         text=text,
-        score=float(draft.merit[row]),
-        why=reason,
-        topics=document.topic_scores[index].tolist(),
         **document.places[index]._asdict(),
+    )
+
+
+def _sentence(draft: Draft, row: int, reason: Summary.Why | None) -> Summary.Sentence:
+    request, source = draft.request, draft.table.sources[row]
+    document, index = request.corpus.place(source)
+    sentence = quoted_sentence(document, index)
+    text, start = sentence.text, sentence.start
+    sentence.MergeFrom(
+        Summary.Sentence(score=float(draft.merit[row]), why=reason, topics=document.topic_scores[index].tolist())
     )
     if request.inputs.compress:
         # With no word limit there is nothing for the solver to trade, so each sentence takes its best form.
