@@ -25,6 +25,9 @@ demo: install
 	$(BIN)/likewise summarize samples/towns --examples samples/visiting
 	@printf '\n=== The same towns. Two examples say how people make a living. ===\n\n'
 	$(BIN)/likewise summarize samples/towns --examples samples/economy
+	@printf '\n=== Seven fictional contracts. Three examples each teach four clauses. ===\n\n'
+	@mkdir -p build
+	$(BIN)/likewise table samples/contracts --examples samples/clauses -o build/review.xlsx --highlight build/highlighted
 
 test: install
 	$(PYTEST) --numprocesses $(WORKERS)

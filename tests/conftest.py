@@ -23,6 +23,7 @@ SLOW = [
     "web/",
     "cli/test_serve.py",
     "cli/test_summarize.py",
+    "cli/test_table.py",
     "solver/test_workers.py",
     "solver/test_brute_force.py",
     "evaluation/test_evaluate.py",

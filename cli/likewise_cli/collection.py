@@ -1,14 +1,14 @@
 """The collection that holds a command's documents."""
 
 import hashlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any, TypeVar
 
 from likewise import Client
 from likewise.client import OnProgress
-from likewise_common.errors import NotFoundError, UnavailableError
+from likewise_common.errors import LikewiseError, NotFoundError, UnavailableError
 
 # Each set of documents has a collection of its own, so that its summaries do not depend on earlier runs.
 # Analysis is shared between them, and the oldest are deleted.
@@ -18,9 +18,18 @@ KEPT = 8
 Reply = TypeVar("Reply")
 
 
+@contextmanager
+def noting_failure(name: str, failures: dict[str, str]) -> Iterator[None]:
+    try:
+        yield
+    except LikewiseError as error:
+        failures[name] = str(error)
+        raise
+
+
 class Collection:
     def __init__(self, client: Client, identity: bytes) -> None:
-        """An earlier run's if it had the same `identity`, which must change whenever a document does."""
+        """An earlier run's if it had the same `identity`."""
         # Another version may read the same files better.
         name = PREFIX + hashlib.sha256(version("likewise").encode() + identity).hexdigest()[:32]
         earlier = [found for found in client.list_collections() if found.name.startswith(PREFIX)]
@@ -29,11 +38,13 @@ class Collection:
         same = next((found for found in earlier if found.name == name), None)
         self.id = (same or client.create_collection(name=name)).id
         self.scans: set[str] = set()
+        self.failures: dict[str, str] = {}  # why a file could not be read, by name
         self._list_documents()
 
     def add(self, name: str, **content: Any) -> None:
         """A file that needs OCR is only queued, so that the pages of many are read side by side."""
-        document = self.client.create_document(self.id, name=name, wait_s=0, **content)
+        with noting_failure(name, self.failures):
+            document = self.client.create_document(self.id, name=name, wait_s=0, **content)
         if document.scan:
             self.scans.add(document.id)
         else:
@@ -43,7 +54,20 @@ class Collection:
         """Returns why each that failed did."""
         scans = self.client.wait_for_scans(self.id, on_progress)
         self._list_documents()
-        return [scan.reason for scan in scans if scan.id in self.scans and scan.reason]
+        failed = {scan.name: scan.reason for scan in scans if scan.id in self.scans and scan.reason}
+        self.failures |= failed
+        return list(failed.values())
+
+    def keep_only(self, is_current: Callable[[str, bytes], bool]) -> None:
+        """Delete the documents whose name and original the function does not want."""
+        for scan in self.client.list_scans(self.id).scans:
+            if scan.state == "reading":  # left by a run that was stopped, and perhaps of a file that has changed since
+                self.client.delete_document(self.id, scan.id)
+        for document in list(self.client.list_documents(self.id)):
+            original = b"".join(self.client.get_original(self.id, document.id)) if document.has_original else b""
+            if not is_current(document.name, original):
+                self.client.delete_document(self.id, document.id)
+        self._list_documents()
 
     def patiently(self, call: Callable[..., Reply], **fields: Any) -> Reply:
         """A request waits for the analysis that it needs, but only until its deadline. Long documents take longer."""

@@ -2,9 +2,11 @@
 
 import os
 import re
+import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from likewise.v1.ingest_pb2 import Source
 from likewise_cli.console import warn
@@ -20,12 +22,22 @@ SUFFIXES = {"", *catalog.SUFFIXES}
 _HIDDEN = (".", "~$")
 
 
+class ExampleFile(NamedTuple):
+    path: Path
+    document: str  # its name
+    folder: str  # the name of its subfolder, or else of the folder of examples itself
+    is_in_subfolder: bool = False
+
+
 @dataclass(frozen=True)
 class Files:
     documents: dict[str, Path]  # by name
     examples: dict[str, Path]  # by their document's name
     paql: str | None
     references: dict[str, Path] = field(default_factory=dict)  # like the examples
+    # Of a table: its examples, of which a document may have several, and why some files are no documents.
+    example_files: list[ExampleFile] = field(default_factory=list)
+    left_out: dict[str, str] = field(default_factory=dict)
 
 
 def find_files(
@@ -33,11 +45,42 @@ def find_files(
 ) -> Files:
     folders = {kind: folder for kind, folder in (("example", examples), ("reference", references)) if folder}
     for kind, folder in folders.items():
-        if not folder.is_dir():
-            raise InvalidError(f"There is no folder {folder}. --{kind}s takes a folder with a file per {kind}.")
-    documents = _find_documents(paths, [folder.resolve() for folder in folders.values()])
+        _check_folder(folder, kind)
+    documents, _ = _find_documents(paths, list(folders.values()))
     paired = {kind: _pair(folder, documents, kind) for kind, folder in folders.items()}
     return Files(documents, paired.get("example", {}), read_text(paql) if paql else None, paired.get("reference", {}))
+
+
+def find_table_files(paths: Sequence[Path], examples: Sequence[Path], without: Sequence[Path]) -> Files:
+    """`without` are the command's other files and folders, which are no documents even if they lie among them."""
+    for folder in examples:
+        _check_folder(folder, "example")
+    documents, left_out = _find_documents(paths, [*examples, *without])
+    found = [example for folder in examples for example in _column_examples(folder, documents, without)]
+    return Files(documents, {}, None, example_files=found, left_out=left_out)
+
+
+def check_output(output: Path, paths: Sequence[Path]) -> None:
+    """Before the work, and not after it."""
+    if output.is_dir() or not output.parent.is_dir():
+        cause = "it is a folder" if output.is_dir() else f"there is no folder {output.parent}"
+        raise InvalidError(f"Cannot write {output}: {cause}.")
+    if output.resolve() in {path.resolve() for path in paths}:
+        raise InvalidError(f"{output} is one of the documents. Name another file to write.")
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """All at once, so that a failure leaves an earlier file whole."""
+    draft = path.with_name(f".likewise-{secrets.token_hex(4)}")
+    try:
+        draft.write_bytes(data)
+        if path.exists():
+            draft.chmod(path.stat().st_mode)
+        draft.replace(path)
+    except OSError as error:
+        raise InvalidError(f"Cannot write {path}: {error.strerror}. If a program has it open, close it.") from error
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -49,6 +92,12 @@ def read_bytes(path: Path) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         raise TooLargeError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB. Split it.")
     return data
+
+
+def is_plain_text(path: Path) -> bool:
+    """By its content. Any other file may have highlights."""
+    found = catalog.file_format("", read_bytes(path))
+    return found.is_text and ".html" not in found.suffixes
 
 
 def read_text(path: Path) -> str:
@@ -64,34 +113,50 @@ def read_text(path: Path) -> str:
     return read(Source(name=str(path), file=data)).text
 
 
-def _find_documents(paths: Sequence[Path], without: Sequence[Path]) -> dict[str, Path]:
-    """A document is named by its path below the folder that holds them all."""
+def _check_folder(folder: Path, kind: str) -> None:
+    if not folder.is_dir():
+        raise InvalidError(f"There is no folder {folder}. --{kind}s takes a folder with a file per {kind}.")
+
+
+def _find_documents(paths: Sequence[Path], without: Sequence[Path]) -> tuple[dict[str, Path], dict[str, str]]:
+    """By name, which is the path below the folder that holds them all; and why the other files there are left out."""
     files: dict[Path, None] = {}
+    others: list[Path] = []
     for path in paths:
         if not path.exists():
             raise InvalidError(f"There is no file or folder {path}. Check the path.")
-        for file in _files_in(path, without) if path.is_dir() else [path]:
+        for file in _files_in(path, without, others) if path.is_dir() else [path]:
             files[file.parent.resolve() / file.name] = None
     if not files:
         raise InvalidError(
             f"There is no file that Likewise reads in {', '.join(map(str, paths))}. Name another folder."
         )
     root = os.path.commonpath([file.parent for file in files])
-    return {_name(file.relative_to(root)): file for file in files}
+    documents = {_name(file.relative_to(root)): file for file in files}
+    causes = {_name(Path(os.path.relpath(file.parent.resolve() / file.name, root))): _unread(file) for file in others}
+    return documents, {name: cause for name, cause in causes.items() if name not in documents}
 
 
-def _files_in(folder: Path, without: Sequence[Path] = ()) -> list[Path]:
+def _unread(file: Path) -> str:
+    return f"Likewise reads no {file.suffix} files."
+
+
+def _files_in(folder: Path, without: Sequence[Path] = (), left_out: list[Path] | None = None) -> list[Path]:
     files = []
+    # Documents may be highlighted where they lie, so that their folder is also that of the examples.
+    without = [other.resolve() for other in without if not folder.resolve().is_relative_to(other.resolve())]
     for file in sorted(folder.rglob("*")):
         below = file.relative_to(folder)
         hidden = any(part.startswith(_HIDDEN) for part in below.parts)
         hidden = hidden or any(_belongs_to_page(folder / parent) for parent in below.parents[:-1])
-        if hidden or not file.is_file() or any(other in file.resolve().parents for other in without):
+        if hidden or not file.is_file() or any(file.resolve().is_relative_to(other) for other in without):
             continue
         if file.suffix.lower() in SUFFIXES:
             files.append(file)
         else:
-            warn(f"{file} is left out: Likewise reads no {file.suffix} files.")
+            warn(f"{file} is left out: {_unread(file)}")
+            if left_out is not None:
+                left_out.append(file)
     return files
 
 
@@ -106,20 +171,62 @@ def _name(path: Path) -> str:
 
 
 def _pair(folder: Path, documents: dict[str, Path], kind: str) -> dict[str, Path]:
-    """An example belongs to the document of its name, or else to the only one that differs just in suffix or case."""
     examples: dict[str, Path] = {}
     for file in _files_in(folder):
-        name = _name(file.relative_to(folder))
-        matches = [name] if name in documents else [other for other in documents if _is_like(name, other)]
-        if len(matches) != 1:
-            found = f"fits {len(matches)} documents" if matches else "is named like none of the documents"
-            raise InvalidError(f"The {kind} {file} {found}. Give it its document's name, and include that document.")
-        if matches[0] in examples:
-            raise InvalidError(f"{file} and {examples[matches[0]]} are {kind}s of {quoted(matches[0])}. Keep one.")
-        examples[matches[0]] = file
+        below = file.relative_to(folder)
+        if len(below.parts) > 1 and not _named_like(below, documents) and _named_like(_inner(below), documents):
+            raise InvalidError(
+                f"The {kind} {file} is in a subfolder that its document is not in. For one subject, name that "
+                f"subfolder: --{kind}s {folder / below.parts[0]}. For a column from each, use `likewise table`."
+            )
+        name = _document_of(file, below, documents, kind)
+        if name in examples:
+            raise InvalidError(f"{file} and {examples[name]} are {kind}s of {quoted(name)}. Keep one.")
+        examples[name] = file
     if not examples:
-        raise InvalidError(f"There is no {kind} in {folder}. Add a text file, named like the document it is from.")
+        raise _none_in(folder, kind)
     return examples
+
+
+def _column_examples(folder: Path, documents: dict[str, Path], without: Sequence[Path]) -> list[ExampleFile]:
+    examples = []
+    for file in _files_in(folder, without):
+        below = file.relative_to(folder)
+        # Highlighted copies keep their documents' own subfolders, which are no columns.
+        is_copy = _name(below) in documents or _name(below.with_suffix("")) in documents
+        if is_copy or len(below.parts) == 1:
+            name = _document_of(file, below, documents, "example")
+            examples.append(ExampleFile(file, name, _name(Path(folder.resolve().name))))
+        else:
+            name = _document_of(file, _inner(below), documents, "example")
+            examples.append(ExampleFile(file, name, _name(Path(below.parts[0])), is_in_subfolder=True))
+    if not examples:
+        raise _none_in(folder, "example")
+    for empty in sorted({own.name for own in folder.iterdir() if own.is_dir() and not any(own.iterdir())}):
+        warn(f"{folder / empty} has no example, and makes no column.")
+    return examples
+
+
+def _none_in(folder: Path, kind: str) -> InvalidError:
+    return InvalidError(f"There is no {kind} in {folder}. Add a text file, named like the document it is from.")
+
+
+def _inner(path: Path) -> Path:
+    return Path(*path.parts[1:])
+
+
+def _document_of(file: Path, below: Path, documents: dict[str, Path], kind: str) -> str:
+    matches = _named_like(below, documents)
+    if len(matches) != 1:
+        found = f"fits {len(matches)} documents" if matches else "is named like none of the documents"
+        raise InvalidError(f"The {kind} {file} {found}. Give it its document's name, and include that document.")
+    return matches[0]
+
+
+def _named_like(path: Path, documents: dict[str, Path]) -> list[str]:
+    """The document of this name, or of this name with a suffix less, or else those that differ in suffix or case."""
+    exact = [name for name in (_name(path), _name(path.with_suffix(""))) if name in documents]
+    return exact[:1] or [other for other in documents if _is_like(_name(path), other)]
 
 
 def _is_like(example: str, document: str) -> bool:

@@ -1,6 +1,8 @@
 """Writing summaries and tables to a terminal, a pipe or a file."""
 
+import io
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -25,6 +27,12 @@ def write(summaries: Iterable[Summary], format_: Format, out: TextIO) -> None:
     for piece in _as_text(summaries, out.isatty()) if format_ is Format.TEXT else WRITERS[format_](summaries):
         out.write(piece)
         out.flush()
+
+
+def use_utf8() -> None:
+    """A redirected stream may default to an encoding that lacks the text's letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
 
 
 def print_table(table: Table, out: TextIO) -> None:

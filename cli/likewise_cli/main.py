@@ -17,9 +17,11 @@ from likewise_cli.commands import (
     serve,
     service,
     summarize,
+    table,
     tenants,
     worker,
 )
+from likewise_cli.commands.options import StrictCommand
 from likewise_common.errors import LikewiseError
 from likewise_common.writing import printable
 
@@ -30,8 +32,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (summarize.summarize, evaluate.evaluate, serve.serve, service.service, worker.worker, migrate.migrate):
-    app.command()(command)
+for command in (
+    table.table,
+    table.teach,
+    summarize.summarize,
+    evaluate.evaluate,
+    serve.serve,
+    service.service,
+    worker.worker,
+    migrate.migrate,
+):
+    app.command(cls=StrictCommand)(command)
 app.add_typer(collections.app, name="collections")
 app.add_typer(keys.app, name="keys")
 app.add_typer(models.app, name="models")

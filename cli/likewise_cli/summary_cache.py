@@ -36,7 +36,8 @@ class SummaryCache:
         return None
 
     def put(self, collection: str, request: dict[str, Any], summary: dict[str, Any]) -> None:
-        if summary["solve"]["status"] == "timeout":
+        """`summary` may also be a job's result."""
+        if summary.get("solve", {}).get("status") == "timeout":
             return  # another try may get further
         path = self._path(collection, request)
         with suppress(OSError):  # it only saves time

@@ -1,6 +1,7 @@
-"""Getting a command's files into a collection, and its examples matched to their sentences."""
+"""Getting a command's files into a collection."""
 
 import hashlib
+import os
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,21 +9,25 @@ from functools import partial
 from pathlib import Path
 
 from likewise import Client
-from likewise.types import Example, Match
-from likewise_cli.collection import Collection
+from likewise_cli.collection import Collection, noting_failure
 from likewise_cli.console import progress_bars, warn
-from likewise_cli.files import Files, read_bytes, read_text
-from likewise_common.errors import InvalidError, TooLargeError, quoted
+from likewise_cli.files import Files, read_bytes
+from likewise_common.errors import InvalidError, TooLargeError
 
-_SHOWN_CHARACTERS = 300
 # Files are read in child processes, so several can be read side by side.
 _FILES_AT_ONCE = 2
 
 
-def upload(client: Client, files: Files) -> Collection:
-    """With the documents that could be read. An earlier run's are not read again."""
-    identity, contents = _survey(files.documents)
-    collection = Collection(client, identity)
+def upload(client: Client, files: Files, place: str | None = None) -> Collection:
+    """With the documents that could be read. An earlier run's are not read again if it had the very same files.
+
+    Runs that name the same `place` share a collection, of which only what has changed is read again.
+    """
+    identity, contents, failures = _survey(files.documents)
+    collection = Collection(client, os.fsencode(place) if place else identity)
+    collection.failures |= failures
+    if place:
+        collection.keep_only(lambda name, original: _is_same(contents.get(name), original))
 
     def add(name: str) -> None:
         if name not in collection.ids:
@@ -49,49 +54,21 @@ def upload(client: Client, files: Files) -> Collection:
     return collection
 
 
-def read_examples(collection: Collection, files: Mapping[str, Path]) -> dict[str, Example]:
-    """By their document's name."""
-    examples = {}
-    for name, file in files.items():
-        if name not in collection.ids:
-            raise InvalidError(f"The document of the example {file} could not be read. Mend it, or drop the example.")
-        pasted, document = read_text(file), collection.ids[name]
-        if not pasted.strip():  # a blank example says "nothing here"
-            examples[name] = Example(document=document, sentences=[])
-            continue
-        found = collection.patiently(collection.client.match_quotes, document=document, quotes=[pasted])
-        if found.mistake:
-            raise InvalidError(f"{file}: {found.mistake}")
-        for match in found.matches:
-            _tell(file, name, match)
-        if found.sentences:
-            examples[name] = Example(document=document, sentences=found.sentences)
-        else:
-            warn(f"{file} selects no sentence of {name}, and is skipped.")
-    if files and not any(example.sentences for example in examples.values()):
-        raise InvalidError("No example selects a sentence. Paste sentences from each document into its example.")
-    return examples
+def _survey(documents: Mapping[str, Path]) -> tuple[bytes, dict[str, Path | bytes], dict[str, str]]:
+    """What sets these files apart, those that can be read, and why the others cannot.
 
-
-def _tell(file: Path, name: str, match: Match) -> None:
-    """Whatever was not found word for word."""
-    line = f"{file}, line {match.line}: {quoted(match.text)}"
-    if match.outcome == "reworded":
-        taken = " and ".join(quoted(sentence.text, _SHOWN_CHARACTERS) for sentence in match.sentences)
-        warn(f"{line} is taken to mean {taken} in {name}.", "note")
-    elif not match.sentences:
-        found = f"matches {match.places} places in" if match.places else "matches no sentence of"
-        warn(f"{line} {found} {name}, and is skipped.")
-
-
-def _survey(documents: Mapping[str, Path]) -> tuple[bytes, dict[str, Path | bytes]]:
-    """What sets these files apart, and those that can be read. Only a pipe's bytes are held, as it gives them once."""
-    hashes, contents = {}, dict[str, Path | bytes]()
+    Only a pipe's bytes are held, as it gives them once.
+    """
+    hashes, contents, failures = {}, dict[str, Path | bytes](), dict[str, str]()
     for name, path in documents.items():
-        with _skipping_bad_input(alone=len(documents) == 1):
+        with _skipping_bad_input(alone=len(documents) == 1), noting_failure(name, failures):
             data = read_bytes(path)
             hashes[name], contents[name] = hashlib.sha256(data).digest(), path if path.is_file() else data
-    return b"".join(hashes[name] + name.encode() + b"\0" for name in sorted(hashes)), contents
+    return b"".join(hashes[name] + name.encode() + b"\0" for name in sorted(hashes)), contents, failures
+
+
+def _is_same(content: Path | bytes | None, original: bytes) -> bool:
+    return (read_bytes(content) if isinstance(content, Path) else content) == original
 
 
 @contextmanager

@@ -8,11 +8,12 @@ import pytest
 from harness.files import column, email_with_attachment, pdf, word_file
 from harness.support import KEY, SAMPLES, likewise, texts
 from likewise import Client
-from likewise_cli import formats, summarize
+from likewise_cli import formats, jobs, summarize
 from likewise_cli.collection import PREFIX
+from likewise_cli.examples import read_examples
 from likewise_cli.files import find_files
 from likewise_cli.summary_cache import SummaryCache
-from likewise_cli.uploading import read_examples, upload
+from likewise_cli.uploading import upload
 from likewise_common.errors import InvalidError
 
 TOWNS, VISITING = SAMPLES / "towns", SAMPLES / "visiting"
@@ -99,13 +100,13 @@ def test_the_job_of_a_killed_run_goes_once_it_is_old(remotely, client, monkeypat
     job = client.wait_for_job(collection.id, client.create_job(collection.id).id)
     remotely(TOWNS / "eskerby.txt")
     assert jobs_of(client) == [job]
-    monkeypatch.setattr(summarize, "_ABANDONED_AFTER", timedelta())
+    monkeypatch.setattr(jobs, "_ABANDONED_AFTER", timedelta())
     remotely(TOWNS / "eskerby.txt")
     assert jobs_of(client) == []
 
 
 def test_more_documents_than_a_job_takes_all_come_in_order(remotely, monkeypatch):
-    monkeypatch.setattr(summarize, "MAX_SUMMARY_DOCUMENTS", 3)
+    monkeypatch.setattr(jobs, "MAX_SUMMARY_DOCUMENTS", 3)
     summaries = json.loads(remotely(TOWNS, "--format", "json").stdout)
     names = [(summary["documents"][0], summary["sentences"][0]["document_name"]) for summary in summaries]
     assert names == [(file.name, file.name) for file in sorted(TOWNS.iterdir())]

@@ -1,13 +1,21 @@
 """What several commands take."""
 
+from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 if TYPE_CHECKING:
     from likewise_common.settings import Settings
 
+Paths = Annotated[
+    list[Path], typer.Argument(metavar="PATH...", help="Files such as PDF, Word, HTML, text and scans, or folders.")
+]
+Server = Annotated[
+    str | None, typer.Option(metavar="URL", help="Send the files to this server, with LIKEWISE_API_KEY.")
+]
 DataDir = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Where data is kept. [default: the user's data folder]")
 ]
@@ -23,6 +31,19 @@ Host = Annotated[str, typer.Option(help="The address to listen on.")]
 MetricsPort = Annotated[
     int | None, typer.Option(min=1, max=65535, help="Serve /metrics, /healthz and /readyz on this port, without TLS.")
 ]
+
+
+class StrictCommand(TyperCommand):
+    """Refuses an option that is given twice but takes one value, where the last would win in silence."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        _, _, in_order = self.make_parser(ctx).parse_args(args=list(args))
+        for option, count in Counter(in_order).items():
+            if count > 1 and isinstance(option, TyperOption) and not (option.multiple or option.is_flag):
+                is_column = ctx.info_name == "summarize" and option.name in ("examples", "intent", "query")
+                advice = " For a column from each, use `likewise table`." if is_column else ""
+                ctx.fail(f"{option.opts[0]} is given {count} times, but takes one value here.{advice}")
+        return super().parse_args(ctx, args)
 
 
 def given(**options: object) -> dict[str, Any]:

@@ -1,76 +1,53 @@
 """`likewise summarize`."""
 
-import gc
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
-import platformdirs
 import typer
 
-from likewise_cli.commands.options import CacheDir, Compress, MaxSentences, MaxWords, Query, given
+from likewise_cli.commands.connecting import connected
+from likewise_cli.commands.options import CacheDir, Compress, MaxSentences, MaxWords, Paths, Query, Server, given
 from likewise_cli.formats import Format
-
-if TYPE_CHECKING:
-    from likewise_cli.files import Files
+from likewise_common.errors import InvalidError
 
 
 def summarize(
-    paths: Annotated[
-        list[Path],
-        typer.Argument(metavar="PATH...", help="Files such as PDF, Word, HTML, text and scans, or folders."),
-    ],
+    paths: Paths,
     examples: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="A file per example, named like its document, of sentences pasted from it."),
+        typer.Option(
+            metavar="DIR", help="A file per example, named like its document: pasted sentences, or a highlighted copy."
+        ),
     ] = None,
+    intent: Annotated[Path | None, typer.Option(metavar="FILE", help="An intent that `likewise teach` saved.")] = None,
     query: Query = None,
     together: Annotated[bool, typer.Option("--together", help="Write one summary of all the documents.")] = False,
     max_words: MaxWords = None,
     max_sentences: MaxSentences = None,
-    method: Annotated[str, typer.Option(metavar="NAME", help="One of those in docs/methods.md.")] = "auto",
+    method: Annotated[
+        str | None, typer.Option(metavar="NAME", help="One of those in docs/methods.md. [default: auto]")
+    ] = None,
     compress: Compress = False,
     paql: Annotated[Path | None, typer.Option(metavar="FILE", help="Run this PaQL, not the generated one.")] = None,
     format_: Annotated[Format, typer.Option("--format", help="How to write the summaries.")] = Format.TEXT,
     data_dir: CacheDir = None,
-    server: Annotated[
-        str | None, typer.Option(metavar="URL", help="Send the files to this server, with LIKEWISE_API_KEY.")
-    ] = None,
+    server: Server = None,
 ) -> None:
     """Summarize documents. Needs no running server."""
+    from likewise_cli.columns import saved_columns
     from likewise_cli.files import find_files
 
+    if intent and examples:
+        raise typer.BadParameter("It has its own examples. Leave out --examples.", param_hint="--intent")
+    saved, *more = saved_columns(intent) if intent else [None]
+    if more:
+        raise InvalidError(f"{intent} holds {len(more) + 1} intents. For a column from each, use `likewise table`.")
     files = find_files(paths, examples, paql)
+    method = method or (None if intent else "auto")
     options = given(method=method, query=query, max_words=max_words, max_sentences=max_sentences, compress=compress)
-    if server is not None and data_dir:
-        raise typer.BadParameter("With --server nothing is kept here.", param_hint="--data-dir")
-    if server is not None:
-        is_whole = _remotely(files, options, together, format_, server)
-    else:
-        is_whole = _locally(files, options, together, format_, data_dir or platformdirs.user_cache_path("likewise"))
+    with connected(server, data_dir, method) as (client, kept):
+        from likewise_cli.summarize import run
+
+        is_whole = run(files, options, together, format_, client, kept, saved)
     if not is_whole:
         raise typer.Exit(1)
-
-
-def _remotely(files: "Files", options: dict[str, Any], together: bool, format_: Format, server: str) -> bool:
-    from likewise import Client
-    from likewise_cli.summarize import run
-
-    if not server:  # as from a variable that is not set; the client would take its default
-        raise typer.BadParameter("The URL is empty.", param_hint="--server")
-    with Client(server) as client:
-        return run(files, options, together, format_, client)
-
-
-def _locally(files: "Files", options: dict[str, Any], together: bool, format_: Format, data_dir: Path) -> bool:
-    # Imports make many objects that live for good. Searching them for garbage, now and at exit, takes seconds.
-    gc.disable()
-    from likewise_cli.private_server import private_server
-    from likewise_cli.summarize import run
-    from likewise_cli.summary_cache import summary_cache
-    from likewise_intent.methods import method_named
-
-    gc.freeze()
-    gc.enable()
-    method_named(options["method"])  # refuse a mistake before the wait
-    with private_server(data_dir, takes_feedback=False) as client:
-        return run(files, options, together, format_, client, summary_cache(data_dir))

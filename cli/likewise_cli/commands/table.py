@@ -1,0 +1,78 @@
+"""`likewise table` and `likewise teach`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from likewise_cli.commands.connecting import connected
+from likewise_cli.commands.options import CacheDir, Paths, Server
+from likewise_cli.formats import TABLE_SUFFIXES
+
+_EXAMPLES = "A subfolder of example files for each column, or copies of documents with highlights."
+
+
+def table(
+    paths: Paths,
+    examples: Annotated[list[Path] | None, typer.Option(metavar="DIR", help=_EXAMPLES)] = None,
+    intent: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Columns that `likewise teach` saved. May be repeated.")
+    ] = None,
+    query: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A column that answers this. May be repeated.")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help=f"{', '.join(TABLE_SUFFIXES)}. [default: print the table]"),
+    ] = None,
+    highlight: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a copy of each file here, with its quotes highlighted.")
+    ] = None,
+    data_dir: CacheDir = None,
+    server: Server = None,
+) -> None:
+    """Make a review table: a row for each document, a column for each subject, and quotes in the cells."""
+    from likewise_cli.columns import Column, saved_columns
+    from likewise_cli.files import check_output, find_table_files
+    from likewise_cli.highlighting import check_folder
+
+    if not (examples or intent or query):
+        raise typer.BadParameter("A table needs a column. Give --examples, --intent or --query.")
+    if output and output.suffix.lower() not in TABLE_SUFFIXES:
+        raise typer.BadParameter(f"Its name must end in one of {', '.join(TABLE_SUFFIXES)}.", param_hint="-o")
+    if output:
+        check_output(output, paths)
+    files = find_table_files(paths, examples or [], without=[*filter(None, [output, highlight]), *(intent or [])])
+    if highlight:
+        check_folder(highlight, files)
+    others = [column for file in intent or [] for column in saved_columns(file)]
+    others += [Column(text, {"query": text}) for text in query or []]
+    place = "\0".join(sorted(str(path.resolve()) for path in paths))
+    with connected(server, data_dir) as (client, kept):
+        from likewise_cli.table import run
+
+        is_whole = run(files, others, place, output, highlight, client, kept)
+    if not is_whole:
+        raise typer.Exit(1)
+
+
+def teach(
+    paths: Paths,
+    examples: Annotated[list[Path], typer.Option(metavar="DIR", help=_EXAMPLES)],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save it, as JSON.")],
+    query: Annotated[str | None, typer.Option(metavar="TEXT", help="A question that goes with the examples.")] = None,
+    name: Annotated[
+        str | None, typer.Option("--name", metavar="NAME", help="The column's name. [default: the folder's]")
+    ] = None,
+    data_dir: CacheDir = None,
+    server: Server = None,
+) -> None:
+    """Save what examples teach, for --intent. The file holds the full text of the example documents."""
+    from likewise_cli.files import check_output, find_table_files
+
+    check_output(output, paths)
+    files = find_table_files(paths, examples, without=[output])
+    with connected(server, data_dir) as (client, _):
+        from likewise_cli.teach import run
+
+        run(files, query, name, output, client)

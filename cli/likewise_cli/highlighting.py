@@ -1,0 +1,57 @@
+"""Giving each file back with its row's quotes highlighted."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from likewise.types import NewHighlightGroup
+from likewise_cli.collection import Collection
+from likewise_cli.console import progress_bars, warn
+from likewise_cli.files import Files, write_bytes
+from likewise_common.errors import InvalidError, TooLargeError
+from likewise_common.writing.table import Row
+
+_LABEL_CHARACTERS = 1000
+
+
+def check_folder(folder: Path, files: Files) -> None:
+    """No copy may take the place of a document, or of an example with a reviewer's corrections."""
+    if folder.exists() and not folder.is_dir():
+        raise InvalidError(f"{folder} is a file. --highlight takes a folder.")
+    for file in [*files.documents.values(), *(example.path for example in files.example_files)]:
+        if file.resolve().is_relative_to(folder.resolve()):
+            raise InvalidError(f"The highlighted copies could replace {file}. Give --highlight a folder of its own.")
+
+
+def highlight(collection: Collection, columns: Sequence[str], rows: Sequence[Row], folder: Path) -> bool:
+    """Each copy has its document's name, and a further suffix if it is of another kind. False if one is left out."""
+    readable = [row for row in rows if row.document in collection.ids]
+    written = 0
+    with progress_bars("Highlighting") as bars:
+        for done, row in enumerate(readable, 1):
+            try:
+                _write(row.document, _marked(collection, columns, row), folder)
+                written += 1
+            except (InvalidError, TooLargeError) as error:
+                warn(f"{row.document} is not highlighted: {error}", "error")
+            bars.show("Highlighting", done / len(readable))
+    return written == len(readable)
+
+
+def _marked(collection: Collection, columns: Sequence[str], row: Row) -> bytes:
+    groups = [
+        NewHighlightGroup(label=column[:_LABEL_CHARACTERS], sentences=[n for q in cell.quotes for n in q.sentences])
+        for column, cell in zip(columns, row.cells, strict=True)
+    ]
+    return b"".join(collection.client.highlight_document(collection.id, collection.ids[row.document], groups=groups))
+
+
+def _write(name: str, data: bytes, folder: Path) -> None:
+    suffix = Path(name).suffix.lower()
+    if data.startswith(b"<!doctype html>"):
+        if suffix in (".pdf", ".docx"):
+            warn(f"{name} cannot take highlights, so its text is given back as a web page.")
+        name += "" if suffix in (".html", ".htm") else ".html"
+    elif data.startswith(b"%PDF") and suffix != ".pdf":
+        name += ".pdf"
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    write_bytes(folder / name, data)

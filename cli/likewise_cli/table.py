@@ -1,0 +1,110 @@
+"""`likewise table`: files in and a review table out, through any server."""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Any
+
+from likewise import Client
+from likewise_cli import formats
+from likewise_cli.collection import Collection
+from likewise_cli.columns import Column
+from likewise_cli.console import progress_bars, warn
+from likewise_cli.examples import read_columns
+from likewise_cli.files import Files, write_bytes
+from likewise_cli.highlighting import highlight
+from likewise_cli.jobs import job_results, tidy_up
+from likewise_cli.summary_cache import SummaryCache
+from likewise_cli.uploading import upload
+from likewise_common.errors import InvalidError
+from likewise_common.limits import MAX_TABLE_INTENTS
+from likewise_common.writing import write_table
+from likewise_common.writing.table import UNREAD, Cell, Row, Table, distinct
+
+# A job's result, by its column's digest and its document's id.
+_Results = dict[tuple[str, str], Mapping[str, Any]]
+
+
+def run(
+    files: Files,
+    others: Sequence[Column],
+    place: str,
+    output: Path | None,
+    highlighted: Path | None,
+    client: Client,
+    kept: SummaryCache | None,
+) -> bool:
+    """False if some document has no answer, or no highlighted copy."""
+    columns, rows, collection = build(files, others, place, client, kept)
+    _write(Table.of(columns, rows), output)
+    is_whole = highlight(collection, columns, rows, highlighted) if highlighted else True
+    tidy_up(collection, kept)
+    cells = (cell for row in rows if row.document in files.documents for cell in row.cells)
+    return is_whole and all(cell.state != "failed" for cell in cells)
+
+
+def build(
+    files: Files, others: Sequence[Column], place: str, client: Client, kept: SummaryCache | None = None
+) -> tuple[list[str], list[Row], Collection]:
+    """The examples' columns come first, and then the `others`. Runs that have the same `place` share their work."""
+    collection = upload(client, files, place)
+    if not collection.ids:
+        raise InvalidError("None of the files could be read, so there is no table.")
+    columns = [Column.taught(*named) for named in read_columns(collection, files.example_files).items()] + [*others]
+    results = _results(collection, columns, kept)
+    causes = files.left_out | collection.failures
+    rows = []
+    for name in sorted([*files.documents, *files.left_out], key=str.casefold):
+        if id_ := collection.ids.get(name):
+            cells = [Cell.of(results[column.digest, id_]) for column in columns]
+            rows.append(Row(name, cells, collection.warnings[name]))
+        else:
+            rows.append(Row(name, [UNREAD] * len(columns), error=causes.get(name, "It could not be read.")))
+    return distinct(column.name for column in columns), rows, collection
+
+
+def _write(table: Table, output: Path | None) -> None:
+    if output is None:
+        formats.use_utf8()
+        formats.print_table(table, sys.stdout)
+        return
+    write_bytes(output, write_table(table, formats.TABLE_SUFFIXES[output.suffix.lower()]))
+    counts = Counter("example" if cell.is_example else cell.state for row in table.rows for cell in row.cells)
+    words = {"found": "found", "unsure": "unsure", "absent": "not found", "example": "your own", "failed": "unanswered"}
+    tally = ", ".join(f"{counts[kind]:,} {word}" for kind, word in words.items() if counts[kind])
+    warn(f"Wrote {output}. Of its cells: {tally}.", "note")
+
+
+def _results(collection: Collection, columns: Sequence[Column], kept: SummaryCache | None) -> _Results:
+    """Columns that lack the same documents share a job: all of them for a new file, and one for a new example."""
+    results: _Results = {}
+    lacking = defaultdict(list)
+    for column in {column.digest: column for column in columns}.values():
+        for id_ in collection.ids.values():
+            if kept and (result := kept.get(collection.id, {"column": column.digest, "document": id_})):
+                results[column.digest, id_] = result
+        if missing := tuple(id_ for id_ in collection.ids.values() if (column.digest, id_) not in results):
+            lacking[missing].append(column)
+    total = len(results) + sum(len(documents) * len(own) for documents, own in lacking.items())
+    with progress_bars("Summarizing") as bars:
+        for documents, own in lacking.items():
+            for start in range(0, len(own), MAX_TABLE_INTENTS):
+                for digest, result in _by_job(collection, own[start : start + MAX_TABLE_INTENTS], documents):
+                    results[digest, result["document"]] = result
+                    if kept and Cell.of(result).state != "failed":  # another try may get further
+                        kept.put(collection.id, {"column": digest, "document": result["document"]}, result)
+                    bars.show("Summarizing", len(results) / total)
+    return results
+
+
+def _by_job(
+    collection: Collection, columns: Sequence[Column], documents: Sequence[str]
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    with ExitStack() as stack:
+        digests = {stack.enter_context(column.intent(collection)): column.digest for column in columns}
+        for result in stack.enter_context(closing(job_results(collection, documents, {"intents": list(digests)}))):
+            # What the table does not show would only fill the cache.
+            unshown = {"summary": {"concepts", "evidence", "explored"}}
+            yield digests[str(result.intent)], result.model_dump(exclude=unshown)
