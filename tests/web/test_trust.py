@@ -3,10 +3,11 @@
 from playwright.sync_api import expect
 
 from harness.browser import visit
-from harness.support import Collection
+from harness.support import Collection, ok
 from tests.web.browsing import saved_examples, step
 
 MINUTES = "The committee met on Tuesday. The minutes were approved. The treasurer reported a deficit. Nobody objected."
+AGENDA = "The committee will meet on Friday. The treasurer will report on the deficit. The minutes await approval."
 
 
 def test_each_sentence_says_why_it_was_chosen(page, towns, visiting):
@@ -32,7 +33,16 @@ def test_examples_say_how_well_they_are_predicted_and_what_to_do_next(page, town
 def test_a_document_without_the_subject_is_marked_and_can_be_an_example_of_nothing(page, http):
     towns = Collection(http).add_towns()
     towns.add("minutes", text=MINUTES)
-    visit(page, towns, "rest", intent=towns.intent("visiting")["id"])
+    towns.add("agenda", text=AGENDA)
+    examples = [*towns.examples("visiting"), {"document": towns.ids["agenda"], "sentences": []}]
+    intent = ok(towns.post("/intents", examples=examples))["id"]
+    for view in ("show", "understand", "steer"):
+        visit(page, towns, view, intent=intent, document=towns.ids["minutes"])
+        page.get_by_text("Not found", exact=True).wait_for()
+        expect(page.locator(".nearest li").first).to_be_hidden()
+        expect(page.locator(".quotes.offered")).to_have_count(0)
+
+    visit(page, towns, "rest", intent=intent)
     expect(page.get_by_text("1 seems to lack the subject.")).to_be_visible()
     card = page.locator(".result", has_text="Seems to lack the subject")
     expect(card.locator("li").first).to_be_hidden()
