@@ -19,6 +19,8 @@ REACH = 5
 CONTEXT_REACH = 2
 # What is left of a sentence's claim to an accepted concept, once something in it is rejected.
 REJECTED_CLAIM = 0.1
+# An unwanted sentence often shares a concept with a wanted one, but a wanted one seldom holds a rejected concept.
+REJECTION_WEIGHT = 10
 NOISE = 0.5
 TEXT_CERTAINTY = 0.5
 MAX_POINTS = 200  # of each kind; the regression's time grows with the cube of their number
@@ -77,13 +79,14 @@ def steered(corpus: Corpus, feedback: Feedback, merit: Floats, fades: bool) -> F
     concepts, sentences = feedback.on_concepts(corpus), feedback.on_sentences(corpus)
     holders, frequency = corpus.concepts.holders, corpus.concepts.sentence_frequency
     contra = holders @ (_specificity(corpus, frequency).clip(0.3) * (concepts < 0)) + 5 * (sentences < 0)
+    contra[sentences > 0] = 0
     # An acceptance was meant for some sentence. The more of its holders are rejected, the more it says of the others.
     claims = holders.T @ np.where(contra > 0, REJECTED_CLAIM, 1).astype(np.float32)
     pro = holders @ (_specificity(corpus, claims) * (concepts > 0)) + 5 * (sentences > 0)
-    own = (pro - 2 * contra) / (pro + 2 * contra + 0.5)
+    own = (pro - REJECTION_WEIGHT * contra) / (pro + REJECTION_WEIGHT * contra + 0.5)
     spread = _regression(corpus, feedback, own, (pro + contra) / (pro + contra + 0.5))
     if feedback.accepted.any():  # where no sentence holds what was accepted, the nearest should still stand out
-        spread *= max(1, 0.6 / max(0.05, spread.max()))
+        spread *= max(1, 0.6 / max(0.01, spread.max()))
     trust, gain = (FADE / (FADE + feedback.accepted.sum()), SPREAD_GAIN) if fades else (1, SPREAD_GAIN_BESIDE_OTHERS)
     scores = trust * np.log(merit) + gain * spread + OWN_GAIN * own - REJECTION_COST * (contra > 0)
     return np.where(sentences > 0, 1, from_log(scores) / (_DECISIVE if (sentences > 0).any() else 1))
