@@ -50,9 +50,9 @@ class Example(Body):
     document: Id | None = Field(None, exclude_if=_is_unset)
     name: Name | None = Field(None, exclude_if=_is_unset)
     """For a `text`."""
-    sentences: list[Index] = Field([])
+    sentences: list[Index] | None = None
     """Indexes of the sentences that belong in the document's summary."""
-    quotes: Quotes = Field([], exclude_if=_is_unset)
+    quotes: Quotes | None = Field(None, exclude_if=_is_unset)
     """Passages of the document, which may be lightly reworded."""
     summary: Quote | None = Field(None, exclude_if=_is_unset)
     """What matters in the document, in your own words."""
