@@ -4,19 +4,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from likewise_common.arrays import Floats, Integers
+from likewise_common.arrays import Floats
 from likewise_common.terms import hashes
 from likewise_common.words import parse
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.document import Document
 from likewise_intent.corpus.embedder import Encoder
 
-SHORTLIST = 8
-# Support is the encoder's cosine plus this much of the share of the line's words that a sentence holds.
-_WORDS_WEIGHT = 0.5
-_LEAST_SUPPORT = 0.75
-# A line may join two sentences. The second must add this much support, and some words of the line.
-_LEAST_GAIN = 0.12
+SHORTLIST = 16
+# Similarity is the encoder's cosine plus this much of the static one.
+_STATIC_WEIGHT = 0.6
+# Any line about a licence is near every sentence of a licence. So a sentence's support is its similarity less part
+# of that of its rivals: the six that follow the second best, which may hold the other half of the line.
+_RIVALS, _RIVALS_WEIGHT = 6, 0.6
+_USUAL_RIVAL = 0.25  # stands in for those that a short document lacks
+_LEAST_SUPPORT = 0.45
+# A line may join two sentences. The second must raise the encoder's cosine, and hold some further words of the line.
+_LEAST_GAIN = 0.08
 _LEAST_FURTHER_WORDS = 0.2
 _PARTNERS = 3
 # A title or a stray fragment is near many sentences, and says what none of them says.
@@ -39,20 +43,23 @@ class Rewording:
         if len(stems) < _LEAST_WORDS:
             return []
         shares = self._shares(stems)
-        held = self._stems.holders @ shares
-        rows = np.sort(np.argsort(-(held + self._static @ static), kind="stable")[:SHORTLIST])
-        support = self._encoder.of_parts([(self._document, rows)])[0] @ contextual + _WORDS_WEIGHT * held[rows]
-        order = np.argsort(-support, kind="stable")
-        best, chosen = float(support[order[0]]), [int(rows[order[0]])]
-        needed = best + _LEAST_GAIN
-        for partner in rows[order[1 : 1 + _PARTNERS]]:
-            pair = np.sort([rows[order[0]], partner])
-            together = self._held_by(pair, shares)
-            if together - held[rows[order[0]]] >= _LEAST_FURTHER_WORDS:
+        held, static_cosines = self._stems.holders @ shares, self._static @ static
+        rows = np.sort(np.argsort(-(held + static_cosines), kind="stable")[:SHORTLIST])
+        cosines = self._encoder.of_parts([(self._document, rows)])[0] @ contextual
+        similarities = cosines + _STATIC_WEIGHT * static_cosines[rows]
+        order = np.argsort(-similarities, kind="stable")
+        rivals = np.append(similarities[order[2:]], np.full(_RIVALS, _USUAL_RIVAL))[:_RIVALS]
+        if similarities[order[0]] - _RIVALS_WEIGHT * rivals.mean() < _LEAST_SUPPORT:
+            return []
+        best = int(rows[order[0]])
+        chosen, needed = [best], cosines[order[0]] + _LEAST_GAIN
+        for partner in rows[order[1 : 1 + _PARTNERS]].tolist():
+            pair = sorted([best, partner])
+            if self._held_by(pair, shares) - held[best] >= _LEAST_FURTHER_WORDS:
                 joined = self._encoder.of_texts([" ".join(self._document.sentences[row] for row in pair)])[0]
-                if (both := float(joined @ contextual) + _WORDS_WEIGHT * together) >= needed:
-                    best, needed, chosen = both, both, pair.tolist()
-        return chosen if best >= _LEAST_SUPPORT else []
+                if joined @ contextual >= needed:
+                    chosen, needed = pair, joined @ contextual
+        return chosen
 
     def _shares(self, stems: Sequence[str]) -> Floats:
         """Each of the document's stems' share of the line. Rare ones count most, and so do those that it lacks."""
@@ -61,5 +68,5 @@ class Rewording:
         unknown = (len(own) - np.count_nonzero(weights)) * np.log(1 + len(self._document))
         return np.asarray(weights / (weights.sum() + unknown or 1))
 
-    def _held_by(self, rows: Integers, shares: Floats) -> float:
+    def _held_by(self, rows: Sequence[int], shares: Floats) -> float:
         return float(shares[np.unique(np.concatenate([self._stems.of(row) for row in rows]))].sum())
