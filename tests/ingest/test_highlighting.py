@@ -114,17 +114,29 @@ def test_a_pdf_keeps_all_its_bytes_and_shows_the_colour_over_that_sentence_alone
     data = pdf(column([RENT + LAW, LATE]))
     file = marked(data, Law=[1])
     assert file.data.startswith(data)
+    assert b"/Info" in file.data[len(data) :]
+    assert pypdfium2.PdfDocument(file.data).get_metadata_dict() == pypdfium2.PdfDocument(data).get_metadata_dict()
     pixels = pypdfium2.PdfDocument(file.data)[0].render(rev_byteorder=True).to_numpy().astype(int)
     down, across = np.nonzero(pixels[..., 0] - pixels[..., 2] > 100)
     edges = across.min(), across.max(), down.min(), down.max()
     assert edges == pytest.approx((50 + 6 * len(RENT), 50 + 6 * len(RENT + LAW), 91, 102), abs=2)
 
 
-def test_the_other_parts_of_a_word_file_stay_byte_for_byte():
-    def parts(data):
-        with zipfile.ZipFile(io.BytesIO(data)) as packed:
-            return {name: packed.read(name) for name in packed.namelist()}
+def parts(data):
+    with zipfile.ZipFile(io.BytesIO(data)) as packed:
+        return {name: packed.read(name) for name in packed.namelist()}
 
+
+def test_no_comment_stands_in_a_note_where_it_would_crash_libreoffice():
+    data = FILES["terms.docx"]()
+    notes = parts(marked(data, Note=[sentence_texts(content_of(data)).index("A note is here.")]).data)[
+        "word/footnotes.xml"
+    ]
+    assert b"w:highlight" in notes
+    assert b"w:comment" not in notes
+
+
+def test_the_other_parts_of_a_word_file_stay_byte_for_byte():
     data = FILES["terms.docx"]()
     before, after = parts(data), parts(marked(data, Rent=[0]).data)
     changed = {name for name in before | after if before.get(name) != after.get(name)}

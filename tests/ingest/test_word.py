@@ -1,6 +1,6 @@
 import pytest
 
-from harness.files import archive, outline
+from harness.files import archive, column, outline, pdf
 from likewise_common.errors import InvalidError, TooLargeError
 from likewise_ingest.formats.catalog import read_file
 
@@ -238,3 +238,12 @@ def test_xml_that_nests_too_deep_is_refused():
     assert texts(word("<w:sdt>" * 240 + p("Deep.") + "</w:sdt>" * 240)) == ["Deep."]
     with pytest.raises(TooLargeError, match="nests elements over 256 levels"):
         outline(word("<w:sdt>" * 300 + "</w:sdt>" * 300))
+
+
+def test_rows_of_dots_are_left_out_only_as_a_table_of_contents():
+    contents = ["1. Rent .......... 2", "2. Notice . . . . . . 3"]
+    prices = ["Rent .......... 950", "Deposit .......... 300", "The late fee is .......... euros"]
+    prose = ["1. Rent", *(f"Clause {number} is void." for number in range(7)), *prices, "2. Notice", "Give it early."]
+    for data in (word("".join(map(p, contents + prose))), pdf(column(contents + prose, step=30))):
+        text = " ".join(outline(data))
+        assert [line for line in contents + prices if line in text] == prices

@@ -13,8 +13,6 @@ CELL_GAP = " | "
 # Of the highlights and comments that are written into files.
 AUTHOR = "Likewise"
 
-# A line of a table of contents: a row of dots, and a page.
-_CONTENTS_LINE = re.compile(r"(?:\. ?){5}\s*[\w-]{1,8}$")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\u2060\ufeff\ufffe\uffff]")
 _SPACES = re.compile(r"\s+")
 
@@ -93,10 +91,6 @@ def joined(paragraphs: Iterable[Paragraph]) -> tuple[str, list[Block], list[Anch
         blocks.append(Block(start, start + len(text), paragraph.is_heading, speaker, heading_end))
         start += len(text) + 2
     return "\n\n".join(texts), blocks, anchors
-
-
-def is_contents_line(text: str) -> bool:
-    return bool(_CONTENTS_LINE.search(text.rstrip()[-40:]))
 
 
 def _normalized(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from likewise_ingest.blocks import is_closed, is_title
 from likewise_ingest.formats.symbols import in_font
-from likewise_ingest.paragraphs import Anchor, Paragraph, is_contents_line
+from likewise_ingest.paragraphs import Anchor, Paragraph
 from likewise_ingest.scripts import lowered, raised
 
 Shift = Literal["", "raised", "lowered"]
@@ -97,7 +97,7 @@ class Runs:
         """As a word processor's: a heading, or one for each line that was ended on purpose."""
         whole = self.paragraph()
         text = whole.text.strip()
-        if not text or is_contents_line(text):
+        if not text:
             return
         is_styled = role.is_in_outline or any(map(_HEADING_STYLE.fullmatch, role.styles))
         if is_styled and len(text.split()) <= (_HEADING_WORDS // 2 if text.endswith(".") else _HEADING_WORDS):

@@ -11,7 +11,7 @@ from lxml import etree
 from likewise.v1.ingest_pb2 import Content
 from likewise_common.places import NONE
 from likewise_ingest.formats.archive import Archive, Element, whole_number
-from likewise_ingest.formats.docx.comments import RANGE_END, RANGE_START
+from likewise_ingest.formats.docx.comments import BOOKMARK_END, BOOKMARK_START, RANGE_END, RANGE_START, bookmark_stem
 from likewise_ingest.formats.docx.inline import TEXT, Spot
 from likewise_ingest.formats.docx.reading import document_reading
 from likewise_ingest.formats.docx.styles import HIGHLIGHTS, VALUE, W
@@ -23,6 +23,7 @@ from likewise_ingest.highlights.package import changed_package
 from likewise_ingest.paragraphs import AUTHOR, joined
 
 _P, _RUN, _PROPERTIES, _ID = W + "p", W + "r", W + "rPr", W + "id"
+_NOTE_MARKS = {W + "footnote": W + "footnoteReference", W + "endnote": W + "endnoteReference"}
 _KEEP_SPACES = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 # Word refuses a run whose properties are out of order.
 _AFTER_HIGHLIGHT = {
@@ -48,14 +49,16 @@ def marked_docx(data: bytes, content: Content, groups: Sequence[Group]) -> bytes
     _isolate(passages)
     existing = document.of_kind("comments")
     comments = existing.root if existing else etree.Element(W + "comments", nsmap={"w": W.strip("{}")})
-    ids = count(1 + max((whole_number(comment.get(_ID)) for comment in comments), default=0))
+    parts = [part for part in (document, existing, *map(document.of_kind, ("footnotes", "endnotes"))) if part]
+    numbered = (element for part in parts for element in part.root.iter(W + "comment", BOOKMARK_START))
+    ids = count(1 + max((whole_number(element.get(_ID)) for element in numbered), default=0))
+    note_marks = {(mark.tag, mark.get(_ID)): mark for mark in document.root.iter(*_NOTE_MARKS.values())}
     for passage in passages:
         for run in passage.runs:
             _highlight(run, PENS[passage.group.colour].in_word)
-        _comment(passage, comments, str(next(ids)))
-    roots = {comments, *(passage.runs[0].getroottree().getroot() for passage in passages)}
-    parts = [document, existing, document.of_kind("footnotes"), document.of_kind("endnotes")]
-    changed = [part for part in parts if part and part.root in roots]
+        _comment(passage, _in_body(passage.runs[0], note_marks), comments, str(next(ids)))
+    roots = {document.root, comments, *(passage.runs[0].getroottree().getroot() for passage in passages)}
+    changed = [part for part in parts if part.root in roots]
     return changed_package(data, document, changed, None if existing else comments)
 
 
@@ -150,13 +153,30 @@ def _highlight(holder: Element, colour: str) -> None:
             highlight.set(VALUE, colour)
 
 
-def _comment(passage: _Passage, comments: Element, id_: str) -> None:
+def _in_body(run: Element, note_marks: dict[tuple[str, str], Element]) -> Element:
+    """The run itself, or the one in the body at which its note or text box is anchored."""
+    if (note := next(run.iterancestors(*_NOTE_MARKS), None)) is not None:
+        run = note_marks.get((_NOTE_MARKS[note.tag], note.get(_ID)))
+        if run is None:  # it is a note on a note
+            raise Unmarkable
+    return [run, *run.iterancestors(_RUN)][-1]
+
+
+def _comment(passage: _Passage, in_body: Element, comments: Element, id_: str) -> None:
     comment = etree.SubElement(comments, W + "comment", {_ID: id_, W + "author": AUTHOR, W + "initials": AUTHOR[0]})
     run = etree.SubElement(etree.SubElement(comment, _P), _RUN)
     etree.SubElement(run, TEXT).text = passage.group.label
     first, last = passage.runs[0], passage.runs[-1]
-    first.addprevious(first.makeelement(RANGE_START, {_ID: id_}))
-    last.addnext(end := last.makeelement(RANGE_END, {_ID: id_}))
+    start, end = (first.makeelement(tag, {_ID: id_}) for tag in (RANGE_START, RANGE_END))
+    if in_body is first:
+        first.addprevious(start)
+        last.addnext(end)
+    else:
+        name = f"{bookmark_stem(passage.group.label)}_{id_}"
+        first.addprevious(first.makeelement(BOOKMARK_START, {_ID: id_, W + "name": name}))
+        last.addnext(last.makeelement(BOOKMARK_END, {_ID: id_}))
+        in_body.addnext(start)
+        start.addnext(end)
     # Its mark stands outside any link, control or tracked change, where it would be taken for a part of that.
     outermost = next(element for element in (end, *end.iterancestors()) if element.getparent().tag == _P)
     outermost.addnext(reference := end.makeelement(_RUN))

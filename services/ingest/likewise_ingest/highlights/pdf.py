@@ -3,7 +3,7 @@
 import io
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -58,6 +58,7 @@ def marked_pdf(data: bytes, content: Content, groups: Sequence[Group]) -> bytes:
         writer = PdfWriter(PdfReader(io.BytesIO(data + b"\n")), incremental=True)
         for group, number, patches in found:
             writer.add_annotation(number - 1, _annotation(writer, group, patches))
+        _keep_metadata(writer)
         writer.write(marked := io.BytesIO())
     except MemoryError:
         raise
@@ -67,6 +68,13 @@ def marked_pdf(data: bytes, content: Content, groups: Sequence[Group]) -> bytes:
     if _annotation_counts(marked.getvalue(), added) != _annotation_counts(data, added) + added:
         raise Unmarkable
     return marked.getvalue()
+
+
+def _keep_metadata(writer: PdfWriter) -> None:
+    """Viewers would lose the title and the author, which pypdf's update names only if they seem to have changed."""
+    if writer._info is not None and (reference := writer._info.indirect_reference):
+        with suppress(IndexError):  # they are new to it
+            writer._original_hash[reference.idnum - 1] = 0
 
 
 class _Lines:

@@ -1,5 +1,7 @@
 """The comments of a Word file, as marks on the text in their ranges."""
 
+import zlib
+
 from likewise_ingest.formats.archive import Element
 from likewise_ingest.formats.docx.styles import W
 from likewise_ingest.formats.office import Part
@@ -7,6 +9,8 @@ from likewise_ingest.paragraphs import Mark
 from likewise_ingest.refusal import MAX_DEPTH, check_depth
 
 RANGE_START, RANGE_END = W + "commentRangeStart", W + "commentRangeEnd"
+BOOKMARK_START, BOOKMARK_END = W + "bookmarkStart", W + "bookmarkEnd"
+EDGES = {RANGE_START, RANGE_END, BOOKMARK_START, BOOKMARK_END}
 
 _W14 = "{http://schemas.microsoft.com/office/word/2010/wordml}"
 _W15 = "{http://schemas.microsoft.com/office/word/2012/wordml}"
@@ -23,17 +27,22 @@ class Comments:
             for comment in (comments.root if comments else ())
             if replies.isdisjoint(paragraph.get(_W14 + "paraId", "") for paragraph in comment)
         }
-        self.open: dict[str, Mark] = {}
+        self._by_bookmark = {bookmark_stem(mark.label): mark for mark in self._by_id.values() if mark.is_ours}
+        self.open: dict[tuple[str, str], Mark] = {}  # by the tag and the id that end it
         self._ends: dict[Element, set[str]] = {}  # the ids of the ranges that end in each part of the file
 
     def passed(self, edge: Element) -> None:
         """The start or the end of a range."""
         id_ = edge.get(W + "id")
-        if edge.tag == RANGE_END:
-            self.open.pop(id_, None)
-        elif id_ in self._by_id and id_ in self._ends_in(edge.getroottree().getroot()):
-            self.open[id_] = self._by_id[id_]
-            check_depth(len(self.open), MAX_DEPTH, "comments")
+        if edge.tag == RANGE_START:
+            if id_ in self._by_id and id_ in self._ends_in(edge.getroottree().getroot()):
+                self.open[RANGE_END, id_] = self._by_id[id_]
+        elif edge.tag == BOOKMARK_START:
+            if mark := self._by_bookmark.get(edge.get(W + "name", "").rpartition("_")[0]):
+                self.open[BOOKMARK_END, id_] = mark
+        else:
+            self.open.pop((edge.tag, id_), None)
+        check_depth(len(self.open), MAX_DEPTH, "comments")
 
     def marks(self, colour: str) -> tuple[Mark, ...]:
         """On text that is highlighted in this colour, or in none."""
@@ -48,6 +57,14 @@ class Comments:
         if root not in self._ends:
             self._ends[root] = {end.get(W + "id") for end in root.iter(RANGE_END)}
         return self._ends[root]
+
+
+def bookmark_stem(label: str) -> str:
+    """A comment in a note or a text box crashes some programs, so ours stands in the body, where that is anchored.
+
+    A hidden bookmark has its range, and is named after its label, since programs number comments anew.
+    """
+    return f"_Likewise{zlib.crc32(label.encode()):08x}"
 
 
 def _is_reply(entry: Element) -> bool:

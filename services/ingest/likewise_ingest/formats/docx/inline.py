@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from likewise_ingest.formats.archive import Element, local_name
-from likewise_ingest.formats.docx.comments import RANGE_END, RANGE_START, Comments
+from likewise_ingest.formats.docx.comments import EDGES, Comments
 from likewise_ingest.formats.docx.fields import Field, sign
 from likewise_ingest.formats.docx.pages import Pages
 from likewise_ingest.formats.docx.styles import Styles, W, is_set
@@ -73,7 +73,7 @@ class Inline:
                 text = office_equation(element, lambda run: self._is_in_force(run, draft.style))
                 look = self._styles.look(draft.style, element.find(f".//{OFFICE_MATH}r/{_RUN_PROPERTIES}"))
                 self._add(draft, element, text, Look(is_hidden=not is_shown, highlight=look.highlight))
-            elif tag in (RANGE_START, RANGE_END):
+            elif tag in EDGES:
                 self.comments.passed(element)
             elif tag == W + "fldSimple" and not len(element):
                 shown = Field(instruction=[element.get(W + "instr", "")]).shown(self._unread)

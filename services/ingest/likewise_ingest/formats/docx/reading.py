@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from likewise_ingest.formats.archive import Archive, Element, local_name, whole_number
 from likewise_ingest.formats.catalog import read_file
-from likewise_ingest.formats.docx.comments import RANGE_END, RANGE_START
+from likewise_ingest.formats.docx.comments import EDGES
 from likewise_ingest.formats.docx.inline import DELETED, SAVED_BREAK, TEXT, Draft, Inline, is_prompt
 from likewise_ingest.formats.docx.numbering import Numbering
 from likewise_ingest.formats.docx.pages import Pages
 from likewise_ingest.formats.docx.styles import Children, Styles, W, children, is_in_outline, is_set, value
 from likewise_ingest.formats.drawings import DIAGRAM, diagram_paragraphs
+from likewise_ingest.formats.leaders import without_contents
 from likewise_ingest.formats.office import FALLBACK, LINK, Part
 from likewise_ingest.formats.runs import Role, merged
 from likewise_ingest.formats.tables import Table
@@ -34,7 +35,7 @@ def read_docx(data: bytes) -> Reading:
 def document_reading(document: Part, traced: Container[int | None] = ()) -> Reading:
     """`traced` is as for `Inline`. Notes have no position, so None stands for them."""
     unread = Unread()
-    paragraphs = _rejoined(_Reader(document, unread, traced).body())
+    paragraphs = _rejoined(without_contents(list(_Reader(document, unread, traced).body())))
     return Reading(paragraphs, unread.warnings(paragraphs))
 
 
@@ -95,7 +96,7 @@ class _Reader:
         table = Table()
         for row in self._within(element, (W + "tr",)):
             if is_set(row, "trPr", "del"):
-                for edge in row.iter(RANGE_START, RANGE_END):
+                for edge in row.iter(*EDGES):
                     self._inline.comments.passed(edge)
                 continue
             table.add_row()
@@ -136,7 +137,7 @@ class _Reader:
             self._unread.add("embedded part")
             return []
         self._inline.pages.page = None  # Word has not laid it out, so what follows has moved
-        return [paragraph._replace(anchors=()) for paragraph in paragraphs]
+        return [paragraph._replace(anchors=_only_marks(paragraph.anchors)) for paragraph in paragraphs]
 
     def _gather(self, paragraph: Element, properties: Children, draft: Draft) -> None:
         draft.style = value(properties.get("pStyle")) or self._styles.default
@@ -180,10 +181,14 @@ class _Reader:
         for element in parent:
             if element.tag in tags:
                 yield element
-            elif element.tag in (RANGE_START, RANGE_END):
+            elif element.tag in EDGES:
                 self._inline.comments.passed(element)
             elif element.tag != FALLBACK and element.tag not in DELETED:
                 yield from self._within(element, tags)
+
+
+def _only_marks(anchors: Iterable[Anchor]) -> list[Anchor]:
+    return [Anchor(anchor.offset, marks=anchor.marks) for anchor in anchors]
 
 
 def _opens_page(cell: Element) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from likewise_ingest.formats.archive import Archive, Element, local_name, whole_number
 from likewise_ingest.formats.equations import mathml_equation
+from likewise_ingest.formats.leaders import without_contents
 from likewise_ingest.formats.odt.numbering import LEVELS, Counter
 from likewise_ingest.formats.odt.styles import Styles, attributes
 from likewise_ingest.formats.runs import PLAIN, Look, Role, Runs
@@ -39,7 +40,7 @@ def read_odt(data: bytes) -> Reading:
     styles = Styles([archive.xml("styles.xml"), content] if "styles.xml" in archive else [content])
     reader = _Reader(archive, styles, body)
     paragraphs = list(reader.blocks(body))
-    return Reading(paragraphs, reader.unread.warnings(paragraphs))
+    return Reading(without_contents(paragraphs), reader.unread.warnings(paragraphs))
 
 
 class _List(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from likewise_ingest.blocks import is_closed
+from likewise_ingest.formats.leaders import without_contents
 from likewise_ingest.formats.pdf.directions import in_reading_order
 from likewise_ingest.formats.pdf.geometry import Rect, Sheet, Stroke, Word
 from likewise_ingest.formats.pdf.highlights import Highlight, marks_along
@@ -14,7 +15,7 @@ from likewise_ingest.formats.pdf.lines import word_lines
 from likewise_ingest.formats.pdf.margins import commonest_size, without_margins
 from likewise_ingest.formats.pdf.pieces import Line
 from likewise_ingest.formats.pdf.wording import Vocabulary, without_citations
-from likewise_ingest.paragraphs import CELL_GAP, Anchor, Paragraph, is_contents_line
+from likewise_ingest.paragraphs import CELL_GAP, Anchor, Paragraph
 from likewise_ingest.refusal import MAX_LINES, check_count
 
 _SYMBOL_BULLET = re.compile("^[\ue000-\uf8ff]")
@@ -46,8 +47,10 @@ class Assembly:
         check_count(self._line_count, MAX_LINES, "lines")
 
     def paragraphs(self) -> list[Paragraph]:
-        pages = [[line for line in lines if not is_contents_line(line.text)] for lines in without_margins(self._pages)]
-        lines = [line for lines in pages for line in lines]
+        lines = without_contents([line for lines in without_margins(self._pages) for line in lines])
+        pages: list[list[Line]] = [[] for _ in self._pages]
+        for line in lines:
+            pages[line.page].append(line)
         vocabulary = Vocabulary([line.text for line in lines])
         found = passages(pages, commonest_size(lines))
         return without_citations([self._paragraph(passage, vocabulary) for passage in found])

@@ -10,6 +10,7 @@ from striprtf.striprtf import destinations, specialchars
 from likewise_ingest.formats.archive import Element
 from likewise_ingest.formats.docx.fields import Field
 from likewise_ingest.formats.equations import OFFICE_MATH, office_equation
+from likewise_ingest.formats.leaders import without_contents
 from likewise_ingest.formats.rtf.groups import Group, Word, destination, inner, is_starred, label, numbers, parse
 from likewise_ingest.formats.rtf.header import Header
 from likewise_ingest.formats.rtf.state import State, apply
@@ -29,7 +30,7 @@ def read_rtf(data: bytes) -> Reading:
     document = parse(data)
     unread = Unread()
     paragraphs = _Reader(Header(document), unread).story(document, State())
-    return Reading(paragraphs, unread.warnings(paragraphs))
+    return Reading(without_contents(paragraphs), unread.warnings(paragraphs))
 
 
 @dataclass

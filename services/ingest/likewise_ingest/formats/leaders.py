@@ -1,0 +1,62 @@
+"""Lines with a row of dots. Those of a table of contents are left out, but a price list and a form have them too."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple, Protocol, TypeVar
+
+_PAGE = re.compile(r"(?:\. ?){5}\s*(?:(?:\w{1,3}-)?(\d{1,4})|(?i:[ivxl]{1,6}))$")
+_NOT_TITLE = re.compile(r"[\W\d_]+")
+_TITLE_LETTERS = 12
+_APART = 6  # lines, at most, from one entry to the next
+_LONG = 8  # entries. So many rising numbers are no chance.
+_FIRST_PAGE = 50  # at most, of a shorter table
+
+
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+Line = TypeVar("Line", bound=_HasText)
+
+
+class _Entry(NamedTuple):
+    place: int
+    title: str
+    page: int  # 0 if it is in Roman numerals
+
+
+def without_contents(lines: Sequence[Line]) -> list[Line]:
+    """Or paragraphs. In a table of contents the numbers rise, and the titles come again."""
+    tables = list(_tables(lines))
+    if not tables:
+        return list(lines)
+    listed = {entry.place for table in tables for entry in table}
+    titles = {_title(line.text) for place, line in enumerate(lines) if place not in listed}
+    dropped = {entry.place for table in tables if _is_contents(table, titles) for entry in table}
+    return [line for place, line in enumerate(lines) if place not in dropped]
+
+
+def _tables(lines: Sequence[_HasText]) -> Iterator[list[_Entry]]:
+    table: list[_Entry] = []
+    for place, line in enumerate(lines):
+        if found := _PAGE.search(line.text.rstrip()[-40:]):
+            if table and place - table[-1].place > _APART:
+                yield table
+                table = []
+            table.append(_Entry(place, _title(line.text.rpartition(".")[0]), int(found[1] or 0)))
+    if table:
+        yield table
+
+
+def _is_contents(table: list[_Entry], titles: set[str]) -> bool:
+    falls = sum(below.page < above.page for above, below in pairwise(table))
+    repeated = sum(entry.title in titles for entry in table)
+    if 5 * falls >= len(table):
+        return False
+    return len(table) >= _LONG or (table[0].page <= _FIRST_PAGE and 3 * repeated >= len(table))
+
+
+def _title(text: str) -> str:
+    return _NOT_TITLE.sub("", text[:80]).casefold()[:_TITLE_LETTERS]
