@@ -35,7 +35,7 @@ from likewise_intent.methods import METHODS
 SETS = ["subsume", "cuad", "squality", "qmsum", "opinosis"]
 SAMPLE = 20
 NEED_EXAMPLES = {"sudocu"}
-PASSED_ON = ("LIKEWISE_ENCODER", "LIKEWISE_RANKER", "LIKEWISE_WORDNET")
+PASSED_ON = ("LIKEWISE_ENCODER", "LIKEWISE_RERANKER", "LIKEWISE_RANKER", "LIKEWISE_WORDNET")
 
 Sets = Mapping[str, TaskFolder]
 

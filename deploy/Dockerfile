@@ -12,6 +12,7 @@ COPY . .
 RUN uv sync --frozen --no-default-groups --extra traces --no-editable
 # Only the converted models are kept. One summary then shows that the installation works without a network.
 ARG LIKEWISE_ENCODER
+ARG LIKEWISE_RERANKER
 ARG FETCH_OPTIONS
 RUN /opt/likewise/venv/bin/likewise models fetch $FETCH_OPTIONS \
     && rm -rf "$HF_HOME/hub" "$HF_HOME/xet" \
@@ -26,7 +27,9 @@ RUN apt-get update \
     && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /tmp likewise
 COPY --from=build /opt/likewise /opt/likewise
 ARG LIKEWISE_ENCODER
-ENV PATH=/opt/likewise/venv/bin:$PATH HF_HOME=/opt/likewise/models HF_HUB_OFFLINE=1 LIKEWISE_ENCODER=$LIKEWISE_ENCODER
+ARG LIKEWISE_RERANKER
+ENV PATH=/opt/likewise/venv/bin:$PATH HF_HOME=/opt/likewise/models HF_HUB_OFFLINE=1 LIKEWISE_ENCODER=$LIKEWISE_ENCODER \
+    LIKEWISE_RERANKER=$LIKEWISE_RERANKER
 USER 10001:10001
 EXPOSE 8080 50051 9090
 CMD ["likewise", "--help"]

@@ -4,22 +4,27 @@ import json
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
+from functools import cache
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import platformdirs
+from google.protobuf.empty_pb2 import Empty
 
 from likewise.v1 import ingest_pb2
-from likewise.v1.topics_pb2 import Features
-from likewise_common.arrays import Floats, quantized, unit
-from likewise_common.words import Text, parse
+from likewise.v1.topics_pb2 import EmbedRequest, Features, Models, RerankRequest
+from likewise.v1.topics_pb2_grpc import TopicsServiceStub
+from likewise.v1.types_pb2 import Array, CollectionRef
+from likewise_common.arrays import Floats, pack, quantized, unit
+from likewise_common.words import Text
 from likewise_intent.corpus.document import Document, Part
+from likewise_intent.corpus.embedder import Embedder
 from likewise_intent.scoring import weights
 from likewise_intent.scoring.query import Query
 from likewise_topics.features import analyze
-from likewise_topics.runtime import Encoder, Static, in_turn
+from likewise_topics.runtime import Encoder, Reranker, Static, catalog, in_turn
 from likewise_topics.vectors import encoded
 
 CACHE = platformdirs.user_cache_path("likewise") / "training.sqlite"
@@ -51,28 +56,67 @@ class KeptEncoder:
         return [self.of_texts([document.sentences[row] for row in rows]) for document, rows in parts]
 
 
-def load(folder: Path) -> tuple[dict[str, Document], list[dict[str, Any]]]:
+class KeptTopics:
+    """Answers the intent service's calls to the models as topics would, and keeps the results from run to run."""
+
+    def __init__(self) -> None:
+        self._encoder = cache(KeptEncoder)
+        self._rerankers = {False: Reranker(), True: Reranker(catalog.MULTILINGUAL_RERANKER)}
+        CACHE.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(CACHE, timeout=60)) as database:
+            database.execute("CREATE TABLE IF NOT EXISTS logits (reranker, query, text, logit)")
+            self._logits = {tuple(key): logit for *key, logit in database.execute("SELECT * FROM logits")}
+
+    def GetModels(self, request: Empty) -> Models:
+        english, multilingual = (reranker.name for reranker in self._rerankers.values())
+        return Models(
+            encoder=catalog.ENCODER,
+            multilingual_encoder=catalog.MULTILINGUAL_ENCODER,
+            reranker=english,
+            multilingual_reranker=multilingual,
+        )
+
+    def Embed(self, request: EmbedRequest) -> Array:
+        if request.model == EmbedRequest.MODEL_STATIC:
+            return pack(quantized(_static.embed(request.texts)))
+        is_english = request.model == EmbedRequest.MODEL_ENGLISH
+        encoder = self._encoder(catalog.ENCODER if is_english else catalog.MULTILINGUAL_ENCODER)
+        return pack(quantized(encoder.of_texts(request.texts)))
+
+    def Rerank(self, request: RerankRequest) -> Array:
+        reranker = self._rerankers[request.multilingual]
+        keys = [(reranker.name, request.query, text) for text in request.texts]
+        if missing := [key for key in keys if key not in self._logits]:
+            logits = reranker.scores(request.query, [text for _, _, text in missing]).tolist()
+            self._logits |= zip(missing, logits, strict=True)
+            with closing(sqlite3.connect(CACHE, timeout=60)) as database, database:
+                rows = [(*key, self._logits[key]) for key in missing]
+                database.executemany("INSERT INTO logits VALUES (?, ?, ?, ?)", rows)
+        return pack(np.array([self._logits[key] for key in keys], np.float32))
+
+
+def load(folder: Path, language: str = "en") -> tuple[dict[str, Document], list[dict[str, Any]]]:
     """The documents by id, and the tasks."""
     documents = _lines(folder / "documents.jsonl")
-    return {document["id"]: analyzed(document["id"], document["sentences"]) for document in documents}, tasks(folder)
+    return {own["id"]: analyzed(own["id"], own["sentences"], language) for own in documents}, tasks(folder)
 
 
 def tasks(folder: Path) -> list[dict[str, Any]]:
     return _lines(folder / "tasks.jsonl")
 
 
-def analyzed(id_: str, sentences: list[str]) -> Document:
+def analyzed(id_: str, sentences: list[str], language: str = "en") -> Document:
     """No trained model looks at topics, so it has none."""
     starts = [0, *accumulate(len(sentence) + 1 for sentence in sentences)]
     spans = ingest_pb2.Spans(starts=starts[:-1], ends=[start - 1 for start in starts[1:]])
     stored = ingest_pb2.Document(
-        id=id_, name=id_, content=ingest_pb2.Content(text=" ".join(sentences), sentences=spans)
+        id=id_, name=id_, content=ingest_pb2.Content(text=" ".join(sentences), sentences=spans, language=language)
     )
-    return Document.of(stored, Features(analysis=analyze(Text(sentences), _static)))
+    return Document.of(stored, Features(analysis=analyze(Text(sentences, language), _static)))
 
 
-def query(text: str) -> Query:
-    return Query.of(text, parse(text).stems, unit(quantized(_static.embed([text])))[0])
+def query(text: str, language: str = "en", others: frozenset[str] = frozenset()) -> Query:
+    return Query.of(text, language, _embedder().reader(CollectionRef(), {language, *others}), others)
 
 
 def save(path: Path, credit: str, values: object) -> None:
@@ -82,6 +126,11 @@ def save(path: Path, credit: str, values: object) -> None:
 
 def shipped(name: str) -> Path:
     return weights.FOLDER / f"{name}.json"
+
+
+@cache
+def _embedder() -> Embedder:
+    return Embedder(cast(TopicsServiceStub, KeptTopics()))
 
 
 def _lines(path: Path) -> list[dict[str, Any]]:

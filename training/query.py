@@ -18,7 +18,7 @@ from sklearn.svm import SVR
 from likewise_common.arrays import Floats
 from likewise_common.skip_units import skip_units
 from likewise_intent.corpus.corpus import Corpus
-from likewise_intent.scoring import importance, query
+from likewise_intent.scoring import general, importance, query
 from likewise_intent.scoring.scales import standardized
 from training import data
 
@@ -57,7 +57,8 @@ def main(folder: Path) -> None:
     columns, worths, lengths, paper_features, recalls = [], [], [], [], []
     for task in tasks:
         corpus, asked = Corpus([documents[id_] for id_ in task["documents"]]), data.query(task["query"])
-        features = query.features(corpus, asked)
+        subject = general.unframed(asked, corpus.languages)
+        features = query.features(corpus, subject, corpus.cosines(subject.embedding))
         columns.append(np.column_stack(list(features.values())))
         worths.append(standardized(worth(corpus, task["references"])))
         lengths.append(corpus.words.clip(max=40))

@@ -20,7 +20,8 @@ _KEPT_BYTES = 100 * 2**20
 def summary_cache(data_dir: Path) -> "SummaryCache | None":
     """None if settings name models outside the program, which may change unseen."""
     settings = Settings()
-    return None if settings.encoder or settings.ranker or settings.wordnet else SummaryCache(data_dir / "summaries")
+    is_customized = settings.encoder or settings.reranker or settings.ranker or settings.wordnet
+    return None if is_customized else SummaryCache(data_dir / "summaries")
 
 
 class SummaryCache:

@@ -389,6 +389,7 @@ class Inputs(Model):
     topic_model: int | None = None
     encoder: str | None = None
     ranker: str | None = None
+    reranker: str | None = None
     warm_start: list[int] | None = None
     """Where the search started, if bounds were relaxed."""
 

@@ -15,6 +15,10 @@ from likewise.errors import UnavailableError as UnavailableError
 INTERNAL_MESSAGE = "Likewise failed unexpectedly. The server's log says where."
 
 
+class ModelError(UnavailableError):
+    """The model is not to be had, which lasts until someone sees to it."""
+
+
 def quoted(text: str, limit: int = 80) -> str:
     """A user's value for a message: on one line, free of control characters, and short enough for gRPC metadata."""
     return repr(text if len(text) <= limit else text[:limit] + "…")

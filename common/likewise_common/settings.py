@@ -22,6 +22,7 @@ class Settings(BaseSettings):
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("likewise"))
     api_key: SecretStr | None = None
     encoder: str | None = None  # a hub name or a folder
+    reranker: str | None = None  # the same
     ranker: Path | None = None  # weights to use instead of the shipped ones
     wordnet: Path | None = None  # the folder of WordNet's database files
 

@@ -19,8 +19,11 @@ def fetch(
 
     show_downloads()
     models = [Encoder(), Reranker()]
-    if choice := settings_for(None).encoder:
-        models.append(Encoder(choice))
+    settings = settings_for(None)
+    if settings.encoder:
+        models.append(Encoder(settings.encoder))
+    if settings.reranker:
+        models.append(Reranker(settings.reranker))
     if multilingual:
         models += [Encoder(catalog.MULTILINGUAL_ENCODER), Reranker(catalog.MULTILINGUAL_RERANKER)]
     for model in models:

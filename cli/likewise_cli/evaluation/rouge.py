@@ -12,8 +12,8 @@ from rouge_score.rouge_scorer import RougeScorer
 from rouge_score.tokenizers import DefaultTokenizer
 
 from likewise_common.content import UNSPACED, segmented
+from likewise_common.language import detect_language
 from likewise_common.skip_units import skip_units
-from likewise_ingest.language import detect_language
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _INVISIBLE = regex.compile(r"[\xad\u200c\u200d\u2060\ufeff]")

@@ -445,11 +445,17 @@ class Models(_message.Message):
     STATIC_FIELD_NUMBER: _builtins.int
     ENCODER_FIELD_NUMBER: _builtins.int
     MULTILINGUAL_ENCODER_FIELD_NUMBER: _builtins.int
+    RERANKER_FIELD_NUMBER: _builtins.int
+    MULTILINGUAL_RERANKER_FIELD_NUMBER: _builtins.int
     static: _builtins.str
     """The table that embeds every sentence."""
     encoder: _builtins.str
     """The contextual encoder for English."""
     multilingual_encoder: _builtins.str
+    """That for other languages."""
+    reranker: _builtins.str
+    """The reranker for English."""
+    multilingual_reranker: _builtins.str
     """That for other languages."""
     def __init__(
         self,
@@ -457,10 +463,12 @@ class Models(_message.Message):
         static: _builtins.str = ...,
         encoder: _builtins.str = ...,
         multilingual_encoder: _builtins.str = ...,
+        reranker: _builtins.str = ...,
+        multilingual_reranker: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoder", b"encoder", "multilingual_encoder", b"multilingual_encoder", "static", b"static"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["encoder", b"encoder", "multilingual_encoder", b"multilingual_encoder", "multilingual_reranker", b"multilingual_reranker", "reranker", b"reranker", "static", b"static"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -568,6 +576,42 @@ class EmbedRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___EmbedRequest: _TypeAlias = EmbedRequest  # noqa: Y015
+
+@_typing.final
+class RerankRequest(_message.Message):
+    """Asks how well texts answer a query."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TENANT_FIELD_NUMBER: _builtins.int
+    MULTILINGUAL_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
+    tenant: _builtins.str
+    """Whose turn it takes."""
+    multilingual: _builtins.bool
+    """Whether the multilingual reranker reads them."""
+    query: _builtins.str
+    """The question."""
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What may answer it."""
+
+    def __init__(
+        self,
+        *,
+        tenant: _builtins.str = ...,
+        multilingual: _builtins.bool = ...,
+        query: _builtins.str = ...,
+        texts: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["multilingual", b"multilingual", "query", b"query", "tenant", b"tenant", "texts", b"texts"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RerankRequest: _TypeAlias = RerankRequest  # noqa: Y015
 
 @_typing.final
 class AnalyzeResponse(_message.Message):

@@ -87,6 +87,11 @@ class TopicsServiceStub:
                 request_serializer=likewise_dot_v1_dot_topics__pb2.EmbedRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_types__pb2.Array.FromString,
                 _registered_method=True)
+        self.Rerank = channel.unary_unary(
+                '/likewise.v1.TopicsService/Rerank',
+                request_serializer=likewise_dot_v1_dot_topics__pb2.RerankRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_types__pb2.Array.FromString,
+                _registered_method=True)
 
 
 class TopicsServiceServicer:
@@ -150,7 +155,7 @@ class TopicsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetModels(self, request, context):
-        """Names the models that embed sentences.
+        """Names the models that embed and rerank sentences.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -158,6 +163,13 @@ class TopicsServiceServicer:
 
     def Embed(self, request, context):
         """Returns a quantized vector for each text or sentence, in order.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rerank(self, request, context):
+        """Returns a logit for each text, in order: how well it answers the query. Nothing is kept.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -214,6 +226,11 @@ def add_TopicsServiceServicer_to_server(servicer, server):
             'Embed': grpc.unary_unary_rpc_method_handler(
                     servicer.Embed,
                     request_deserializer=likewise_dot_v1_dot_topics__pb2.EmbedRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_types__pb2.Array.SerializeToString,
+            ),
+            'Rerank': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rerank,
+                    request_deserializer=likewise_dot_v1_dot_topics__pb2.RerankRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_types__pb2.Array.SerializeToString,
             ),
     }
@@ -487,6 +504,33 @@ class TopicsService:
             target,
             '/likewise.v1.TopicsService/Embed',
             likewise_dot_v1_dot_topics__pb2.EmbedRequest.SerializeToString,
+            likewise_dot_v1_dot_types__pb2.Array.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rerank(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.TopicsService/Rerank',
+            likewise_dot_v1_dot_topics__pb2.RerankRequest.SerializeToString,
             likewise_dot_v1_dot_types__pb2.Array.FromString,
             options,
             channel_credentials,

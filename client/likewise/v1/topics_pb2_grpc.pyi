@@ -35,9 +35,11 @@ class TopicsServiceStub:
     Analyze: _grpc.UnaryStreamMultiCallable[_topics_pb2.AnalyzeRequest, _types_pb2.Chunk]
     """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing."""
     GetModels: _grpc.UnaryUnaryMultiCallable[_empty_pb2.Empty, _topics_pb2.Models]
-    """Names the models that embed sentences."""
+    """Names the models that embed and rerank sentences."""
     Embed: _grpc.UnaryUnaryMultiCallable[_topics_pb2.EmbedRequest, _types_pb2.Array]
     """Returns a quantized vector for each text or sentence, in order."""
+    Rerank: _grpc.UnaryUnaryMultiCallable[_topics_pb2.RerankRequest, _types_pb2.Array]
+    """Returns a logit for each text, in order: how well it answers the query. Nothing is kept."""
 
 class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns sentences into numbers. Owns topic models and each document's analysis."""
@@ -112,7 +114,7 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _empty_pb2.Empty,
         context: _grpc.ServicerContext,
     ) -> _topics_pb2.Models:
-        """Names the models that embed sentences."""
+        """Names the models that embed and rerank sentences."""
 
     @_abc_1.abstractmethod
     def Embed(
@@ -121,5 +123,13 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _types_pb2.Array:
         """Returns a quantized vector for each text or sentence, in order."""
+
+    @_abc_1.abstractmethod
+    def Rerank(
+        self,
+        request: _topics_pb2.RerankRequest,
+        context: _grpc.ServicerContext,
+    ) -> _types_pb2.Array:
+        """Returns a logit for each text, in order: how well it answers the query. Nothing is kept."""
 
 def add_TopicsServiceServicer_to_server(servicer: TopicsServiceServicer, server: _grpc.Server) -> None: ...

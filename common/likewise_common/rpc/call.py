@@ -40,6 +40,8 @@ CHANNEL_OPTIONS = [
 
 # Trails an error whose message is meant for users. gRPC's own messages name internal addresses.
 FOR_USERS = ("likewise-error", "1")
+# Trails a ModelError too, whose status is that of a passing fault.
+NO_MODEL = ("likewise-no-model", "1")
 
 
 def authorization(settings: Settings) -> str:

@@ -10,11 +10,11 @@ from typing import Any, cast
 import grpc
 
 from likewise_common import tls
-from likewise_common.errors import BY_GRPC_STATUS, LikewiseError, UnavailableError
+from likewise_common.errors import BY_GRPC_STATUS, LikewiseError, ModelError, UnavailableError
 from likewise_common.limits import DEADLINE_S
 from likewise_common.logs import logger
 from likewise_common.observing import onward_headers
-from likewise_common.rpc.call import CHANNEL_OPTIONS, FOR_USERS, SILENCE_MS, authorization, serving
+from likewise_common.rpc.call import CHANNEL_OPTIONS, FOR_USERS, NO_MODEL, SILENCE_MS, authorization, serving
 from likewise_common.settings import Settings
 
 _OPTIONS = [
@@ -110,6 +110,8 @@ class _Channel:
 
 
 def _translate(method: str, error: Any) -> LikewiseError:
+    if NO_MODEL in (error.trailing_metadata() or ()):
+        return ModelError(error.details())
     if FOR_USERS in (error.trailing_metadata() or ()) and error.code() in BY_GRPC_STATUS:
         return BY_GRPC_STATUS[error.code()](error.details())
     logger.warning("%s ended as %s: %s", method, error.code().name, error.details())

@@ -10,7 +10,7 @@ from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
 from likewise_gateway.backend import InCollection, Services, Tenant, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.documents import Sentence
-from likewise_gateway.schemas import Body, Id, Index, Positive, Question, Reply
+from likewise_gateway.schemas import Body, Id, Index, ModelName, Positive, Question, Reply
 
 router = APIRouter(tags=["summaries"])
 
@@ -45,8 +45,9 @@ class Inputs(Options):
     intent: Id | None = None
     revision: Positive | None = None
     topic_model: Positive | None = None
-    encoder: Id | None = None
+    encoder: ModelName | None = None
     ranker: Id | None = None
+    reranker: ModelName | None = None
     warm_start: list[Index] = Field([])
     """Where the search started, if bounds were relaxed."""
 

@@ -5,9 +5,9 @@ from itertools import islice, pairwise
 
 from likewise.v1.ingest_pb2 import Content
 from likewise_common.content import as_spans
+from likewise_common.language import LANGUAGES, detect_language
 from likewise_ingest.blocks import Block, text_blocks
 from likewise_ingest.highlights.selection import check_groups, highlight_groups
-from likewise_ingest.language import LANGUAGES, detect_language
 from likewise_ingest.paragraphs import Anchor, Reading, joined
 from likewise_ingest.places import check_places, packed
 from likewise_ingest.refusal import MAX_SENTENCE_CHARACTERS, MAX_SENTENCES, Excess, Refusal, check_count

@@ -17,7 +17,7 @@ from likewise_common.arrays import pack, quantized
 from likewise_common.background import repeating
 from likewise_common.cores import CORES
 from likewise_common.database import open_database
-from likewise_common.metrics import watch_queue
+from likewise_common.metrics import stage, watch_queue
 from likewise_common.rpc import chunks
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
@@ -26,7 +26,7 @@ from likewise_topics import transfer
 from likewise_topics.analyst import Analyst
 from likewise_topics.features import analyze, features
 from likewise_topics.idling import Idler
-from likewise_topics.runtime import Encoder, Static, catalog, static
+from likewise_topics.runtime import Encoder, Reranker, Static, catalog, static
 from likewise_topics.store import Store
 from likewise_topics.training import DEFAULT_TOPICS, train
 from likewise_topics.vectors import Vectors, encoded
@@ -66,10 +66,13 @@ class Models:
     def __init__(self, settings: Settings) -> None:
         self.static = Static()
         self.encoder = Encoder(settings.encoder)
-        if settings.encoder:
-            self.encoder.fetch()  # so that a wrong name stops the start
-        # An encoder of the operator's choice serves every language.
+        self.reranker = Reranker(settings.reranker)
+        for model, choice in ((self.encoder, settings.encoder), (self.reranker, settings.reranker)):
+            if choice:
+                model.fetch()  # so that a wrong name stops the start
+        # A model of the operator's choice serves every language.
         self.multilingual_encoder = self.encoder if settings.encoder else Encoder(catalog.MULTILINGUAL_ENCODER)
+        self.multilingual_reranker = self.reranker if settings.reranker else Reranker(catalog.MULTILINGUAL_RERANKER)
 
 
 @dataclass
@@ -123,7 +126,11 @@ class Servicer(TopicsServiceServicer):
     def GetModels(self, request: Empty, context: ServicerContext) -> pb.Models:
         models = self._models
         return pb.Models(
-            static=static.NAME, encoder=models.encoder.name, multilingual_encoder=models.multilingual_encoder.name
+            static=static.NAME,
+            encoder=models.encoder.name,
+            multilingual_encoder=models.multilingual_encoder.name,
+            reranker=models.reranker.name,
+            multilingual_reranker=models.multilingual_reranker.name,
         )
 
     def Embed(self, request: pb.EmbedRequest, context: ServicerContext) -> Array:
@@ -136,6 +143,12 @@ class Servicer(TopicsServiceServicer):
         if request.texts:
             return pack(encoded(request.texts, encoder, spread, request.as_query))
         return pack(self._vectors.of(request.collection, request.parts, encoder, spread))
+
+    def Rerank(self, request: pb.RerankRequest, context: ServicerContext) -> Array:
+        self._idler.disturb()
+        reranker = self._models.multilingual_reranker if request.multilingual else self._models.reranker
+        with stage("rerank"):
+            return pack(reranker.scores(request.query, request.texts, partial(self._workers.spread, request.tenant)))
 
     def _describe(self, collection: CollectionRef, version: int) -> pb.TopicModel:
         return pb.TopicModel(version=version, topics=self._store.model(collection, version).topics if version else [])

@@ -3440,6 +3440,7 @@ class Inputs(_message.Message):
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     ENCODER_FIELD_NUMBER: _builtins.int
     RANKER_FIELD_NUMBER: _builtins.int
+    RERANKER_FIELD_NUMBER: _builtins.int
     WARM_START_FIELD_NUMBER: _builtins.int
     method: _builtins.str
     """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
@@ -3466,6 +3467,7 @@ class Inputs(_message.Message):
     topic_model: _builtins.int
     encoder: _builtins.str
     ranker: _builtins.str
+    reranker: _builtins.str
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -3492,11 +3494,12 @@ class Inputs(_message.Message):
         topic_model: _builtins.int | None = ...,
         encoder: _builtins.str | None = ...,
         ranker: _builtins.str | None = ...,
+        reranker: _builtins.str | None = ...,
         warm_start: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
@@ -3522,6 +3525,8 @@ class Inputs(_message.Message):
     _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
     _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
     _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
+    _WhichOneofReturnType__reranker: _TypeAlias = _typing.Literal["reranker"]  # noqa: Y015
+    _WhichOneofArgType__reranker: _TypeAlias = _typing.Literal["_reranker", b"_reranker"]  # noqa: Y015
     _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
     _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
     _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
@@ -3554,6 +3559,8 @@ class Inputs(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reranker) -> _WhichOneofReturnType__reranker | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
     @_typing.overload

@@ -1,6 +1,5 @@
 """The documents behind one summary, with their sentences numbered one document after another."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from typing import TypeVar, cast
@@ -122,11 +121,6 @@ class Corpus:
     @cached_property
     def languages(self) -> frozenset[str]:
         return frozenset(document.language for document in self.documents)
-
-    @cached_property
-    def language(self) -> str:
-        """That of most documents."""
-        return Counter(document.language for document in self.documents).most_common(1)[0][0]
 
     @cached_property
     def concepts(self) -> Occurrences:

@@ -1,33 +1,42 @@
-"""Fetching embeddings from topics: static ones for short texts, and contextual ones for shortlists."""
+"""Calling the models in topics: static embeddings for short texts, and the encoder and reranker for shortlists."""
 
 import threading
-from collections.abc import Iterable, Sequence
+import time
+from collections.abc import Callable, Hashable, Iterable, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import groupby
 from operator import itemgetter
+from typing import TypeVar
 
 import numpy as np
 from cachetools import TTLCache, cached
 from google.protobuf.empty_pb2 import Empty
 
-from likewise.v1.topics_pb2 import EmbedRequest, Models
+from likewise.v1.topics_pb2 import EmbedRequest, Models, RerankRequest
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import Array, CollectionRef
 from likewise_common.arrays import Floats, Integers, unit, unpack
 from likewise_common.cache import Cache
+from likewise_common.errors import ModelError
 from likewise_common.terms import hashes
 from likewise_intent.corpus.document import Document, Part
 
 TEXT_CACHE_MB = 32
+LOGIT_CACHE_MB = 16
 # Topics may be restarted with another encoder.
 _MODELS_HOLD_S = 10
 _SENTENCES_AT_ONCE = 5_000
+_RERANKED_AT_ONCE = 500
+
+Call = TypeVar("Call")
 
 
 class Embedder:
     def __init__(self, topics: TopicsServiceStub) -> None:
         self._topics = topics
         self._texts = Cache[Floats](TEXT_CACHE_MB, lambda vectors: vectors.nbytes + 500)
+        self._logits = Cache[float](LOGIT_CACHE_MB, lambda _logit: 400)
+        self._missing: dict[Hashable, tuple[float, str]] = {}  # by model: until when, and why
         self.models = cached(TTLCache(1, _MODELS_HOLD_S), lock=threading.Lock())(self._models)
 
     def static(self, tenant: str, texts: Sequence[str]) -> Floats:
@@ -41,12 +50,42 @@ class Embedder:
             return Encoder(self.models().encoder, EmbedRequest.MODEL_ENGLISH, collection, self)
         return Encoder(self.models().multilingual_encoder, EmbedRequest.MODEL_MULTILINGUAL, collection, self)
 
+    def reader(self, collection: CollectionRef, languages: Set[str]) -> "Reader":
+        """The models that know all these languages."""
+        models, is_multilingual = self.models(), not languages <= {"en"}
+        reranker = models.multilingual_reranker if is_multilingual else models.reranker
+        return Reader(self.encoder(collection, languages), reranker, is_multilingual, collection.tenant, self)
+
     def of_texts(self, request: EmbedRequest, name: str = "") -> Floats:
         key = (request.collection.tenant, name, request.as_query, hashes(request.texts).tobytes())
         return self._texts.get_or_make(key, lambda: unit(self.quantized(request)))
 
     def quantized(self, request: EmbedRequest) -> Integers:
-        return unpack(self._topics.Embed(request))
+        return self._run(self._topics.Embed, request, request.model)
+
+    def logits(self, request: RerankRequest, name: str) -> Floats:
+        """They are kept under hashes, so that a round of feedback needs no reranking and no text outlives its call."""
+        asked, *each = hashes([request.query, *request.texts]).tolist()
+        keys = {text: (request.tenant, name, asked, own) for text, own in zip(request.texts, each, strict=True)}
+        known = {text: self._logits.get(key) for text, key in keys.items()}
+        missing = [text for text, logit in known.items() if logit is None]
+        for start in range(0, len(missing), _RERANKED_AT_ONCE):
+            some = RerankRequest(tenant=request.tenant, multilingual=request.multilingual, query=request.query)
+            some.texts.extend(missing[start : start + _RERANKED_AT_ONCE])
+            for text, logit in zip(some.texts, self._run(self._topics.Rerank, some, name).tolist(), strict=True):
+                known[text] = self._logits.put(keys[text], logit)
+        return np.array([known[text] for text in request.texts], float)
+
+    def _run(self, call: Callable[[Call], Array], request: Call, model: Hashable) -> Integers:
+        """A model that could not be had is not tried again at once, or each document of a job would wait for that."""
+        until, message = self._missing.get(model, (0, ""))
+        if time.monotonic() < until:
+            raise ModelError(message)
+        try:
+            return unpack(call(request))
+        except ModelError as error:
+            self._missing[model] = time.monotonic() + _MODELS_HOLD_S, str(error)
+            raise
 
     def _models(self) -> Models:
         return self._topics.GetModels(Empty())
@@ -93,3 +132,23 @@ class Encoder:
             else:
                 request.texts.extend(texts)
         return request
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The three models that look for a query's answer, each closer and dearer than the one before."""
+
+    encoder: Encoder
+    reranker: str  # its name
+    is_multilingual: bool
+    _tenant: str
+    _embedder: Embedder
+
+    def static(self, texts: Sequence[str]) -> Floats:
+        starts = range(0, len(texts), _SENTENCES_AT_ONCE)
+        return np.vstack([self._embedder.static(self._tenant, texts[at : at + _SENTENCES_AT_ONCE]) for at in starts])
+
+    def logits(self, query: str, texts: Sequence[str]) -> Floats:
+        """How well each text answers."""
+        request = RerankRequest(tenant=self._tenant, multilingual=self.is_multilingual, query=query, texts=texts)
+        return self._embedder.logits(request, self.reranker)

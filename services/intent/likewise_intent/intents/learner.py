@@ -8,7 +8,7 @@ from likewise.v1 import intent_pb2 as pb
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError
-from likewise_common.words import parse
+from likewise_common.language import query_language
 from likewise_intent.corpus.document import Example
 from likewise_intent.corpus.embedder import Embedder, Encoder
 from likewise_intent.corpus.library import Library
@@ -49,12 +49,12 @@ class Learner:
         key = (collection.tenant, collection.id, version, encoder.name, is_across, *taught)
         return self._lessons.get_or_make(key, lambda: Lesson(examples, encoder.of_parts, is_across)), encoder
 
-    def query(self, tenant: str, inputs: pb.Inputs, language: str) -> Query | None:
-        """A query is too short to tell its language by, so it is read in the documents'."""
+    def query(self, collection: CollectionRef, inputs: pb.Inputs, languages: Set[str]) -> Query | None:
+        """For documents in these languages, with the models that know them and the query's own."""
         if not inputs.HasField("query"):
             return None
-        embedding = self._embedder.static(tenant, [inputs.query])[0]
-        return Query.of(inputs.query, parse(inputs.query, language).stems, embedding)
+        language = query_language(inputs.query)
+        return Query.of(inputs.query, language, self._embedder.reader(collection, {language, *languages}), languages)
 
     def feedback(self, tenant: str, verdicts: Sequence[pb.Verdict]) -> Feedback | None:
         if not (verdicts := in_force(verdicts)):

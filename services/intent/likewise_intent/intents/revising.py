@@ -197,7 +197,7 @@ class Intents:
             self._checker.check(home.tenant, intent.paql, topic_model)
         else:
             lesson, _ = self._learner.lesson(home, self._learner.examples(home, intent.examples, version), version)
-            has_own_length = bool(lesson or intent.feedback or (intent.examples and not is_steered))
+            has_own_length = bool(intent.examples or is_steered)
             intent.paql = auto.intent_paql(lesson, is_steered, has_own_length, topic_model.topics)
 
 

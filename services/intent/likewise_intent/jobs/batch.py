@@ -12,7 +12,7 @@ from likewise.v1.intent_pb2 import Inputs, Summary
 from likewise.v1.jobs_pb2 import OwnSummary, Result
 from likewise.v1.solver_pb2 import BatchResponse, Failure
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
-from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, LikewiseError, UnavailableError
+from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, LikewiseError, ModelError, UnavailableError
 from likewise_common.logs import log_failure
 from likewise_common.metrics import stage
 from likewise_intent.corpus.library import Library, no_document
@@ -165,9 +165,9 @@ class Batch:
         try:
             with stage("job_step"):
                 yield
-        except UnavailableError:
-            raise
         except Exception as error:
+            if _is_passing(error):
+                raise
             if not isinstance(error, LikewiseError):
                 log_failure("A job's summary", error)
                 error = LikewiseError(INTERNAL_MESSAGE)
@@ -193,7 +193,12 @@ def _ahead() -> Iterator[None]:
     """For work on the whole batch that each document would otherwise do for itself."""
     try:
         yield
-    except UnavailableError:
-        raise
-    except Exception:
-        pass  # the document that causes it will meet it again, and have it as its error
+    except Exception as error:
+        # Any other, the document that causes it will meet again, and have as its error.
+        if _is_passing(error):
+            raise
+
+
+def _is_passing(error: Exception) -> bool:
+    """Waiting does not bring a missing model, and would hold up the documents that need none."""
+    return isinstance(error, UnavailableError) and not isinstance(error, ModelError)

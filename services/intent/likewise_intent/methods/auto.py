@@ -7,9 +7,9 @@ import numpy as np
 from likewise.v1.topics_pb2 import Topic
 from likewise_common.arrays import Floats, Integers
 from likewise_intent.english import back_references
-from likewise_intent.methods import paql
+from likewise_intent.methods import paql, pointed
 from likewise_intent.methods.plan import DEFAULT_SENTENCES, ROUND_MS, Method, Plan, Request
-from likewise_intent.scoring import bounds, query
+from likewise_intent.scoring import bounds
 from likewise_intent.scoring.feedback import steered
 from likewise_intent.scoring.length import predicted_length
 from likewise_intent.scoring.lesson import Lesson
@@ -25,6 +25,7 @@ STEERED_COVERAGE = 0.3
 # With a count and not a word limit, more than this for one sentence would fill the summary with the longest.
 MOST_COVERAGE = 0.7
 ACCEPTED_WORDS = 20
+_TIE_BREAK = 1e-3
 # Up to this many sentences, the round before any feedback needs no budget, and so ends alike on every run.
 _QUICK_SENTENCES = 2_000
 
@@ -46,11 +47,21 @@ def _plan(request: Request) -> Plan:
     verdicts = feedback.on_sentences(corpus) if feedback else np.zeros(len(corpus))
     is_readable = inputs.readable if inputs.HasField("readable") else bool(lesson)
     requires = _requires(request, verdicts) if is_readable else None
+    concept_weights = _concept_weights(request, merit, by_words=request.length is None)
+    answers = pointed.answering(request, verdicts)
+    if len(answers):
+        share = pointed.context_share(request, answers[0], request.length)
+        merit, concept_weights = pointed.answer_first(merit, answers, share, verdicts), share / 2 * concept_weights
+    elif lesson and request.query and not (request.asks_for_more or feedback):
+        concept_weights *= _TIE_BREAK  # the examples alone would not seek coverage
     length = _length(request, merit, verdicts, requires)
+    groups = _groups(request, merit, length)
+    if count := pointed.own_length(request, answers, corpus.duplicate_groups if groups is None else groups):
+        length = count if requires is None else len(back_references.with_required(answers[:count], requires))
 
     # The examples' topics would stand in the way of a query or feedback that asks for something else.
     bounding = None if request.query or feedback else lesson
-    shown = paql.LENGTH if length and (lesson or feedback or inputs.ratio) else length
+    shown = paql.LENGTH if length and (lesson or feedback or request.query or inputs.ratio) else length
     parameters = {"length": length, **(bounds.scales(lesson, length) if lesson else {})} if length else {}
     rejects = bool(feedback and (feedback.about_sentence & ~feedback.accepted).any())
     reads = {"concepts": not bounding, "rejected": rejects, "requires": is_readable}
@@ -63,9 +74,10 @@ def _plan(request: Request) -> Plan:
         limits=[paql.NONE_REJECTED] if rejects else [],
         merit_is_per_word=length is None,
         budget_ms=ROUND_MS if _is_round(request) else 0,
-        concept_weights=_concept_weights(request, merit, by_words=length is None),
-        duplicate_groups=_groups(request, merit, length),
+        concept_weights=concept_weights,
+        duplicate_groups=groups,
         requires=requires,
+        answer=int(answers[0]) if len(answers) and request.answer.is_pointed and not feedback else None,
         when_empty=_ALL_REJECTED if feedback else _ALL_LEANING,
     )
 
@@ -93,11 +105,11 @@ def _is_round(request: Request) -> bool:
 
 
 def _merit(request: Request) -> Floats:
-    corpus, lesson, asked = request.corpus, request.lesson, request.query
+    corpus, lesson = request.corpus, request.lesson
     # Above 0, so that a length is filled.
     parts = [_like_examples(request.likeness) * 0.9999 + 1e-4] if lesson else []
-    if asked:
-        parts.append(corpus.remembered(("query", asked.text), lambda: query.relevance(corpus, asked)))
+    if request.asks_for_more:
+        parts.append(request.answer.merit)
     if len(parts) < 2:
         return parts[0] if parts else corpus.remembered("salience", lambda: salience(corpus))
     # A sum, so that the best sentences of each get in even where no sentence serves both.
@@ -135,10 +147,10 @@ def _length(request: Request, merit: Floats, verdicts: Floats, requires: Integer
     accepted = np.flatnonzero(verdicts > 0)
     if lesson := request.lesson:
         length = _length_by_examples(request, lesson)
-        if request.query or request.feedback:
+        if request.asks_for_more or request.feedback:
             length = max(length, lesson.length)
         # What is asked for besides gets room of its own.
-        length += len(accepted) + (1 + length // 4 if request.query else 0)
+        length += len(accepted) + (1 + length // 4 if request.asks_for_more else 0)
     needed = np.union1d(accepted, [merit.argmax()])
     length = max(length, len(needed if requires is None else back_references.with_required(needed, requires)))
     return min(length, request.sentence_limit or length)

@@ -13,7 +13,7 @@ from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.embedder import Encoder
 from likewise_intent.english.wordnet import WordNet
 from likewise_intent.methods import paql
-from likewise_intent.scoring import query
+from likewise_intent.scoring.answer import Answer, answers
 from likewise_intent.scoring.feedback import Feedback
 from likewise_intent.scoring.lesson import Lesson
 from likewise_intent.scoring.query import Query
@@ -75,7 +75,23 @@ class Request:
     def confidence(self) -> float:
         """That the documents hold all that was asked for."""
         by_examples = max(own.confidence for own in self.likeness) if self.lesson else 1.0
-        return min(by_examples, query.confidence(self.corpus, self.query) if self.query else 1.0)
+        if self.query and not self.asks_for_more:
+            return self.answer.confirming(by_examples)
+        return min(by_examples, self.answer.confidence if self.query else 1.0)
+
+    @property
+    def asks_for_more(self) -> bool:
+        """Whether there is a query, and it does not merely name what the examples show."""
+        if not (self.query and self.lesson):
+            return bool(self.query)
+        return self.answer.is_beyond(self.query, [text for _, _, text in self.lesson.sentences])
+
+    @property
+    def answer(self) -> Answer:
+        """What the documents say to the query."""
+        query = self.query
+        assert query
+        return self.corpus.remembered(query.key, lambda: answers([self.corpus], query)[0])
 
     @property
     def likeness(self) -> list[Prediction]:
@@ -116,6 +132,7 @@ class Plan:
     duplicate_groups: Integers | None = None  # of exact repeats
     requires: Integers | None = None  # the sentence that each leans on
     # For the summary.
+    answer: int | None = None  # the sentence without which it has not found what was asked
     evidence: Sequence[Summary.Evidence] = ()
     exploring_weights: Floats | None = None  # for a second problem, whose sentences hold the concepts to rate
     when_empty: str = ""  # why the PaQL may choose nothing although some sentence fits

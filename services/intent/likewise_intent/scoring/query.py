@@ -1,15 +1,16 @@
-"""How well a sentence answers the user's question."""
+"""The user's question, and what each sentence is worth to an account of its subject."""
 
-from collections.abc import Sequence
+from collections.abc import Set
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
-from scipy.special import expit
 
 from likewise_common.arrays import Floats, Integers
 from likewise_common.terms import Kind, hashes, kind_of
+from likewise_common.words import stems, words
 from likewise_intent.corpus.corpus import Corpus, Occurrences
+from likewise_intent.corpus.embedder import Reader
 from likewise_intent.scoring import weights
 from likewise_intent.scoring.salience import centrality, commonness, per_word
 from likewise_intent.scoring.scales import from_log, standardized
@@ -23,40 +24,48 @@ CLOSE_WEIGHT = 2
 FEW_SENTENCES = 80
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Query:
     text: str
-    terms: Integers
-    stem_count: int  # stop words apart
-    embedding: Floats
+    language: str
+    reader: Reader
+    terms: Integers  # its stems and their pairs, in its own language and in the documents'
+    subjects: Integers  # its words other than stop words, by those languages: the hash of each one's stem
+    embedding: Floats  # the static one
 
     @classmethod
-    def of(cls, text: str, stems: Sequence[str], embedding: Floats) -> "Query":
-        terms = hashes([*stems, *map(" ".join, pairwise(stems))])
-        return cls(text, terms, len({stem for stem in stems if kind_of(stem) == Kind.WORD}), embedding)
+    def of(cls, text: str, language: str, reader: Reader, others: Set[str] = frozenset()) -> "Query":
+        """`others` are the documents' languages. Names and numbers match there too, if stemmed as they are there."""
+        own = words(text, language)
+        readings = [stems(own, each) for each in sorted({language, *others})]
+        stops = {word for word, stem in zip(own, stems(own, language), strict=True) if kind_of(stem) == Kind.STOP}
+        readings = [[w.upper() if w in stops else stem for w, stem in zip(own, each, strict=True)] for each in readings]
+        terms = hashes(term for each in readings for term in (*each, *map(" ".join, pairwise(each))))
+        subjects = dict.fromkeys(each for each in zip(*readings, strict=True) if not each[0].isupper())
+        by_language = hashes(chain.from_iterable(subjects)).reshape(len(subjects), len(readings))
+        return cls(text, language, reader, terms, by_language, reader.static([text])[0])
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Equal for queries that the same documents answer alike."""
+        return self.text, self.reader.encoder.name, self.reader.reranker
 
 
-def relevance(corpus: Corpus, query: Query) -> Floats:
-    """In (0, 1]."""
-    columns, model = features(corpus, query), weights.shipped("query")
+def relevance(corpus: Corpus, query: Query, cosines: Floats, is_across: bool = False) -> Floats:
+    """In (0, 1], from each sentence's cosine to the query."""
+    columns, model = features(corpus, query, cosines), weights.shipped("query")
     learned = np.column_stack([columns[name] for name in model]) @ np.array(list(model.values()))
     learned = standardized(standardized(learned) + MATCH_WEIGHT * _match(columns["meaning"], columns["words"]))
-    trust = len(corpus) ** 2 / (len(corpus) ** 2 + FEW_SENTENCES**2)
+    # Most of the model rests on shared words, of which other languages have few.
+    trust = len(corpus) ** 2 / (len(corpus) ** 2 + FEW_SENTENCES**2) / (2 if is_across else 1)
     scores = standardized(trust * learned + (1 - trust) * (columns["meaning"] + columns["words"] / 5))
-    return from_log(scores + CLOSE_WEIGHT * (corpus.cosines(query.embedding) - CLOSE_COSINE).clip(0))
+    return from_log(scores + CLOSE_WEIGHT * (cosines - CLOSE_COSINE).clip(0))
 
 
-def confidence(corpus: Corpus, query: Query) -> float:
-    """From unscaled matches, since scaling makes some sentence of any document look good."""
-    shared = corpus.stems.holders @ corpus.stems.marking(query.terms) / max(1, query.stem_count)
-    by_chance = 0.13 + 0.035 * np.log(max(10, len(corpus)))  # the best of more sentences is nearer to anything
-    return float(expit(12 * ((corpus.cosines(query.embedding) + 0.3 * shared).max() - by_chance)))
-
-
-def features(corpus: Corpus, query: Query) -> dict[str, Floats]:
+def features(corpus: Corpus, query: Query, cosines: Floats) -> dict[str, Floats]:
     """None names a word or a subject, and each is standardized, so that they mean the same in any domain."""
     stems, concepts = corpus.stems, corpus.concepts
-    meaning = standardized(corpus.along(query.embedding))
+    meaning = standardized(cosines)
     words = standardized(np.sqrt(stems.holders @ (stems.marking(query.terms) * stems.idf**2)))
     # The passages that match best tell what else an answer speaks of.
     match = _match(meaning, words)

@@ -14,6 +14,7 @@ from likewise_intent.english import back_references
 from likewise_intent.english.language import require_english
 from likewise_intent.methods import method_named, paql
 from likewise_intent.methods.plan import Plan, Request, predictions
+from likewise_intent.scoring.answer import answers
 from likewise_intent.scoring.scales import ranks
 from likewise_intent.summary.shortening import shortened
 from likewise_intent.summary.table import Table
@@ -43,11 +44,15 @@ class Draft:
 
 
 def look_ahead(requests: Sequence[Request]) -> None:
-    """Rank a batch's documents by their examples together, so that their shortlists are encoded in one call."""
+    """Rank a batch's documents together, so that each model reads all their shortlists in one call."""
     for lesson in {request.lesson for request in requests} - {None}:
         alike = [request for request in requests if request.lesson is lesson]
         for request, own in zip(alike, predictions(alike), strict=True):
             request.corpus.remember(lesson, own)
+    for query in filter(None, {request.query for request in requests}):
+        corpora = [request.corpus for request in requests if request.query is query]
+        for corpus, answer in zip(corpora, answers(corpora, query), strict=True):
+            corpus.remember(query.key, answer)
 
 
 @stage("score")

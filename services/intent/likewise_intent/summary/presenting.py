@@ -25,7 +25,7 @@ def present(draft: Draft, answers: Sequence[SolveResponse]) -> Summary:
     if explorations and explorations[0].solve.objective > 0:
         explored, concepts = _package(draft, explorations[0].rows)
     confidence = request.confidence if plan.confidence is None else plan.confidence
-    if not answer.rows:
+    if not answer.rows or plan.answer not in (None, *draft.table.sources[list(answer.rows)]):
         confidence = min(confidence, UNSURE)
     summary = Summary(
         sentences=sentences,

@@ -18,6 +18,7 @@ from likewise_intent.intents.store import Store, home_of
 from likewise_intent.methods import DEFAULT_METHOD, check_method, method_named
 from likewise_intent.methods.paql import has_topics
 from likewise_intent.methods.plan import Request, Tools
+from likewise_intent.scoring.query import Query
 from likewise_intent.summary.checking import Checker
 
 _OF_COLLECTIONS = ("documents", "intent", "revision", "topic_model")
@@ -57,14 +58,16 @@ class Requests:
         examples = self._learner.examples(home, intent.examples, topic_model.version)
         lesson_in = cache(partial(self._learner.lesson, home, examples, topic_model.version))
         feedback = self._learner.feedback(collection.tenant, intent.feedback)
-        query_in = cache(partial(self._learner.query, collection.tenant, inputs))
+        query_in = cache(partial(self._learner.query, collection, inputs))
         spent = time.monotonic() - start
 
         def about(entries: Sequence[Document]) -> Request:
             began = time.monotonic() - spent
             corpus = self._library.corpus(collection, entries, topic_model.version, home.id)
-            (lesson, encoder), query = lesson_in(corpus.languages), query_in(corpus.language)
-            own = self._pinned(inputs, encoder, uses_ranker=bool(lesson))
+            (lesson, encoder), query = lesson_in(corpus.languages), query_in(corpus.languages)
+            if query and not lesson:
+                encoder = query.reader.encoder
+            own = self._pinned(inputs, encoder, query, uses_ranker=bool(lesson))
             own.documents[:] = [entry.id for entry in entries]
             if topic_model.version:
                 own.topic_model = topic_model.version
@@ -98,9 +101,10 @@ class Requests:
         inputs = with_defaults(inputs, pb.Intent())
         reads = self.columns(paql)
         document, topic_model = self._library.read(text, has_topics(reads))
-        corpus, query = Corpus([document]), self._learner.query(tenant, inputs, document.language)
-        encoder = self._embedder.encoder(CollectionRef(tenant=tenant), corpus.languages)
-        inputs = self._pinned(inputs, encoder, uses_ranker=False)
+        corpus, nowhere = Corpus([document]), CollectionRef(tenant=tenant)
+        query = self._learner.query(nowhere, inputs, corpus.languages)
+        encoder = query.reader.encoder if query else self._embedder.encoder(nowhere, corpus.languages)
+        inputs = self._pinned(inputs, encoder, query, uses_ranker=False)
         request = Request(tenant, inputs, self._tools, corpus, encoder, topic_model, corpus.words)
         return replace(request, query=query, sent_paql=paql, edited_reads=reads, began=began)
 
@@ -124,13 +128,15 @@ class Requests:
             raise InvalidError("A `revision` is an intent's. Name the `intent` too.")
         return pb.Intent()
 
-    def _pinned(self, inputs: pb.Inputs, encoder: Encoder, uses_ranker: bool) -> pb.Inputs:
+    def _pinned(self, inputs: pb.Inputs, encoder: Encoder, query: Query | None, uses_ranker: bool) -> pb.Inputs:
         """A copy that names the models that run."""
+        encoders = [self._embedder.models().static, encoder.name, *([query.reader.encoder.name] if query else [])]
         pinned = pb.Inputs(
-            encoder=f"{self._embedder.models().static}+{encoder.name}",
+            encoder="+".join(dict.fromkeys(encoders)),
+            reranker=query.reader.reranker if query else None,
             ranker=self._tools.ranker.version if uses_ranker else None,
         )
-        for model in ("encoder", "ranker"):
+        for model in ("encoder", "reranker", "ranker"):
             if (named := getattr(inputs, model)) and (running := getattr(pinned, model)) and named != running:
                 raise ConflictError(
                     f"These inputs name the {model} {quoted(named, 200)}, but the server runs {running}, so the "

@@ -4,11 +4,11 @@ A model is found (`sources`), read (`recipe`, `weights`) and converted (`graph`)
 (`preparing`). From then on only that folder is opened (`tokens`, `network`).
 """
 
+from likewise_common.errors import ModelError
 from likewise_topics.runtime import catalog
 from likewise_topics.runtime.encoder import Encoder
 from likewise_topics.runtime.network import Spread, in_turn
 from likewise_topics.runtime.reranker import Reranker
-from likewise_topics.runtime.sources import ModelError
 from likewise_topics.runtime.static import Static
 
 __all__ = ["Encoder", "ModelError", "Reranker", "Spread", "Static", "catalog", "in_turn"]

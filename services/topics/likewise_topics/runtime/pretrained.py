@@ -4,11 +4,10 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from likewise_common.errors import LikewiseError
+from likewise_common.errors import LikewiseError, ModelError
 from likewise_topics.runtime.network import Network
 from likewise_topics.runtime.preparing import Prepared, pinned_name, prepare
 from likewise_topics.runtime.recipe import Recipe, Role
-from likewise_topics.runtime.sources import ModelError
 from likewise_topics.runtime.tokens import Tokens
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from likewise_common.errors import UnavailableError, quoted
+from likewise_common.errors import ModelError, quoted
 from likewise_topics.runtime.catalog import Pinned
 from likewise_topics.runtime.progress import Report
 
@@ -17,10 +17,6 @@ TOKENIZER = "tokenizer.json"
 SAFETENSORS = "model.safetensors"
 # The fastest first.
 EXPORTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-
-
-class ModelError(UnavailableError):
-    """The model is not to be had, which lasts until someone sees to it."""
 
 
 class Source(ABC):

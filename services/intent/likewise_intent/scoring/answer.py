@@ -1,0 +1,151 @@
+"""What documents say to a query: which sentences answer it, whether it is pointed, and how sure that is."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from likewise_common.arrays import Floats, Integers
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.scoring import general, weights
+from likewise_intent.scoring.presence import ABSENT_BELOW, FOUND_FROM, UNSURE
+from likewise_intent.scoring.query import Query, relevance
+from likewise_intent.scoring.reading import RERANKED, Shortlist, reranked, shortlists
+from likewise_intent.scoring.salience import centrality
+from likewise_intent.scoring.scales import from_log
+
+# What the earlier stages count for beside the reranker's logit.
+PROMISE_WEIGHT = 0.8
+# The sentences that score within this of the best answer a pointed question too.
+MARGIN = 2
+# A question is pointed if its best sentence stands out so far from the others that were reranked, or is so good.
+POINTED_GAP = 6
+POINTED_LOGIT = 6
+# A broad question's best sentence still leads its summary if it stands out this far.
+CLEAR_GAP = 3
+# The sentences around the promising ones gain up to this much, as a logarithm of merit: a subject has its passage.
+PASSAGE_BONUS = 1.5
+_PASSAGE_REACH = 8
+# A subject counts as near the others if it is within so many sentences of them.
+_REACH = 3
+_FEW_SENTENCES = 20
+# Where a text has most of what it is asked to discuss, the question may only be put in other words.
+_MOST_SUBJECTS = 0.6
+_SURE = 0.9
+_BESIDE_THE_POINT = -8  # as the reranker's logit
+_SECOND_OPINION = 0.25
+
+
+@dataclass(frozen=True)
+class Answer:
+    merit: Floats  # of every sentence, in (0, 1], as part of an account of the subject
+    confidence: float
+    # The sentences that answer a pointed question, the best first. A broad one has its best at most.
+    rows: Integers
+    is_pointed: bool = False  # whether those are all that need be said
+    best_logit: float = math.inf  # the reranker's. A stated result counts as a perfect answer, and a gist as none.
+
+    def is_beyond(self, query: Query, chosen: Sequence[str]) -> bool:
+        """Whether the sentences that examples chose are beside the query's point, and the documents have better."""
+        if self.confidence < ABSENT_BELOW or self.best_logit < _BESIDE_THE_POINT:
+            return False
+        theirs = query.reader.logits(query.text, chosen[:: math.ceil(len(chosen) / RERANKED)]).max()
+        return bool(theirs < min(_BESIDE_THE_POINT, self.best_logit - CLEAR_GAP))
+
+    def confirming(self, by_examples: float) -> float:
+        """The examples' confidence, where the query names their subject. They know it far better than it does."""
+        own = logit(np.clip(self.confidence, 0.01, 0.99)) - logit(FOUND_FROM) if math.isfinite(self.best_logit) else 0
+        return float(expit(logit(by_examples) + _SECOND_OPINION * own))
+
+
+def answers(corpora: Sequence[Corpus], query: Query) -> list[Answer]:
+    """For each summary's documents. The models are called once for all, and none depends on another."""
+    if kind := general.kind_of_question(query):
+        return _stated(corpora, query, kind) if kind.cues else [_gist(corpus, query) for corpus in corpora]
+    lists = shortlists(corpora, query)
+    return [_answer(query, *each) for each in zip(corpora, lists, reranked(corpora, lists, query), strict=True)]
+
+
+def evidence(query: Query, shortlist: Shortlist, logits: Floats) -> dict[str, float]:
+    """What presence is learned from. The two rerankers have scales of their own, and words match in one language."""
+    match, own = shortlist.match, general.own_subjects(query)
+    own |= not own.any()  # in "Who is the author?" the word is the subject
+    is_multilingual, is_across = query.reader.is_multilingual, shortlist.is_across
+    # How many of its subjects are lacking from the passage that has the most of them, the rare ones counting more.
+    idf, holds = match.idf[own], match.holds[:, np.flatnonzero(own)]
+    nearby = np.zeros(len(match.cosines))
+    for weight, column in zip(idf, holds.T, strict=True):
+        spread = np.convolve(column.toarray().ravel(), np.ones(2 * _REACH + 1))[_REACH:-_REACH]
+        nearby += weight * (spread > 0)
+    lacking = np.log1p(own.sum() * max(0, 1 - nearby.max() / max(1e-6, idf.sum())))
+    return {
+        "intercept": 1.0,
+        "multilingual": float(is_multilingual),
+        "across": float(is_across),
+        "logit": logits.max() * (not is_multilingual),
+        "multilingual_logit": logits.max() * is_multilingual,
+        "lacking": lacking * (not is_across),
+        # A reranker gives more to a long question that is half met than to a short one that is met in other words.
+        "subjects": np.log1p(own.sum()),
+        "keywords": float(0 < len(query.text.split()) <= 4 and not query.text.rstrip().endswith(("?", "？"))),
+        "framed": float(not own.all()),
+        # The best of few sentences is less likely to look good by chance.
+        "shortness": _FEW_SENTENCES / (_FEW_SENTENCES + len(match.cosines)),
+    }
+
+
+def confidence(query: Query, shortlist: Shortlist, logits: Floats, model: dict[str, float]) -> float:
+    learned = float(expit(sum(model[name] * value for name, value in evidence(query, shortlist, logits).items())))
+    own = general.own_subjects(query)
+    if not own.all() and np.count_nonzero(shortlist.match.frequency[own]) >= _MOST_SUBJECTS * own.sum():
+        return max(learned, ABSENT_BELOW)
+    return learned
+
+
+def _answer(query: Query, corpus: Corpus, shortlist: Shortlist, logits: Floats) -> Answer:
+    rows = shortlist.rows[: len(logits)]
+    scores = logits + PROMISE_WEIGHT * shortlist.promise[: len(logits)]
+    order = np.argsort(-scores, kind="stable")
+    sure = confidence(query, shortlist, logits, weights.shipped("answered"))
+    best, others = float(logits.max()), np.sort(logits)[:-1]
+    gap = best - np.median(others) if len(others) else math.inf
+    is_pointed = bool(gap >= POINTED_GAP or best >= POINTED_LOGIT)
+    if sure < ABSENT_BELOW:
+        count, is_pointed = 1, True  # the nearest sentence is enough for the user to judge by
+    elif is_pointed:
+        count = int(np.count_nonzero(scores >= scores.max() - MARGIN))
+    else:
+        count = int(gap >= CLEAR_GAP)
+    return Answer(_merit(query, corpus, shortlist, scores), sure, rows[order[:count]], is_pointed, best)
+
+
+def _merit(query: Query, corpus: Corpus, shortlist: Shortlist, scores: Floats) -> Floats:
+    """Relevance, raised where the later stages found something. `scores` are those of the reranked sentences."""
+    subject = general.unframed(query, corpus.languages)
+    cosines = shortlist.cosines if shortlist.is_across else corpus.cosines(subject.embedding)
+    promising, answering = np.zeros((2, len(corpus)))
+    promising[shortlist.rows] = np.exp((shortlist.promise - shortlist.promise.max()) / 2)
+    answering[shortlist.rows[: len(scores)]] = np.exp((scores - scores.max()) / 3)
+    passage = corpus.summed_around(promising + answering, _PASSAGE_REACH)
+    bonus = promising / 2 + answering + PASSAGE_BONUS * passage / max(1e-9, passage.max())
+    return from_log(np.log(relevance(corpus, subject, cosines, shortlist.is_across)) + bonus)
+
+
+def _gist(corpus: Corpus, query: Query) -> Answer:
+    """Any text has one."""
+    return Answer(
+        relevance(corpus, query, corpus.cosines(query.embedding)), _SURE, np.empty(0, int), best_logit=-math.inf
+    )
+
+
+def _stated(corpora: Sequence[Corpus], query: Query, kind: general.Kind) -> list[Answer]:
+    """The sentences in which texts say that this is their result, or their aim. One that does not may still have it."""
+    found = []
+    for corpus, shortlist in zip(corpora, shortlists(corpora, Query.of(kind.cues, "en", query.reader)), strict=True):
+        cues = general.cue_counts(corpus, kind)
+        scores = 2 * np.sqrt(cues) + 0.2 * centrality(corpus)
+        scores[shortlist.rows] += 0.3 * (shortlist.promise - shortlist.promise.min())
+        found.append(Answer(from_log(scores), _SURE if cues.max() > 1 else UNSURE, np.empty(0, int)))
+    return found

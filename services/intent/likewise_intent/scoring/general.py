@@ -1,0 +1,145 @@
+"""General questions: those that name no subject, but ask for a text's gist or for a part that any such text has.
+
+Their words do not stand in their answers, so no match can show that a text answers them, or where. In English they are
+known by having only words that frame a question, and in other languages by being near in meaning to a sample.
+"""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from functools import cache
+from itertools import compress
+
+import numpy as np
+
+from likewise_common.arrays import Floats, Integers, Mask
+from likewise_common.terms import Kind as TermKind
+from likewise_common.terms import hashes
+from likewise_common.words import parse, stems, words
+from likewise_intent.corpus.corpus import Corpus, Occurrences
+from likewise_intent.scoring.query import Query
+
+# A nearness is 0 for an unrelated question, and 1 for a sample itself.
+_NEAR, _NEAR_IN_ENGLISH = 0.7, 0.55
+_FRAMING = """
+    summarize summarise summary overview outline recap gist essence tl dr tldr explain describe tell list say said talk
+    discuss discussion mention think thought opinion happen going overall general brief briefly short big biggest main
+    mainly key major central important significant significance point idea topic theme message takeaway argument claim
+    text document article paper report study research work author story plot setting set place character meeting team
+    group result finding discover outcome conclude conclusion aim goal purpose objective contribution propose method
+    methodology approach decide decision agree step action item suggest suggestion proposal recommend presentation view
+    comment remark detail aspect relationship
+"""
+
+
+@dataclass(frozen=True)
+class Kind:
+    samples: tuple[str, ...]
+    # The words and pairs of words, between commas, by which a text marks its own answer. With none, that is its gist.
+    cues: str = ""
+
+
+_KINDS = (
+    Kind(
+        (
+            "What happens?",
+            "What is this about?",
+            "What is the document about?",
+            "Summarize the text.",
+            "Give me a summary.",
+            "Overview",
+            "tl;dr",
+            "Key points",
+            "What's the gist?",
+            "What is the main idea?",
+            "What is going on?",
+            "What are the main points?",
+            "What are the key takeaways?",
+            "What is important here?",
+            "What was discussed?",
+            "Summarize the meeting.",
+            "What is the plot of the story?",
+            "Where and when is the story set?",
+            "Who are the main characters?",
+        )
+    ),
+    Kind(
+        (
+            "What is the main result?",
+            "What are the results of the paper?",
+            "What are the key findings?",
+            "What did the study find?",
+            "What do the authors conclude?",
+            "What is the conclusion?",
+            "What did they discover?",
+            "Results",
+        ),
+        "our results, results show, results indicate, results suggest, we show, show that, we find, we found, "
+        "found that, demonstrate that, we conclude, in conclusion, experiments, outperforms, achieves, significantly, "
+        "improves, results, findings",
+    ),
+    Kind(
+        (
+            "What is the aim of the paper?",
+            "What is the purpose of this study?",
+            "What is the main contribution?",
+            "What do the authors propose?",
+        ),
+        "this paper, this study, this work, this article, we propose, we present, we introduce, aims to, aim of, "
+        "goal, purpose of, objective, contribution",
+    ),
+    Kind(
+        ("What method is used?", "What is the approach?", "How was the study done?"),
+        "our method, our approach, we use, we apply, we analyzed, we conducted, we train, we develop, based on, using, "
+        "consists of, method",
+    ),
+    Kind(
+        ("What was decided?", "What decisions were made?", "What did they agree on?"),
+        "we decided, decided to, decided that, we agreed, agreed to, agreed that, decision, go with, resolved",
+    ),
+    Kind(
+        ("What are the next steps?", "What are the action items?"),
+        "next step, next week, next meeting, action item, follow up, will send, will work, will do, you will, deadline",
+    ),
+)
+# Encoders differ in how near they put questions that have nothing in common.
+_UNRELATED = ("What is the price?", "Who built the bridge?", "What is an enzyme?", "When does the lease end?")
+
+
+def own_subjects(query: Query) -> Mask:
+    """Which of its subjects do more than frame the question."""
+    return np.asarray(~np.isin(query.subjects, _framing()).any(axis=1) | (query.language != "en"))
+
+
+def unframed(query: Query, languages: Set[str]) -> Query:
+    """Without the words that only frame it, if it has others. `languages` are the documents'."""
+    own = own_subjects(query)
+    if own.all() or not own.any():
+        return query
+    written = words(query.text)
+    kept = compress(written, ~np.isin(hashes(stems(written)), _framing()))
+    return Query.of(" ".join(kept), query.language, query.reader, languages)
+
+
+def kind_of_question(query: Query) -> Kind | None:
+    """None for a query with a subject of its own."""
+    is_english = query.language == "en"
+    if is_english and own_subjects(query).any():
+        return None
+    encode = query.reader.encoder.of_texts
+    kinds = [kind for kind in _KINDS for _ in kind.samples]
+    samples = encode([sample for kind in _KINDS for sample in kind.samples], as_query=True)
+    by_chance = (samples @ encode(_UNRELATED, as_query=True).T).mean()
+    nearness = (samples @ encode([query.text], as_query=True)[0] - by_chance) / max(1e-6, 1 - by_chance)
+    return kinds[int(nearness.argmax())] if nearness.max() >= (_NEAR_IN_ENGLISH if is_english else _NEAR) else None
+
+
+def cue_counts(corpus: Corpus, kind: Kind) -> Floats:
+    """How many of the cues each sentence holds."""
+    terms = corpus.remembered("terms", lambda: Occurrences(corpus.documents, list(TermKind)))
+    cues = hashes(" ".join(parse(cue).stems) for cue in kind.cues.split(","))
+    return np.asarray(terms.holders @ terms.marking(cues))
+
+
+@cache
+def _framing() -> Integers:
+    return hashes(parse(_FRAMING).stems)
