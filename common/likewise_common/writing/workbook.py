@@ -25,9 +25,12 @@ _FONT = {"font_name": "Calibri", "font_size": 10}
 _LINE_HEIGHT, _PADDING = 13, 6
 _MAX_LINES = (_MAX_HEIGHT - _PADDING) // _LINE_HEIGHT
 # Widths are in characters. A column grows until its longest text takes this many lines.
-_NARROWEST, _WIDEST_NAME, _WIDEST, _WANTED_LINES = 12, 36, 80, 10
+_NARROWEST, _WIDEST_NAME, _WIDEST, _WANTED_LINES = 12, 36, 70, 12
 _QUOTES_WIDTH = 44
-_FILTER_BUTTON = 4
+_PRINTED_WIDTH = 240  # more on one page would be too small to read
+_FILTER_BUTTON, _INDENT = 4, 2
+# A width counts the digits of a larger font, which leave room for more letters of ours.
+_LETTERS_PER_UNIT = 1.15
 # A row of the second sheet shows this much whole, even in the widest letters.
 _PART_CHARACTERS = _WIDEST * _MAX_LINES * 4 // 5
 
@@ -137,15 +140,22 @@ def _width(text: str) -> int:
 
 def _lines(text: str, width: int) -> int:
     """An estimate, since a workbook must state its rows' heights, and only the program that shows it has the font."""
-    return sum(max(1, math.ceil(_width(line) / width)) for line in text.split("\n"))
+    return sum(max(1, math.ceil(_width(line) / (_LETTERS_PER_UNIT * (width - _INDENT)))) for line in text.split("\n"))
 
 
 class _Sheets:
     def __init__(self, workbook: Workbook) -> None:
         self._workbook = workbook
-        box = _FONT | {"text_wrap": True, "valign": "top", "border": 1, "border_color": RULE}
+        box = _FONT | {
+            "text_wrap": True,
+            "align": "left",
+            "valign": "top",
+            "indent": 1,
+            "border": 1,
+            "border_color": RULE,
+        }
         looks: dict[str, dict[str, object]] = {kind: {"bg_color": fill} for kind, fill in FILLS.items()}
-        looks |= {"plain": {}, "found": {}, "name": {"bold": True}, "number": {"align": "left"}}
+        looks |= {"plain": {}, "found": {}, "name": {"bold": True}}
         looks["header"] = {"bold": True, "font_color": "#FFFFFF", "bg_color": HEADER_FILL, "valign": "vcenter"}
         self._formats = {kind: workbook.add_format(box | look) for kind, look in looks.items()}
         fonts: dict[str, dict[str, object]] = {"plain": {}, "bold": {"bold": True}, "faint": {"font_color": FAINT}}
@@ -163,7 +173,7 @@ class _Sheets:
             for column, box in enumerate(boxes):
                 # Never the library's `write`, which takes some texts for formulas or links.
                 if box.number is not None:
-                    sheet.write_number(place, column, box.number, self._formats["number"])
+                    sheet.write_number(place, column, box.number, self._formats[box.kind])
                 elif len(box.runs) > 1:
                     runs = [part for run in box.runs for part in (self._fonts[run.font], run.text)]
                     sheet.write_rich_string(place, column, *runs, self._formats[box.kind])
@@ -177,4 +187,4 @@ class _Sheets:
         sheet.set_margins(0.4, 0.4, 0.5, 0.5)
         sheet.repeat_rows(0)
         sheet.repeat_columns(0)
-        sheet.fit_to_pages(math.ceil(sum(widths) / (4 * _WIDEST)), 0)
+        sheet.fit_to_pages(math.ceil(sum(widths) / _PRINTED_WIDTH), 0)
