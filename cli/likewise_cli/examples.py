@@ -79,8 +79,14 @@ def _nothing_chosen(subject: str) -> InvalidError:
 
 
 def _choices(collection: Collection, files: Sequence[ExampleFile]) -> list[_Choice]:
+    marked = [file for file in files if file.is_document and file.document in collection.ids]
+    choices = [
+        _Choice(file, group.sentences, group.label, group.colour)
+        for file in marked
+        for group in collection.client.get_document(collection.id, collection.ids[file.document]).highlight_groups
+    ]
+    files = [file for file in files if not file.is_document]
     copies = _uploaded(collection, {str(file.path): file.path for file in files if not is_plain_text(file.path)})
-    choices = []
     for file in files:
         if file.document not in collection.ids:
             raise InvalidError(

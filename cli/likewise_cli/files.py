@@ -27,6 +27,7 @@ class ExampleFile(NamedTuple):
     document: str  # its name
     folder: str  # the name of its subfolder, or else of the folder of examples itself
     is_in_subfolder: bool = False
+    is_document: bool = False  # itself, and so an example only if it has highlights
 
 
 @dataclass(frozen=True)
@@ -196,7 +197,8 @@ def _column_examples(folder: Path, documents: dict[str, Path], without: Sequence
         is_copy = _name(below) in documents or _name(below.with_suffix("")) in documents
         if is_copy or len(below.parts) == 1:
             name = _document_of(file, below, documents, "example")
-            examples.append(ExampleFile(file, name, _name(Path(folder.resolve().name))))
+            is_document = file.samefile(documents[name])
+            examples.append(ExampleFile(file, name, _name(Path(folder.resolve().name)), is_document=is_document))
         else:
             name = _document_of(file, _inner(below), documents, "example")
             examples.append(ExampleFile(file, name, _name(Path(below.parts[0])), is_in_subfolder=True))

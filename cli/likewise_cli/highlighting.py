@@ -1,6 +1,8 @@
 """Giving each file back with its row's quotes highlighted."""
 
+import shutil
 from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
 
 from likewise.types import NewHighlightGroup
@@ -11,6 +13,7 @@ from likewise_common.errors import InvalidError, TooLargeError
 from likewise_common.writing.table import Row
 
 _LABEL_CHARACTERS = 1000
+_REPLACED = ".replaced"  # hidden, so that what is in it is never taken for an example
 
 
 def check_folder(folder: Path, files: Files) -> None:
@@ -25,15 +28,17 @@ def check_folder(folder: Path, files: Files) -> None:
 def highlight(collection: Collection, columns: Sequence[str], rows: Sequence[Row], folder: Path) -> bool:
     """Each copy has its document's name, and a further suffix if it is of another kind. False if one is left out."""
     readable = [row for row in rows if row.document in collection.ids]
-    written = 0
+    written, aside = 0, folder / _REPLACED / datetime.now().strftime("%Y-%m-%d %H.%M.%S.%f")
     with progress_bars("Highlighting") as bars:
         for done, row in enumerate(readable, 1):
             try:
-                _write(row.document, _marked(collection, columns, row), folder)
+                _write(row.document, _marked(collection, columns, row), folder, aside)
                 written += 1
             except (InvalidError, TooLargeError) as error:
                 warn(f"{row.document} is not highlighted: {error}", "error")
             bars.show("Highlighting", done / len(readable))
+    if aside.exists():
+        warn(f"The earlier copies that differed are now in {aside}.", "note")
     return written == len(readable)
 
 
@@ -45,7 +50,7 @@ def _marked(collection: Collection, columns: Sequence[str], row: Row) -> bytes:
     return b"".join(collection.client.highlight_document(collection.id, collection.ids[row.document], groups=groups))
 
 
-def _write(name: str, data: bytes, folder: Path) -> None:
+def _write(name: str, data: bytes, folder: Path, aside: Path) -> None:
     suffix = Path(name).suffix.lower()
     if data.startswith(b"<!doctype html>"):
         if suffix in (".pdf", ".docx"):
@@ -53,5 +58,9 @@ def _write(name: str, data: bytes, folder: Path) -> None:
         name += "" if suffix in (".html", ".htm") else ".html"
     elif data.startswith(b"%PDF") and suffix != ".pdf":
         name += ".pdf"
-    (folder / name).parent.mkdir(parents=True, exist_ok=True)
-    write_bytes(folder / name, data)
+    file = folder / name
+    if file.is_file() and file.read_bytes() != data:  # it may hold a reviewer's corrections
+        (aside / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(file, aside / name)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    write_bytes(file, data)

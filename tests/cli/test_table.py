@@ -111,6 +111,7 @@ def test_one_marked_up_document_teaches_a_column_for_each_comment_or_colour(cell
     colours = {0: WD_COLOR_INDEX.YELLOW, 1: WD_COLOR_INDEX.BRIGHT_GREEN, 2: WD_COLOR_INDEX.BRIGHT_GREEN}
     marked_ferry(tmp_path / "marked/ferry.docx", colours, {1: "Fares"})
     for documents in ("documents", "marked"):
+        write(tmp_path / documents, {"unmarked.txt": FERRY.replace("nine", "six")})
         row = cells(tmp_path / documents, "--examples", tmp_path / "marked")["ferry.docx"]
         assert {column: quotes(cell) for column, cell in row.items() if cell["example"]} == {
             "Fares": ["Tickets cost four pounds. Dogs travel free."],
@@ -137,6 +138,15 @@ def test_a_text_file_comes_back_as_a_page_that_is_an_example_too(cells, tmp_path
     assert "<mark" in (tmp_path / "marked/b/x.txt.html").read_text(encoding="utf-8")
     again = cells(tmp_path / "in", "--examples", tmp_path / "marked")["b/x.txt"]["Fares"]
     assert (again["example"], quotes(again)) == (True, ["Tickets cost four pounds."])
+
+
+def test_a_corrected_copy_is_put_aside_and_not_lost_when_it_is_written_again(run, tmp_path):
+    marked_ferry(tmp_path / "in/ferry.docx")
+    arguments = ("table", tmp_path / "in", "--query", "Ticket price", "--highlight", tmp_path / "marked")
+    write(tmp_path, {"marked/ferry.docx": "Corrected."})
+    assert "earlier copies" in run(*arguments).stderr
+    assert "earlier copies" not in run(*arguments).stderr
+    assert [file.read_text() for file in (tmp_path / "marked").glob(".replaced/*/ferry.docx")] == ["Corrected."]
 
 
 def test_a_whole_document_without_highlights_is_named_as_a_mistake(run, tmp_path):
