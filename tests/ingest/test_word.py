@@ -247,3 +247,4 @@ def test_rows_of_dots_are_left_out_only_as_a_table_of_contents():
     for data in (word("".join(map(p, contents + prose))), pdf(column(contents + prose, step=30))):
         text = " ".join(outline(data))
         assert [line for line in contents + prices if line in text] == prices
+    assert outline(pdf(column(prices[:2]))) == prices[:2]

@@ -38,10 +38,15 @@ def without_contents(lines: Sequence[Line]) -> list[Line]:
     return [line for place, line in enumerate(lines) if place not in dropped]
 
 
+def dotted_number(text: str) -> re.Match[str] | None:
+    """The row of dots and the number that end a line, if any do."""
+    return _PAGE.search(text.rstrip()[-40:])
+
+
 def _tables(lines: Sequence[_HasText]) -> Iterator[list[_Entry]]:
     table: list[_Entry] = []
     for place, line in enumerate(lines):
-        if found := _PAGE.search(line.text.rstrip()[-40:]):
+        if found := dotted_number(line.text):
             if table and place - table[-1].place > _APART:
                 yield table
                 table = []

@@ -8,6 +8,7 @@ from itertools import pairwise
 from statistics import median
 
 from likewise_ingest.blocks import is_closed
+from likewise_ingest.formats.leaders import dotted_number
 from likewise_ingest.formats.pdf.pieces import Line
 from likewise_ingest.paragraphs import CELL_GAP
 
@@ -107,7 +108,7 @@ def _breaks(line: Line, below: Line, room: float, leading: float) -> bool:
         return step > 2 * leading or (step > 1.25 * leading and is_closed(line.text))
     if step > 1.25 * leading or line.is_row or below.is_row or (line.is_bold and not below.is_bold):
         return True
-    if line.ends_in_entry or below.text.startswith(_BOXES):
+    if line.ends_in_entry or dotted_number(line.text) or below.text.startswith(_BOXES):
         return True
     if is_closed(line.text) and (below.bold_end or below.left > line.left + 0.7 * line.size):
         return True
