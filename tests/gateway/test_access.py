@@ -92,6 +92,7 @@ def test_a_body_cannot_name_another_tenants_ids(owner, stranger):
     problem(own.post("/summaries", documents=[own.ids["note"]], intent=theirs["intent"]), 404)
     problem(own.post("/summaries", documents=[own.ids["note"]], intent=theirs["saved_intent"]), 404)
     problem(own.post("/jobs", intent=theirs["saved_intent"]), 404)
+    problem(own.post("/jobs", intents=[stranger.ids["intent"], theirs["intent"]]), 404)
     copied = {"examples": [{"document": theirs["document"], "sentences": [0]}]}
     problem(stranger.http.post("/v1/intents", json=copied), 404)
     assert [i["id"] for i in ok(stranger.http.get("/v1/intents"))["intents"]] == [stranger.ids["saved_intent"]]

@@ -55,9 +55,9 @@ export class Examples {
     return this.#saving;
   }
 
-  /** Resolves once the server has every edit, and no example of a deleted document, which would stop a summary. */
+  /** Resolves once the server has every edit. */
   async saved() {
-    if (this.#unsaved.size || this.#intent?.missing_examples.length) await this.save();
+    if (this.#unsaved.size) await this.save();
     if (this.error) throw this.error;
   }
 
@@ -84,7 +84,6 @@ export class Examples {
   #applied(intent, edits) {
     const { documents } = this.#workspace;
     const examples = new Map(intent?.examples.map(({ document, sentences }) => [document, sentences]));
-    for (const document of intent?.missing_examples ?? []) examples.delete(document);
     for (const [document, sentences] of edits) {
       if (sentences && documents.has(document)) examples.set(document, sentences);
       else examples.delete(document);

@@ -100,8 +100,8 @@ export function exampleList(workspace, current, signal) {
         h(
           "p.hint",
           {},
-          `${count(missing, "example")} went with a deleted or replaced document. `,
-          h("button.link", { onclick: () => workspace.examples.save() }, "Go on without"),
+          `${count(missing, "example")} went with a deleted or replaced document. The rest still work. `,
+          h("button.link", { onclick: () => workspace.examples.save() }, "Dismiss"),
         ),
       all.size > 0 && nextSteps(all.size),
     );

@@ -19,9 +19,10 @@ _STATIC_WEIGHT = 0.6
 _RIVALS, _RIVALS_WEIGHT = 6, 0.6
 _USUAL_RIVAL = 0.25  # stands in for those that a short document lacks
 _LEAST_SUPPORT = 0.45
-# A line may join two sentences. The second must raise the encoder's cosine, and hold some further words of the line.
-_LEAST_GAIN = 0.08
+# A line may join two sentences. The second must hold a further share of the line's words, and that share and the
+# rise in the encoder's cosine must together reach a gain.
 _LEAST_FURTHER_WORDS = 0.2
+_LEAST_GAIN = 0.3
 _PARTNERS = 3
 # A title or a stray fragment is near many sentences, and says what none of them says.
 _LEAST_WORDS = 4
@@ -52,13 +53,13 @@ class Rewording:
         if similarities[order[0]] - _RIVALS_WEIGHT * rivals.mean() < _LEAST_SUPPORT:
             return []
         best = int(rows[order[0]])
-        chosen, needed = [best], cosines[order[0]] + _LEAST_GAIN
+        chosen, needed = [best], _LEAST_GAIN
         for partner in rows[order[1 : 1 + _PARTNERS]].tolist():
             pair = sorted([best, partner])
-            if self._held_by(pair, shares) - held[best] >= _LEAST_FURTHER_WORDS:
+            if (further := self._held_by(pair, shares) - held[best]) >= _LEAST_FURTHER_WORDS:
                 joined = self._encoder.of_texts([" ".join(self._document.sentences[row] for row in pair)])[0]
-                if joined @ contextual >= needed:
-                    chosen, needed = pair, joined @ contextual
+                if (gain := further + joined @ contextual - cosines[order[0]]) >= needed:
+                    chosen, needed = pair, gain
         return chosen
 
     def _shares(self, stems: Sequence[str]) -> Floats:
