@@ -106,6 +106,7 @@ class Intent(Body):
     name: Name | None = None
     revision: Number
     examples: list[Example] = Field(max_length=MAX_EXAMPLES)
+    missing_examples: list[Id] = Field(default_factory=list)
     query: Question | None = None
     feedback: list[StoredVerdict]
     paql: str

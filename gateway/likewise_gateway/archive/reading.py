@@ -82,7 +82,7 @@ class Import:
 
     def _add_intent(self, intent: format.Intent) -> None:
         kept = [example for example in intent.examples if example.document in self._content_hashes]
-        if lost := len(intent.examples) - len(kept):
+        if lost := len(intent.missing_examples) + len(intent.examples) - len(kept):
             self.warnings.append(f"The intent {intent.id} has lost {lost} example(s), whose documents were deleted.")
         given = intent_pb2.Intent(**intent.model_copy(update={"examples": kept}).model_dump(exclude_none=True))
         self._services.intent.CreateIntent(intent_pb2.CreateIntentRequest(collection=self._collection, intent=given))
