@@ -228,3 +228,17 @@ def test_a_blank_example_says_that_its_document_has_nothing(client, tmp_path):
     (examples / "eskerby.txt").write_bytes(b"")
     with pytest.raises(InvalidError, match="No example selects a sentence"):
         read_examples(collection, {"eskerby.txt": examples / "eskerby.txt"})
+
+
+def test_a_reworded_line_is_shown_with_its_sentence_and_a_whole_file_is_a_mistake(remotely, tmp_path):
+    example = tmp_path / "ashmere.txt"
+    example.write_text("Trains first reached the town in 1861.\nThe zoo breeds rare tigers.\n")
+    run = remotely(TOWNS / "ashmere.txt", TOWNS / "eskerby.txt", "--examples", tmp_path)
+    said = " ".join(run.stderr.split())
+    assert run.returncode == 0
+    assert "line 1: 'Trains first reached the town in 1861.' is taken to mean 'The railway arrived in 1861.'" in said
+    assert "line 2: 'The zoo breeds rare tigers.' matches no sentence" in said
+    shutil.copy(TOWNS / "ashmere.txt", example)
+    run = remotely(TOWNS / "ashmere.txt", TOWNS / "eskerby.txt", "--examples", tmp_path)
+    assert run.returncode
+    assert "covers nearly the whole document" in " ".join(run.stderr.split())

@@ -1,8 +1,11 @@
 """Saved intents between servers and tenants, and under a tenant's limits."""
 
+from datetime import timedelta
+
 from harness.support import SAMPLES, Collection, eventually, ok, problem
 from likewise import Client
-from tests.gateway.support import traces_of
+from likewise_common.errors import UnavailableError
+from tests.gateway.support import running, traces_of
 
 
 def test_an_export_gives_the_same_summary_on_another_server(towns, server):
@@ -30,3 +33,25 @@ def test_it_is_bound_by_the_storage_limit_and_goes_with_its_tenant(server):
     assert traces_of(server.settings.data_dir, secret)
     ok(server.admin.delete(tenant.path))
     eventually(lambda: not traces_of(server.settings.data_dir, secret), 10)
+
+
+def test_text_goes_even_if_the_call_that_should_delete_it_is_lost(tmp_path, monkeypatch):
+    def lost(*_arguments):
+        raise UnavailableError("The call is lost.")
+
+    monkeypatch.setattr("likewise_intent.service.SWEEP_EVERY_S", 0.1)
+    monkeypatch.setattr("likewise_intent.service.Servicer.CatchUpIntents", lost)
+    with running(tmp_path) as server:
+        collection, secret = Collection(server.tenant().http), "The medlar harvest failed."
+        document, intent = collection.add("note", text=secret), ok(collection.post("/intents"))["id"]
+        ok(collection.post(f"/intents/{intent}/feedback", accept_sentences=[{"document": document, "index": 0}]))
+        ok(collection.http.delete(f"{collection.path}/documents/{document}"))
+        eventually(lambda: not traces_of(tmp_path, secret), 30)
+
+        with monkeypatch.context() as patch:
+            patch.setattr("likewise_intent.intents.homes.Homes.delete", lost)
+            patch.setattr("likewise_intent.intents.homes.Homes.remove", lost)
+            problem(collection.http.post("/v1/intents", json={"examples": [{"text": secret, "sentences": [9]}]}), 422)
+        assert traces_of(tmp_path, secret)
+        monkeypatch.setattr("likewise_intent.sweeping._ABANDONED_AFTER", timedelta(0))
+        eventually(lambda: not traces_of(tmp_path, secret), 30)

@@ -8,7 +8,7 @@ from harness.support import KEY, Collection, client, eventually, ok, problem
 from likewise_cli.embedded import run_embedded
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
-from likewise_solver.runners.batches import LocalBatches
+from likewise_solver.service import Servicer
 from tests.gateway.support import traces_of
 from tests.jobs.support import as_asked, ended, results, start
 
@@ -18,14 +18,14 @@ NOTES = ["Zebras graze.", "Quokkas smile.", "Yaks climb.", "Newts swim."]
 @pytest.fixture
 def outage(monkeypatch):
     """While it is set, the solver is unavailable for the document "note 1"."""
-    is_on, answer = threading.Event(), LocalBatches.answer
+    is_on, answer = threading.Event(), Servicer._answer
 
-    def unless_down(self, calls, budget):
-        if is_on.is_set() and any(b"note 1" in call.SerializeToString() for call in calls):
+    def unless_down(self, batch, budget):
+        if is_on.is_set() and b"note 1" in batch.SerializeToString():
             raise UnavailableError("The solver is down.")
-        return answer(self, calls, budget)
+        return answer(self, batch, budget)
 
-    monkeypatch.setattr(LocalBatches, "answer", unless_down)
+    monkeypatch.setattr(Servicer, "_answer", unless_down)
     monkeypatch.setattr("likewise_intent.jobs.leases.RETRY_S", 0.05)
     monkeypatch.setattr("likewise_intent.jobs.dispatcher._LOOK_EVERY_S", 0.05)
     is_on.set()
@@ -77,6 +77,17 @@ def test_a_deleted_document_leaves_its_jobs(collection, http, outage):
     now = ended(collection, job)
     assert (now["state"], now["total"], now["succeeded"], positions(collection, job)) == ("done", 2, 2, [0, 3])
     assert 0 < now["size"] < job["size"]
+
+
+def test_a_running_job_fails_when_an_example_goes(collection, http, outage):
+    example = with_notes(collection).ids["note 0"]
+    intent = ok(collection.post("/intents", examples=[{"document": example, "sentences": [0]}]))["id"]
+    path = f"/jobs/{start(collection, intent=intent)['id']}"
+    eventually(lambda: collection.get(path)["reason"])
+    ok(http.delete(f"{collection.path}/documents/{example}"))
+    job = collection.get(path)
+    assert (job["state"], job["size"], results(collection, job)) == ("failed", 0, [])
+    assert "example document" in problem(http.get(f"{collection.path}{path}/export"), 409)
 
 
 def test_results_outlast_an_example_but_cease_to_quote_it(collection, http):
