@@ -196,7 +196,7 @@ def workers(deployment: Deployment, tenants: list[Tenant]) -> None:
     large = tenants[-1]
     # The second is mostly solving, since its bounds are tight and must often be relaxed.
     jobs = {"default": {}, "sudocu": {"method": "sudocu", "documents": large.documents[::10]}}
-    run_job(deployment, tenants[0])  # which starts each worker's process
+    run_job(deployment, tenants[0], method="sudocu")  # which starts each worker's process
     for name, options in jobs.items():
         before = spent()
         _, seconds = run_job(deployment, large, **options)

@@ -25,5 +25,5 @@ def watching_memory(pid: int) -> Iterator[Callable[[], float]]:
         with suppress(psutil.NoSuchProcess):
             samples.append(sum(member.memory_info().rss for member in (process, *process.children(recursive=True))))
 
-    with repeating(sample, 0.05):
+    with repeating(sample, 0.1):
         yield lambda: max(samples) / 2**20
