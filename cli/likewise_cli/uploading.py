@@ -3,7 +3,6 @@
 import hashlib
 import os
 from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -13,9 +12,6 @@ from likewise_cli.collection import Collection, noting_failure
 from likewise_cli.console import progress_bars, warn
 from likewise_cli.files import Files, read_bytes
 from likewise_common.errors import InvalidError, TooLargeError
-
-# Files are read in child processes, so several can be read side by side.
-_FILES_AT_ONCE = 2
 
 
 def upload(client: Client, files: Files, place: str | None = None) -> Collection:
@@ -28,21 +24,12 @@ def upload(client: Client, files: Files, place: str | None = None) -> Collection
     collection.failures |= failures
     if place:
         collection.keep_only(lambda name, original: _is_same(contents.get(name), original))
-
-    def add(name: str) -> None:
-        if name not in collection.ids:
-            content = contents[name]
-            collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
-
-    threads = ThreadPoolExecutor(_FILES_AT_ONCE)
-    try:
-        with progress_bars("Reading") as bars:
-            for done, added in enumerate([threads.submit(add, name) for name in contents], 1):
-                with _skipping_bad_input(alone=len(files.documents) == 1):
-                    added.result()
-                bars.show("Reading", done / len(contents))
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    with progress_bars("Reading") as bars:
+        for done, (name, content) in enumerate(contents.items(), 1):
+            with _skipping_bad_input(alone=len(files.documents) == 1):
+                if name not in collection.ids:
+                    collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
+            bars.show("Reading", done / len(contents))
     if collection.scans:
         with progress_bars("OCR") as bars:
             for reason in collection.wait_for_scans(partial(bars.show, "OCR")):
