@@ -129,9 +129,22 @@ def test_a_sentence_brings_the_one_it_refers_to_or_gives_way(collection, weather
     assert texts(collection.summarize("target", query="cold winters", max_sentences=2, readable=True)) == pair
 
 
+def test_examples_that_take_a_leaning_sentence_alone_teach_that(collection):
+    intent = taught(collection, ["It snows all winter."], ["It has cold, wet winters."])
+    collection.add("target", sentences=[*OTHER, "The court meets monthly.", "It has cold winters, with snow."])
+    summary = collection.summarize("target", intent=intent)
+    assert (texts(summary), "BRINGS" in summary["paql"]) == (["It has cold winters, with snow."], False)
+
+
 def test_only_true_references_lean_back():
     leaning = ["It rained.", "However, trade grew.", "This mill closed.", '"They left."', "This is rare."]
-    free = ["Italy grew.", "It is agreed that rent is due.", "This Lease ends in May.", *["This policy applies."] * 4]
+    free = [
+        "Italy grew.",
+        "This paper shows why.",
+        "It is agreed that rent is due.",
+        "This Lease ends in May.",
+        *["This policy applies."] * 4,
+    ]
     assert all(leaning_back([text])[0] for text in leaning)
     assert not leaning_back(free).any()
 

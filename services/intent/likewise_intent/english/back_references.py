@@ -18,7 +18,9 @@ _LINK = re.compile(
     r"\W{0,3}(?:Also|But|Consequently|Furthermore|He|Her|His|However|Instead|Its?|Moreover|Nevertheless|She|Their"
     r"|Therefore|They|Thus)\b(?![-.])"
 )
-_POINTER = re.compile(r"\W{0,3}((?:Such|That|These|This|Those) [a-z]+)")
+# In "This paper shows", a text speaks of itself.
+_ITSELF = r"This (?:article|book|chapter|document|essay|letter|paper|report|research|review|study|survey|thesis|work)\b"
+_POINTER = re.compile(rf"\W{{0,3}}(?!{_ITSELF})((?:Such|That|These|This|Those) [a-z]+)")
 _POINTERS = re.compile(r"\b(?:such|that|these|this|those) (?!(?:is|was|are|were|has|have|had|can|will)\b)[a-z]+")
 # In "It is agreed that", "it" stands for what follows.
 _EMPTY_IT = re.compile(r"\W{0,3}It (?:is|was|seems|(?:shall|will|may|would) be)(?: \w+){0,4}? (?:that|whether)\b")

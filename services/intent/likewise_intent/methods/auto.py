@@ -45,7 +45,7 @@ def _plan(request: Request) -> Plan:
     if feedback:
         merit = steered(corpus, feedback, merit, fades=not (lesson or request.query))
     verdicts = feedback.on_sentences(corpus) if feedback else np.zeros(len(corpus))
-    is_readable = inputs.readable if inputs.HasField("readable") else bool(lesson)
+    is_readable = inputs.readable if inputs.HasField("readable") else bool(lesson and lesson.is_readable)
     requires = _requires(request, verdicts) if is_readable else None
     concept_weights = _concept_weights(request, merit, by_words=request.length is None)
     answers = pointed.answering(request, verdicts)
@@ -88,7 +88,7 @@ AUTO = Method(_plan, gives_reasons=True)
 def intent_paql(lesson: Lesson | None, is_steered: bool, has_own_length: bool, topics: Sequence[Topic]) -> str:
     """What runs for any document where a request sets no limits."""
     length = paql.LENGTH if has_own_length else DEFAULT_SENTENCES
-    return _paql(None if is_steered else lesson, topics, length, is_readable=bool(lesson))
+    return _paql(None if is_steered else lesson, topics, length, is_readable=bool(lesson and lesson.is_readable))
 
 
 def _paql(bounding: Lesson | None, topics: Sequence[Topic], length: int | str | None, is_readable: bool) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from likewise_common.arrays import Floats, Integers
 from likewise_intent.corpus.document import Document, Encode, Example
+from likewise_intent.english.back_references import leaning_back
 from likewise_intent.scoring.ridge import Sample
 from likewise_intent.scoring.stages import SAMPLED, FirstStage, SecondStage, Shortlist, thinned
 
@@ -40,6 +41,7 @@ class Lesson:
         mean = self.lengths.mean()
         self.length = round(float(mean if mean > SHORT_EXAMPLE else np.median(self.lengths)))
         self.passed_over = sum(len(example.document) - len(example.chosen) for example in examples)
+        self.is_readable = _keep_references(shown)
         self.topic_sums: Floats = np.array([e.document.topic_scores[e.chosen].sum(axis=0) for e in shown])
 
         embeddings = self._first_embeddings([example.document for example in examples], encode)
@@ -95,3 +97,12 @@ class Lesson:
     def _completed(self, shortlist: Shortlist, contextual: Floats, without: int | None = None) -> Shortlist:
         second = self._second.features(contextual[: len(shortlist.rows)], without)
         return replace(shortlist, features=shortlist.features | second)
+
+
+def _keep_references(examples: Sequence[Example]) -> bool:
+    """Whether a chosen sentence that leans on the one before comes with it at least as often as not."""
+    kept = []
+    for example in examples:
+        leaning = example.chosen[leaning_back(example.document.sentences)[example.chosen]]
+        kept += np.isin(leaning[leaning > 0] - 1, example.chosen).tolist()
+    return 2 * sum(kept) >= len(kept)
