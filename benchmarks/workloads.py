@@ -24,6 +24,8 @@ JOB_DOCUMENTS, DOCUMENT_SENTENCES = 60, 20
 THOUSAND_SENTENCES = 10
 WARM_PAGES = 6
 ROUNDS = 10
+# It lacks the commonest English words, so the language detector is loaded for it, and not while time is counted.
+UNTELLING = "Rainfall peaks in May. Snow falls in winter."
 
 Figures = dict[str, float]
 
@@ -96,7 +98,7 @@ def text(program: Path, data: Path) -> Figures:
             for one in some:
                 ok(server.http.post("/v1/summarize", json={"text": one}))
 
-        summarize(texts[-10:])
+        summarize([UNTELLING, *texts[-10:]])
         return {"processor_ms": server.spent_ms(lambda: summarize(texts[:TEXTS])) / TEXTS}
 
 
@@ -110,7 +112,8 @@ def jobs(program: Path, data: Path) -> Figures:
             ok(collection.post("/intents", examples=[{"document": id_, "sentences": [n, n + 1]} for id_ in shown]))
             for n in (0, 6, 12)
         ]
-        _run_job(collection, intents[0], _upload(collection, excerpts[-13:-3]))  # loads models and starts processes
+        # This loads the models and starts the processes.
+        _run_job(collection, intents[0], _upload(collection, [[UNTELLING], *excerpts[-13:-3]]), strategy="direct")
         ids: list[str] = []
 
         def from_upload() -> None:
@@ -193,8 +196,8 @@ def _upload(collection: Collection, documents: list[Any]) -> list[str]:
     return [collection.add(str(len(collection.ids)), sentences=sentences) for sentences in documents]
 
 
-def _run_job(collection: Collection, intent: Any, ids: list[str]) -> None:
-    path = "/jobs/" + ok(collection.post("/jobs", intent=intent["id"], documents=ids))["id"]
+def _run_job(collection: Collection, intent: Any, ids: list[str], **options: str) -> None:
+    path = "/jobs/" + ok(collection.post("/jobs", intent=intent["id"], documents=ids, **options))["id"]
     while (job := collection.get(path))["state"] == "running":
         time.sleep(0.25)
     if job["succeeded"] != len(ids) or not collection.get(f"{path}/results", limit=len(ids))["results"]:
