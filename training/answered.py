@@ -33,9 +33,9 @@ XQUAD = {"xquad-en": ("en", "en"), "xquad-de": ("de", "de"), "xquad-zh": ("zh", 
 # one absent is the worse error.
 SHARES = {
     "xquad-en": (1.4, 2),
-    "xquad-de": (0.5, 0.6),
-    "xquad-zh": (0.5, 0.6),
-    "xquad-en-de": (1, 1.2),
+    "xquad-de": (0.7, 0.5),
+    "xquad-zh": (0.7, 0.5),
+    "xquad-en-de": (1.3, 1),
     "xquad excerpts": (0.3, 0.4),
     "squality-train": (0.85, 0),
     "cuad": (0.65, 0.3),

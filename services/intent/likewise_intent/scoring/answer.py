@@ -31,8 +31,9 @@ _PASSAGE_REACH = 8
 # A subject counts as near the others if it is within so many sentences of them.
 _REACH = 3
 _FEW_SENTENCES = 20
-# Where a text has most of what it is asked to discuss, the question may only be put in other words.
-_MOST_SUBJECTS = 0.6
+# Where a text has half of what it is asked to discuss, the question may only be put in other words.
+_ENOUGH_SUBJECTS = 0.5
+_OPENING_SENTENCES = 40
 _SURE = 0.9
 _BESIDE_THE_POINT = -8  # as the reranker's logit
 _SECOND_OPINION = 0.25
@@ -99,7 +100,7 @@ def evidence(query: Query, shortlist: Shortlist, logits: Floats) -> dict[str, fl
 def confidence(query: Query, shortlist: Shortlist, logits: Floats, model: dict[str, float]) -> float:
     learned = float(expit(sum(model[name] * value for name, value in evidence(query, shortlist, logits).items())))
     own = general.own_subjects(query)
-    if not own.all() and np.count_nonzero(shortlist.match.frequency[own]) >= _MOST_SUBJECTS * own.sum():
+    if not own.all() and np.count_nonzero(shortlist.match.frequency[own]) >= _ENOUGH_SUBJECTS * own.sum():
         return max(learned, ABSENT_BELOW)
     return learned
 
@@ -145,7 +146,8 @@ def _stated(corpora: Sequence[Corpus], query: Query, kind: general.Kind) -> list
     found = []
     for corpus, shortlist in zip(corpora, shortlists(corpora, Query.of(kind.cues, "en", query.reader)), strict=True):
         cues = general.cue_counts(corpus, kind)
-        scores = 2 * np.sqrt(cues) + 0.2 * centrality(corpus)
+        # A long text says it first in its abstract or opening, and later the same of other people's work too.
+        scores = 2 * np.sqrt(cues) + 0.2 * centrality(corpus) + (corpus.positions < _OPENING_SENTENCES)
         scores[shortlist.rows] += 0.3 * (shortlist.promise - shortlist.promise.min())
         found.append(Answer(from_log(scores), _SURE if cues.max() > 1 else UNSURE, np.empty(0, int)))
     return found

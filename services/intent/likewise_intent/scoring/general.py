@@ -75,7 +75,7 @@ _KINDS = (
         ),
         "our results, results show, results indicate, results suggest, we show, show that, we find, we found, "
         "found that, demonstrate that, we conclude, in conclusion, experiments, outperforms, achieves, significantly, "
-        "improves, results, findings",
+        "improves, improvement, results",
     ),
     Kind(
         (
