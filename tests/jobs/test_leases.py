@@ -144,7 +144,7 @@ def test_a_deleted_documents_result_goes_and_cannot_come_back(database):
     first, second, third = (take(database) for _ in range(3))
     answer(database, first)
     answer(database, third)
-    JobStore(database).keep_only(job, [], {"doc_2"}, revision=2)
+    JobStore(database).keep_only(job, {"doc_2"}, revision=2)
     answer(database, second)
     found, (result,) = JobStore(database).job(job), listed(database, job)
     assert (found.state, found.total, found.succeeded, found.size) == ("done", 1, 1, result.ByteSize())
