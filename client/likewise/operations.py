@@ -549,8 +549,8 @@ class Operations(Transport):
 
         all_scores: Give every sentence's merit, in `scores`.
 
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
-        with examples.
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
@@ -624,8 +624,8 @@ class Operations(Transport):
 
         all_scores: Give every sentence's merit, in `scores`.
 
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
-        with examples.
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
@@ -698,8 +698,8 @@ class Operations(Transport):
 
         all_scores: Give every sentence's merit, in `scores`.
 
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
-        with examples.
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
@@ -1622,8 +1622,8 @@ class AsyncOperations(AsyncTransport):
 
         all_scores: Give every sentence's merit, in `scores`.
 
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
-        with examples.
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
@@ -1697,8 +1697,8 @@ class AsyncOperations(AsyncTransport):
 
         all_scores: Give every sentence's merit, in `scores`.
 
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
-        with examples.
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 
@@ -1771,8 +1771,8 @@ class AsyncOperations(AsyncTransport):
 
         all_scores: Give every sentence's merit, in `scores`.
 
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto`
-        with examples.
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
 
         compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
 

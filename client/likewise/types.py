@@ -378,8 +378,8 @@ class Inputs(Model):
     all_scores: bool | None = None
     """Give every sentence's merit, in `scores`."""
     readable: bool | None = None
-    """A sentence that opens with \"It\" or \"However\" comes only with the one before. On under `auto` with
-    examples.
+    """A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`, examples
+    decide.
     """
     compress: bool | None = None
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""

@@ -33,7 +33,7 @@ class Options(Body):
     all_scores: StrictBool | None = None
     """Give every sentence's merit, in `scores`."""
     readable: StrictBool | None = None
-    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
     compress: StrictBool | None = None
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
 

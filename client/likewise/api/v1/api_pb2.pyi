@@ -1025,7 +1025,7 @@ class SummarizeDocumentsRequest(_message.Message):
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
     readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
     compress: _builtins.bool
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     paql: _builtins.str
@@ -1159,7 +1159,7 @@ class SummarizeTextRequest(_message.Message):
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
     readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
     compress: _builtins.bool
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     paql: _builtins.str
@@ -1288,7 +1288,7 @@ class CreateJobRequest(_message.Message):
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
     readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
     compress: _builtins.bool
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     intent: _builtins.str
@@ -3459,7 +3459,7 @@ class Inputs(_message.Message):
     all_scores: _builtins.bool
     """Give every sentence's merit, in `scores`."""
     readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. On under `auto` with examples."""
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
     compress: _builtins.bool
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     intent: _builtins.str

@@ -32,7 +32,7 @@ FEATURES = {
     "presence_from_one": ("evidence", "passed_over", "has_empty", "over_empty"),
 }
 # How strongly the weight of position, and the intercept that is fitted with it, are drawn to 0.
-_POSITION_PRIOR = np.array([4, 0.3])
+_POSITION_PRIOR = np.array([1, 0.3])
 
 
 class Linear(BaseModel):
@@ -72,13 +72,13 @@ class Calibration:
         evidence = [models["evidence"](own.shortlist.features) for own in shown]
         # Without its chosen sentences, an example's document is one that lacks the subject.
         lacking = [_summed(values[~chosen]) for values, chosen in zip(evidence, marks, strict=True) if not chosen.all()]
-        self._levels = {}
+        self._levels: dict[str, float] = {}
         if lacking:
             self._levels = {
-                "present_level": np.mean([_summed(own) for own in evidence]),
-                "absent_level": np.mean(lacking),
+                "present_level": float(np.mean([_summed(own) for own in evidence])),
+                "absent_level": float(np.mean(lacking)),
             }
-        self._passed_over = np.log1p(lesson.passed_over)
+        self._passed_over = float(np.log1p(lesson.passed_over))
         # Without levels of its own, or with ones from another language, an intent has less ground for being sure.
         self._boldness = 1 if self._levels and not lesson.across_languages else 0.5
         self._empty = [self._evidence(own.shortlist) for own in lesson.rehearsals if not len(own.chosen)]
