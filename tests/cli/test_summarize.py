@@ -192,7 +192,7 @@ def test_a_mistake_gets_one_line(arguments, cause, cache, command):
 
 
 def test_a_model_that_cannot_be_downloaded_gets_one_line(tmp_path, no_model):
-    run = likewise("summarize", TOWNS, "--data-dir", tmp_path, **no_model)
+    run = likewise("summarize", TOWNS, "--examples", VISITING, "--data-dir", tmp_path, **no_model)
     assert (run.returncode, run.stdout) == (1, "")
     (line,) = [line for line in run.stderr.splitlines() if line and not line.startswith("Reading")]
     assert "could not be downloaded" in line
