@@ -170,7 +170,7 @@ def test_an_intent_goes_on_without_a_deleted_example_and_says_so(leases, http):
     alike = ok(leases.post("/intents", examples=now["examples"]))
     assert without_labels(now["paql"]) == without_labels(alike["paql"]) != without_labels(intent["paql"])
     for revision in (1, now["revision"]):
-        summary = leases.summarize("shop", intent=intent["id"], revision=revision)
+        summary = leases.summarize("shop", inputs={"intent": intent["id"], "revision": revision})
         assert essence(summary) == essence(leases.summarize("shop", intent=alike["id"]))
     assert leases.get(f"/intents/{intent['id']}", revision=1)["missing_examples"] == [mill]
     mended = ok(leases.patch(intent, examples=now["examples"]))
