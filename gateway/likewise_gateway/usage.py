@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from likewise_common.database import Database, now
-from likewise_gateway.tables import upsert, usage
+from likewise_gateway.tables import tenants, upsert, usage
 
 SAVE_EVERY_S = 2
 REFUSED = "refused"
@@ -43,8 +43,14 @@ class Usage:
                 add = insert.on_conflict_do_update(
                     index_elements=usage.primary_key, set_={"count": usage.c["count"] + insert.excluded["count"]}
                 )
+                # Another replica may have deleted a tenant since its calls were counted here.
+                counted = tenants.c.tenant.in_({tenant for tenant, _, _ in counts})
+                living = set(
+                    connection.scalars(sa.select(tenants.c.tenant).where(counted, tenants.c.name.is_not(None)))
+                )
                 for (tenant, day, counter), count in counts.items():
-                    connection.execute(add, {"tenant": tenant, "day": day, "counter": counter, "count": count})
+                    if tenant in living:
+                        connection.execute(add, {"tenant": tenant, "day": day, "counter": counter, "count": count})
             with self._counting:
                 self._unsaved -= counts
 

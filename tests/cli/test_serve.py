@@ -51,7 +51,7 @@ def test_sigterm_during_analysis_stops_cleanly_and_answers_a_waiting_request(tmp
         waiting.request("POST", f"{collection.path}/summaries", body, headers)
         collection.add("short", text="It rains. It pours.")
         assert collection.summarize("short")["sentences"]
-        assert eventually(lambda: (state := collection.get())["progress"] > 0.05 and state)["state"] == "analyzing"
+        assert eventually(lambda: (state := collection.get())["progress"] > 0 and state)["state"] == "analyzing"
         process.terminate()
         reply = waiting.getresponse()
         assert (reply.status, reply.headers["content-type"]) == (503, "application/problem+json")
@@ -59,18 +59,18 @@ def test_sigterm_during_analysis_stops_cleanly_and_answers_a_waiting_request(tmp
         assert_said_no_more(process, "LIKEWISE_API_KEY", KEY)
 
 
-def test_without_the_model_nothing_is_lost_and_analysis_resumes_after_a_kill(tmp_path):
+def test_without_the_model_only_what_needs_it_fails_and_nothing_is_lost_by_a_kill(tmp_path):
     offline = {"HF_HOME": str(tmp_path / "no-models"), "HF_HUB_OFFLINE": "1"}
     with server_process(tmp_path, LIKEWISE_API_KEY=KEY, **offline) as (_, url):
         collection = Collection(client(url))
         note = collection.add("note", text="It rains. It pours.")
-        assert "could not be downloaded" in problem(collection.post("/summaries", documents=[note]), 503)
-        state = collection.wait()
-        assert (state["state"], "huggingface.co" in state["reason"]) == ("failed", True)
+        detail = problem(collection.post("/summaries", documents=[note], query="Is it wet?"), 503)
+        assert ("could not be downloaded" in detail, "huggingface.co" in detail) == (True, True)
+        assert len(collection.summarize("note")["sentences"]) == 2
     with run_embedded(Settings(data_dir=tmp_path, api_key=KEY)) as url:
         collection = Collection(client(url), collection.id)
         assert collection.wait()["state"] == "ready"
-        assert len(collection.summarize("note")["sentences"]) == 2
+        assert collection.summarize("note", query="Is it wet?")["sentences"]
 
 
 def test_a_key_made_on_the_command_line_works_until_it_is_revoked(url, settings, command):

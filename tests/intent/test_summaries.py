@@ -83,7 +83,7 @@ def test_sudocu_bounds_each_topic_between_the_examples_and_not_the_length(towns,
     sums = []
     for example in towns.examples("visiting"):
         paql = f"{HEAD} WHERE S.position IN ({', '.join(map(str, example['sentences']))}) MAXIMIZE COUNT(*)"
-        own = ok(towns.post("/summaries", documents=[example["document"]], paql=paql))
+        own = ok(towns.post("/summaries", documents=[example["document"]], paql=paql, intent=visiting))
         sums.append(np.sum([s["topics"] for s in own["sentences"]], axis=0))
     summary = towns.summarize("ashmere", intent=visiting, method="sudocu")
     assert bounds_of(summary["paql"]) == pytest.approx(np.array([np.min(sums, axis=0), np.max(sums, axis=0)]).T)

@@ -237,11 +237,12 @@ def test_a_query_and_accepted_sentences_add_to_what_the_examples_choose(towns):
     assert len(chosen(max_sentences=10) & alone) >= 2
 
 
-def test_verdicts_outlive_their_document(collection):
+def test_verdicts_on_sentences_hold_in_other_documents_until_their_own_is_deleted(collection):
     collection.add("gone", sentences=WEATHER[:2])
     collection.add("kept", sentences=[*OTHER, WEATHER[0], WEATHER[3]])
     intent = ok(collection.post("/intents"))["id"]
     snow, summer = ({"document": collection.ids["gone"], "index": index} for index in (0, 1))
     ok(collection.post(f"/intents/{intent}/feedback", reject_sentences=[snow], accept_sentences=[summer]))
-    ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['gone']}"))
     assert WEATHER[0] not in texts(collection.summarize("kept", intent=intent, max_sentences=99))
+    ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['gone']}"))
+    assert collection.get(f"/intents/{intent}/feedback")["feedback"] == []

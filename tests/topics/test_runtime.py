@@ -181,7 +181,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(folder, cache, caplog, m
     assert "cannot be written" in caplog.text
 
 
-def test_another_encoder_analyzes_the_stored_documents_again(folder, tmp_path, monkeypatch):
+def test_another_encoder_encodes_the_stored_documents_again(folder, tmp_path, monkeypatch):
     names, encode, id_ = [], Encoder.encode, None
     monkeypatch.setattr(Encoder, "encode", lambda self, *a, **k: names.append(self.name) or encode(self, *a, **k))
     for choice in (folder, write_model(tmp_path / "other", "roberta")):
@@ -190,7 +190,7 @@ def test_another_encoder_analyzes_the_stored_documents_again(folder, tmp_path, m
             collection = Collection(http, id_)
             id_ = collection.id
             collection.add("note", sentences=["The ferry is cancelled.", "No boat sails today."])
-            assert collection.wait()["state"] == "ready"
+            assert collection.summarize("note", method="centroid")["sentences"]
     assert [name.partition("@")[0] for name in names] == ["mine", "other"]
 
 
