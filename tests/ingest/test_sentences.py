@@ -212,6 +212,13 @@ def test_a_clause_without_a_heading_has_its_own_number_and_not_its_neighbours_he
     assert placed(content, "section") == [(section, sentence) for _, sentence, section in lines]
 
 
+def test_a_clause_that_begins_within_a_paragraph_has_its_own_section():
+    rent, law = "The tenant shall pay under Art. 7. Late Rent. That shall bear interest.", "Ohio law shall apply."
+    content = from_text(f"4. Rent. The rent shall be paid monthly. 5. Governing Law. {law} {rent}")
+    assert [section for section, _ in placed(content, "section")][:2] == ["4. Rent", "5. Governing Law"]
+    assert placed(content, "section")[-1][0] == "5. Governing Law"
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -10,6 +10,7 @@ _NUMBER = re.compile(rf"({CLAUSE_NUMBER.pattern})(?:\s*[-–—:](?=\s))?\s+")
 _HEADING_NUMBER = re.compile(rf"({CLAUSE_NUMBER.pattern}|\d{{1,3}})(?:\s*[-–—:](?=\s))?(?:\s+|$)")
 _ROMAN = re.compile(r"(?:\w+ )?[IVX]+\b")
 _DIGITS = re.compile(r"\d+(?:\.\d+)*")
+_BEFORE_CLAUSE = re.compile(r"""(\.["”’)]?)\s+(?=\d{1,2}(?:\.|(?:\.\d{1,2}){1,3}\.?)\s+[A-Z])""")
 _CAPTION_END = re.compile(r"\s?(?:\.?\s?[—–]\s*|\s-\s+|[.:]\s+)")
 _WORD = re.compile(r"[^\W\d_][\w'’]*(?:[-.][\w'’]+)*")
 _CONTRACT = re.compile(
@@ -41,6 +42,8 @@ _ITEM_CHARACTERS = 60
 def with_run_in_headings(text: str, blocks: list[Block], language: str) -> Iterator[Block]:
     """The blocks, with the headings of clauses set apart. What might be a sentence stays one."""
     is_contract = _CONTRACT_SPACING * len(_CONTRACT.findall(text, 0, _OPENING)) >= min(len(text), _OPENING)
+    if is_contract:
+        blocks = [clause for block in blocks for clause in _clauses(text, block, language)]
     for place, block in enumerate(blocks):
         if block.is_heading or block.speaker or (place and _runs_on(text, blocks[place - 1], block)):
             yield block
@@ -56,6 +59,26 @@ def with_run_in_headings(text: str, blocks: list[Block], language: str) -> Itera
                 if not _NUMBER.match(text, block.start):
                     break
             yield block
+
+
+def _clauses(text: str, block: Block, language: str) -> Iterator[Block]:
+    """A paragraph, cut where another numbered clause begins with its heading. Or that would cite the clause before."""
+    if not (block.is_heading or block.speaker):
+        for stop in _BEFORE_CLAUSE.finditer(text, block.start, block.end):
+            rest, start = Block(stop.end(), block.end), max(block.start, stop.start() - _ITEM_CHARACTERS)
+            is_new_sentence = not goes_on(text[start : rest.start + _ITEM_CHARACTERS], rest.start - start, language)
+            if is_new_sentence and (_run_in_end(text, rest, language, is_contract=True) or _is_title(text, rest)):
+                yield block._replace(end=stop.end(1))
+                block = rest
+    yield block
+
+
+def _is_title(text: str, block: Block) -> bool:
+    """Whether it is a number and a caption, and no more."""
+    number = _NUMBER.match(text, block.start, block.end)
+    if not number or block.end - block.start > _CAPTION_CHARACTERS:
+        return False
+    return _is_caption(text[number.end() : block.end].removesuffix("."), is_plain_enough=False, is_set_apart=False)
 
 
 def _runs_on(text: str, above: Block, block: Block) -> bool:
