@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from likewise_common.arrays import Integers, Mask
 from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.corpus.document import Document
 
 # A phrase that a document uses this often, as a contract does "this agreement", is a name and not a reference.
 NAME_USES = 4
@@ -25,16 +27,25 @@ _POINTERS = re.compile(r"\b(?:such|that|these|this|those) (?!(?:is|was|are|were|
 # In "It is agreed that", "it" stands for what follows.
 _EMPTY_IT = re.compile(r"\W{0,3}It (?:is|was|seems|(?:shall|will|may|would) be)(?: \w+){0,4}? (?:that|whether)\b")
 
+_found = WeakKeyDictionary[Document, Mask]()
+
 
 def requires(corpus: Corpus) -> Integers:
-    """The sentence that each leans on, or -1. Blank ones are passed over, and none leans across a heading."""
+    """The sentence that each leans on, or -1. Blank ones are passed over."""
 
     def find() -> Integers:
         before = np.maximum.accumulate(np.append(-1, np.where(corpus.words > 0, np.arange(len(corpus)), -1)))[:-1]
-        leaning = [leaning_back(d.sentences) & (np.diff(d.sections, prepend=-1) == 0) for d in corpus.documents]
-        return np.where(np.concatenate(leaning) & (before >= corpus.firsts[corpus.owners]), before, -1)
+        leaning = np.concatenate(list(map(leaning_in, corpus.documents)))
+        return np.where(leaning & (before >= corpus.firsts[corpus.owners]), before, -1)
 
     return corpus.remembered("requires", find)
+
+
+def leaning_in(document: Document) -> Mask:
+    """Whether each sentence leans on the one before. None does across a heading."""
+    if document not in _found:
+        _found[document] = leaning_back(document.sentences) & (np.diff(document.sections, prepend=-1) == 0)
+    return _found[document]
 
 
 def with_required(rows: Integers, requires: Integers) -> Integers:

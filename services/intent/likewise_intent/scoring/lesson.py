@@ -7,7 +7,7 @@ import numpy as np
 
 from likewise_common.arrays import Floats, Integers
 from likewise_intent.corpus.document import Document, Encode, Example
-from likewise_intent.english.back_references import leaning_back
+from likewise_intent.english.back_references import leaning_in
 from likewise_intent.scoring.ridge import Sample
 from likewise_intent.scoring.stages import SAMPLED, FirstStage, SecondStage, Shortlist, thinned
 
@@ -103,6 +103,6 @@ def _keep_references(examples: Sequence[Example]) -> bool:
     """Whether a chosen sentence that leans on the one before comes with it at least as often as not."""
     kept = []
     for example in examples:
-        leaning = example.chosen[leaning_back(example.document.sentences)[example.chosen]]
+        leaning = example.chosen[leaning_in(example.document)[example.chosen]]
         kept += np.isin(leaning[leaning > 0] - 1, example.chosen).tolist()
     return 2 * sum(kept) >= len(kept)
