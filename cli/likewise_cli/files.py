@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -219,9 +220,18 @@ def _inner(path: Path) -> Path:
 
 def _document_of(file: Path, below: Path, documents: dict[str, Path], kind: str) -> str:
     matches = _named_like(below, documents)
-    if len(matches) != 1:
-        found = f"fits {len(matches)} documents" if matches else "is named like none of the documents"
-        raise InvalidError(f"The {kind} {file} {found}. Give it its document's name, and include that document.")
+    if len(matches) > 1:
+        raise InvalidError(
+            f"The {kind} {file} fits {len(matches)} documents, such as {quoted(matches[0])} and {quoted(matches[1])}. "
+            "Give it its document's whole name, or move the others away."
+        )
+    if not matches:
+        nearest = get_close_matches(_name(below), documents, n=1, cutoff=0.7)
+        hint = f" The nearest is {quoted(nearest[0])}." if nearest else ""
+        raise InvalidError(
+            f"The {kind} {file} is named like none of the documents.{hint} "
+            "Give it its document's name, and include that document."
+        )
     return matches[0]
 
 

@@ -14,6 +14,7 @@ from likewise_cli import table
 from likewise_cli.collection import Collection
 from likewise_cli.files import find_table_files
 from likewise_cli.summary_cache import SummaryCache
+from likewise_common.errors import InvalidError
 
 CONTRACTS, CLAUSES = SAMPLES / "contracts", SAMPLES / "clauses"
 COLUMNS = ["Assignment", "Governing law", "Liability cap", "Termination for convenience"]
@@ -189,6 +190,7 @@ def test_a_later_run_redoes_only_what_changed(url, tmp_path, monkeypatch):
         (["table", CONTRACTS], "needs a column"),
         (["table", CONTRACTS, "--query", "Law", "-o", "review.xls"], "must end in"),
         (["table", CONTRACTS, "--query", "Law", "-o", "nowhere/review.xlsx"], "no folder nowhere"),
+        (["teach", CONTRACTS, "--examples", CLAUSES, "-o", "nowhere/review.xlsx"], "must end in .json"),
         (["table", CONTRACTS, "--intent", SAMPLES / "README.md"], "is not JSON"),
         (["summarize", CONTRACTS, "--query", "Law", "--query", "Cap"], "--query is given 2 times"),
         (["summarize", CONTRACTS, "--examples", CLAUSES, "--examples", CLAUSES], "use `likewise table`"),
@@ -199,3 +201,15 @@ def test_a_mistake_is_named_before_any_work(command, arguments, cause):
     done = command(*arguments)
     assert done.returncode
     assert cause in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("example", "hint"),
+    [("Alder suply.txt", "The nearest is 'Alder supply.pdf'"), ("Lease.txt", "'Lease.docx' and 'Lease.pdf'")],
+)
+def test_a_misnamed_example_is_told_which_documents_it_may_mean(tmp_path, example, hint):
+    for name in ("in/Alder supply.pdf", "in/Lease.docx", "in/Lease.pdf", f"examples/{example}"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    with pytest.raises(InvalidError, match=hint):
+        find_table_files([tmp_path / "in"], [tmp_path / "examples"], [])

@@ -70,6 +70,9 @@ def teach(
     """Save what examples teach, for --intent. The file holds the full text of the example documents."""
     from likewise_cli.files import check_output, find_table_files
 
+    # Under any other name it could replace a workbook or a document.
+    if output.suffix.lower() != ".json":
+        raise typer.BadParameter("Its name must end in .json. For a table, use `likewise table`.", param_hint="-o")
     check_output(output, paths)
     files = find_table_files(paths, examples, without=[output])
     with connected(server, data_dir) as (client, _):
