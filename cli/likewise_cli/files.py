@@ -69,6 +69,9 @@ def check_output(output: Path, paths: Sequence[Path]) -> None:
         raise InvalidError(f"Cannot write {output}: {cause}.")
     if output.resolve() in {path.resolve() for path in paths}:
         raise InvalidError(f"{output} is one of the documents. Name another file to write.")
+    # It could not be told from a document, so one of that name would be overwritten.
+    if output.suffix.lower() in SUFFIXES and any(output.resolve().is_relative_to(path.resolve()) for path in paths):
+        raise InvalidError(f"{output} would be among the documents, and be read as one. Write it to another folder.")
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -190,6 +190,7 @@ def test_a_later_run_redoes_only_what_changed(url, tmp_path, monkeypatch):
         (["table", CONTRACTS], "needs a column"),
         (["table", CONTRACTS, "--query", "Law", "-o", "review.xls"], "must end in"),
         (["table", CONTRACTS, "--query", "Law", "-o", "nowhere/review.xlsx"], "no folder nowhere"),
+        (["table", CONTRACTS, "--query", "Law", "-o", CONTRACTS / "deal.md"], "among the documents"),
         (["teach", CONTRACTS, "--examples", CLAUSES, "-o", "nowhere/review.xlsx"], "must end in .json"),
         (["table", CONTRACTS, "--intent", SAMPLES / "README.md"], "is not JSON"),
         (["summarize", CONTRACTS, "--query", "Law", "--query", "Cap"], "--query is given 2 times"),
