@@ -6,6 +6,8 @@ from likewise_common.arrays import Floats, Integers
 from likewise_intent.scoring.lesson import Lesson
 
 MOST_FROM_DOCUMENT = 0.9
+# The probabilities leave out what the shortlist missed, so the length that they suggest is a little short.
+GENEROSITY = 1.15
 # The variance of the logarithms of examples' lengths at which a length seems to be meant, and not to be chance.
 _STEADY = 0.003
 
@@ -21,7 +23,7 @@ def predicted_length(lesson: Lesson, probabilities: Floats, words: Integers) -> 
     """Between the document's own best length and the examples', and nearer theirs the more they agree."""
     if not lesson.passed_over:  # the probabilities are then a guess
         return lesson.length
-    own = 1 + int(expected_f1(probabilities, words).argmax())
+    own = GENEROSITY * (1 + int(expected_f1(probabilities, words).argmax()))
     count = len(lesson.lengths)
     squares = count * np.log(lesson.lengths).var() + _STEADY
     share = MOST_FROM_DOCUMENT * squares / (squares + 4 * _STEADY * (count - 1))

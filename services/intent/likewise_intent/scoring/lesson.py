@@ -9,7 +9,7 @@ from likewise_common.arrays import Floats, Integers
 from likewise_intent.corpus.document import Document, Encode, Example
 from likewise_intent.english.back_references import leaning_in
 from likewise_intent.scoring.ridge import Sample
-from likewise_intent.scoring.stages import SAMPLED, FirstStage, SecondStage, Shortlist, thinned
+from likewise_intent.scoring.stages import SAMPLED, FirstStage, SecondStage, Shortlist, company, thinned
 
 SHORT_EXAMPLE = 3
 # Where many documents share one summary or one lesson, their shortlists get shorter, so as to hold about this many.
@@ -96,7 +96,8 @@ class Lesson:
 
     def _completed(self, shortlist: Shortlist, contextual: Floats, without: int | None = None) -> Shortlist:
         second = self._second.features(contextual[: len(shortlist.rows)], without)
-        return replace(shortlist, features=shortlist.features | second)
+        nearby = company(shortlist.rows, second, self.first.continuity)
+        return replace(shortlist, features=shortlist.features | second | nearby)
 
 
 def _keep_references(examples: Sequence[Example]) -> bool:

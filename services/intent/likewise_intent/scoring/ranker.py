@@ -25,6 +25,7 @@ FEATURES = {
     "sentence": (
         *("terms", "keys", "keys_gap", "terms_margin", "margin", "gap", "rank", "late_rank", "passage", "region"),
         *("shortness", "scarcity", "context", "context_gap", "context_margin", "nearness_gap"),
+        *("context_passage", "context_region"),
     ),
     # Standardizing makes some sentence of every document look good, so these are the raw scores.
     "evidence": ("terms", "keys", "terms_margin", "meaning", "context", "context_margin"),

@@ -43,7 +43,7 @@ class FirstStage:
         lengths = [len(example.chosen) for example in shown]
         self._length = float(np.mean(lengths))
         # The share of chosen sentences that follow a chosen one: near 1 for passages, and 0 for scattered sentences.
-        self._continuity = sum(int((np.diff(example.chosen) == 1).sum()) for example in shown) / sum(lengths)
+        self.continuity = sum(int((np.diff(example.chosen) == 1).sum()) for example in shown) / sum(lengths)
         self._log_words = float(np.log1p(np.concatenate([e.document.words[e.chosen] for e in shown])).mean())
         self._positions = {
             n: (_positions(len(example.document))[thinned(example.chosen, SAMPLED)], len(example.document))
@@ -69,7 +69,7 @@ class FirstStage:
             vectors = self.wording.vectors(document)
             terms, keys = self.wording.scores(vectors, without)
         scores = standardized(standardized(meaning) + TERMS_WEIGHT * (standardized(terms) + standardized(keys)))
-        position, passage = self._position(len(document), without), self._continuity * _smoothed(scores, 1.5)
+        position, passage = self._position(len(document), without), self.continuity * _smoothed(scores, 1.5)
         promise = np.where(document.words > 0, scores + passage + self._position_weight * position, -np.inf)
         size = min(2 * self._length + 8, max(self._length + 3, len(document) / 3, 8), most)
         rows = np.argsort(-promise, kind="stable")[: min(round(size), np.count_nonzero(document.words))]
@@ -128,6 +128,16 @@ class SecondStage:
 
     def size_in_bytes(self) -> int:
         return 2 * self._embeddings.nbytes
+
+
+def company(rows: Integers, features: Features, continuity: float) -> Features:
+    """How good the second stage finds the shortlist's other sentences near each, if the examples chose passages."""
+    distances = np.abs(rows[:, None] - rows)
+    worth = np.exp(features["context_gap"] + 3 * features["nearness_gap"])
+    return {
+        name: continuity * np.log(0.1 + np.where(distances > 0, 0.5 ** (distances / reach), 0) @ worth)
+        for name, reach in (("context_passage", 1.5), ("context_region", 6))
+    }
 
 
 def thinned(rows: Integers, most: int) -> Integers:
