@@ -7,7 +7,7 @@ from likewise_intent.scoring.lesson import Lesson
 
 MOST_FROM_DOCUMENT = 0.9
 # The probabilities leave out what the shortlist missed, so the length that they suggest is a little short.
-GENEROSITY = 1.15
+GENEROSITY = 1.1
 # The variance of the logarithms of examples' lengths at which a length seems to be meant, and not to be chance.
 _STEADY = 0.003
 
