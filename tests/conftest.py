@@ -37,6 +37,18 @@ SLOW = [
     "ingest/test_ocr.py",
     "common/test_processes.py",
     "test_privacy.py",
+    "topics/test_workers.py",
+    "intent/test_lasting.py",
+    "gateway/test_archives.py",
+    "solver/test_strategies.py",
+    "gateway/test_idempotency.py",
+    "ingest/test_highlighting.py",
+    "ingest/test_scans.py",
+    "intent/test_stages.py",
+    "solver/test_service.py",
+    "topics/test_runtime.py",
+    "topics/test_languages.py",
+    "gateway/test_tenants.py",
 ]
 
 
