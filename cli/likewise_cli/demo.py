@@ -7,16 +7,21 @@ from pathlib import Path
 from likewise.client import Client
 
 NAME = "Sample towns"
+_LOADING = f"{NAME} (loading)"
 
 
 def load_sample(url: str, key: str, certificate: Path | None) -> str:
-    """Returns the collection's id. One from an earlier run is used again, with the user's work in it."""
+    """Returns the collection's id. One from an earlier run is used again, as the user left it."""
     with Client(url, key, verify=_trusting(certificate) if certificate else True) as client:
-        earlier = next((collection for collection in client.list_collections() if collection.name == NAME), None)
-        collection = earlier or client.create_collection(name=NAME)
+        earlier = {collection.name: collection for collection in client.list_collections()}
+        if NAME in earlier:
+            return earlier[NAME].id
+        # It gets its name last, so that a start that is cut short is completed by the next.
+        collection = earlier.get(_LOADING) or client.create_collection(name=_LOADING)
         for file in sorted(files("likewise_samples").joinpath("towns").iterdir(), key=lambda file: file.name):
             name = file.name.removesuffix(".txt").title()
             client.create_document(collection.id, name=name, text=file.read_text(encoding="utf-8"))
+        client.update_collection(collection.id, name=NAME)
     return collection.id
 
 

@@ -39,6 +39,7 @@ def test_the_link_opens_the_demo_once_and_work_outlasts_the_server(stranger, bro
         url = link.split("/#")[0]
         towns = Collection(client(url), re.search(r"col_\w+", link)[0])
         assert len(saved_examples(page, towns)["Ashmere"]) == 1
+        ok(towns.http.delete(f"{towns.path}/documents/{towns.ids['Fallowgate']}"))
         assert not [address for address in (*addresses, page.url) if KEY in address or "code=" in address]
 
         with browser.new_page() as other:
@@ -52,11 +53,11 @@ def test_the_link_opens_the_demo_once_and_work_outlasts_the_server(stranger, bro
     step(page, "Get the rest")
 
     with demo_server(tmp_path, url.rsplit(":")[-1]):
-        expect(page.get_by_text("5 documents summarized from 1 example.")).to_be_visible()
+        expect(page.get_by_text("4 documents summarized from 1 example.")).to_be_visible()
         expect(outage).to_have_count(0)
         assert len(saved_examples(page, towns)["Ashmere"]) == 2
         assert [entry["name"] for entry in ok(client(url).get("/v1/collections"))["collections"]] == ["Sample towns"]
-        assert len(towns.get("/documents")["documents"]) == 6
+        assert Collection(towns.http, towns.id).ids.keys() == towns.ids.keys() - {"Fallowgate"}
 
 
 def test_a_wrong_key_is_refused_and_the_right_one_leads_where_the_user_was_going(stranger, towns):
