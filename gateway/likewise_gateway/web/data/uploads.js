@@ -1,6 +1,7 @@
 // Files on their way into a collection. They go on when the user leaves for another view.
 
 import { inTurns, sleep } from "../lib/async.js";
+import { haveSameBytes } from "../lib/files.js";
 
 /** The server's limit. A browser would send a whole video before it read the refusal. */
 const MAX_FILE_MB = 50;
@@ -9,10 +10,17 @@ const SCAN_POLL_MS = 1000;
 export class Uploads {
   total = 0;
   done = 0;
+  added = 0;
+  replaced = 0;
+  /** The names of those that were here already. */
+  known = [];
   /** Each with its `name` and `reason`. */
   refused = [];
+  /** Those that wait for the user to choose, since a document that differs has their name. */
+  namesakes = [];
   /** Those that OCR is still reading. The server goes on with them when the page is closed. */
   scans = [];
+  #addedScans = new Set();
   #ended = new Set();
   #following = null;
   #workspace;
@@ -27,25 +35,38 @@ export class Uploads {
     return this.#batches > 0;
   }
 
+  /** Each has its `name` and `file`. A namesake that comes again has a `choice` too: "replace" or "keep both". */
   async add(files) {
     const workspace = this.#workspace;
-    if (!this.running) Object.assign(this, { total: 0, done: 0, refused: [] });
+    if (!this.running) {
+      Object.assign(this, { total: 0, done: 0, added: 0, replaced: 0, known: [], refused: [] });
+      this.#addedScans.clear();
+    }
     this.total += files.length;
     this.#batches++;
-    workspace.changed();
+    this.skip(files);
     const warn = (event) => event.preventDefault();
     addEventListener("beforeunload", warn);
-    await (this.#last = this.#last.then(() => inTurns(files, (file) => this.#send(file))));
-    removeEventListener("beforeunload", warn);
     try {
-      await workspace.loadDocuments();
+      const batch = this.#last.then(() => this.#sendAll(files));
+      this.#last = Promise.allSettled([batch]);
+      await batch;
     } finally {
+      removeEventListener("beforeunload", warn);
       this.#batches--;
+      workspace.changed();
     }
-    await workspace.loadState();
+    await workspace.load(); // the intents too, whose examples follow a replaced document
     workspace.changed();
     await this.#following; // which may have asked before the last file arrived
     await this.followScans();
+  }
+
+  /** Namesakes of these names no longer wait. */
+  skip(files) {
+    const names = new Set(files.map(({ name }) => name));
+    this.namesakes = this.namesakes.filter(({ name }) => !names.has(name));
+    this.#workspace.changed();
   }
 
   /** Until none is being read. */
@@ -62,7 +83,9 @@ export class Uploads {
       const names = new Set(Array.from(workspace.documents.values(), ({ name }) => name));
       for (const { id, name, reason } of ended) {
         this.#ended.add(id);
-        if (reason && !names.has(name)) this.refused.push({ name, reason });
+        const wasCounted = reason && this.#addedScans.delete(id);
+        if (wasCounted) this.added--;
+        if (wasCounted || (reason && !names.has(name))) this.refused.push({ name, reason });
       }
       const had = this.scans.length;
       this.scans = scans.filter(({ state }) => state === "reading");
@@ -71,19 +94,49 @@ export class Uploads {
     } while (this.scans.length);
   }
 
-  async #send({ name, file }) {
-    try {
-      if (!file) throw new Error("The browser cannot read this file. Check its permissions.");
-      if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`It is over the limit of ${MAX_FILE_MB} MB. Split it.`);
-      const body = new FormData();
-      body.set("file", file);
-      body.set("name", name);
-      const { scan } = await this.#workspace.call("POST", "/documents?wait_s=0", { body });
-      if (scan) this.scans.push(scan);
-    } catch (error) {
-      this.refused.push({ name, reason: error.message });
+  async #sendAll(files) {
+    const workspace = this.#workspace;
+    await workspace.loadDocuments(); // another tab may have added some
+    const byName = Map.groupBy(workspace.documents.values(), ({ name }) => name);
+    await inTurns(files, async (entry) => {
+      try {
+        await this.#send(entry, byName.get(entry.name) ?? []);
+      } catch (error) {
+        this.refused.push({ name: entry.name, reason: error.message });
+      }
+      this.done++;
+      workspace.changed();
+    });
+    await workspace.loadDocuments();
+  }
+
+  /** `others` are the documents of that name, the newest last. */
+  async #send({ name, file, choice }, others) {
+    if (!file) throw new Error("The browser cannot read this file. Check its permissions.");
+    if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`It is over the limit of ${MAX_FILE_MB} MB. Split it.`);
+    if (others.length && !choice) {
+      return (await this.#isAmong(file, others)) ? this.known.push(name) : this.namesakes.push({ name, file });
     }
-    this.done++;
-    this.#workspace.changed();
+    const body = new FormData();
+    body.set("file", file);
+    body.set("name", name);
+    const replaces = choice === "replace" && others.at(-1);
+    // A replacement waits for OCR, or its examples could not move to it.
+    const [method, path] = replaces ? ["PUT", `/documents/${replaces.id}`] : ["POST", "/documents?wait_s=0"];
+    const { id, scan } = await this.#workspace.call(method, path, { body });
+    if (replaces) return this.replaced++;
+    if (others.some((other) => other.id === id) || this.#addedScans.has(id)) return this.known.push(name);
+    this.added++;
+    if (!scan) return;
+    this.scans.push(scan);
+    this.#addedScans.add(id);
+  }
+
+  async #isAmong(file, documents) {
+    for (const { id } of documents.filter(({ has_original }) => has_original)) {
+      const original = await this.#workspace.call("GET", `/documents/${id}/original`, { asFile: true });
+      if (await haveSameBytes(file, original)) return true;
+    }
+    return false;
   }
 }

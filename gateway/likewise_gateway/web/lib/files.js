@@ -27,6 +27,12 @@ export function saveFile(file, name) {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
+export async function haveSameBytes(...files) {
+  if (files[0].size !== files[1].size) return false;
+  const [a, b] = await Promise.all(files.map(async (file) => new Uint8Array(await file.arrayBuffer())));
+  return a.every((byte, place) => byte === b[place]);
+}
+
 async function walk(folder, prefix, found) {
   const reader = folder.createReader();
   const nextBatch = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));

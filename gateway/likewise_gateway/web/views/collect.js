@@ -9,16 +9,19 @@ import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
 import { warningList } from "../parts/warnings.js";
 
+/** More files than this are counted, and not named. */
+const NAMED = 3;
+
 export function collect({ root, workspace, signal }) {
   const progress = h("div", { role: "status" });
-  const refusals = h("div");
+  const outcomes = h("div.stack");
   const listing = h("section");
   let listed;
 
   function draw() {
     const { uploads, documents } = workspace;
     fill(progress, uploads.scans.length && !uploads.running ? scanProgress(uploads.scans) : uploadProgress(uploads));
-    fill(refusals, refusedFiles(uploads.refused));
+    fill(outcomes, namesakeChoices(uploads), refusedFiles(uploads.refused));
     if (listed !== documents) fill(listing, documentList(workspace));
     listed = documents;
   }
@@ -37,7 +40,7 @@ export function collect({ root, workspace, signal }) {
       h("p.lead", {}, "Add all of them now. You will highlight about three, and Likewise does the rest."),
       dropZone(add, signal),
       progress,
-      refusals,
+      outcomes,
       listing,
     ),
   );
@@ -77,11 +80,48 @@ function dropZone(add, signal) {
   return zone;
 }
 
-function uploadProgress({ running, done, total, refused }) {
-  if (!total) return null;
-  if (!running) return h("p.upload", {}, `Added ${total - refused.length} of ${count(total, "file")}.`);
+function uploadProgress({ running, done, total, added, replaced, known }) {
   const bar = h("progress", { value: done, max: total, "aria-label": "Upload" });
-  return h("p.upload", {}, bar, `Sending ${done} of ${count(total, "file")}…`);
+  if (running) return h("p.upload", {}, bar, `Sending ${done} of ${count(total, "file")}…`);
+  const tally = [
+    added > 0 && `Added ${added} of ${count(total, "file")}.`,
+    replaced > 0 && `Replaced ${count(replaced, "document")}.`,
+    known.length > 0 && `Already here: ${known.length > NAMED ? count(known.length, "file") : known.join(", ")}.`,
+  ].filter(Boolean);
+  return tally.length > 0 && h("p.upload", {}, tally.join(" "));
+}
+
+function namesakeChoices(uploads) {
+  const { namesakes } = uploads;
+  if (!namesakes.length) return null;
+  const choices = (files, label, key) => {
+    const choose = (choice) => () => uploads.add(files.map((file) => ({ ...file, choice })));
+    const button = (text, onclick) => h("button.small", { onclick, "data-key": `${text} ${key}` }, text);
+    return h(
+      "li.row",
+      {},
+      label,
+      h(
+        "div.row",
+        { role: "group", "aria-label": label.textContent },
+        button("Replace", choose("replace")),
+        button("Keep both", choose("keep both")),
+        button("Skip", () => uploads.skip(files)),
+      ),
+    );
+  };
+  return h(
+    "section.card.namesakes",
+    {},
+    h("h2", {}, `${count(namesakes.length, "changed file")}, not added yet`),
+    h("p.hint", {}, "A document of the same name is here. Replacing it keeps your highlights on unchanged sentences."),
+    h(
+      "ul",
+      {},
+      namesakes.length > 1 && choices(namesakes, h("span", {}, "All of them"), ""),
+      namesakes.map((file) => choices([file], h("b", {}, file.name), file.name)),
+    ),
+  );
 }
 
 function scanProgress(scans) {
@@ -108,7 +148,11 @@ function documentList(workspace) {
   const remove = async ({ id, name }) => {
     const loss = examples.has(id) ? "The example that you made of it goes too." : "You can add the file again later.";
     if (!(await confirmDeletion(`Delete ${name}?`, loss))) return;
-    await workspace.call("DELETE", `/documents/${id}`);
+    try {
+      await workspace.call("DELETE", `/documents/${id}`);
+    } catch (error) {
+      if (error.status !== 404) throw error; // another tab was first
+    }
     await workspace.load();
     if (examples.has(id)) workspace.examples.set(id, null);
     workspace.changed();
