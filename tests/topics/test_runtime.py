@@ -191,7 +191,8 @@ def test_another_encoder_encodes_the_stored_documents_again(folder, tmp_path, mo
             id_ = collection.id
             collection.add("note", sentences=["The ferry is cancelled.", "No boat sails today."])
             assert collection.summarize("note", method="centroid")["sentences"]
-    assert [name.partition("@")[0] for name in names] == ["mine", "other"]
+    # The shared server, when it is idle, encodes other tests' documents with the usual model.
+    assert [name.partition("@")[0] for name in names if "MiniLM" not in name] == ["mine", "other"]
 
 
 @pytest.fixture
