@@ -24,6 +24,8 @@ def types(api: Api) -> str:
 
 from typing import Any
 
+from pydantic import Field
+
 from likewise.calls import Model
 '''
     return _formatted("types.py", "\n".join([head, *(line for model in api.models.values() for line in _class(model))]))
@@ -50,8 +52,8 @@ def _class(model: Model) -> Iterator[str]:
     for field in model.fields:
         type_ = _TYPES.get(field.type, field.type)
         type_ = f"list[{type_}]" if field.is_list else type_
-        is_optional = field.is_nullable or not field.is_required
-        yield f"    {field.name}: {type_}{' | None = None' if is_optional else ''}"
+        default = "" if field.is_required else " = Field([])" if field.is_list else " | None = None"
+        yield f"    {field.name}: {type_}{' | None = None' if field.is_nullable else default}"
         yield from _docstring([field.description], "    ")
 
 

@@ -4,6 +4,7 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 
 import anyio
+import httpx
 
 from likewise.errors import UnavailableError
 from likewise.operations import AsyncOperations, Operations
@@ -11,6 +12,7 @@ from likewise.types import CollectionWithState, Job, Result, Scan
 
 POLL_S = 0.2
 _SCAN_POLL_S = 0.5
+_WAIT_S = 5  # that the server may hold a call until it has news
 
 OnProgress = Callable[[float], object]
 OnPoll = Callable[[Job], object]
@@ -34,8 +36,9 @@ class Client(Operations):
 
     def wait_for_job(self, collection: str, job: str, on_progress: OnProgress | None = None) -> Job:
         """Returns once the job has ended, in whichever `state`."""
-        while not _has_ended(found := self.get_job(collection, job), on_progress):
-            time.sleep(POLL_S)
+        wait_s = POLL_S if on_progress else _wait_s(self.http.timeout)
+        while not _has_ended(found := self.get_job(collection, job, wait_s=wait_s), on_progress):
+            pass
         return found
 
     def follow_job(self, collection: str, job: str, on_poll: OnPoll | None = None) -> Iterator[Result]:
@@ -45,12 +48,11 @@ class Client(Operations):
             found = self.get_job(collection, job)
             if on_poll:
                 on_poll(found)
-            for result in self.list_results(collection, job, after=after):
+            for result in self.list_results(collection, job, after=after, wait_s=_wait_s(self.http.timeout)):
                 after = str(result.position)
                 yield result
             if found.state != "running":
                 return
-            time.sleep(POLL_S)
 
 
 class AsyncClient(AsyncOperations):
@@ -71,8 +73,9 @@ class AsyncClient(AsyncOperations):
 
     async def wait_for_job(self, collection: str, job: str, on_progress: OnProgress | None = None) -> Job:
         """Returns once the job has ended, in whichever `state`."""
-        while not _has_ended(found := await self.get_job(collection, job), on_progress):
-            await anyio.sleep(POLL_S)
+        wait_s = POLL_S if on_progress else _wait_s(self.http.timeout)
+        while not _has_ended(found := await self.get_job(collection, job, wait_s=wait_s), on_progress):
+            pass
         return found
 
     async def follow_job(self, collection: str, job: str, on_poll: OnPoll | None = None) -> AsyncIterator[Result]:
@@ -82,12 +85,15 @@ class AsyncClient(AsyncOperations):
             found = await self.get_job(collection, job)
             if on_poll:
                 on_poll(found)
-            async for result in self.list_results(collection, job, after=after):
+            async for result in self.list_results(collection, job, after=after, wait_s=_wait_s(self.http.timeout)):
                 after = str(result.position)
                 yield result
             if found.state != "running":
                 return
-            await anyio.sleep(POLL_S)
+
+
+def _wait_s(timeout: httpx.Timeout) -> float:
+    return min(_WAIT_S, timeout.read / 2) if timeout.read else _WAIT_S
 
 
 def _has_ended(job: Job, on_progress: OnProgress | None) -> bool:

@@ -143,13 +143,20 @@ class Operations(Transport):
             "documents",
         )
 
-    def get_document(self, collection: str, document: str) -> types.DocumentWithContent:
-        """The text and its sentences, whose indexes make up an example."""
+    def get_document(
+        self, collection: str, document: str, *, offset_unit: str | None = None
+    ) -> types.DocumentWithContent:
+        """The text and its sentences, whose indexes make up an example.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
+        """
         return self._reply(
             Call(
                 "GET",
                 "/v1/collections/{collection}/documents/{document}",
                 ids={"collection": collection, "document": document},
+                query={"offset_unit": offset_unit},
             ),
             types.DocumentWithContent,
         )
@@ -527,6 +534,8 @@ class Operations(Transport):
         compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
         documents: Sequence[str] | None = None,
         intent: str | None = None,
     ) -> types.Summary:
@@ -558,6 +567,11 @@ class Operations(Transport):
 
         inputs: An earlier summary's. The request's other fields override it.
 
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
         documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
         collection.
         """
@@ -580,6 +594,8 @@ class Operations(Transport):
                     "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
                     "documents": documents,
                     "intent": intent,
                 },
@@ -603,6 +619,8 @@ class Operations(Transport):
         compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
         text: str,
     ) -> types.Summary:
         """A summary of one text, in one call. Nothing is kept.
@@ -632,6 +650,11 @@ class Operations(Transport):
         paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
         inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
         """
         return self._reply(
             Call(
@@ -651,6 +674,8 @@ class Operations(Transport):
                     "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
                     "text": text,
                 },
             ),
@@ -760,10 +785,18 @@ class Operations(Transport):
             "jobs",
         )
 
-    def get_job(self, collection: str, job: str) -> types.Job:
-        """Its state and progress."""
+    def get_job(self, collection: str, job: str, *, wait_s: float | None = None) -> types.Job:
+        """Its state and progress.
+
+        wait_s: How long to wait for it to end.
+        """
         return self._reply(
-            Call("GET", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job}),
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}",
+                ids={"collection": collection, "job": job},
+                query={"wait_s": wait_s},
+            ),
             types.Job,
         )
 
@@ -786,10 +819,25 @@ class Operations(Transport):
         )
 
     def list_results(
-        self, collection: str, job: str, *, page_size: int | None = None, after: str | None = None
+        self,
+        collection: str,
+        job: str,
+        *,
+        wait_s: float | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        page_size: int | None = None,
+        after: str | None = None,
     ) -> Iterator[types.Result]:
         """By position, at most 100 a page. While the job runs, they end before the first document that has none
         yet.
+
+        wait_s: How long to wait for a result, a new `state` or a new `reason`.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
 
@@ -800,7 +848,13 @@ class Operations(Transport):
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/results",
                 ids={"collection": collection, "job": job},
-                query={"limit": page_size, "after": after},
+                query={
+                    "wait_s": wait_s,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "limit": page_size,
+                    "after": after,
+                },
             ),
             types.Result,
             "results",
@@ -814,6 +868,7 @@ class Operations(Transport):
         format: str | None = None,
         order: str | None = None,
         examples: bool | None = None,
+        offset_unit: str | None = None,
     ) -> Iterator[bytes]:
         """All its results as one file, once it has ended. A line of `jsonl` is a result.
 
@@ -825,13 +880,16 @@ class Operations(Transport):
         order: One of `position`, `most_confident`, `least_confident`.
 
         examples: End with the intent's examples, marked as such.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
         """
         return self._download(
             Call(
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/export",
                 ids={"collection": collection, "job": job},
-                query={"format": format, "order": order, "examples": examples},
+                query={"format": format, "order": order, "examples": examples, "offset_unit": offset_unit},
             )
         )
 
@@ -1216,13 +1274,20 @@ class AsyncOperations(AsyncTransport):
             "documents",
         )
 
-    async def get_document(self, collection: str, document: str) -> types.DocumentWithContent:
-        """The text and its sentences, whose indexes make up an example."""
+    async def get_document(
+        self, collection: str, document: str, *, offset_unit: str | None = None
+    ) -> types.DocumentWithContent:
+        """The text and its sentences, whose indexes make up an example.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
+        """
         return await self._reply(
             Call(
                 "GET",
                 "/v1/collections/{collection}/documents/{document}",
                 ids={"collection": collection, "document": document},
+                query={"offset_unit": offset_unit},
             ),
             types.DocumentWithContent,
         )
@@ -1600,6 +1665,8 @@ class AsyncOperations(AsyncTransport):
         compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
         documents: Sequence[str] | None = None,
         intent: str | None = None,
     ) -> types.Summary:
@@ -1631,6 +1698,11 @@ class AsyncOperations(AsyncTransport):
 
         inputs: An earlier summary's. The request's other fields override it.
 
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
         documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
         collection.
         """
@@ -1653,6 +1725,8 @@ class AsyncOperations(AsyncTransport):
                     "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
                     "documents": documents,
                     "intent": intent,
                 },
@@ -1676,6 +1750,8 @@ class AsyncOperations(AsyncTransport):
         compress: bool | None = None,
         paql: str | None = None,
         inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
         text: str,
     ) -> types.Summary:
         """A summary of one text, in one call. Nothing is kept.
@@ -1705,6 +1781,11 @@ class AsyncOperations(AsyncTransport):
         paql: PaQL to run instead of the generated or saved one. It is never relaxed.
 
         inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
         """
         return await self._reply(
             Call(
@@ -1724,6 +1805,8 @@ class AsyncOperations(AsyncTransport):
                     "compress": compress,
                     "paql": paql,
                     "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
                     "text": text,
                 },
             ),
@@ -1833,10 +1916,18 @@ class AsyncOperations(AsyncTransport):
             "jobs",
         )
 
-    async def get_job(self, collection: str, job: str) -> types.Job:
-        """Its state and progress."""
+    async def get_job(self, collection: str, job: str, *, wait_s: float | None = None) -> types.Job:
+        """Its state and progress.
+
+        wait_s: How long to wait for it to end.
+        """
         return await self._reply(
-            Call("GET", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job}),
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}",
+                ids={"collection": collection, "job": job},
+                query={"wait_s": wait_s},
+            ),
             types.Job,
         )
 
@@ -1859,10 +1950,25 @@ class AsyncOperations(AsyncTransport):
         )
 
     def list_results(
-        self, collection: str, job: str, *, page_size: int | None = None, after: str | None = None
+        self,
+        collection: str,
+        job: str,
+        *,
+        wait_s: float | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        page_size: int | None = None,
+        after: str | None = None,
     ) -> AsyncIterator[types.Result]:
         """By position, at most 100 a page. While the job runs, they end before the first document that has none
         yet.
+
+        wait_s: How long to wait for a result, a new `state` or a new `reason`.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
 
         page_size: How many to fetch at a time. All of them come, whatever it is.
 
@@ -1873,7 +1979,13 @@ class AsyncOperations(AsyncTransport):
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/results",
                 ids={"collection": collection, "job": job},
-                query={"limit": page_size, "after": after},
+                query={
+                    "wait_s": wait_s,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "limit": page_size,
+                    "after": after,
+                },
             ),
             types.Result,
             "results",
@@ -1887,6 +1999,7 @@ class AsyncOperations(AsyncTransport):
         format: str | None = None,
         order: str | None = None,
         examples: bool | None = None,
+        offset_unit: str | None = None,
     ) -> AsyncIterator[bytes]:
         """All its results as one file, once it has ended. A line of `jsonl` is a result.
 
@@ -1898,13 +2011,16 @@ class AsyncOperations(AsyncTransport):
         order: One of `position`, `most_confident`, `least_confident`.
 
         examples: End with the intent's examples, marked as such.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
         """
         return self._download(
             Call(
                 "GET",
                 "/v1/collections/{collection}/jobs/{job}/export",
                 ids={"collection": collection, "job": job},
-                query={"format": format, "order": order, "examples": examples},
+                query={"format": format, "order": order, "examples": examples, "offset_unit": offset_unit},
             )
         )
 

@@ -1,5 +1,7 @@
 """What the API takes and gives. `make stubs` writes this file from the gateway's routes."""
 
+from pydantic import Field
+
 from likewise.calls import Model
 
 
@@ -91,7 +93,7 @@ class Documents(Model):
 
 class Sentence(Model):
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
     text: str
     index: int
@@ -107,7 +109,7 @@ class Sentence(Model):
 
 class Span(Model):
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
     text: str
 
@@ -383,14 +385,14 @@ class Inputs(Model):
     """
     compress: bool | None = None
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
-    documents: list[str] | None = None
+    documents: list[str] = Field([])
     intent: str | None = None
     revision: int | None = None
     topic_model: int | None = None
     encoder: str | None = None
     ranker: str | None = None
     reranker: str | None = None
-    warm_start: list[int] | None = None
+    warm_start: list[int] = Field([])
     """Where the search started, if bounds were relaxed."""
 
 
@@ -411,13 +413,13 @@ class Why(Model):
 
 class KeptSpan(Model):
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
 
 
 class ChosenSentence(Model):
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
     text: str
     index: int
@@ -434,7 +436,7 @@ class ChosenSentence(Model):
     document_name: str
     score: float
     """The sentence's `merit`."""
-    topics: list[float]
+    topics: list[float] = Field([])
     """Its `topic_1`, `topic_2` and so on. Empty where the summary used no `topic_model`."""
     why: Why | None = None
     """Under `auto`, for up to 200 sentences."""
@@ -449,7 +451,7 @@ class SentenceSpan(Model):
     index: int
     """The sentence's."""
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
 
 
@@ -503,20 +505,22 @@ class Solve(Model):
 
 
 class Summary(Model):
+    """The fields that are not required are there unless it is `brief`."""
+
     sentences: list[ChosenSentence]
     """In reading order."""
-    concepts: list[Concept]
+    concepts: list[Concept] = Field([])
     """Those in the summary that are not yet rated, the most useful to rate first."""
     explored: list[ChosenSentence]
     """With `exploration`, the sentences that `concepts` come from instead."""
     scores: list[Scores]
     """With `all_scores`, one for each document."""
-    paql: str
+    paql: str | None = None
     """The PaQL that ran."""
-    parameters: list[Parameter]
+    parameters: list[Parameter] = Field([])
     """What the parameters in it, such as `:length`, stood for in this summary."""
-    inputs: Inputs
-    relaxed: list[Relaxation]
+    inputs: Inputs | None = None
+    relaxed: list[Relaxation] = Field([])
     """The bounds that had to be widened."""
     confidence: float
     """The probability that the documents hold what was asked for at all."""
@@ -524,9 +528,9 @@ class Summary(Model):
     """One of `found`, `unsure`, `absent`. `found` from a `confidence` of 0.6, and `absent` under 0.25."""
     absent: bool
     """Whether `presence` is `absent`. The sentences are then merely the nearest, and no answer."""
-    evidence: list[Evidence]
+    evidence: list[Evidence] = Field([])
     """The chains, concepts or tree that a classical method went by."""
-    solve: Solve
+    solve: Solve | None = None
     reason: str | None = None
     """Why the summary is empty, if it is."""
 
@@ -604,6 +608,8 @@ class Results(Model):
     next: str | None = None
     """Send it as `after` for the rest. null at the end."""
     results: list[Result]
+    job: Job
+    """Once it is no longer `running`, a page without `next` is the last."""
 
 
 class Limits(Model):

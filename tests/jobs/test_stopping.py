@@ -1,6 +1,7 @@
 """Cancelling, deleting and resuming. The documents' solves are held up, so that each job is caught while it runs."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -8,6 +9,8 @@ from harness.support import KEY, Collection, client, eventually, ok, problem
 from likewise_cli.embedded import run_embedded
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
+from likewise_gateway.gate.middleware import OTHER_PLACES
+from likewise_intent.jobs.news import News
 from likewise_solver.service import Servicer
 from tests.gateway.support import traces_of
 from tests.jobs.support import as_asked, ended, results, start
@@ -58,6 +61,28 @@ def test_an_outage_is_no_documents_error_and_paging_passes_over_none(collection,
     job = ended(collection, job)
     assert (job["state"], job["succeeded"], job["reason"]) == ("done", 4, None)
     assert [result["position"] for result in results(collection, job, after="0")] == [1, 2, 3]
+
+
+@pytest.mark.parametrize("is_told", [True, False], ids=["this replica works", "another does"])
+def test_callers_who_wait_hear_the_news_and_keep_nobody_else_waiting(collection, outage, monkeypatch, is_told):
+    job, waiting, wait = stuck(with_notes(collection)), [], News.wait
+    path = f"/jobs/{job['id']}"
+    nothing = collection.get(f"{path}/results", after=0, wait_s=0.01)
+    assert (nothing["results"], nothing["job"]) == ([], job)
+    monkeypatch.setattr(News, "wait", lambda *given: waiting.append(1) or wait(*given))
+    if is_told:
+        monkeypatch.setattr("likewise_intent.jobs.news.LOOK_EVERY_S", 240)
+    else:
+        monkeypatch.setattr(News, "tell", lambda *_: None)
+    with ThreadPoolExecutor(OTHER_PLACES + 1) as threads:
+        pages = [threads.submit(collection.get, f"{path}/results", after=0, wait_s=240) for _ in range(OTHER_PLACES)]
+        end = threads.submit(collection.get, path, wait_s=240)
+        eventually(lambda: len(waiting) > OTHER_PLACES)
+        assert collection.get(path)["state"] == "running"
+        outage.clear()
+        assert {len(page.result()["results"]) for page in pages} == {3}
+        assert end.result()["state"] == "done"
+    assert collection.get(f"{path}/results", after=3, wait_s=240)["job"]["state"] == "done"
 
 
 def test_a_cancelled_job_keeps_its_results_and_gains_none(collection, outage):

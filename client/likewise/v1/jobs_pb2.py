@@ -28,7 +28,7 @@ from likewise.v1 import solver_pb2 as likewise_dot_v1_dot_solver__pb2
 from likewise.v1 import types_pb2 as likewise_dot_v1_dot_types__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16likewise/v1/jobs.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x18likewise/v1/intent.proto\x1a\x18likewise/v1/solver.proto\x1a\x17likewise/v1/types.proto\"\xa8\x02\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05state\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05total\x18\x05 \x01(\x05\x12\x11\n\tsucceeded\x18\x06 \x01(\x05\x12\x0e\n\x06\x66\x61iled\x18\x07 \x01(\x05\x12\x0c\n\x04size\x18\x08 \x01(\x03\x12\x13\n\x06reason\x18\t \x01(\tH\x01\x88\x01\x01\x12\x12\n\ncreated_at\x18\n \x01(\t\x12\x18\n\x0b\x66inished_at\x18\x0b \x01(\tH\x02\x88\x01\x01\x12\'\n\x07intents\x18\x0c \x03(\x0b\x32\x16.likewise.v1.JobIntentB\x07\n\x05_paqlB\t\n\x07_reasonB\x0e\n\x0c_finished_at\"J\n\tJobIntent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\"D\n\x06JobRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"\x9d\x01\n\x10\x43reateJobRequest\x12 \n\x03job\x18\x01 \x01(\x0b\x32\x13.likewise.v1.JobRef\x12#\n\x06inputs\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x15\n\rstorage_limit\x18\x04 \x01(\x03\x12\x0f\n\x07intents\x18\x05 \x03(\tB\x07\n\x05_paql\"_\n\x0fListJobsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"N\n\x10ListJobsResponse\x12\x1e\n\x04jobs\x18\x01 \x03(\x0b\x32\x10.likewise.v1.Job\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next\">\n\nOwnSummary\x12\x30\n\tsentences\x18\x01 \x03(\x0b\x32\x1d.likewise.v1.Summary.Sentence\"\xea\x01\n\x06Result\x12\x10\n\x08position\x18\x01 \x01(\x05\x12\x10\n\x08\x64ocument\x18\x02 \x01(\t\x12\x15\n\rdocument_name\x18\x03 \x01(\t\x12\'\n\x07summary\x18\x04 \x01(\x0b\x32\x14.likewise.v1.SummaryH\x00\x12%\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x14.likewise.v1.FailureH\x00\x12*\n\x07\x65xample\x18\x06 \x01(\x0b\x32\x17.likewise.v1.OwnSummaryH\x00\x12\x13\n\x06intent\x18\x07 \x01(\tH\x01\x88\x01\x01\x42\t\n\x07outcomeB\t\n\x07_intent\"T\n\x12ListResultsRequest\x12 \n\x03job\x18\x01 \x01(\x0b\x32\x13.likewise.v1.JobRef\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"W\n\x13ListResultsResponse\x12$\n\x07results\x18\x01 \x03(\x0b\x32\x13.likewise.v1.Result\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next2\xc3\x03\n\nJobService\x12<\n\tCreateJob\x12\x1d.likewise.v1.CreateJobRequest\x1a\x10.likewise.v1.Job\x12/\n\x06GetJob\x12\x13.likewise.v1.JobRef\x1a\x10.likewise.v1.Job\x12G\n\x08ListJobs\x12\x1c.likewise.v1.ListJobsRequest\x1a\x1d.likewise.v1.ListJobsResponse\x12\x32\n\tCancelJob\x12\x13.likewise.v1.JobRef\x1a\x10.likewise.v1.Job\x12\x38\n\tDeleteJob\x12\x13.likewise.v1.JobRef\x1a\x16.google.protobuf.Empty\x12P\n\x0bListResults\x12\x1f.likewise.v1.ListResultsRequest\x1a .likewise.v1.ListResultsResponse\x12=\n\x07\x43\x61tchUp\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Emptyb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16likewise/v1/jobs.proto\x12\x0blikewise.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x18likewise/v1/intent.proto\x1a\x18likewise/v1/solver.proto\x1a\x17likewise/v1/types.proto\"\xa8\x02\n\x03Job\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05state\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05total\x18\x05 \x01(\x05\x12\x11\n\tsucceeded\x18\x06 \x01(\x05\x12\x0e\n\x06\x66\x61iled\x18\x07 \x01(\x05\x12\x0c\n\x04size\x18\x08 \x01(\x03\x12\x13\n\x06reason\x18\t \x01(\tH\x01\x88\x01\x01\x12\x12\n\ncreated_at\x18\n \x01(\t\x12\x18\n\x0b\x66inished_at\x18\x0b \x01(\tH\x02\x88\x01\x01\x12\'\n\x07intents\x18\x0c \x03(\x0b\x32\x16.likewise.v1.JobIntentB\x07\n\x05_paqlB\t\n\x07_reasonB\x0e\n\x0c_finished_at\"J\n\tJobIntent\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12#\n\x06inputs\x18\x03 \x01(\x0b\x32\x13.likewise.v1.Inputs\"D\n\x06JobRef\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\n\n\x02id\x18\x02 \x01(\t\"A\n\rGetJobRequest\x12 \n\x03job\x18\x01 \x01(\x0b\x32\x13.likewise.v1.JobRef\x12\x0e\n\x06wait_s\x18\x02 \x01(\x01\"\x9d\x01\n\x10\x43reateJobRequest\x12 \n\x03job\x18\x01 \x01(\x0b\x32\x13.likewise.v1.JobRef\x12#\n\x06inputs\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Inputs\x12\x11\n\x04paql\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x15\n\rstorage_limit\x18\x04 \x01(\x03\x12\x0f\n\x07intents\x18\x05 \x03(\tB\x07\n\x05_paql\"_\n\x0fListJobsRequest\x12.\n\ncollection\x18\x01 \x01(\x0b\x32\x1a.likewise.v1.CollectionRef\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\"N\n\x10ListJobsResponse\x12\x1e\n\x04jobs\x18\x01 \x03(\x0b\x32\x10.likewise.v1.Job\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_next\">\n\nOwnSummary\x12\x30\n\tsentences\x18\x01 \x03(\x0b\x32\x1d.likewise.v1.Summary.Sentence\"\xea\x01\n\x06Result\x12\x10\n\x08position\x18\x01 \x01(\x05\x12\x10\n\x08\x64ocument\x18\x02 \x01(\t\x12\x15\n\rdocument_name\x18\x03 \x01(\t\x12\'\n\x07summary\x18\x04 \x01(\x0b\x32\x14.likewise.v1.SummaryH\x00\x12%\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x14.likewise.v1.FailureH\x00\x12*\n\x07\x65xample\x18\x06 \x01(\x0b\x32\x17.likewise.v1.OwnSummaryH\x00\x12\x13\n\x06intent\x18\x07 \x01(\tH\x01\x88\x01\x01\x42\t\n\x07outcomeB\t\n\x07_intent\"d\n\x12ListResultsRequest\x12 \n\x03job\x18\x01 \x01(\x0b\x32\x13.likewise.v1.JobRef\x12\r\n\x05limit\x18\x02 \x01(\x05\x12\r\n\x05\x61\x66ter\x18\x03 \x01(\t\x12\x0e\n\x06wait_s\x18\x04 \x01(\x01\"v\n\x13ListResultsResponse\x12$\n\x07results\x18\x01 \x03(\x0b\x32\x13.likewise.v1.Result\x12\x11\n\x04next\x18\x02 \x01(\tH\x00\x88\x01\x01\x12\x1d\n\x03job\x18\x03 \x01(\x0b\x32\x10.likewise.v1.JobB\x07\n\x05_next2\xca\x03\n\nJobService\x12<\n\tCreateJob\x12\x1d.likewise.v1.CreateJobRequest\x1a\x10.likewise.v1.Job\x12\x36\n\x06GetJob\x12\x1a.likewise.v1.GetJobRequest\x1a\x10.likewise.v1.Job\x12G\n\x08ListJobs\x12\x1c.likewise.v1.ListJobsRequest\x1a\x1d.likewise.v1.ListJobsResponse\x12\x32\n\tCancelJob\x12\x13.likewise.v1.JobRef\x1a\x10.likewise.v1.Job\x12\x38\n\tDeleteJob\x12\x13.likewise.v1.JobRef\x1a\x16.google.protobuf.Empty\x12P\n\x0bListResults\x12\x1f.likewise.v1.ListResultsRequest\x1a .likewise.v1.ListResultsResponse\x12=\n\x07\x43\x61tchUp\x12\x1a.likewise.v1.CollectionRef\x1a\x16.google.protobuf.Emptyb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -41,20 +41,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_JOBINTENT']._serialized_end=518
   _globals['_JOBREF']._serialized_start=520
   _globals['_JOBREF']._serialized_end=588
-  _globals['_CREATEJOBREQUEST']._serialized_start=591
-  _globals['_CREATEJOBREQUEST']._serialized_end=748
-  _globals['_LISTJOBSREQUEST']._serialized_start=750
-  _globals['_LISTJOBSREQUEST']._serialized_end=845
-  _globals['_LISTJOBSRESPONSE']._serialized_start=847
-  _globals['_LISTJOBSRESPONSE']._serialized_end=925
-  _globals['_OWNSUMMARY']._serialized_start=927
-  _globals['_OWNSUMMARY']._serialized_end=989
-  _globals['_RESULT']._serialized_start=992
-  _globals['_RESULT']._serialized_end=1226
-  _globals['_LISTRESULTSREQUEST']._serialized_start=1228
-  _globals['_LISTRESULTSREQUEST']._serialized_end=1312
-  _globals['_LISTRESULTSRESPONSE']._serialized_start=1314
-  _globals['_LISTRESULTSRESPONSE']._serialized_end=1401
-  _globals['_JOBSERVICE']._serialized_start=1404
-  _globals['_JOBSERVICE']._serialized_end=1855
+  _globals['_GETJOBREQUEST']._serialized_start=590
+  _globals['_GETJOBREQUEST']._serialized_end=655
+  _globals['_CREATEJOBREQUEST']._serialized_start=658
+  _globals['_CREATEJOBREQUEST']._serialized_end=815
+  _globals['_LISTJOBSREQUEST']._serialized_start=817
+  _globals['_LISTJOBSREQUEST']._serialized_end=912
+  _globals['_LISTJOBSRESPONSE']._serialized_start=914
+  _globals['_LISTJOBSRESPONSE']._serialized_end=992
+  _globals['_OWNSUMMARY']._serialized_start=994
+  _globals['_OWNSUMMARY']._serialized_end=1056
+  _globals['_RESULT']._serialized_start=1059
+  _globals['_RESULT']._serialized_end=1293
+  _globals['_LISTRESULTSREQUEST']._serialized_start=1295
+  _globals['_LISTRESULTSREQUEST']._serialized_end=1395
+  _globals['_LISTRESULTSRESPONSE']._serialized_start=1397
+  _globals['_LISTRESULTSRESPONSE']._serialized_end=1515
+  _globals['_JOBSERVICE']._serialized_start=1518
+  _globals['_JOBSERVICE']._serialized_end=1976
 # @@protoc_insertion_point(module_scope)

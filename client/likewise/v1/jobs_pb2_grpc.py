@@ -44,7 +44,7 @@ class JobServiceStub:
                 _registered_method=True)
         self.GetJob = channel.unary_unary(
                 '/likewise.v1.JobService/GetJob',
-                request_serializer=likewise_dot_v1_dot_jobs__pb2.JobRef.SerializeToString,
+                request_serializer=likewise_dot_v1_dot_jobs__pb2.GetJobRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_jobs__pb2.Job.FromString,
                 _registered_method=True)
         self.ListJobs = channel.unary_unary(
@@ -137,7 +137,7 @@ def add_JobServiceServicer_to_server(servicer, server):
             ),
             'GetJob': grpc.unary_unary_rpc_method_handler(
                     servicer.GetJob,
-                    request_deserializer=likewise_dot_v1_dot_jobs__pb2.JobRef.FromString,
+                    request_deserializer=likewise_dot_v1_dot_jobs__pb2.GetJobRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_jobs__pb2.Job.SerializeToString,
             ),
             'ListJobs': grpc.unary_unary_rpc_method_handler(
@@ -219,7 +219,7 @@ class JobService:
             request,
             target,
             '/likewise.v1.JobService/GetJob',
-            likewise_dot_v1_dot_jobs__pb2.JobRef.SerializeToString,
+            likewise_dot_v1_dot_jobs__pb2.GetJobRequest.SerializeToString,
             likewise_dot_v1_dot_jobs__pb2.Job.FromString,
             options,
             channel_credentials,

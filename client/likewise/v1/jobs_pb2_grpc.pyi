@@ -20,7 +20,7 @@ class JobServiceStub:
     def __init__(self, channel: _grpc.Channel) -> None: ...
     CreateJob: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.CreateJobRequest, _jobs_pb2.Job]
     """Stores a job durably, and starts it."""
-    GetJob: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.JobRef, _jobs_pb2.Job]
+    GetJob: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.GetJobRequest, _jobs_pb2.Job]
     """Returns a job with its progress."""
     ListJobs: _grpc.UnaryUnaryMultiCallable[_jobs_pb2.ListJobsRequest, _jobs_pb2.ListJobsResponse]
     """Lists a collection's jobs, oldest first."""
@@ -47,7 +47,7 @@ class JobServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def GetJob(
         self,
-        request: _jobs_pb2.JobRef,
+        request: _jobs_pb2.GetJobRequest,
         context: _grpc.ServicerContext,
     ) -> _jobs_pb2.Job:
         """Returns a job with its progress."""

@@ -16,8 +16,8 @@ from likewise_common.rpc.call import CHANNEL_OPTIONS, FOR_USERS, NO_MODEL, beare
 from likewise_common.rpc.health import Health
 from likewise_common.settings import Settings
 
-# Calls that wait for analysis each hold a thread, so there are more than the gateway can occupy.
-THREADS = 64
+# Calls that wait for analysis or for a job each hold a thread, so there are more than the gateway can occupy.
+THREADS = 128
 _OPTIONS = [
     *CHANNEL_OPTIONS,
     # With port reuse, a second server could silently take a share of this one's calls.

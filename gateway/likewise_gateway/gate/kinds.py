@@ -13,6 +13,7 @@ Endpoint = TypeVar("Endpoint", bound=Callable[..., object])
 
 class Kind(NamedTuple):
     is_solve: bool = False  # it may take minutes, and counts as one of the tenant's concurrent solves
+    is_wait: bool = False  # it may sit idle for minutes, and so must not take the place of a call that works
     is_read: bool = False  # it changes nothing, so it takes no Idempotency-Key and may end when its caller leaves
     max_bytes: int = MAX_REQUEST_BYTES
     has_reply: bool = True
@@ -22,12 +23,12 @@ _DECLARED: dict[Callable[..., object], Kind] = {}
 
 
 def kind(
-    *, is_solve: bool = False, is_read: bool = False, max_bytes: int = MAX_REQUEST_BYTES
+    *, is_solve: bool = False, is_wait: bool = False, is_read: bool = False, max_bytes: int = MAX_REQUEST_BYTES
 ) -> Callable[[Endpoint], Endpoint]:
     """A route without it is quick, has the usual limit of size, and is a read only if it is a GET."""
 
     def declare(endpoint: Endpoint) -> Endpoint:
-        _DECLARED[endpoint] = Kind(is_solve, is_read, max_bytes)
+        _DECLARED[endpoint] = Kind(is_solve, is_wait, is_read, max_bytes)
         return endpoint
 
     return declare

@@ -33,11 +33,12 @@ from likewise_gateway.tenants import ADMIN, Limits, Tenant
 from likewise_gateway.usage import REFUSED
 
 # Solves have a lane of their own, so that progress can be polled while they wait for analysis.
-# Both together stay below the threads of a service.
+# So have calls that wait for a job. All together stay below the threads of a service.
 SOLVE_PLACES = 40
+WAIT_PLACES = 64
 OTHER_PLACES = 18
 OTHERS_PER_TENANT = 12
-ROUTE_THREADS = SOLVE_PLACES + OTHER_PLACES + 8  # and some for the page's files
+ROUTE_THREADS = SOLVE_PLACES + WAIT_PLACES + OTHER_PLACES + 8  # and some for the page's files
 MAX_REQUESTS = 1024  # running or waiting
 
 _KEY_THREADS = 4
@@ -51,6 +52,7 @@ class Gate:
         self._accounts = accounts
         self._shared = shared
         self._solves = Lane(SOLVE_PLACES, "solves")
+        self._waits = Lane(WAIT_PLACES, "calls that wait for a job")
         self._others = Lane(OTHER_PLACES, "requests")
         self._key_threads = CapacityLimiter(_KEY_THREADS)
         self._requests = 0
@@ -98,6 +100,7 @@ class Gate:
         if "\0" in path:
             raise InvalidError("The path holds a NUL character, which no id does.")
         kind = self._kinds.of(request.method, path)
+        kind = kind._replace(is_wait=kind.is_wait and "wait_s" in request.query_params)
         check_size(int(request.headers.get("content-length", 0)), kind.max_bytes)
         async with self._place(tenant, kind):
             with SpooledTemporaryFile(MAX_REQUEST_BYTES) as body:  # only an import can reach the disk
@@ -109,7 +112,8 @@ class Gate:
     @asynccontextmanager
     async def _place(self, tenant: Tenant, kind: Kind) -> AsyncIterator[None]:
         if not kind.is_solve:
-            async with self._others.place(tenant.id, OTHERS_PER_TENANT):
+            lane, most = (self._waits, WAIT_PLACES // 2) if kind.is_wait else (self._others, OTHERS_PER_TENANT)
+            async with lane.place(tenant.id, most):
                 yield
             return
         limit = tenant.limits.concurrent_solves
@@ -124,7 +128,7 @@ class Gate:
                 return await idempotency.once(self._accounts.replies, request, kind, send, route)
             return await route(send)
         watching = asyncio.create_task(exchange.watch())
-        before = serving.set(exchange if kind.is_solve else None)
+        before = serving.set(exchange if kind.is_solve or kind.is_wait else None)
         try:
             await route(send)
         finally:

@@ -18,6 +18,7 @@ from likewise_common.places import sentence_places
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
 from likewise_gateway.gate.kinds import kind
+from likewise_gateway.offsets import UnitInQuery, converter
 from likewise_gateway.routes.scans import MAX_WAIT_S, Scan, Wait
 from likewise_gateway.schemas import Body, Index, Name, Page, Paging, Reply
 
@@ -65,7 +66,7 @@ class Document(Reply):
 
 class Span(Reply):
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
     text: str
 
@@ -197,13 +198,16 @@ def list_documents(collection: InCollection, services: Services, page: Paging) -
 
 
 @router.get("/{document}")
-def get_document(collection: InCollection, document: str, services: Services) -> DocumentWithContent:
+def get_document(
+    collection: InCollection, document: str, services: Services, offset_unit: UnitInQuery = "codepoint"
+) -> DocumentWithContent:
     """The text and its sentences, whose indexes make up an example."""
     found = services.ingest.GetDocument(pb.DocumentRef(collection=collection, id=document))
     content, text = found.content, found.content.text
+    offset = converter(text, offset_unit)
     spans = zip(content.sentences.starts, content.sentences.ends, sentence_places(content), strict=True)
     sentences = [
-        Sentence(index=index, start=start, end=end, text=text[start:end], **place._asdict())
+        Sentence(index=index, start=offset(start), end=offset(end), text=text[start:end], **place._asdict())
         for index, (start, end, place) in enumerate(spans)
     ]
     headings = zip(content.headings.starts, content.headings.ends, strict=True)
@@ -220,7 +224,7 @@ def get_document(collection: InCollection, document: str, services: Services) ->
         language=content.language or "en",
         text=text,
         sentences=sentences,
-        headings=[Span(start=start, end=end, text=text[start:end]) for start, end in headings],
+        headings=[Span(start=offset(start), end=offset(end), text=text[start:end]) for start, end in headings],
     )
 
 

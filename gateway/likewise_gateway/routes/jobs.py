@@ -21,8 +21,10 @@ from likewise_common.writing.table import UNFINISHED, Cell, Row, Table
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
 from likewise_gateway.gate.kinds import kind
+from likewise_gateway.offsets import Offsets, Unit, UnitInQuery
 from likewise_gateway.routes.documents import get_document
-from likewise_gateway.routes.summaries import ChosenSentence, Inputs, Options, Summary
+from likewise_gateway.routes.scans import MAX_WAIT_S
+from likewise_gateway.routes.summaries import BRIEF, NOT_IN_BRIEF, ChosenSentence, Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
 
 router = APIRouter(prefix="/collections/{collection}/jobs", tags=["jobs"])
@@ -133,6 +135,8 @@ class Result(Reply):
 
 class Results(Page):
     results: list[Result]
+    job: Job
+    """Once it is no longer `running`, a page without `next` is the last."""
 
 
 async def _job(collection: InCollection, job: Annotated[str, Path(description="Its id.")]) -> pb.JobRef:
@@ -176,9 +180,14 @@ def list_jobs(collection: InCollection, services: Services, page: Paging) -> Job
 
 
 @router.get("/{job}")
-def get_job(job: TheJob, services: Services) -> Job:
+@kind(is_wait=True)
+def get_job(
+    job: TheJob,
+    services: Services,
+    wait_s: Annotated[float, Query(ge=0, le=MAX_WAIT_S, description="How long to wait for it to end.")] = 0,
+) -> Job:
     """Its state and progress."""
-    return Job.of(services.jobs.GetJob(job))
+    return Job.of(services.jobs.GetJob(pb.GetJobRequest(job=job, wait_s=wait_s)))
 
 
 @router.post("/{job}/cancel")
@@ -194,11 +203,24 @@ def delete_job(job: TheJob, services: Services, accounts: TheAccounts) -> None:
     accounts.replies.erase_naming(job.collection, job.id)
 
 
-@router.get("/{job}/results")
-def list_results(job: TheJob, services: Services, page: Paging) -> Results:
+@router.get("/{job}/results", response_model=Results)
+@kind(is_wait=True)
+def list_results(
+    job: TheJob,
+    services: Services,
+    page: Paging,
+    wait_s: Annotated[
+        float, Query(ge=0, le=MAX_WAIT_S, description="How long to wait for a result, a new `state` or a new `reason`.")
+    ] = 0,
+    brief: Annotated[bool, Query(description=BRIEF)] = False,
+    offset_unit: UnitInQuery = "codepoint",
+) -> Response:
     """By position, at most 100 a page. While the job runs, they end before the first document that has none yet."""
-    found = services.jobs.ListResults(pb.ListResultsRequest(job=job, limit=page.limit, after=page.after))
-    return Results(results=list(_converted(found)), next=found.next)
+    found = services.jobs.ListResults(pb.ListResultsRequest(job=job, limit=page.limit, after=page.after, wait_s=wait_s))
+    results = _converted(found, Offsets.in_collection(offset_unit, job.collection, services), brief)
+    reply = Results(results=list(results), next=found.next, job=Job.of(found.job))
+    left_out = {"results": {"__all__": {"summary": NOT_IN_BRIEF, "example": NOT_IN_BRIEF}}} if brief else None
+    return Response(reply.model_dump_json(exclude=left_out), media_type="application/json")
 
 
 @router.get(
@@ -212,6 +234,7 @@ def export_job(
     format: Literal["jsonl", "json", "csv", "markdown", "xlsx", "html"] = "jsonl",
     order: Literal["position", "most_confident", "least_confident"] = "position",
     examples: Annotated[bool, Query(description="End with the intent's examples, marked as such.")] = False,
+    offset_unit: UnitInQuery = "codepoint",
 ) -> StreamingResponse:
     """All its results as one file, once it has ended. A line of `jsonl` is a result.
 
@@ -220,16 +243,17 @@ def export_job(
     """
     if examples and format == "jsonl":
         raise InvalidError("A line of `jsonl` is a result, which an example is not. Choose another format.")
-    found = services.jobs.GetJob(job)
+    found = services.jobs.GetJob(pb.GetJobRequest(job=job))
     if found.state == "running":
         raise ConflictError("The job is still running. Wait for it, cancel it, or list the results so far.")
     if found.intents and order != "position":
         raise InvalidError("A table's row has a confidence for each intent, and none to sort by. Leave out `order`.")
-    results = _all_results(job, found, services)
+    offsets = Offsets.in_collection(offset_unit, job.collection, services)
+    results = _all_results(job, found, services, offsets)
     if order != "position":
-        results = _by_confidence(job, results, services, descending=order == "most_confident")
+        results = _by_confidence(job, results, services, offsets, descending=order == "most_confident")
     pieces: Iterator[str | bytes]
-    own = _examples(job, found, services) if examples else iter(())
+    own = _examples(job, found, services, offset_unit) if examples else iter(())
     if format == "jsonl":
         pieces = (f"{_LINE_ENDS.sub(_escape, result.model_dump_json())}\n" for result in results)
     elif found.intents or format not in writing.WRITERS:
@@ -244,35 +268,38 @@ def export_job(
     return StreamingResponse(pieces, headers=headers, media_type=media_type)
 
 
-def _all_results(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[Result]:
+def _all_results(ref: pb.JobRef, job: pb.Job, services: Backend, offsets: Offsets) -> Iterator[Result]:
     """The first page is fetched now, so that a failure still gets its status. A later one cuts the stream short."""
     if job.state == "failed":
         raise ConflictError(f"The job has failed. {job.reason}")
 
     def rest(page: pb.ListResultsResponse) -> Iterator[Result]:
-        yield from _converted(page)
+        yield from _converted(page, offsets)
         while page.next:
             page = services.jobs.ListResults(pb.ListResultsRequest(job=ref, after=page.next))
-            yield from _converted(page)
+            yield from _converted(page, offsets)
 
     return rest(services.jobs.ListResults(pb.ListResultsRequest(job=ref)))
 
 
-def _by_confidence(ref: pb.JobRef, results: Iterator[Result], services: Backend, descending: bool) -> Iterator[Result]:
+def _by_confidence(
+    ref: pb.JobRef, results: Iterator[Result], services: Backend, offsets: Offsets, descending: bool
+) -> Iterator[Result]:
     """Each is fetched a second time, since a job's results need not fit in memory."""
     confidences = {result.position: result.summary.confidence if result.summary else 0 for result in results}
     for position in sorted(confidences, key=confidences.__getitem__, reverse=descending):
         request = pb.ListResultsRequest(job=ref, limit=1, after=str(position - 1) if position else "")
-        yield from (result for result in _converted(services.jobs.ListResults(request)) if result.position == position)
+        again = _converted(services.jobs.ListResults(request), offsets)
+        yield from (result for result in again if result.position == position)
 
 
-def _examples(ref: pb.JobRef, job: pb.Job, services: Backend) -> Iterator[writing.Summary]:
+def _examples(ref: pb.JobRef, job: pb.Job, services: Backend, unit: Unit) -> Iterator[writing.Summary]:
     if not job.inputs.intent:
         return
     which = IntentRef(collection=ref.collection, id=job.inputs.intent, revision=job.inputs.revision)
     intent = services.intent.GetIntent(which)
     for example in intent.examples if intent.home == ref.collection.id else ():
-        document = get_document(ref.collection, example.document, services)
+        document = get_document(ref.collection, example.document, services, unit)
         sentences = [{"document": document.id, **document.sentences[n].model_dump()} for n in example.sentences]
         yield writing.example(document.name, sentences)
 
@@ -291,11 +318,12 @@ def _table(
     return Table.of(columns.values(), rows)
 
 
-def _converted(page: pb.ListResultsResponse) -> Iterator[Result]:
+def _converted(page: pb.ListResultsResponse, offsets: Offsets, brief: bool = False) -> Iterator[Result]:
     for result in page.results:
         time.sleep(0)  # hands over the interpreter's lock, for which other requests would otherwise wait 5 ms each time
-        summary = Summary.of(result.summary) if result.HasField("summary") else None
+        summary = Summary.of(result.summary, offsets, brief) if result.HasField("summary") else None
         result.ClearField("summary")
+        offsets.convert_sentences(result.example.sentences)
         yield Result(**fields(result), summary=summary)
 
 

@@ -1,18 +1,30 @@
 """Summaries, which are computed on request and not stored."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import ConfigDict, Field, StrictBool
 
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
 from likewise_gateway.backend import InCollection, Services, Tenant, fields
 from likewise_gateway.gate.kinds import kind
+from likewise_gateway.offsets import Offsets, Unit
 from likewise_gateway.routes.documents import Sentence
 from likewise_gateway.schemas import Body, Id, Index, ModelName, Positive, Question, Reply
 
 router = APIRouter(tags=["summaries"])
+
+# What explains a summary and each of its sentences. A brief reply leaves it out.
+_EXPLANATION = {"concepts", "paql", "parameters", "inputs", "relaxed", "evidence", "solve"}
+_OF_A_SENTENCE = {"why", "topics"}
+NOT_IN_BRIEF: dict[str, Any] = dict.fromkeys(_EXPLANATION, True) | {"sentences": {"__all__": _OF_A_SENTENCE}}
+BRIEF = "Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."
+
+
+def _optional(names: set[str]) -> Callable[[dict[str, Any]], None]:
+    return lambda schema: schema.update(required=[name for name in schema["required"] if name not in names])
 
 
 class Options(Body):
@@ -57,6 +69,9 @@ class _Request(Options):
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
     inputs: Inputs | None = None
     """An earlier summary's. The request's other fields override it."""
+    brief: StrictBool | None = Field(None, description=BRIEF)
+    offset_unit: Unit | None = None
+    """What `start` and `end` count. The default is `codepoint`, and `utf16` suits JavaScript, Java and C#."""
 
     def merged_inputs(self) -> pb.Inputs:
         merged = self.inputs.model_dump(exclude_none=True) if self.inputs else {}
@@ -99,11 +114,13 @@ class Why(Reply):
 
 class KeptSpan(Reply):
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
 
 
 class ChosenSentence(Sentence):
+    model_config = ConfigDict(json_schema_extra=_optional(_OF_A_SENTENCE))
+
     document: str
     """Its id."""
     document_name: str
@@ -124,7 +141,7 @@ class SentenceSpan(Reply):
     index: int
     """The sentence's."""
     start: int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: int
 
 
@@ -175,6 +192,10 @@ class Solve(Reply):
 
 
 class Summary(Reply):
+    """The fields that are not required are there unless it is `brief`."""
+
+    model_config = ConfigDict(json_schema_extra=_optional(_EXPLANATION))
+
     sentences: list[ChosenSentence]
     """In reading order."""
     concepts: list[Concept]
@@ -203,24 +224,37 @@ class Summary(Reply):
     """Why the summary is empty, if it is."""
 
     @classmethod
-    def of(cls, message: pb.Summary) -> "Summary":
+    def of(cls, message: pb.Summary, offsets: Offsets, brief: bool | None) -> "Summary":
         """Takes the concepts out of the message. They are most of it, and pydantic reads them faster by itself."""
+        if brief:
+            del message.concepts[:], message.evidence[:]
+        offsets.convert(message)
         concepts = [Concept.model_validate(concept, from_attributes=True) for concept in message.concepts]
         message.ClearField("concepts")
         return cls(**fields(message) | {"concepts": concepts})
 
 
-@router.post("/collections/{collection}/summaries")
+def reply(message: pb.Summary, offsets: Offsets, brief: bool | None) -> Response:
+    written = Summary.of(message, offsets, brief).model_dump_json(exclude=NOT_IN_BRIEF if brief else None)
+    return Response(written, media_type="application/json")
+
+
+@router.post("/collections/{collection}/summaries", response_model=Summary)
 @kind(is_solve=True, is_read=True)
-def summarize_documents(collection: InCollection, body: SummaryRequest, services: Services) -> Summary:
+def summarize_documents(collection: InCollection, body: SummaryRequest, services: Services) -> Response:
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
     request = pb.SummarizeRequest(collection=collection, inputs=body.merged_inputs(), paql=body.paql)
-    return Summary.of(services.intent.Summarize(request))
+    offsets = Offsets.in_collection(body.offset_unit or "codepoint", collection, services)
+    return reply(services.intent.Summarize(request), offsets, body.brief)
 
 
-@router.post("/summarize")
+@router.post("/summarize", response_model=Summary)
 @kind(is_solve=True, is_read=True)
-def summarize_text(body: TextSummaryRequest, tenant: Tenant, services: Services) -> Summary:
+def summarize_text(body: TextSummaryRequest, tenant: Tenant, services: Services) -> Response:
     """A summary of one text, in one call. Nothing is kept."""
     request = pb.SummarizeTextRequest(tenant=tenant, text=body.text, inputs=body.merged_inputs(), paql=body.paql)
-    return Summary.of(services.intent.SummarizeText(request))
+    return reply(
+        services.intent.SummarizeText(request),
+        Offsets(body.offset_unit or "codepoint", lambda _: body.text),
+        body.brief,
+    )

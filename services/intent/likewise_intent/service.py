@@ -39,6 +39,7 @@ from likewise_intent.jobs.batch import Batch
 from likewise_intent.jobs.dispatcher import Dispatcher
 from likewise_intent.jobs.keeper import Keeper
 from likewise_intent.jobs.leases import Leases
+from likewise_intent.jobs.news import News
 from likewise_intent.jobs.pace import Pace
 from likewise_intent.jobs.service import JobServicer
 from likewise_intent.jobs.store import JobStore
@@ -79,12 +80,13 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
         )
         keeper = Keeper(jobs, requests, library, ingest_stub, checker)
         batch = partial(Batch, requests=requests, library=library, solver=solver_stub, pace=pace)
-        dispatcher = Dispatcher(Leases(database), batch, keeper.catch_up)
+        news = News()
+        dispatcher = Dispatcher(Leases(database), batch, keeper.catch_up, news)
         watch_queue("jobs", jobs.documents_left)
 
         def register(servicer: Servicer, server: grpc.Server) -> None:
             add_IntentServiceServicer_to_server(servicer, server)
-            add_JobServiceServicer_to_server(JobServicer(jobs, keeper, dispatcher.wake), server)
+            add_JobServiceServicer_to_server(JobServicer(jobs, keeper, news, dispatcher.wake), server)
 
         with (
             repeating(Sweeper(store, intents, homes, keeper, ingest_stub).sweep, SWEEP_EVERY_S),

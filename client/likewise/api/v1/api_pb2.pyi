@@ -313,20 +313,26 @@ class GetDocumentRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     DOCUMENT_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     document: _builtins.str
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java and C#."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
         document: _builtins.str = ...,
+        offset_unit: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit", "offset_unit", b"offset_unit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "document", b"document"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit", "collection", b"collection", "document", b"document", "offset_unit", b"offset_unit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
 
 Global___GetDocumentRequest: _TypeAlias = GetDocumentRequest  # noqa: Y015
 
@@ -1004,6 +1010,8 @@ class SummarizeDocumentsRequest(_message.Message):
     COMPRESS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
@@ -1030,6 +1038,12 @@ class SummarizeDocumentsRequest(_message.Message):
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     paql: _builtins.str
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
+    JavaScript, Java and C#.
+    """
     intent: _builtins.str
     @_builtins.property
     def inputs(self) -> Global___Inputs:
@@ -1056,15 +1070,19 @@ class SummarizeDocumentsRequest(_message.Message):
         compress: _builtins.bool | None = ...,
         paql: _builtins.str | None = ...,
         inputs: Global___Inputs | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
         documents: _abc.Iterable[_builtins.str] | None = ...,
         intent: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
     _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
     _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
@@ -1079,6 +1097,8 @@ class SummarizeDocumentsRequest(_message.Message):
     _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
@@ -1094,6 +1114,8 @@ class SummarizeDocumentsRequest(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
@@ -1107,6 +1129,8 @@ class SummarizeDocumentsRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
     @_typing.overload
@@ -1141,6 +1165,8 @@ class SummarizeTextRequest(_message.Message):
     COMPRESS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     method: _builtins.str
     """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
@@ -1164,6 +1190,12 @@ class SummarizeTextRequest(_message.Message):
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     paql: _builtins.str
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
+    JavaScript, Java and C#.
+    """
     text: _builtins.str
     @_builtins.property
     def inputs(self) -> Global___Inputs:
@@ -1185,14 +1217,18 @@ class SummarizeTextRequest(_message.Message):
         compress: _builtins.bool | None = ...,
         paql: _builtins.str | None = ...,
         inputs: Global___Inputs | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
         text: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "text", b"text", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "strategy", b"strategy", "text", b"text", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
     _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
     _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
@@ -1205,6 +1241,8 @@ class SummarizeTextRequest(_message.Message):
     _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
@@ -1220,6 +1258,8 @@ class SummarizeTextRequest(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
@@ -1231,6 +1271,8 @@ class SummarizeTextRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
     @_typing.overload
@@ -1433,21 +1475,27 @@ class GetJobRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     JOB_FIELD_NUMBER: _builtins.int
+    WAIT_S_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     job: _builtins.str
     """Its id."""
+    wait_s: _builtins.float
+    """How long to wait for it to end."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
         job: _builtins.str = ...,
+        wait_s: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s", "wait_s", b"wait_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "job", b"job"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s", "collection", b"collection", "job", b"job", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
+    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
 
 Global___GetJobRequest: _TypeAlias = GetJobRequest  # noqa: Y015
 
@@ -1511,12 +1559,21 @@ class ListResultsRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     JOB_FIELD_NUMBER: _builtins.int
+    WAIT_S_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
     LIMIT_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     job: _builtins.str
     """Its id."""
+    wait_s: _builtins.float
+    """How long to wait for a result, a new `state` or a new `reason`."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java and C#."""
     limit: _builtins.int
     """Most items in the reply."""
     after: _builtins.str
@@ -1526,21 +1583,36 @@ class ListResultsRequest(_message.Message):
         *,
         collection: _builtins.str = ...,
         job: _builtins.str = ...,
+        wait_s: _builtins.float | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
         limit: _builtins.int | None = ...,
         after: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "limit", b"limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_brief", b"_brief", "_limit", b"_limit", "_offset_unit", b"_offset_unit", "_wait_s", b"_wait_s", "after", b"after", "brief", b"brief", "limit", b"limit", "offset_unit", b"offset_unit", "wait_s", b"wait_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "collection", b"collection", "job", b"job", "limit", b"limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_brief", b"_brief", "_limit", b"_limit", "_offset_unit", b"_offset_unit", "_wait_s", b"_wait_s", "after", b"after", "brief", b"brief", "collection", b"collection", "job", b"job", "limit", b"limit", "offset_unit", b"offset_unit", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
     _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
     _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
     _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
+    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
 
 Global___ListResultsRequest: _TypeAlias = ListResultsRequest  # noqa: Y015
 
@@ -1555,6 +1627,7 @@ class ExportJobRequest(_message.Message):
     FORMAT_FIELD_NUMBER: _builtins.int
     ORDER_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     job: _builtins.str
@@ -1565,6 +1638,8 @@ class ExportJobRequest(_message.Message):
     """One of `position`, `most_confident`, `least_confident`."""
     examples: _builtins.bool
     """End with the intent's examples, marked as such."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java and C#."""
     def __init__(
         self,
         *,
@@ -1573,21 +1648,26 @@ class ExportJobRequest(_message.Message):
         format: _builtins.str | None = ...,
         order: _builtins.str | None = ...,
         examples: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_order", b"_order", "examples", b"examples", "format", b"format", "order", b"order"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_offset_unit", b"_offset_unit", "_order", b"_order", "examples", b"examples", "format", b"format", "offset_unit", b"offset_unit", "order", b"order"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_order", b"_order", "collection", b"collection", "examples", b"examples", "format", b"format", "job", b"job", "order", b"order"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_offset_unit", b"_offset_unit", "_order", b"_order", "collection", b"collection", "examples", b"examples", "format", b"format", "job", b"job", "offset_unit", b"offset_unit", "order", b"order"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__examples: _TypeAlias = _typing.Literal["examples"]  # noqa: Y015
     _WhichOneofArgType__examples: _TypeAlias = _typing.Literal["_examples", b"_examples"]  # noqa: Y015
     _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
     _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
     _WhichOneofReturnType__order: _TypeAlias = _typing.Literal["order"]  # noqa: Y015
     _WhichOneofArgType__order: _TypeAlias = _typing.Literal["_order", b"_order"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__examples) -> _WhichOneofReturnType__examples | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__order) -> _WhichOneofReturnType__order | None: ...
 
@@ -2459,7 +2539,7 @@ class Sentence(_message.Message):
     SPEAKER_FIELD_NUMBER: _builtins.int
     TIME_S_FIELD_NUMBER: _builtins.int
     start: _builtins.int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: _builtins.int
     text: _builtins.str
     index: _builtins.int
@@ -2514,7 +2594,7 @@ class Span(_message.Message):
     END_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     start: _builtins.int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: _builtins.int
     text: _builtins.str
     def __init__(
@@ -3638,7 +3718,7 @@ class KeptSpan(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     END_FIELD_NUMBER: _builtins.int
     start: _builtins.int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: _builtins.int
     def __init__(
         self,
@@ -3674,7 +3754,7 @@ class ChosenSentence(_message.Message):
     KEPT_FIELD_NUMBER: _builtins.int
     COMPRESSED_FIELD_NUMBER: _builtins.int
     start: _builtins.int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: _builtins.int
     text: _builtins.str
     index: _builtins.int
@@ -3767,7 +3847,7 @@ class SentenceSpan(_message.Message):
     index: _builtins.int
     """The sentence's."""
     start: _builtins.int
-    """In Unicode code points of the document's text."""
+    """In the document's text, as `offset_unit` counts."""
     end: _builtins.int
     def __init__(
         self,
@@ -3971,6 +4051,8 @@ Global___Solve: _TypeAlias = Solve  # noqa: Y015
 
 @_typing.final
 class Summary(_message.Message):
+    """The fields that are not required are there unless it is `brief`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     SENTENCES_FIELD_NUMBER: _builtins.int
@@ -4305,19 +4387,25 @@ class Results(_message.Message):
 
     NEXT_FIELD_NUMBER: _builtins.int
     RESULTS_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
     next: _builtins.str
     """Send it as `after` for the rest. null at the end."""
     @_builtins.property
     def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___Result]: ...
+    @_builtins.property
+    def job(self) -> Global___Job:
+        """Once it is no longer `running`, a page without `next` is the last."""
+
     def __init__(
         self,
         *,
         next: _builtins.str | None = ...,
         results: _abc.Iterable[Global___Result] | None = ...,
+        job: Global___Job | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "job", b"job", "next", b"next"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next", "results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "job", b"job", "next", b"next", "results", b"results"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
     _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015

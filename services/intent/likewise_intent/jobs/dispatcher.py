@@ -17,6 +17,7 @@ from likewise_common.observing import observed
 from likewise_common.rpc.call import serving
 from likewise_intent.jobs.batch import Batch, Stop
 from likewise_intent.jobs.leases import LEASE_S, Lease, Leases
+from likewise_intent.jobs.news import News
 
 # Batches under way. Most are waiting for the solver, so this is also how many workers one replica can keep busy.
 PLACES = 12
@@ -32,11 +33,12 @@ class _Work(NamedTuple):
 
 class Dispatcher:
     def __init__(
-        self, leases: Leases, batch: Callable[[Lease], Batch], catch_up: Callable[[CollectionRef], None]
+        self, leases: Leases, batch: Callable[[Lease], Batch], catch_up: Callable[[CollectionRef], None], news: News
     ) -> None:
         self._leases = leases
         self._batch = batch
         self._catch_up = catch_up
+        self._news = news
         self._work: dict[str, _Work] = {}  # by lease
         self._woken = threading.Event()
         self._is_stopping = False
@@ -88,6 +90,7 @@ class Dispatcher:
                 call.status = UnavailableError.http_status if obstacle else call.status
                 if left:
                     _persist(partial(self._leases.give_back, lease, obstacle), stop)
+                    self._news.tell(lease.ref)
         finally:
             del self._work[lease.id]
             self.wake()
@@ -103,6 +106,7 @@ class Dispatcher:
                             self._catch_up(lease.ref.collection)  # a deleted document gets no error, but is dropped
                     with stage("job_store"):
                         _persist(partial(self._leases.record, lease, results), stop)
+                    self._news.tell(lease.ref)
                     left -= len(results)
         except UnavailableError as error:
             obstacle = str(error)

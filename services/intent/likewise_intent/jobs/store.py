@@ -102,7 +102,8 @@ class JobStore:
         reply, size = pb.ListResultsResponse(), 0
         with self._database.reading() as connection:
             # Batches end in any order. A page that passed over a waiting document would lose it to the cursor.
-            is_running = _job(connection, request.job).state == rows.RUNNING
+            reply.job.CopyFrom(_job(connection, request.job))
+            is_running = reply.job.state == rows.RUNNING
             listed = sa.select(columns.position, sa.func.length(columns.result)).where(*own)
             listed = listed if is_running else listed.where(columns.state != rows.WAITING)
             positions: list[int] = []
