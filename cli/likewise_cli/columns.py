@@ -2,24 +2,28 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from likewise.types import Example, IntentFile
+from likewise import Client
+from likewise.types import Example, Intent, IntentFile
 from likewise_cli.collection import Collection
+from likewise_cli.console import warn
 from likewise_cli.files import read_bytes
 from likewise_common.errors import InvalidError, LikewiseError, quoted
+
+_ADVICE = "Name a file that `likewise teach` wrote, or an intent's export."
 
 
 @dataclass(frozen=True)
 class Column:
     name: str
     body: dict[str, Any]  # of the call that makes its intent, without the name
-    file: Path | None = None  # if it was saved in one
+    source: str | None = None  # where it comes from, such as a file, if it holds its own examples' text
 
     @classmethod
     def taught(cls, name: str, examples: Sequence[Example], query: str | None = None) -> "Column":
@@ -30,34 +34,47 @@ class Column:
         """The same for every run in which it teaches the same."""
         return hashlib.sha256(json.dumps(self.body, sort_keys=True).encode()).hexdigest()
 
-    @contextmanager
-    def intent(self, collection: Collection) -> Iterator[str]:
+    def intent(self, collection: Collection) -> AbstractContextManager[str]:
         """Yields the id of an intent that lasts as long as the block."""
         client = collection.client
+        if self.source:
+            return self.saved_intent(client)
+        create = partial(collection.patiently, client.create_intent)
+        return self._lasting(create, partial(client.delete_intent, collection.id))
+
+    def saved_intent(self, client: Client) -> AbstractContextManager[str]:
+        """The same, for a column that needs no collection."""
+        return self._lasting(client.create_saved_intent, client.delete_saved_intent)
+
+    @contextmanager
+    def _lasting(self, create: Callable[..., Intent], delete: Callable[[str], None]) -> Iterator[str]:
         try:
-            if self.file:
-                id_ = client.create_saved_intent(**self.body).id
-            else:
-                id_ = collection.patiently(client.create_intent, **self.body).id
+            intent = create(**self.body)
         except InvalidError as error:
-            raise InvalidError(f"{self.file or quoted(self.name)}: {error}") from error
+            raise InvalidError(f"{self.source or quoted(self.name)}: {error}") from error
         try:
-            yield id_
+            for warning in intent.warnings if self.source else ():
+                warn(f"{self.source}: {warning}")
+            yield intent.id
         finally:
             with suppress(LikewiseError):  # it must not hide why the run ended
-                client.delete_saved_intent(id_) if self.file else client.delete_intent(collection.id, id_)
+                delete(intent.id)
 
 
 def saved_columns(file: Path) -> list[Column]:
     """The file holds one intent's export, or a list of them."""
-    advice = "Name a file that `likewise teach` wrote, or an intent's export."
     try:
         content = json.loads(read_bytes(file))
     except (ValueError, RecursionError):
-        raise InvalidError(f"{file} is not JSON. {advice}") from None
-    bodies = content if isinstance(content, list) else [content]
-    if not bodies or not all(isinstance(body, dict) and body for body in bodies):
-        raise InvalidError(f"{file} holds no intent. {advice}")
-    if unknown := [field for body in bodies for field in body if field not in IntentFile.model_fields]:
-        raise InvalidError(f"{file} has {quoted(unknown[0])}, which is no part of an intent. {advice}")
-    return [Column(str(body.pop("name", None) or body.get("query") or file.stem), body, file) for body in bodies]
+        raise InvalidError(f"{file} is not JSON. {_ADVICE}") from None
+    return exported_columns(content, str(file), file.stem)
+
+
+def exported_columns(content: object, source: str, default_name: str) -> list[Column]:
+    exports = content if isinstance(content, list) else [content]
+    if not exports or not all(isinstance(export, dict) and export for export in exports):
+        raise InvalidError(f"{source} holds no intent. {_ADVICE}")
+    if unknown := [field for export in exports for field in export if field not in IntentFile.model_fields]:
+        raise InvalidError(f"{source} has {quoted(unknown[0])}, which is no part of an intent. {_ADVICE}")
+    bodies = map(dict, exports)
+    return [Column(str(body.pop("name", None) or body.get("query") or default_name), body, source) for body in bodies]

@@ -1,8 +1,9 @@
-"""Warnings and progress bars, on standard error."""
+"""Warnings and progress bars, on standard error unless a program collects them."""
 
 import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -11,10 +12,25 @@ from likewise_common.writing import printable
 
 # File names and pasted lines are users' text, not markup.
 _console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
+@contextmanager
+def collecting() -> Iterator[list[str]]:
+    """Within the block, this thread writes nothing. Its warnings go into the list."""
+    messages: list[str] = []
+    token = _collected.set(messages)
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)
 
 
 def warn(message: str, level: str = "warning") -> None:
-    _console.print(f"{level}: {printable(message)}")
+    if (messages := _collected.get()) is None:
+        _console.print(f"{level}: {printable(message)}")
+    else:
+        messages.append(printable(message))
 
 
 class _AboveTheBars(logging.Handler):
@@ -52,7 +68,10 @@ class Bars:
 def progress_bars(*labels: str) -> Iterator[Bars]:
     """On a terminal they vanish at the end. Off one, only the finished bars are written."""
     columns = (TextColumn("{task.description:12}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    with Progress(*columns, console=_console, redirect_stdout=False, transient=_console.is_terminal) as progress:
+    is_silent = _collected.get() is not None
+    with Progress(
+        *columns, console=_console, redirect_stdout=False, transient=_console.is_terminal, disable=is_silent
+    ) as progress:
         try:
             yield Bars(progress, labels)
         except BaseException:

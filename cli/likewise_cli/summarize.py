@@ -34,16 +34,28 @@ def run(
 ) -> bool:
     """Write each summary to standard output as it comes. False if some document had to be left out."""
     collection = upload(client, files)
+    formats.use_utf8()
+    with closing(summaries_of(collection, files, options, together, kept, saved)) as summaries:
+        formats.write(summaries, format_, sys.stdout)
+    tidy_up(collection, kept)
+    return files.documents.keys() <= collection.ids.keys()
+
+
+def summaries_of(
+    collection: Collection,
+    files: Files,
+    options: Mapping[str, Any],
+    together: bool,
+    kept: SummaryCache | None = None,
+    saved: Column | None = None,
+) -> Generator[writing.Summary, None, None]:
+    """Of the documents that could be read and have no example, in order, each as soon as it is made."""
     examples = list(read_examples(collection, files.examples).values())
     names = [name for name in files.documents if name in collection.ids and name not in files.examples]
     if not names:
         raise InvalidError("There is no document left to summarize. Name a readable one that has no example.")
-    formats.use_utf8()
     groups = [names] if together else [[name] for name in names]
-    with closing(_summaries(collection, saved or examples, {**options, "paql": files.paql}, groups, kept)) as summaries:
-        formats.write(summaries, format_, sys.stdout)
-    tidy_up(collection, kept)
-    return files.documents.keys() <= collection.ids.keys()
+    return _summaries(collection, saved or examples, {**options, "paql": files.paql}, groups, kept)
 
 
 def _summaries(
