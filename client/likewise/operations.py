@@ -293,21 +293,26 @@ class Operations(Transport):
         name: str | None = None,
         examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         query: str | None = None,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
-        """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
+        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is
+        written.
 
         name: It need not be unique. In a change, null removes it.
 
         examples: One per document. With none, summaries are generic.
 
         query: A question, or some words, that summaries should answer. In a change, null removes it.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return self._reply(
             Call(
                 "POST",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
+                query={"wait": wait},
                 body={"name": name, "examples": examples, "query": query},
                 idempotency_key=idempotency_key,
             ),
@@ -335,7 +340,7 @@ class Operations(Transport):
         )
 
     def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
-        """A revision changes only to lose what a deleted document gave it.
+        """A revision changes only to get its PaQL, and to lose what a deleted document gave it.
 
         revision: The latest by default.
         """
@@ -360,6 +365,7 @@ class Operations(Transport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
+        wait: bool | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision.
@@ -376,12 +382,15 @@ class Operations(Transport):
         PaQL does.
 
         topic_model: Moves the intent to this version of the topic model.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return self._reply(
             Call(
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
+                query={"wait": wait},
                 body={
                     "name": name,
                     "examples": examples,
@@ -905,6 +914,7 @@ class Operations(Transport):
         edited: bool | None = None,
         method: str | None = None,
         topic_model: types.PackedTopicModel | Mapping[str, Any] | None = None,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is
@@ -923,11 +933,14 @@ class Operations(Transport):
         method: The method that your PaQL was written for.
 
         topic_model: If the PaQL reads topics. Without one, topics are learned from the examples' documents.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return self._reply(
             Call(
                 "POST",
                 "/v1/intents",
+                query={"wait": wait},
                 body={
                     "notice": notice,
                     "name": name,
@@ -975,6 +988,7 @@ class Operations(Transport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
+        wait: bool | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision. The text of an example that is left out of `examples` is deleted.
@@ -991,12 +1005,15 @@ class Operations(Transport):
         PaQL does.
 
         topic_model: Moves the intent to this version of the topic model.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return self._reply(
             Call(
                 "PATCH",
                 "/v1/intents/{saved_intent}",
                 ids={"saved_intent": saved_intent},
+                query={"wait": wait},
                 body={
                     "name": name,
                     "examples": examples,
@@ -1018,6 +1035,93 @@ class Operations(Transport):
         """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
         return self._reply(
             Call("GET", "/v1/intents/{saved_intent}/export", ids={"saved_intent": saved_intent}), types.IntentFile
+        )
+
+    def update_example(
+        self,
+        collection: str,
+        intent: str,
+        document: str,
+        *,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
+
+        sentences: Indexes. An empty list says \"nothing here\".
+
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+        """
+        return self._reply(
+            Call(
+                "PATCH",
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
+                body={"sentences": sentences, "quotes": quotes, "add": add, "remove": remove},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def delete_example(self, collection: str, intent: str, document: str) -> types.Intent:
+        """Makes a new revision without it. The document stays."""
+        return self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
+            ),
+            types.Intent,
+        )
+
+    def update_saved_example(
+        self,
+        saved_intent: str,
+        document: str,
+        *,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """As for any intent. A new example's document may be in any of your collections, and is copied.
+
+        sentences: Indexes. An empty list says \"nothing here\".
+
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+        """
+        return self._reply(
+            Call(
+                "PATCH",
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+                body={"sentences": sentences, "quotes": quotes, "add": add, "remove": remove},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def delete_saved_example(self, saved_intent: str, document: str) -> types.Intent:
+        """Makes a new revision without it, and deletes the intent's copy of the document."""
+        return self._reply(
+            Call(
+                "DELETE",
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+            ),
+            types.Intent,
         )
 
     def get_usage(self, *, since: str | None = None) -> types.Usage:
@@ -1424,21 +1528,26 @@ class AsyncOperations(AsyncTransport):
         name: str | None = None,
         examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         query: str | None = None,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
-        """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
+        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is
+        written.
 
         name: It need not be unique. In a change, null removes it.
 
         examples: One per document. With none, summaries are generic.
 
         query: A question, or some words, that summaries should answer. In a change, null removes it.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return await self._reply(
             Call(
                 "POST",
                 "/v1/collections/{collection}/intents",
                 ids={"collection": collection},
+                query={"wait": wait},
                 body={"name": name, "examples": examples, "query": query},
                 idempotency_key=idempotency_key,
             ),
@@ -1466,7 +1575,7 @@ class AsyncOperations(AsyncTransport):
         )
 
     async def get_intent(self, collection: str, intent: str, *, revision: int | None = None) -> types.Intent:
-        """A revision changes only to lose what a deleted document gave it.
+        """A revision changes only to get its PaQL, and to lose what a deleted document gave it.
 
         revision: The latest by default.
         """
@@ -1491,6 +1600,7 @@ class AsyncOperations(AsyncTransport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
+        wait: bool | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision.
@@ -1507,12 +1617,15 @@ class AsyncOperations(AsyncTransport):
         PaQL does.
 
         topic_model: Moves the intent to this version of the topic model.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return await self._reply(
             Call(
                 "PATCH",
                 "/v1/collections/{collection}/intents/{intent}",
                 ids={"collection": collection, "intent": intent},
+                query={"wait": wait},
                 body={
                     "name": name,
                     "examples": examples,
@@ -2036,6 +2149,7 @@ class AsyncOperations(AsyncTransport):
         edited: bool | None = None,
         method: str | None = None,
         topic_model: types.PackedTopicModel | Mapping[str, Any] | None = None,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is
@@ -2054,11 +2168,14 @@ class AsyncOperations(AsyncTransport):
         method: The method that your PaQL was written for.
 
         topic_model: If the PaQL reads topics. Without one, topics are learned from the examples' documents.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return await self._reply(
             Call(
                 "POST",
                 "/v1/intents",
+                query={"wait": wait},
                 body={
                     "notice": notice,
                     "name": name,
@@ -2108,6 +2225,7 @@ class AsyncOperations(AsyncTransport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
+        wait: bool | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision. The text of an example that is left out of `examples` is deleted.
@@ -2124,12 +2242,15 @@ class AsyncOperations(AsyncTransport):
         PaQL does.
 
         topic_model: Moves the intent to this version of the topic model.
+
+        wait: false answers as soon as it is stored, with an empty `paql` if that needs analysis.
         """
         return await self._reply(
             Call(
                 "PATCH",
                 "/v1/intents/{saved_intent}",
                 ids={"saved_intent": saved_intent},
+                query={"wait": wait},
                 body={
                     "name": name,
                     "examples": examples,
@@ -2151,6 +2272,93 @@ class AsyncOperations(AsyncTransport):
         """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
         return await self._reply(
             Call("GET", "/v1/intents/{saved_intent}/export", ids={"saved_intent": saved_intent}), types.IntentFile
+        )
+
+    async def update_example(
+        self,
+        collection: str,
+        intent: str,
+        document: str,
+        *,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
+
+        sentences: Indexes. An empty list says \"nothing here\".
+
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+        """
+        return await self._reply(
+            Call(
+                "PATCH",
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
+                body={"sentences": sentences, "quotes": quotes, "add": add, "remove": remove},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    async def delete_example(self, collection: str, intent: str, document: str) -> types.Intent:
+        """Makes a new revision without it. The document stays."""
+        return await self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
+            ),
+            types.Intent,
+        )
+
+    async def update_saved_example(
+        self,
+        saved_intent: str,
+        document: str,
+        *,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """As for any intent. A new example's document may be in any of your collections, and is copied.
+
+        sentences: Indexes. An empty list says \"nothing here\".
+
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+        """
+        return await self._reply(
+            Call(
+                "PATCH",
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+                body={"sentences": sentences, "quotes": quotes, "add": add, "remove": remove},
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    async def delete_saved_example(self, saved_intent: str, document: str) -> types.Intent:
+        """Makes a new revision without it, and deletes the intent's copy of the document."""
+        return await self._reply(
+            Call(
+                "DELETE",
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+            ),
+            types.Intent,
         )
 
     async def get_usage(self, *, since: str | None = None) -> types.Usage:

@@ -253,7 +253,7 @@ class Intent(Model):
     matches: list[Match]
     """What each quote or line came to. Only in the reply to the call that gave them."""
     missing_examples: list[str]
-    """Deleted or replaced documents, without whose examples it goes on. Setting the examples empties this."""
+    """Deleted or replaced documents, without whose examples it goes on. Changing an example empties this."""
     warnings: list[str]
     """What was skipped or lost, or looks like a mistake."""
     notice: str | None = None
@@ -262,7 +262,7 @@ class Intent(Model):
     feedback: list[Verdict]
     """The verdicts in force, oldest first."""
     paql: str
-    """The PaQL for every document, where a request sets no limits."""
+    """The PaQL for every document, where a request sets no limits. Empty while it waits for analysis."""
     edited: bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
     method: str | None = None

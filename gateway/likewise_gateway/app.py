@@ -26,6 +26,7 @@ from likewise_gateway.routes import (
     archives,
     collections,
     documents,
+    examples,
     feedback,
     health,
     intents,
@@ -82,7 +83,7 @@ def create_app() -> FastAPI:
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
     of_collections = (collections, archives, documents, scans, topics, intents, feedback, summaries, jobs)
-    for resource in (*of_collections, saved_intents, usage, admin):
+    for resource in (*of_collections, saved_intents, examples, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):
         app.include_router(router)

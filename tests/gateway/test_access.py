@@ -25,6 +25,8 @@ def valid_fields(operation, ids):
         "add_feedback": {"accept_sentences": [{"document": ids["document"], "index": 0}]},
         "update_collection": {"name": "n"},
         "match_quotes": {"quotes": ["It rains."]},
+        "update_example": {"add": [0]},
+        "update_saved_example": {"add": [0]},
         "undo_round": {"revision": 2},
     }.get(operation.name, {})
 

@@ -6,7 +6,7 @@ import pytest
 from pydantic import BaseModel
 
 from likewise.v1 import ingest_pb2, intent_pb2, jobs_pb2, topics_pb2
-from likewise_gateway.routes import collections, documents, feedback, intents, jobs, summaries, topics
+from likewise_gateway.routes import collections, documents, examples, feedback, intents, jobs, summaries, topics
 from tests.gateway.support import message_fields
 
 # A model, its message, the fields that only the model has, and those that only the message has.
@@ -17,7 +17,13 @@ PAIRS = [
     (topics.TopicModel, topics_pb2.TopicModel, [], ["encoder"]),
     (intents.Intent, intent_pb2.Intent, ["examples.layout"], ["home", "examples.content"]),
     (intents.Matches, intent_pb2.Matches, [], []),
-    (intents.IntentChange, intent_pb2.UpdateIntentRequest, ["examples"], ["intent", "examples", "storage_limit"]),
+    (
+        intents.IntentChange,
+        intent_pb2.UpdateIntentRequest,
+        ["examples"],
+        ["intent", "examples", "example", "storage_limit", "at_once"],
+    ),
+    (examples.ExampleChange, intent_pb2.ExampleChange, [], ["document", "delete"]),
     (intents.Report, intent_pb2.Report, [], []),
     (feedback.NewFeedback, intent_pb2.AddFeedbackRequest, [], ["intent"]),
     (summaries.Summary, intent_pb2.Summary, [], []),

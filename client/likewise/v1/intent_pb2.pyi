@@ -370,7 +370,9 @@ Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
 
 @_typing.final
 class Intent(_message.Message):
-    """What a user wants from summaries, at one revision. A revision changes only to lose what a deleted document gave."""
+    """What a user wants from summaries, at one revision. A revision changes only to get its PaQL, and to lose what a deleted
+    document gave.
+    """
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -395,7 +397,9 @@ class Intent(_message.Message):
     revision: _builtins.int
     """From 1 on."""
     paql: _builtins.str
-    """The PaQL for every document: the user's own if `edited`, else the one that the examples give."""
+    """The PaQL for every document: the user's own if `edited`, else the one that the examples give. Empty while
+    that is still to be written.
+    """
     edited: _builtins.bool
     """Whether the user saved the PaQL."""
     topic_model: _builtins.int
@@ -517,8 +521,11 @@ class CreateIntentRequest(_message.Message):
     INTENT_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
+    AT_ONCE_FIELD_NUMBER: _builtins.int
     storage_limit: _builtins.int
     """The most bytes that all the tenant's documents may take afterwards, or 0 for no limit."""
+    at_once: _builtins.bool
+    """Whether to answer as soon as it is stored, though its PaQL is still to be written."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Its home. That of a saved intent is made now."""
@@ -540,10 +547,11 @@ class CreateIntentRequest(_message.Message):
         intent: Global___Intent | None = ...,
         topic_model: _topics_pb2.StoredTopicModel | None = ...,
         storage_limit: _builtins.int = ...,
+        at_once: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["at_once", b"at_once", "collection", b"collection", "intent", b"intent", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -703,6 +711,8 @@ class UpdateIntentRequest(_message.Message):
     METHOD_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
+    EXAMPLE_FIELD_NUMBER: _builtins.int
+    AT_ONCE_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The user's own PaQL, or empty to go back to the generated one."""
     topic_model: _builtins.int
@@ -715,6 +725,8 @@ class UpdateIntentRequest(_message.Message):
     """The name, or empty for none."""
     storage_limit: _builtins.int
     """As for a new intent."""
+    at_once: _builtins.bool
+    """As for a new intent."""
     @_builtins.property
     def intent(self) -> Global___IntentRef:
         """The intent."""
@@ -722,6 +734,10 @@ class UpdateIntentRequest(_message.Message):
     @_builtins.property
     def examples(self) -> Global___UpdateIntentRequest.Examples:
         """Replaces all examples."""
+
+    @_builtins.property
+    def example(self) -> Global___ExampleChange:
+        """Changes one example, in place of `examples`."""
 
     def __init__(
         self,
@@ -734,10 +750,12 @@ class UpdateIntentRequest(_message.Message):
         method: _builtins.str | None = ...,
         name: _builtins.str | None = ...,
         storage_limit: _builtins.int = ...,
+        example: Global___ExampleChange | None = ...,
+        at_once: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "example", b"example", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "at_once", b"at_once", "example", b"example", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
@@ -761,6 +779,56 @@ class UpdateIntentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
 
 Global___UpdateIntentRequest: _TypeAlias = UpdateIntentRequest  # noqa: Y015
+
+@_typing.final
+class ExampleChange(_message.Message):
+    """What is to become of one document's example. Without `add`, `remove` or `delete`, it is set whole."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    DELETE_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    """The document's id."""
+    delete: _builtins.bool
+    """Whether the example goes."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """As in an example."""
+
+    @_builtins.property
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """As in an example."""
+
+    @_builtins.property
+    def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose as well."""
+
+    @_builtins.property
+    def remove(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose no longer. An example that loses its last sentence goes."""
+
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+        add: _abc.Iterable[_builtins.int] | None = ...,
+        remove: _abc.Iterable[_builtins.int] | None = ...,
+        delete: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "delete", b"delete", "document", b"document", "quotes", b"quotes", "remove", b"remove", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExampleChange: _TypeAlias = ExampleChange  # noqa: Y015
 
 @_typing.final
 class Report(_message.Message):

@@ -18,6 +18,9 @@ from likewise_gateway.schemas import MAX_INT32, Body, Id, Name, Page, Paging, Po
 router = APIRouter(prefix="/collections/{collection}", tags=["intents"])
 
 Revision = Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The latest by default.")]
+Wait = Annotated[
+    bool, Query(description="false answers as soon as it is stored, with an empty `paql` if that needs analysis.")
+]
 
 
 class NewIntent(Body):
@@ -96,7 +99,7 @@ class Intent(Reply):
     matches: list[Match]
     """What each quote or line came to. Only in the reply to the call that gave them."""
     missing_examples: list[str]
-    """Deleted or replaced documents, without whose examples it goes on. Setting the examples empties this."""
+    """Deleted or replaced documents, without whose examples it goes on. Changing an example empties this."""
     warnings: list[str]
     """What was skipped or lost, or looks like a mistake."""
     notice: str | None = None
@@ -105,7 +108,7 @@ class Intent(Reply):
     feedback: list[Verdict]
     """The verdicts in force, oldest first."""
     paql: str
-    """The PaQL for every document, where a request sets no limits."""
+    """The PaQL for every document, where a request sets no limits. Empty while it waits for analysis."""
     edited: bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
     method: str | None = None
@@ -141,13 +144,18 @@ class Intents(Page):
 @router.post("/intents", status_code=201)
 @kind(is_solve=True)
 def create_intent(
-    collection: InCollection, services: Services, token: Token, limit: StorageLimit, body: NewIntent | None = None
+    collection: InCollection,
+    services: Services,
+    token: Token,
+    limit: StorageLimit,
+    body: NewIntent | None = None,
+    wait: Wait = True,
 ) -> Intent:
-    """Learns what the examples have in common. Waits for their documents' analysis and for the topic model."""
+    """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written."""
     body = body or NewIntent()
     examples = [example.message() for example in body.examples or []]
     intent = pb.Intent(id=f"int_{token}", name=body.name, examples=examples, query=body.query)
-    request = pb.CreateIntentRequest(collection=collection, intent=intent, storage_limit=limit)
+    request = pb.CreateIntentRequest(collection=collection, intent=intent, storage_limit=limit, at_once=not wait)
     return Intent(**fields(services.intent.CreateIntent(request)))
 
 
@@ -165,7 +173,7 @@ def get_intent(
     services: Services,
     revision: Revision = None,
 ) -> Intent:
-    """A revision changes only to lose what a deleted document gave it."""
+    """A revision changes only to get its PaQL, and to lose what a deleted document gave it."""
     return Intent(
         **fields(services.intent.GetIntent(pb.IntentRef(collection=collection, id=intent, revision=revision or 0)))
     )
@@ -187,10 +195,15 @@ def get_report(collection: InCollection, intent: str, services: Services) -> Rep
 @router.patch("/intents/{intent}")
 @kind(is_solve=True)
 def update_intent(
-    collection: InCollection, intent: str, body: IntentChange, services: Services, limit: StorageLimit
+    collection: InCollection,
+    intent: str,
+    body: IntentChange,
+    services: Services,
+    limit: StorageLimit,
+    wait: Wait = True,
 ) -> Intent:
     """Makes a new revision."""
-    return updated(services, collection, intent, body, limit)
+    return updated(services, collection, intent, body, limit, wait)
 
 
 @router.delete("/intents/{intent}", status_code=204)
@@ -208,13 +221,16 @@ def match_quotes(collection: InCollection, document: str, body: QuotesToMatch, s
     return Matches(**fields(services.intent.MatchQuotes(request)))
 
 
-def updated(services: Backend, home: CollectionRef, intent: str, body: IntentChange, storage_limit: int) -> Intent:
+def updated(
+    services: Backend, home: CollectionRef, intent: str, body: IntentChange, storage_limit: int, wait: bool
+) -> Intent:
     # To the service, an empty text is a null, and one that is unset stays as it is.
     texts = {field: getattr(body, field) or "" for field in body.model_fields_set}
     request = pb.UpdateIntentRequest(
         intent=pb.IntentRef(collection=home, id=intent),
         topic_model=body.topic_model,
         storage_limit=storage_limit,
+        at_once=not wait,
         name=texts.get("name"),
         paql=texts.get("paql"),
         query=texts.get("query"),

@@ -8,11 +8,11 @@ from likewise.v1 import intent_pb2 as pb
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import NotFoundError, quoted
 from likewise_common.homes import PREFIX, is_saved, own_home
-from likewise_gateway.accounts import TheAccounts
+from likewise_gateway.accounts import Accounts, TheAccounts
 from likewise_gateway.archive.intent_file import IntentFile, download
-from likewise_gateway.backend import Services, StorageLimit, Tenant, Token, fields
+from likewise_gateway.backend import Backend, Services, StorageLimit, Tenant, Token, fields
 from likewise_gateway.gate.kinds import kind
-from likewise_gateway.routes.intents import Intent, IntentChange, Intents, Revision, updated
+from likewise_gateway.routes.intents import Intent, IntentChange, Intents, Revision, Wait, updated
 from likewise_gateway.schemas import Paging
 
 router = APIRouter(prefix="/intents", tags=["saved intents"])
@@ -30,13 +30,19 @@ Saved = Annotated[pb.IntentRef, Depends(_saved)]
 @router.post("", status_code=201)
 @kind(is_solve=True)
 def create_saved_intent(
-    tenant: Tenant, services: Services, token: Token, limit: StorageLimit, body: IntentFile | None = None
+    tenant: Tenant,
+    services: Services,
+    token: Token,
+    limit: StorageLimit,
+    body: IntentFile | None = None,
+    wait: Wait = True,
 ) -> Intent:
     """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted.
 
     It works on any of your collections, and outlives them. The body may be any intent's export.
     """
     request = (body or IntentFile()).request(own_home(tenant, PREFIX + token), limit)
+    request.at_once = not wait
     return Intent(**fields(services.intent.CreateIntent(request)))
 
 
@@ -63,15 +69,13 @@ def export_saved_intent(intent: Saved, services: Services) -> Response:
 @router.patch("/{saved_intent}")
 @kind(is_solve=True)
 def update_saved_intent(
-    intent: Saved, body: IntentChange, services: Services, limit: StorageLimit, accounts: TheAccounts
+    intent: Saved, body: IntentChange, services: Services, limit: StorageLimit, accounts: TheAccounts, wait: Wait = True
 ) -> Intent:
     """Makes a new revision. The text of an example that is left out of `examples` is deleted."""
     before = {example.document for example in services.intent.GetIntent(intent).examples}
-    revised = updated(services, intent.collection, intent.id, body, limit)
-    if dropped := before - {example.document for example in revised.examples}:
-        for document in dropped:
-            accounts.replies.erase_anywhere(intent.collection.tenant, document)
-        services.jobs.CatchUp(intent.collection)
+    revised = updated(services, intent.collection, intent.id, body, limit, wait)
+    for document in before - {example.document for example in revised.examples}:
+        erase_example(services, accounts, intent, document)
     return revised
 
 
@@ -81,3 +85,9 @@ def delete_saved_intent(intent: Saved, services: Services, accounts: TheAccounts
     services.intent.GetIntent(intent)  # or it would be a collection that is said to be missing
     accounts.delete_from_services(intent.collection)
     accounts.replies.erase_anywhere(intent.collection.tenant, intent.id)
+
+
+def erase_example(services: Backend, accounts: Accounts, intent: pb.IntentRef, document: str) -> None:
+    """Its text has gone from the saved intent, and now goes from what quoted it."""
+    accounts.replies.erase_anywhere(intent.collection.tenant, document)
+    services.jobs.CatchUp(intent.collection)

@@ -577,11 +577,14 @@ class CreateIntentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
+    WAIT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
+    wait: _builtins.bool
+    """false answers as soon as it is stored, with an empty `paql` if that needs analysis."""
     name: _builtins.str
     """It need not be unique. In a change, null removes it."""
     query: _builtins.str
@@ -594,22 +597,27 @@ class CreateIntentRequest(_message.Message):
         self,
         *,
         collection: _builtins.str = ...,
+        wait: _builtins.bool | None = ...,
         name: _builtins.str | None = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
         query: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_query", b"_query", "name", b"name", "query", b"query"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_query", b"_query", "_wait", b"_wait", "name", b"name", "query", b"query", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_query", b"_query", "collection", b"collection", "examples", b"examples", "name", b"name", "query", b"query"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "_query", b"_query", "_wait", b"_wait", "collection", b"collection", "examples", b"examples", "name", b"name", "query", b"query", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__wait: _TypeAlias = _typing.Literal["wait"]  # noqa: Y015
+    _WhichOneofArgType__wait: _TypeAlias = _typing.Literal["_wait", b"_wait"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait) -> _WhichOneofReturnType__wait | None: ...
 
 Global___CreateIntentRequest: _TypeAlias = CreateIntentRequest  # noqa: Y015
 
@@ -689,6 +697,7 @@ class UpdateIntentRequest(_message.Message):
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
+    WAIT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
@@ -699,6 +708,8 @@ class UpdateIntentRequest(_message.Message):
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
+    wait: _builtins.bool
+    """false answers as soon as it is stored, with an empty `paql` if that needs analysis."""
     name: _builtins.str
     """It need not be unique. In a change, null removes it."""
     query: _builtins.str
@@ -722,6 +733,7 @@ class UpdateIntentRequest(_message.Message):
         *,
         collection: _builtins.str = ...,
         intent: _builtins.str = ...,
+        wait: _builtins.bool | None = ...,
         name: _builtins.str | None = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
         query: _builtins.str | None = ...,
@@ -730,9 +742,9 @@ class UpdateIntentRequest(_message.Message):
         topic_model: _builtins.int | None = ...,
         clear: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "_wait", b"_wait", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "_wait", b"_wait", "clear", b"clear", "collection", b"collection", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
@@ -744,6 +756,8 @@ class UpdateIntentRequest(_message.Message):
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    _WhichOneofReturnType__wait: _TypeAlias = _typing.Literal["wait"]  # noqa: Y015
+    _WhichOneofArgType__wait: _TypeAlias = _typing.Literal["_wait", b"_wait"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
     @_typing.overload
@@ -754,6 +768,8 @@ class UpdateIntentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait) -> _WhichOneofReturnType__wait | None: ...
 
 Global___UpdateIntentRequest: _TypeAlias = UpdateIntentRequest  # noqa: Y015
 
@@ -1679,6 +1695,7 @@ class CreateSavedIntentRequest(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    WAIT_FIELD_NUMBER: _builtins.int
     NOTICE_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
@@ -1688,6 +1705,8 @@ class CreateSavedIntentRequest(_message.Message):
     EDITED_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    wait: _builtins.bool
+    """false answers as soon as it is stored, with an empty `paql` if that needs analysis."""
     notice: _builtins.str
     """For whoever opens the file. It is not kept."""
     name: _builtins.str
@@ -1712,6 +1731,7 @@ class CreateSavedIntentRequest(_message.Message):
     def __init__(
         self,
         *,
+        wait: _builtins.bool | None = ...,
         notice: _builtins.str | None = ...,
         name: _builtins.str | None = ...,
         query: _builtins.str | None = ...,
@@ -1722,9 +1742,9 @@ class CreateSavedIntentRequest(_message.Message):
         method: _builtins.str | None = ...,
         topic_model: Global___PackedTopicModel | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "edited", b"edited", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "_wait", b"_wait", "edited", b"edited", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "_wait", b"_wait", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "query", b"query", "topic_model", b"topic_model", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__edited: _TypeAlias = _typing.Literal["edited"]  # noqa: Y015
     _WhichOneofArgType__edited: _TypeAlias = _typing.Literal["_edited", b"_edited"]  # noqa: Y015
@@ -1740,6 +1760,8 @@ class CreateSavedIntentRequest(_message.Message):
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    _WhichOneofReturnType__wait: _TypeAlias = _typing.Literal["wait"]  # noqa: Y015
+    _WhichOneofArgType__wait: _TypeAlias = _typing.Literal["_wait", b"_wait"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__edited) -> _WhichOneofReturnType__edited | None: ...
     @_typing.overload
@@ -1754,6 +1776,8 @@ class CreateSavedIntentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait) -> _WhichOneofReturnType__wait | None: ...
 
 Global___CreateSavedIntentRequest: _TypeAlias = CreateSavedIntentRequest  # noqa: Y015
 
@@ -1825,6 +1849,7 @@ class UpdateSavedIntentRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    WAIT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     EXAMPLES_FIELD_NUMBER: _builtins.int
     QUERY_FIELD_NUMBER: _builtins.int
@@ -1834,6 +1859,8 @@ class UpdateSavedIntentRequest(_message.Message):
     CLEAR_FIELD_NUMBER: _builtins.int
     saved_intent: _builtins.str
     """Its id."""
+    wait: _builtins.bool
+    """false answers as soon as it is stored, with an empty `paql` if that needs analysis."""
     name: _builtins.str
     """It need not be unique. In a change, null removes it."""
     query: _builtins.str
@@ -1856,6 +1883,7 @@ class UpdateSavedIntentRequest(_message.Message):
         self,
         *,
         saved_intent: _builtins.str = ...,
+        wait: _builtins.bool | None = ...,
         name: _builtins.str | None = ...,
         examples: _abc.Iterable[Global___Example] | None = ...,
         query: _builtins.str | None = ...,
@@ -1864,9 +1892,9 @@ class UpdateSavedIntentRequest(_message.Message):
         topic_model: _builtins.int | None = ...,
         clear: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "_wait", b"_wait", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model", "wait", b"wait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "clear", b"clear", "examples", b"examples", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "saved_intent", b"saved_intent", "topic_model", b"topic_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "_wait", b"_wait", "clear", b"clear", "examples", b"examples", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "saved_intent", b"saved_intent", "topic_model", b"topic_model", "wait", b"wait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
     _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
@@ -1878,6 +1906,8 @@ class UpdateSavedIntentRequest(_message.Message):
     _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
     _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
     _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    _WhichOneofReturnType__wait: _TypeAlias = _typing.Literal["wait"]  # noqa: Y015
+    _WhichOneofArgType__wait: _TypeAlias = _typing.Literal["_wait", b"_wait"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
     @_typing.overload
@@ -1888,6 +1918,8 @@ class UpdateSavedIntentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait) -> _WhichOneofReturnType__wait | None: ...
 
 Global___UpdateSavedIntentRequest: _TypeAlias = UpdateSavedIntentRequest  # noqa: Y015
 
@@ -1934,6 +1966,172 @@ class ExportSavedIntentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ExportSavedIntentRequest: _TypeAlias = ExportSavedIntentRequest  # noqa: Y015
+
+@_typing.final
+class UpdateExampleRequest(_message.Message):
+    """Stands for PATCH /v1/collections/{collection}/intents/{intent}/examples/{document}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    CLEAR_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    document: _builtins.str
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes. An empty list says "nothing here"."""
+
+    @_builtins.property
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of the document, which may be lightly reworded."""
+
+    @_builtins.property
+    def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose as well. If there is no example yet, they make one."""
+
+    @_builtins.property
+    def remove(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose no longer. An example that loses its last sentence goes."""
+
+    @_builtins.property
+    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Fields to set to null, or to an empty list. Others that are unset stay."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        document: _builtins.str = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+        add: _abc.Iterable[_builtins.int] | None = ...,
+        remove: _abc.Iterable[_builtins.int] | None = ...,
+        clear: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "clear", b"clear", "collection", b"collection", "document", b"document", "intent", b"intent", "quotes", b"quotes", "remove", b"remove", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateExampleRequest: _TypeAlias = UpdateExampleRequest  # noqa: Y015
+
+@_typing.final
+class DeleteExampleRequest(_message.Message):
+    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/examples/{document}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    document: _builtins.str
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        document: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "document", b"document", "intent", b"intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteExampleRequest: _TypeAlias = DeleteExampleRequest  # noqa: Y015
+
+@_typing.final
+class UpdateSavedExampleRequest(_message.Message):
+    """Stands for PATCH /v1/intents/{saved_intent}/examples/{document}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    CLEAR_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
+    """Its id."""
+    document: _builtins.str
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes. An empty list says "nothing here"."""
+
+    @_builtins.property
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of the document, which may be lightly reworded."""
+
+    @_builtins.property
+    def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose as well. If there is no example yet, they make one."""
+
+    @_builtins.property
+    def remove(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose no longer. An example that loses its last sentence goes."""
+
+    @_builtins.property
+    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Fields to set to null, or to an empty list. Others that are unset stay."""
+
+    def __init__(
+        self,
+        *,
+        saved_intent: _builtins.str = ...,
+        document: _builtins.str = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+        add: _abc.Iterable[_builtins.int] | None = ...,
+        remove: _abc.Iterable[_builtins.int] | None = ...,
+        clear: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["add", b"add", "clear", b"clear", "document", b"document", "quotes", b"quotes", "remove", b"remove", "saved_intent", b"saved_intent", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UpdateSavedExampleRequest: _TypeAlias = UpdateSavedExampleRequest  # noqa: Y015
+
+@_typing.final
+class DeleteSavedExampleRequest(_message.Message):
+    """Stands for DELETE /v1/intents/{saved_intent}/examples/{document}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
+    """Its id."""
+    document: _builtins.str
+    def __init__(
+        self,
+        *,
+        saved_intent: _builtins.str = ...,
+        document: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "saved_intent", b"saved_intent"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteSavedExampleRequest: _TypeAlias = DeleteSavedExampleRequest  # noqa: Y015
 
 @_typing.final
 class GetUsageRequest(_message.Message):
@@ -3095,7 +3293,7 @@ class Intent(_message.Message):
     """A saved intent says here that it holds its examples' documents."""
     query: _builtins.str
     paql: _builtins.str
-    """The PaQL for every document, where a request sets no limits."""
+    """The PaQL for every document, where a request sets no limits. Empty while it waits for analysis."""
     edited: _builtins.bool
     """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
     method: _builtins.str
@@ -3114,7 +3312,7 @@ class Intent(_message.Message):
 
     @_builtins.property
     def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Deleted or replaced documents, without whose examples it goes on. Setting the examples empties this."""
+        """Deleted or replaced documents, without whose examples it goes on. Changing an example empties this."""
 
     @_builtins.property
     def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

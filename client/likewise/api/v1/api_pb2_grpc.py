@@ -256,6 +256,26 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportSavedIntentRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
                 _registered_method=True)
+        self.UpdateExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UpdateExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.DeleteExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/DeleteExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.UpdateSavedExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UpdateSavedExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.DeleteSavedExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/DeleteSavedExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
         self.GetUsage = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetUsage',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetUsageRequest.SerializeToString,
@@ -437,7 +457,7 @@ class LikewiseServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateIntent(self, request, context):
-        """Learns what the examples have in common. Waits for their documents' analysis and for the topic model.
+        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -451,7 +471,7 @@ class LikewiseServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetIntent(self, request, context):
-        """A revision changes only to lose what a deleted document gave it.
+        """A revision changes only to get its PaQL, and to lose what a deleted document gave it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -623,6 +643,34 @@ class LikewiseServiceServicer:
 
     def ExportSavedIntent(self, request, context):
         """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateExample(self, request, context):
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteExample(self, request, context):
+        """Makes a new revision without it. The document stays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateSavedExample(self, request, context):
+        """As for any intent. A new example's document may be in any of your collections, and is copied.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteSavedExample(self, request, context):
+        """Makes a new revision without it, and deletes the intent's copy of the document.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -920,6 +968,26 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.ExportSavedIntent,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportSavedIntentRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.SerializeToString,
+            ),
+            'UpdateExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'DeleteExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'UpdateSavedExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateSavedExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'DeleteSavedExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSavedExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
             ),
             'GetUsage': grpc.unary_unary_rpc_method_handler(
                     servicer.GetUsage,
@@ -2161,6 +2229,114 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/ExportSavedIntent',
             likewise_dot_api_dot_v1_dot_api__pb2.ExportSavedIntentRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UpdateExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/DeleteExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateSavedExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UpdateSavedExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteSavedExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/DeleteSavedExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
             options,
             channel_credentials,
             insecure,

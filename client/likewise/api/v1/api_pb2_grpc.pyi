@@ -60,11 +60,11 @@ class LikewiseServiceStub:
     TrainTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.TrainTopicsRequest, _api_pb2.TopicModel]
     """Trains a new version. Existing intents keep the version that they have."""
     CreateIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateIntentRequest, _api_pb2.Intent]
-    """Learns what the examples have in common. Waits for their documents' analysis and for the topic model."""
+    """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written."""
     ListIntents: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListIntentsRequest, _api_pb2.Intents]
     """Each at its latest revision, oldest first."""
     GetIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetIntentRequest, _api_pb2.Intent]
-    """A revision changes only to lose what a deleted document gave it."""
+    """A revision changes only to get its PaQL, and to lose what a deleted document gave it."""
     UpdateIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateIntentRequest, _api_pb2.Intent]
     """Makes a new revision."""
     DeleteIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteIntentRequest, _empty_pb2.Empty]
@@ -118,6 +118,14 @@ class LikewiseServiceStub:
     """Deletes the text that it holds, and the jobs that used it."""
     ExportSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.ExportSavedIntentRequest, _api_pb2.IntentFile]
     """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+    UpdateExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateExampleRequest, _api_pb2.Intent]
+    """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis."""
+    DeleteExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteExampleRequest, _api_pb2.Intent]
+    """Makes a new revision without it. The document stays."""
+    UpdateSavedExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateSavedExampleRequest, _api_pb2.Intent]
+    """As for any intent. A new example's document may be in any of your collections, and is copied."""
+    DeleteSavedExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteSavedExampleRequest, _api_pb2.Intent]
+    """Makes a new revision without it, and deletes the intent's copy of the document."""
     GetUsage: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetUsageRequest, _api_pb2.Usage]
     """The limits of the key's tenant, what it stores, and its calls by day."""
     CreateTenant: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateTenantRequest, _api_pb2.Tenant]
@@ -292,7 +300,7 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _api_pb2.CreateIntentRequest,
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Intent:
-        """Learns what the examples have in common. Waits for their documents' analysis and for the topic model."""
+        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written."""
 
     @_abc_1.abstractmethod
     def ListIntents(
@@ -308,7 +316,7 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _api_pb2.GetIntentRequest,
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Intent:
-        """A revision changes only to lose what a deleted document gave it."""
+        """A revision changes only to get its PaQL, and to lose what a deleted document gave it."""
 
     @_abc_1.abstractmethod
     def UpdateIntent(
@@ -506,6 +514,38 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _api_pb2.IntentFile:
         """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+
+    @_abc_1.abstractmethod
+    def UpdateExample(
+        self,
+        request: _api_pb2.UpdateExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis."""
+
+    @_abc_1.abstractmethod
+    def DeleteExample(
+        self,
+        request: _api_pb2.DeleteExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision without it. The document stays."""
+
+    @_abc_1.abstractmethod
+    def UpdateSavedExample(
+        self,
+        request: _api_pb2.UpdateSavedExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """As for any intent. A new example's document may be in any of your collections, and is copied."""
+
+    @_abc_1.abstractmethod
+    def DeleteSavedExample(
+        self,
+        request: _api_pb2.DeleteSavedExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision without it, and deletes the intent's copy of the document."""
 
     @_abc_1.abstractmethod
     def GetUsage(

@@ -1,6 +1,6 @@
 """Fetching documents from ingest and their features from topics."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from likewise.v1 import ingest_pb2, topics_pb2
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
@@ -34,6 +34,9 @@ class Library:
 
     def check_collection(self, collection: CollectionRef) -> None:
         self._ingest.GetCollection(collection)
+
+    def is_analyzed(self, collection: CollectionRef) -> bool:
+        return bool(self._topics.GetProgress(collection).state == "ready")
 
     def topic_model(self, collection: CollectionRef, version: int) -> topics_pb2.TopicModel:
         """Version 0 is the current one."""
@@ -75,8 +78,7 @@ class Library:
 
         The topic model is this version of the collection's, or of `home`'s. Under version 0 they have no topics.
         """
-        if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
-            raise TooLargeError(f"These documents have over {MAX_SENTENCES:,} sentences in all. Ask for fewer at once.")
+        check_size(entries)
         key = _key(collection, version, home)
         documents = {entry.id: document for entry in entries if (document := self._documents.get((*key, _held(entry))))}
         if missing := [entry for entry in entries if entry.id not in documents]:
@@ -135,6 +137,11 @@ def _held(entry: ingest_pb2.Document) -> str:
 
 def no_document(id_: str) -> NotFoundError:
     return NotFoundError(f"The collection has no document {quoted(id_)}. List its documents to see their ids.")
+
+
+def check_size(entries: Iterable[ingest_pb2.Document]) -> None:
+    if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
+        raise TooLargeError(f"These documents have over {MAX_SENTENCES:,} sentences in all. Ask for fewer at once.")
 
 
 def check_index(index: int, name: str, sentence_count: int) -> None:

@@ -37,6 +37,18 @@ class Store:
             )
         return True
 
+    def finish(self, home: CollectionRef, drafted: Intent) -> Intent:
+        """Give a stored revision its PaQL and topic model, unless another call was quicker, and return it."""
+        which = IntentRef(collection=home, id=drafted.id, revision=drafted.revision)
+        with self._database.writing(home.tenant) as connection:
+            if (stored := _read(connection, home, which)) is None:
+                raise _no_intent(which)
+            if not stored.paql:
+                stored.paql, stored.topic_model = drafted.paql, drafted.topic_model
+                update = revisions.update().where(_is(home, stored.id)).filter_by(revision=stored.revision)
+                connection.execute(update.values(intent=stored.SerializeToString()))
+        return stored
+
     def intent(self, intent: IntentRef) -> Intent:
         """One that is at home in the collection."""
         with self._database.reading() as connection:

@@ -12,7 +12,7 @@ from likewise_intent.methods.plan import DEFAULT_SENTENCES, ROUND_MS, Method, Pl
 from likewise_intent.scoring import bounds
 from likewise_intent.scoring.feedback import steered
 from likewise_intent.scoring.length import predicted_length
-from likewise_intent.scoring.lesson import Lesson
+from likewise_intent.scoring.lesson import Lesson, Outline
 from likewise_intent.scoring.near_duplicates import merged_groups
 from likewise_intent.scoring.presence import ABSENT_BELOW
 from likewise_intent.scoring.ranker import Prediction
@@ -85,13 +85,13 @@ def _plan(request: Request) -> Plan:
 AUTO = Method(_plan, gives_reasons=True)
 
 
-def intent_paql(lesson: Lesson | None, is_steered: bool, has_own_length: bool, topics: Sequence[Topic]) -> str:
+def intent_paql(lesson: Outline | None, is_steered: bool, has_own_length: bool, topics: Sequence[Topic]) -> str:
     """What runs for any document where a request sets no limits."""
     length = paql.LENGTH if has_own_length else DEFAULT_SENTENCES
     return _paql(None if is_steered else lesson, topics, length, is_readable=bool(lesson and lesson.is_readable))
 
 
-def _paql(bounding: Lesson | None, topics: Sequence[Topic], length: int | str | None, is_readable: bool) -> str:
+def _paql(bounding: Outline | None, topics: Sequence[Topic], length: int | str | None, is_readable: bool) -> str:
     brings = [paql.BRINGS] if is_readable else []
     if bounding:
         return paql.write(length, *brings, *paql.between(bounds.wide(bounding), topics, scaled=True))

@@ -4,7 +4,7 @@ import numpy as np
 
 from likewise_common.arrays import Floats
 from likewise_intent.corpus.document import DECIMALS
-from likewise_intent.scoring.lesson import Lesson
+from likewise_intent.scoring.lesson import Outline
 
 Bounds = dict[str, tuple[float, float]]  # by column
 
@@ -12,7 +12,7 @@ DEVIATIONS = 3
 MARGIN = 0.25
 
 
-def wide(lesson: Lesson) -> Bounds:
+def wide(lesson: Outline) -> Bounds:
     """Bounds that stop a summary from straying, and otherwise leave the choice to merit.
 
     A reader's own next summary seldom lies between their smallest and largest sums, so those would be too tight.
@@ -24,13 +24,13 @@ def wide(lesson: Lesson) -> Bounds:
     return _by_column(((mean - spread) / 2).clip(0).round(2), (mean + spread).round(2))
 
 
-def scales(lesson: Lesson, length: int) -> dict[str, float]:
+def scales(lesson: Outline, length: int) -> dict[str, float]:
     """The wide bounds hold from half to one and a half times the examples' length. Beyond, they are scaled by these."""
     ratio = length / lesson.length
     return {"shrink": round(min(1, 2 * ratio), 3), "stretch": round(max(1, ratio / 1.5), 3)}
 
 
-def smallest_to_largest(lesson: Lesson) -> Bounds:
+def smallest_to_largest(lesson: Outline) -> Bounds:
     """SuDocu's bounds (Fariha et al. 2020)."""
     return _by_column(lesson.topic_sums.min(axis=0).round(DECIMALS), lesson.topic_sums.max(axis=0).round(DECIMALS))
 

@@ -26,14 +26,10 @@ class Rehearsal:
     shortlist: Shortlist
 
 
-class Lesson:
-    """It keeps no document, so that it is small enough to cache. At least one example must have a sentence.
+class Outline:
+    """The part of a lesson that PaQL rests on, which needs no encoder. At least one example must have a sentence."""
 
-    Across languages, words and static embeddings say nothing, so the first stage has contextual ones for everything.
-    """
-
-    def __init__(self, examples: Sequence[Example], encode: Encode, across_languages: bool = False) -> None:
-        self.across_languages = across_languages
+    def __init__(self, examples: Sequence[Example]) -> None:
         # An empty example shows what is not wanted, but not how long a summary is or what it is about.
         shown = [example for example in examples if len(example.chosen)]
         self.lengths = np.array([len(example.chosen) for example in shown])
@@ -44,16 +40,27 @@ class Lesson:
         self.is_readable = _keep_references(shown)
         self.topic_sums: Floats = np.array([e.document.topic_scores[e.chosen].sum(axis=0) for e in shown])
 
+
+class Lesson(Outline):
+    """It keeps no document, so that it is small enough to cache.
+
+    Across languages, words and static embeddings say nothing, so the first stage has contextual ones for everything.
+    """
+
+    def __init__(self, examples: Sequence[Example], encode: Encode, across_languages: bool = False) -> None:
+        super().__init__(examples)
+        self.across_languages = across_languages
         embeddings = self._first_embeddings([example.document for example in examples], encode)
         self.first = FirstStage(examples, embeddings, uses_words=not across_languages)
         # The only example that chose anything cannot be left out.
-        left_out = [n if len(shown) > 1 or not len(e.chosen) else None for n, e in enumerate(examples)]
+        left_out = [n if len(self.lengths) > 1 or not len(e.chosen) else None for n, e in enumerate(examples)]
         shortlists = [
             self.first.shortlist(example.document, own, max(5, MOST_ENCODED // len(examples)), without)
             for example, own, without in zip(examples, embeddings, left_out, strict=True)
         ]
+        sampled = SAMPLED // len(self.lengths)
         rows = [
-            np.append(shortlist.rows, np.setdiff1d(thinned(example.chosen, SAMPLED // len(shown)), shortlist.rows))
+            np.append(shortlist.rows, np.setdiff1d(thinned(example.chosen, sampled), shortlist.rows))
             for example, shortlist in zip(examples, shortlists, strict=True)
         ]
         contextual = encode([(example.document, own) for example, own in zip(examples, rows, strict=True)])

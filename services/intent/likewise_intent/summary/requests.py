@@ -13,6 +13,7 @@ from likewise_common.errors import ConflictError, InvalidError, quoted
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.embedder import Embedder, Encoder
 from likewise_intent.corpus.library import Library
+from likewise_intent.intents.drafting import Drafter
 from likewise_intent.intents.learner import Learner, check_query
 from likewise_intent.intents.store import Store, home_of
 from likewise_intent.methods import DEFAULT_METHOD, check_method, method_named
@@ -29,6 +30,7 @@ class Requests:
         self, store: Store, library: Library, embedder: Embedder, learner: Learner, checker: Checker, tools: Tools
     ) -> None:
         self._store = store
+        self._drafter = Drafter(store, library, learner, checker)
         self._learner = learner
         self._library = library
         self._embedder = embedder
@@ -123,7 +125,8 @@ class Requests:
     def intent(self, collection: CollectionRef, inputs: pb.Inputs) -> pb.Intent:
         """The one that the inputs name, from any of the tenant's collections, or else an empty one."""
         if inputs.HasField("intent"):
-            return self._store.usable(pb.IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision))
+            which = pb.IntentRef(collection=collection, id=inputs.intent, revision=inputs.revision)
+            return self._drafter.finished(collection.tenant, self._store.usable(which))
         if inputs.HasField("revision"):
             raise InvalidError("A `revision` is an intent's. Name the `intent` too.")
         return pb.Intent()

@@ -1,0 +1,74 @@
+"""What a call asks to change in an intent, made on whichever revision is then the latest."""
+
+from collections.abc import Sequence
+
+from likewise.v1 import intent_pb2 as pb
+from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_common.limits import MAX_EXAMPLES
+from likewise_intent.intents.learner import check_query
+from likewise_intent.methods import method_named
+
+
+def asked_examples(request: pb.UpdateIntentRequest) -> Sequence[pb.Example]:
+    """Those that must be settled first. Of `add` and `remove`, the indexes are checked as if they were an example."""
+    if not request.HasField("example"):
+        return request.examples.examples
+    change = request.example
+    indexes = [*change.sentences, *change.add, *change.remove]
+    return [] if change.delete else [pb.Example(document=change.document, sentences=indexes, quotes=change.quotes)]
+
+
+def apply(request: pb.UpdateIntentRequest, settled: Sequence[pb.Example], intent: pb.Intent) -> None:
+    if request.HasField("examples"):
+        _set_examples(intent, settled)
+    if request.HasField("example"):
+        _set_examples(intent, _with_change(intent.examples, request.example, settled))
+    if request.name:
+        intent.name = request.name
+    elif request.HasField("name"):
+        intent.ClearField("name")
+    if request.query:
+        check_query(request.query)
+        intent.query = request.query
+    elif request.HasField("query"):
+        intent.ClearField("query")
+    if request.HasField("paql"):
+        intent.paql, intent.edited = request.paql, bool(request.paql)
+    if request.HasField("method") or not intent.edited:
+        set_method(intent, request.method)
+    if request.HasField("topic_model"):
+        intent.topic_model = request.topic_model
+
+
+def set_method(intent: pb.Intent, name: str) -> None:
+    """PaQL is written for one method's merit, so the method is kept for as long as the PaQL is."""
+    intent.ClearField("method")
+    if name:
+        method_named(name)
+        if not intent.edited:
+            raise InvalidError("An intent keeps a `method` only with your own PaQL. Send `paql` too.")
+        intent.method = name
+
+
+def _set_examples(intent: pb.Intent, examples: Sequence[pb.Example]) -> None:
+    if len(examples) > MAX_EXAMPLES:
+        raise TooLargeError(f"An intent holds at most {MAX_EXAMPLES} examples. Delete one first.")
+    del intent.examples[:], intent.missing_examples[:], intent.warnings[:]
+    intent.examples.extend(examples)
+
+
+def _with_change(
+    examples: Sequence[pb.Example], change: pb.ExampleChange, settled: Sequence[pb.Example]
+) -> list[pb.Example]:
+    chosen = {example.document: set(example.sentences) for example in examples}
+    document = settled[0].document if settled else change.document
+    if change.delete:
+        if chosen.pop(document, None) is None:
+            raise NotFoundError(f"The intent has no example of {quoted(document)}. Get it to see its examples.")
+    elif not (change.add or change.remove):
+        chosen[document] = set(settled[0].sentences)
+    elif left := chosen.get(document, set()).union(change.add).difference(change.remove):
+        chosen[document] = left
+    elif chosen.get(document):  # left empty, it would say "nothing here", which the user has not said
+        del chosen[document]
+    return [pb.Example(document=id_, sentences=sorted(indexes)) for id_, indexes in chosen.items()]
