@@ -11,12 +11,12 @@ const PART_CHARACTERS = 8000;
 const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1, PageDown: 10, PageUp: -10 };
 
 export class Reader {
-  /** Every heading and sentence, in reading order. */
-  pieces = [];
   #sentences = [];
   #chosen = new Set();
   #suggested = new Set();
   #cursor = 0;
+  /** The sentence that was last clicked or pressed, from which Shift-click takes a run. */
+  #anchor;
   #actions;
 
   /** `actions.choose(indexes, chosen)` and `actions.dismiss(index)` report what the user did. `mark` shows it. */
@@ -100,7 +100,6 @@ export class Reader {
       if (isHeading || paragraph?.childElementCount === BLOCK_SENTENCES) paragraph = null;
       if (isHeading) blocks.push(piece);
       else add(piece);
-      this.pieces.push(piece);
     }
     addGap(slice(position));
     return blocks;
@@ -114,9 +113,9 @@ export class Reader {
   #click({ target, shiftKey }) {
     if (!target.dataset.index || (!shiftKey && !getSelection().isCollapsed)) return; // the user is copying text
     const index = Number(target.dataset.index);
-    const [from, to] = shiftKey ? [this.#cursor, index].sort((a, b) => a - b) : [index, index];
+    const [from, to] = shiftKey ? [this.#anchor ?? index, index].sort((a, b) => a - b) : [index, index];
     if (shiftKey) getSelection().removeAllRanges();
-    this.#moveCursor(index);
+    this.#moveCursor((this.#anchor = index));
     const indexes = Array.from({ length: to - from + 1 }, (_, step) => from + step);
     this.#actions.choose(indexes, !this.#chosen.has(index));
   }
@@ -128,7 +127,7 @@ export class Reader {
     const cursor = this.#cursor;
     const marked = [...this.#chosen, ...this.#suggested].sort((a, b) => a - b);
     const last = this.#sentences.length - 1;
-    if (key === " " || key === "Enter") this.#actions.choose([cursor], !this.#chosen.has(cursor));
+    if (key === " " || key === "Enter") this.#actions.choose([(this.#anchor = cursor)], !this.#chosen.has(cursor));
     else if (key === "x" && this.#suggested.has(cursor)) this.#actions.dismiss(cursor);
     else if (key === "n") this.reveal(marked.find((index) => index > cursor) ?? marked[0]);
     else if (key === "p") this.reveal(marked.findLast((index) => index < cursor) ?? marked.at(-1));

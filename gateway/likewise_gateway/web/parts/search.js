@@ -5,10 +5,13 @@ import { remember } from "../lib/route.js";
 import { iconButton } from "./controls.js";
 
 const MOST_MATCHES = 2000;
+/** A keyboard has the first of each, and a typeset document the others. */
+const LOOKALIKES = [/['‘’‚‛′ʼ]/g, /["“”„‟″«»]/g, /[-‐‑‒–—−]/g];
 
 export function search(reader, initial, signal) {
   let matches = [];
   let current = 0;
+  let searched;
   const status = h("span.matches", { role: "status" });
   const input = h("input", {
     type: "search",
@@ -29,16 +32,8 @@ export function search(reader, initial, signal) {
   });
 
   function find() {
-    const words = input.value.trim().replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-    const pattern = new RegExp(words.replace(/\s+/g, "\\s+"), "giu");
-    [matches, current] = [[], 0];
-    for (const { firstChild: node } of words ? reader.pieces : []) {
-      for (const { 0: found, index } of node?.data.matchAll(pattern) ?? []) {
-        if (matches.length === MOST_MATCHES) return paint();
-        const [startOffset, endOffset] = [index, index + found.length];
-        matches.push(new StaticRange({ startContainer: node, endContainer: node, startOffset, endOffset }));
-      }
-    }
+    const words = input.value.trim();
+    [matches, current] = [words ? ranges((searched ??= textOf(reader.element)), patternOf(words)) : [], 0];
     paint();
   }
 
@@ -70,7 +65,45 @@ export function search(reader, initial, signal) {
     { role: "search" },
     input,
     status,
-    iconButton("up", "Previous match", { onclick: () => step(-1) }),
-    iconButton("down", "Next match", { onclick: () => step(1) }),
+    iconButton("up", "Previous match", { onclick: () => step(-1), "data-repeats": true }),
+    iconButton("down", "Next match", { onclick: () => step(1), "data-repeats": true }),
   );
+}
+
+function patternOf(words) {
+  const literal = words.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
+  const lenient = LOOKALIKES.reduce((pattern, alike) => pattern.replace(alike, alike.source), literal);
+  return new RegExp(lenient, "giu");
+}
+
+/** All its text as one string, so that a match may run over a sentence's end, and where each node starts in that. */
+function textOf(element) {
+  const pieces = [];
+  let text = "";
+  for (const block of element.querySelectorAll("p, h2")) {
+    const walker = document.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+    for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+      pieces.push({ node, start: text.length });
+      text += node.data;
+    }
+    text += "\n";
+  }
+  return { text, pieces };
+}
+
+function ranges({ text, pieces }, pattern) {
+  const found = [];
+  let place = 0;
+  const pieceAt = (offset) => {
+    while (pieces[place + 1]?.start <= offset) place++;
+    return pieces[place];
+  };
+  for (const { 0: match, index } of text.matchAll(pattern)) {
+    const end = index + match.length;
+    const [first, last] = [pieceAt(index), pieceAt(end - 1)];
+    const [startOffset, endOffset] = [index - first.start, end - last.start];
+    found.push(new StaticRange({ startContainer: first.node, endContainer: last.node, startOffset, endOffset }));
+    if (found.length === MOST_MATCHES) break;
+  }
+  return found;
 }
