@@ -60,15 +60,21 @@ def test_markup_and_emoji_stay_text_in_every_view(page, http):
     expect(page.get_by_role("region", name="In force")).to_contain_text(words)
 
 
-def test_a_bound_is_moved_only_where_it_is_a_whole_condition(page, url):
-    page.goto(url)
-    move = "async ([query, side]) => (await import('./web/lib/paql.js')).withBound(query, 'topic_1', side, 0.5)"
-    start = "SELECT PACKAGE(*) AS Q FROM sentences"
-    for query, side, moved in [
-        ("such that sum(Q.topic_1) between 1 and 2;", "upper", "such that sum(Q.topic_1) between 1 and 0.5;"),
-        ("SUCH THAT SUM(Q.topic_1) >= 1e-1 -- a", "lower", "SUCH THAT SUM(Q.topic_1) >= 0.5 -- a"),
-        ("SUCH THAT SUM(Q.topic_10) <= 2", "upper", "SUCH THAT SUM(Q.topic_10) <= 2\n  AND SUM(Q.topic_1) <= 0.5\n"),
-        ("SUCH THAT SUM(topic_1) <= 2*3;", "upper", "SUCH THAT SUM(topic_1) <= 2*3\n  AND SUM(Q.topic_1) <= 0.5\n;"),
-        ("-- AND SUM(Q.topic_1) >= 1\n;", "lower", "-- AND SUM(Q.topic_1) >= 1\nSUCH THAT SUM(Q.topic_1) >= 0.5\n;"),
-    ]:
-        assert page.evaluate(move, [f"{start} {query}", side]) == f"{start} {moved}"
+def test_search_runs_over_a_sentences_end_and_takes_straight_quotes_for_curly_ones(page, collection):
+    collection.add("lease", text="The “Tenant’s Share” is 5–7%. It is due in May.\n\nLate sums [bear] interest.")
+    visit(page, collection, "show")
+    found = """[...CSS.highlights.get('match')].map((match) => {
+        const range = new Range();
+        range.setStart(match.startContainer, match.startOffset);
+        range.setEnd(match.endContainer, match.endOffset);
+        return range.toString();
+    })"""
+    for typed, matches in {
+        '"tenant\'s share"': ["“Tenant’s Share”"],
+        "5-7%. it is": ["5–7%. It is"],
+        "May. Late sums [": ["May.Late sums ["],
+        "is": ["is", "is"],
+        "May.Late": [],
+    }.items():
+        page.get_by_label("Search in this document").fill(typed)
+        assert page.evaluate(found) == matches

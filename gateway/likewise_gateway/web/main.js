@@ -6,6 +6,7 @@ import { Workspace } from "./data/workspace.js";
 import { wasAborted } from "./lib/async.js";
 import { fill, h } from "./lib/dom.js";
 import { remember, route } from "./lib/route.js";
+import { ignoreSecondClicks } from "./parts/controls.js";
 import { drawHeader, STEPS } from "./parts/header.js";
 import { showNotices } from "./parts/notices.js";
 import { empty, failed, loading } from "./parts/states.js";
@@ -64,6 +65,7 @@ async function drawView(root, signal) {
   const step = STEPS.find(({ views }) => views.includes(name));
   document.title = `${step.label} · ${workspace.collection.name} · Likewise`;
   workspace.addEventListener("change", () => rememberIntent(workspace), { signal });
+  document.addEventListener("visibilitychange", () => document.hidden || workspace.refresh(), { signal });
   workspace.changed();
   if (name !== "collect" && !workspace.documents.size) {
     const advice = "Add a few that are alike, such as contracts, reports or articles.";
@@ -104,6 +106,7 @@ for (const type of ["dragover", "drop"]) {
 }
 
 showNotices();
+ignoreSecondClicks();
 await askOtherTabs();
 keyEvents.addEventListener("shared", draw);
 keyEvents.addEventListener("forgotten", ({ detail }) => {

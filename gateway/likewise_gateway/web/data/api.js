@@ -2,6 +2,7 @@
 
 import { sleep, wasAborted } from "../lib/async.js";
 import { forgetKey, key } from "./key.js";
+import { plainly } from "./wording.js";
 
 const POLL_MS = 1000;
 const BUSY_TRIES = 6;
@@ -9,7 +10,7 @@ const GONE = "Can’t reach the server. Check that it is running: this page will
 
 export class ApiError extends Error {
   constructor(status, detail) {
-    super(detail);
+    super(plainly(detail));
     this.status = status;
   }
 }

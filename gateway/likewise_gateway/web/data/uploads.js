@@ -56,8 +56,7 @@ export class Uploads {
       this.#batches--;
       workspace.changed();
     }
-    await workspace.load(); // the intents too, whose examples follow a replaced document
-    workspace.changed();
+    await workspace.refresh(); // the intents too, whose examples follow a replaced document
     await this.#following; // which may have asked before the last file arrived
     await this.followScans();
   }

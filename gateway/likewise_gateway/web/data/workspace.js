@@ -26,8 +26,20 @@ export class Workspace extends EventTarget {
     this.path = `collections/${id}`;
   }
 
-  call(method, path, options) {
-    return call(method, this.path + path, options);
+  async call(method, path, options) {
+    try {
+      return await call(method, this.path + path, options);
+    } catch (error) {
+      // Something was deleted elsewhere, and the views must learn of it.
+      if (error.status === 404 && path) await this.refresh().catch(() => {});
+      throw error;
+    }
+  }
+
+  /** Takes in what other tabs and programs have done. */
+  async refresh() {
+    await this.load();
+    this.changed();
   }
 
   changed() {

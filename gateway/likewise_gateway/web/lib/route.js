@@ -32,5 +32,6 @@ function address(collection, view, parameters, changes) {
     parameters.delete(name);
     for (const item of [value].flat()) if (item != null) parameters.append(name, item);
   }
+  parameters.sort(); // one place has one address, or Back could lead to where the user already is
   return `#/${collection}/${view}${parameters.size ? `?${parameters}` : ""}`;
 }

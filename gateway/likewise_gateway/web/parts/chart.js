@@ -162,7 +162,7 @@ function legend(rows) {
 
 function rangeText({ lower, upper }) {
   if (upper === undefined) return lower === undefined ? "any" : `from ${short(lower)}`;
-  return `${short(lower ?? 0)} to ${short(upper)}`;
+  return lower === upper ? `exactly ${short(upper)}` : `${short(lower ?? 0)} to ${short(upper)}`;
 }
 
 function short(value, decimals = 2) {

@@ -48,6 +48,21 @@ export function oneAtATime(work) {
   };
 }
 
+/**
+ * A double click on a button or link is one action. Its second click would act again, or on whatever has since taken
+ * the button's place. A button that is meant to be pressed again and again has `data-repeats`.
+ */
+export function ignoreSecondClicks() {
+  let hasActed = false;
+  const onclick = (event) => {
+    if (event.detail === 1) hasActed = Boolean(event.target.closest("a, button:not([data-repeats])"));
+    if (event.detail < 2 || !hasActed) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", onclick, { capture: true });
+}
+
 /** Resolves to whether the user went ahead. */
 export function confirmDeletion(question, consequence) {
   const button = (selector, text, answer) => h(selector, { onclick: () => dialog.close(answer) }, text);

@@ -7,6 +7,8 @@ import { count } from "../lib/text.js";
 import { documentSelect, iconButton } from "../parts/controls.js";
 import { exampleList, saveProblem, saveState } from "../parts/example-list.js";
 import { icon } from "../parts/icons.js";
+import { toast } from "../parts/notices.js";
+import { openDocument } from "../parts/open-document.js";
 import { panel, quote } from "../parts/panel.js";
 import { Reader } from "../parts/reader.js";
 import { sheet } from "../parts/sheet.js";
@@ -14,9 +16,8 @@ import { failed, loading } from "../parts/states.js";
 import { answerOf, nearestQuotes, presenceNote } from "../parts/summary.js";
 
 export async function show({ root, workspace, parameters, signal }) {
-  const ids = [...workspace.documents.keys()];
-  const id = ids.find((known) => known === parameters.get("document")) ?? workspace.rest[0]?.id ?? ids[0];
-  remember({ document: id });
+  const id = openDocument({ root, workspace, parameters, signal });
+  if (!id) return;
   const content = await workspace.content(id, signal);
   signal.throwIfAborted();
 
@@ -133,10 +134,11 @@ export async function show({ root, workspace, parameters, signal }) {
     ];
   }
 
+  const ids = [...workspace.documents.keys()];
   const open = (document) => go(link("show", { document }));
   const neighbour = (name, label, by) => {
     const other = ids[ids.indexOf(id) + by];
-    return iconButton(name, label, { onclick: () => open(other), disabled: !other });
+    return iconButton(name, label, { onclick: () => open(other), disabled: !other, "data-repeats": true });
   };
   const tools = h(
     "div.documents",

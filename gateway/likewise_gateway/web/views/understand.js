@@ -1,16 +1,18 @@
 // Step 4: the PaQL behind a summary, as text and as a chart. Changing either runs it again.
 
 import { inTurns, latest, sleep, wasAborted } from "../lib/async.js";
+import { bounds, withBound } from "../lib/bounds.js";
 import { fill, h } from "../lib/dom.js";
-import { bounds, withBound } from "../lib/paql.js";
+import { exactly } from "../lib/paql.js";
 import { citationOf } from "../lib/place.js";
-import { go, link, remember } from "../lib/route.js";
+import { go, link, redraw, remember } from "../lib/route.js";
 import { count } from "../lib/text.js";
 import { Chart } from "../parts/chart.js";
 import { documentSelect, field, oneAtATime, select } from "../parts/controls.js";
 import { Editor } from "../parts/editor.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
+import { openDocument } from "../parts/open-document.js";
 import { loading } from "../parts/states.js";
 import { emptyReason, lengthOf, nearest, presenceNote } from "../parts/summary.js";
 import { topicTip } from "../parts/topic-words.js";
@@ -23,9 +25,8 @@ const METHODS = [
 ];
 
 export async function understand({ root, workspace, parameters, signal }) {
-  const ids = [...workspace.documents.keys()];
-  const id = ids.find((known) => known === parameters.get("document")) ?? workspace.rest[0]?.id ?? ids[0];
-  remember({ document: id });
+  const id = openDocument({ root, workspace, parameters, signal });
+  if (!id) return;
   fill(root, loading(`Summarizing ${workspace.nameOf(id)}…`));
   await workspace.examples.saved();
   const hasExamples = workspace.examples.all.size > 0;
@@ -40,23 +41,26 @@ export async function understand({ root, workspace, parameters, signal }) {
   const { method } = original.inputs;
 
   let summary = original;
+  let lastTool;
   const nextSignal = latest(signal);
   const tip = topicTip(signal);
-  const editor = new Editor(tip, { onEdit: () => run(TYPING_PAUSE_MS), onRun: () => run(0) });
+  const editor = new Editor(tip, { onEdit: () => run(TYPING_PAUSE_MS, "editor"), onRun: () => run(0, "editor") });
   const chart = new Chart(tip, (column, side, value, settled) => {
-    editor.value = withBound(editor.value, column, side, value);
-    if (settled) run(MOVING_PAUSE_MS);
+    editor.value = withBound(editor.value, column, side, value, summary.parameters);
+    if (settled) run(MOVING_PAUSE_MS, `${column} ${side}`);
   });
   const [result, actions] = [h("section.card.outcome"), h("div.row")];
   const status = h("span.tally", { role: "status" });
 
-  async function run(pauseMs) {
+  /** Changes in a row with one `tool` are one step for Back. Without one, the address is only being followed. */
+  async function run(pauseMs, tool) {
     const current = nextSignal();
     const paql = editor.value;
     const edited = paql !== original.paql;
     try {
       await sleep(pauseMs, current);
-      remember({ paql: edited ? paql : null }, { step: true });
+      remember({ paql: edited ? paql : null }, { step: tool && (tool !== lastTool || !edited) });
+      lastTool = tool;
       fill(status, h("span.spinner"), "Running…");
       summary = edited ? await workspace.summary({ inputs: original.inputs, paql }, current) : original;
       editor.showError(null);
@@ -69,15 +73,19 @@ export async function understand({ root, workspace, parameters, signal }) {
   }
 
   async function savePaql(paql, message) {
-    await workspace.changeIntent({ paql, method: paql && method });
-    toast(message);
-    if (!signal.aborted) go(link("understand", { document: id }));
+    const { id: intent, ...before } = await workspace.changeIntent();
+    const change = async (body) => workspace.adopt(await workspace.call("PATCH", `/intents/${intent}`, { body }));
+    await change({ paql, method: paql && method });
+    if (signal.aborted) return toast(message);
+    remember({ paql: null, method: null });
+    redraw();
+    toast(message, () => change({ paql: before.edited ? before.paql : null, method: before.method }).then(redraw));
   }
 
   function drawActions(stale) {
     const reset = () => {
       editor.value = original.paql;
-      run(0);
+      run(0, "reset");
     };
     const save = oneAtATime(() => savePaql(editor.value, "Every summary now runs this PaQL."));
     const forget = oneAtATime(() => savePaql(null, "The PaQL follows your examples again."));
@@ -86,8 +94,7 @@ export async function understand({ root, workspace, parameters, signal }) {
       actions,
       edited && !stale && h("button.small.primary", { onclick: save, "data-key": "save" }, "Use for all documents"),
       edited && h("button.small", { onclick: reset, "data-key": "reset" }, icon("undo"), "Undo my edits"),
-      workspace.intent?.edited &&
-        h("button.small", { onclick: forget, "data-key": "forget" }, "Forget the saved PaQL"),
+      workspace.intent?.edited && h("button.small", { onclick: forget, "data-key": "forget" }, "Forget the saved PaQL"),
       !edited && h("p.hint", {}, "Edit it, and it runs again. Point at a topic to see its words."),
     );
   }
@@ -181,7 +188,7 @@ async function exampleSums(workspace, version, signal) {
   const examples = [];
   await inTurns([...workspace.examples.all], async ([document, indexes]) => {
     if (!indexes.length) return;
-    const paql = `SELECT PACKAGE(*) AS P FROM sentences S REPEAT 0 WHERE S.position IN (${indexes}) MAXIMIZE COUNT(P.*)`;
+    const paql = exactly(indexes.map((index) => ({ document, index })));
     const inputs = { documents: [document], topic_model: version, method: "lead" };
     const { sentences } = await workspace.summary({ inputs, paql }, signal);
     if (sentences.length) examples.push({ name: workspace.nameOf(document), sums: topicSums(sentences) });
