@@ -10,9 +10,9 @@ from likewise_cli.collection import Collection
 from likewise_cli.console import progress_bars, warn
 from likewise_cli.files import Files, write_bytes
 from likewise_common.errors import InvalidError, TooLargeError
+from likewise_common.writing.copies import copy_name, is_web_page, marks_of
 from likewise_common.writing.table import Row
 
-_LABEL_CHARACTERS = 1000
 _REPLACED = ".replaced"  # hidden, so that what is in it is never taken for an example
 
 
@@ -43,21 +43,14 @@ def highlight(collection: Collection, columns: Sequence[str], rows: Sequence[Row
 
 
 def _marked(collection: Collection, columns: Sequence[str], row: Row) -> bytes:
-    groups = [
-        NewHighlightGroup(label=column[:_LABEL_CHARACTERS], sentences=[n for q in cell.quotes for n in q.sentences])
-        for column, cell in zip(columns, row.cells, strict=True)
-    ]
+    groups = [NewHighlightGroup(label=label, sentences=sentences) for label, sentences in marks_of(columns, row)]
     return b"".join(collection.client.highlight_document(collection.id, collection.ids[row.document], groups=groups))
 
 
 def _write(name: str, data: bytes, folder: Path, aside: Path) -> None:
-    suffix = Path(name).suffix.lower()
-    if data.startswith(b"<!doctype html>"):
-        if suffix in (".pdf", ".docx"):
-            warn(f"{name} cannot take highlights, so its text is given back as a web page.")
-        name += "" if suffix in (".html", ".htm") else ".html"
-    elif data.startswith(b"%PDF") and suffix != ".pdf":
-        name += ".pdf"
+    if is_web_page(data) and Path(name).suffix.lower() in (".pdf", ".docx"):
+        warn(f"{name} cannot take highlights, so its text is given back as a web page.")
+    name = copy_name(name, data)
     file = folder / name
     if file.is_file() and file.read_bytes() != data:  # it may hold a reviewer's corrections
         (aside / name).parent.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,8 @@ from likewise_cli.uploading import upload
 from likewise_common.errors import InvalidError
 from likewise_common.limits import MAX_TABLE_INTENTS
 from likewise_common.writing import write_table
-from likewise_common.writing.table import UNREAD, Cell, Row, Table, distinct
+from likewise_common.writing.names import distinct
+from likewise_common.writing.table import UNREAD, Cell, Row, Table
 
 # A job's result, by its column's digest and its document's id.
 _Results = dict[tuple[str, str], Mapping[str, Any]]

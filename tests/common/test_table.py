@@ -11,7 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from likewise_common.writing import printable, write_table
-from likewise_common.writing.table import UNREAD, Cell, Row, Table, distinct
+from likewise_common.writing.names import distinct
+from likewise_common.writing.table import UNREAD, Cell, Row, Table
 from likewise_common.writing.workbook import MAX_CHARACTERS
 
 

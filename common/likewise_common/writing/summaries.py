@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from likewise_common.writing.names import Numbering
 from likewise_common.writing.text import EXCEL_MARK, defused, escaped_markdown, indented, printable
 
 Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their names
@@ -20,7 +21,7 @@ _COLUMNS = (
 
 def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
     paql = SharedPaql()
-    for summary in summaries:
+    for summary in _told_apart(summaries):
         blocks = [
             f"## {escaped_markdown(title_of(summary))}",
             *(f"*{escaped_markdown(note)}*" for note in notes_on(summary)),
@@ -41,7 +42,7 @@ def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
     def cell(text: str) -> str:
         return defused(printable(text))
 
-    for place, summary in enumerate(summaries):
+    for place, summary in enumerate(_told_apart(summaries)):
         rows = csv.DictWriter(out := io.StringIO(), _COLUMNS, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
         if not place:
             out.write(EXCEL_MARK)
@@ -72,6 +73,13 @@ def as_json(summaries: Iterable[Summary]) -> Iterator[str]:
 
 
 WRITERS = {"markdown": as_markdown, "csv": as_csv, "json": as_json}
+
+
+def _told_apart(summaries: Iterable[Summary]) -> Iterator[Summary]:
+    """These formats know a document by its name alone, so a second one of that name gets a number."""
+    numbering = Numbering()
+    for summary in summaries:
+        yield {**summary, "documents": [numbering.distinct(printable(name)) for name in summary["documents"]]}
 
 
 def example(name: str, sentences: list[dict[str, Any]]) -> Summary:

@@ -1,11 +1,11 @@
 """The review table, with a row for each document and a column for each intent, and what its cells say."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from likewise_common.writing.names import distinct
 from likewise_common.writing.summaries import answer_of, place_of
 from likewise_common.writing.text import printable
 
@@ -112,19 +112,6 @@ class Table:
     @property
     def header(self) -> list[str]:
         return [DOCUMENT, *self.columns, *([NOTES] if self.has_notes else [])]
-
-
-def distinct(names: Iterable[str]) -> list[str]:
-    names = [printable(name) for name in names]
-    taken, seen, found = set(names), Counter[str](), []
-    for name in names:
-        seen[name] += 1
-        own = name
-        while seen[name] > 1 and (own := f"{name} ({seen[name]})") in taken:
-            seen[name] += 1
-        taken.add(own)
-        found.append(own)
-    return found
 
 
 def _quotes(sentences: Iterable[Mapping[str, Any]]) -> list[Quote]:
