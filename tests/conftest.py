@@ -29,6 +29,7 @@ SLOW = [
     "evaluation/test_evaluate.py",
     "gateway/test_limits.py",
     "gateway/test_fuzzing.py",
+    "common/test_full_disk.py",
     "common/test_postgres.py",
     "gateway/test_postgres.py",
     "jobs/test_stopping.py",

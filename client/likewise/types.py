@@ -36,7 +36,7 @@ class CollectionWithState(Model):
     progress: float
     """The share of OCR and analysis that is done, from 0 to 1."""
     reason: str | None = None
-    """Why analysis failed, and the remedy."""
+    """Why analysis failed or is held up, and the remedy."""
 
 
 class ImportedCollection(Model):

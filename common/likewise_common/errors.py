@@ -19,6 +19,13 @@ class ModelError(UnavailableError):
     """The model is not to be had, which lasts until someone sees to it."""
 
 
+class DiskFullError(UnavailableError):
+    def __init__(
+        self, message: str = "The server's disk is full. Delete a collection or free some space, and work goes on."
+    ) -> None:
+        super().__init__(message)
+
+
 def quoted(text: str, limit: int = 80) -> str:
     """A user's value for a message: on one line, free of control characters, and short enough for gRPC metadata."""
     return repr(text if len(text) <= limit else text[:limit] + "…")

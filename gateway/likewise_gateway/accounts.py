@@ -28,6 +28,7 @@ class Accounts:
         self.tenants = self.keys.tenants
         self.usage = Usage(database)
         self.replies = Replies(database)
+        self.shortage = database.shortage
         self._backend = backend
 
     def delete_collection(self, collection: CollectionRef) -> None:

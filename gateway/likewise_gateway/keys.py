@@ -72,7 +72,7 @@ class Keys:
             return [KeyRecord(*row) for row in connection.execute(query.order_by(place).limit(limit))]
 
     def revoke(self, id_: str, tenant: Tenant | None = None) -> None:
-        with self._database.writing() as connection:
+        with self._database.deleting() as connection:
             if not connection.execute(keys.delete().where(keys.c.id == id_, _of(tenant))).rowcount:
                 # Someone may give the key itself, which must not be shown again.
                 shown = quoted(id_) if id_.startswith("key_") else "with that id"

@@ -95,7 +95,11 @@ class Replies:
         self._delete(in_collection(replies, collection), collection.tenant)
 
     def delete_expired(self) -> None:
-        self._delete(replies.c.expires_at < time.time())
+        expired = replies.c.expires_at < time.time()
+        with self._database.reading() as connection:
+            if not connection.scalar(sa.select(sa.exists().where(expired))):
+                return  # on a full disk, every deletion lets go of the reserve for a moment
+        self._delete(expired)
 
     def _delete(self, condition: sa.ColumnElement[bool], *tenant: str) -> None:
         with self._database.deleting(*tenant) as connection:

@@ -2,11 +2,13 @@
 
 import threading
 from collections import Counter
+from contextlib import suppress
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from likewise_common.database import Database, now
+from likewise_common.errors import DiskFullError
 from likewise_gateway.tables import tenants, upsert, usage
 
 SAVE_EVERY_S = 2
@@ -55,7 +57,8 @@ class Usage:
                 self._unsaved -= counts
 
     def since(self, tenant: str, day: str) -> list[Count]:
-        self.save()
+        with suppress(DiskFullError):  # the counts wait in memory
+            self.save()
         query = sa.select(*usage.c["day", "counter", "count"]).where(usage.c.tenant == tenant, usage.c.day >= day)
         with self._database.reading() as connection:
             return [Count(*row) for row in connection.execute(query.order_by(usage.c.day, usage.c.counter))]

@@ -8,12 +8,15 @@ from typing import Protocol
 import sqlalchemy as sa
 
 from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.database.room import Shortage
 from likewise_common.database.sqlite import open_sqlite
 from likewise_common.settings import Settings
 
 
 class Database(Protocol):
-    """Each method opens a transaction. A fault of the storage is raised as UnavailableError."""
+    """Each method opens a transaction. A fault of the storage is raised as UnavailableError, or DiskFullError."""
+
+    shortage: Shortage
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         """Sees one snapshot, and cannot write."""
@@ -25,7 +28,10 @@ class Database(Protocol):
         """
 
     def deleting(self, *scope: str) -> AbstractContextManager[sa.Connection]:
-        """Like `writing`, but SQLite's write-ahead log, which still holds what was deleted, is emptied afterwards."""
+        """Like `writing`, but in SQLite it works on a full disk too.
+
+        SQLite's write-ahead log, which still holds what was deleted, is emptied afterwards.
+        """
 
 
 def open_database(settings: Settings, service: str) -> AbstractContextManager[Database]:

@@ -10,6 +10,7 @@ import psycopg
 import sqlalchemy as sa
 from psycopg.conninfo import conninfo_to_dict
 
+from likewise_common.database.room import Shortage
 from likewise_common.database.schema import Schema
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_common.logs import logger
@@ -36,6 +37,7 @@ class Postgres:
         self._engine = engine
         self._service = service
         self._server = server
+        self.shortage = Shortage()
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction(_READING)
@@ -60,6 +62,8 @@ class Postgres:
             logger.warning("No database connection came free. Raise LIKEWISE_DATABASE_CONNECTIONS, or add replicas.")
             raise UnavailableError(_UNAVAILABLE) from error
         except sa.exc.DBAPIError as error:
+            if isinstance(error.orig, psycopg.errors.DiskFull):
+                raise self.shortage.met() from error
             # An internal error is, for one, a write to a standby after a failover.
             if not isinstance(error, sa.exc.OperationalError | sa.exc.InternalError):
                 raise  # a fault in our statement, not in the storage

@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from functools import cache
 from importlib import import_module, resources
 from pathlib import Path
 from typing import Any
@@ -10,40 +11,116 @@ from typing import Any
 import sqlalchemy as sa
 from filelock import FileLock
 
-from likewise_common.errors import UnavailableError
+from likewise_common.database.room import Room
+from likewise_common.errors import DiskFullError, UnavailableError
+
+_INCREMENTAL = 2  # the `auto_vacuum` of a file that can shrink
+_PAGES_AT_ONCE = 128  # moving them must fit in the smallest reserve
+# Without IMMEDIATE, a transaction that reads before it writes fails at once when another wrote in between.
+_WRITE = "BEGIN IMMEDIATE"
+_EMPTY_LOG = "PRAGMA wal_checkpoint(TRUNCATE)"
+
+_room_in = cache(Room)  # the services of one process share a folder
 
 
 class Sqlite:
     """It has one writer at a time, so scopes make no difference."""
 
-    def __init__(self, engine: sa.Engine) -> None:
+    def __init__(self, engine: sa.Engine, path: Path) -> None:
         self._engine = engine
+        self._path = path
+        self._room = _room_in(path.parent)
+        self.shortage = self._room.shortage
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction("BEGIN")
 
-    def writing(self, *scope: str) -> AbstractContextManager[sa.Connection]:
-        # Without IMMEDIATE, a transaction that reads before it writes fails at once when another wrote in between.
-        return self._transaction("BEGIN IMMEDIATE")
+    @contextmanager
+    def writing(self, *scope: str) -> Iterator[sa.Connection]:
+        self._room.keep_reserve()
+        with self._undoing(), self._transaction(_WRITE) as connection:
+            yield connection
+            self._check_fit(connection)
 
     @contextmanager
     def deleting(self, *scope: str) -> Iterator[sa.Connection]:
-        with self.writing() as connection:
-            yield connection
-        with self._transaction("PRAGMA wal_checkpoint(TRUNCATE)"):
-            pass
+        with self._room.lending() as is_lent, self._undoing():
+            with self._transaction(_WRITE) as connection:
+                # To overwrite what is deleted takes as much room again. Without that, it is cut off the file instead.
+                is_tight = is_lent or not self._room.has(2 * _bytes(connection, "page_count"))
+                shrinks = is_tight and _pragma(connection, "auto_vacuum") == _INCREMENTAL
+                before = _used(connection)
+                with _overwriting(connection, "FAST" if shrinks else "ON"):
+                    yield connection
+                if is_lent and _used(connection) > before:  # as by a replacement, which would use up the reserve
+                    self._check_fit(connection, self._room.wanted())
+            if shrinks:
+                with suppress(DiskFullError):  # the deleting is done, and the next goes on with this
+                    self._shrink()
+            self._empty_log()
+
+    def open(self, service: str) -> None:
+        """It works on a full disk too, so that a server which has stopped can be started to delete something."""
+        with self._room.lending(), self._undoing():
+            with self._transaction(_WRITE) as connection:
+                _bring_up_to_date(connection, service)
+                is_rigid = _pragma(connection, "auto_vacuum") != _INCREMENTAL
+                can_copy = self._room.has(3 * _bytes(connection, "page_count"))
+            if is_rigid and can_copy:
+                with suppress(UnavailableError):  # the next start tries again
+                    self._run(f"PRAGMA auto_vacuum={_INCREMENTAL}; VACUUM")
+                self._empty_log()
+
+    def _check_fit(self, connection: sa.Connection, spare: int = 0) -> None:
+        """What is committed must move from the log into the file, or no deletion could empty the log again."""
+        if not self._room.has(max(0, _bytes(connection, "page_count") - self._path.stat().st_size) + spare):
+            raise self.shortage.met()
+
+    def _shrink(self) -> None:
+        """Give the free pages back to the disk, where other services can use them. Each step makes room for more."""
+        while True:
+            self._empty_log()
+            with self.reading() as connection:
+                if not _pragma(connection, "freelist_count"):
+                    return
+            self._run(f"PRAGMA incremental_vacuum({_PAGES_AT_ONCE})")
+
+    def _empty_log(self) -> None:
+        with suppress(DiskFullError):  # what was committed is safe in the log
+            self._run(_EMPTY_LOG)
+
+    def _run(self, script: str) -> None:
+        with self._faults(), closing(self._engine.raw_connection()) as connection:
+            connection.cursor().executescript(script)
+
+    @contextmanager
+    def _undoing(self) -> Iterator[None]:
+        """A write that did not fit has left the log holding the last of the space."""
+        try:
+            yield
+        except DiskFullError:
+            self._empty_log()
+            raise
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sa.Connection]:
+        with self._faults(), self._engine.begin() as connection:
+            connection.exec_driver_sql(begin).close()
+            yield connection
+
+    @contextmanager
+    def _faults(self) -> Iterator[None]:
         try:
-            with self._engine.begin() as connection:
-                connection.exec_driver_sql(begin).close()
-                yield connection
-        except sa.exc.DatabaseError as error:
-            if type(error) not in (sa.exc.OperationalError, sa.exc.DatabaseError):
+            yield
+        except (sa.exc.DatabaseError, sqlite3.DatabaseError) as error:
+            cause: Any = getattr(error, "orig", error)
+            if type(cause) not in (sqlite3.OperationalError, sqlite3.DatabaseError):
                 raise  # a fault in our statement, not in the storage
+            # A log's index that cannot grow is reported as a fault of input or output.
+            if getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL or not self._room.has(0):
+                raise self.shortage.met() from error
             raise UnavailableError(
-                f"The database cannot be used: {error.orig}. Check the data folder's files, permissions and free space."
+                f"The database cannot be used: {cause}. Check the data folder's files, permissions and free space."
             ) from error
 
 
@@ -55,15 +132,36 @@ def open_sqlite(folder: Path, service: str) -> Iterator[Sqlite]:
         sa.URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, hide_parameters=True, max_overflow=-1
     )
     sa.event.listen(engine, "connect", _configure)
-    database = Sqlite(engine)
+    database = Sqlite(engine, path)
     try:
         _create_private(path)
         # SQLite does not wait for its turn to switch a new file to WAL, so two first starts would collide.
-        with lock, database.writing() as connection:
-            _bring_up_to_date(connection, service)
+        with lock:
+            database.open(service)
         yield database
     finally:
         engine.dispose()
+
+
+def _pragma(connection: sa.Connection, name: str) -> int:
+    return int(connection.exec_driver_sql(f"PRAGMA {name}").scalar_one())
+
+
+def _bytes(connection: sa.Connection, pages: str) -> int:
+    return _pragma(connection, pages) * _pragma(connection, "page_size")
+
+
+def _used(connection: sa.Connection) -> int:
+    return _pragma(connection, "page_count") - _pragma(connection, "freelist_count")
+
+
+@contextmanager
+def _overwriting(connection: sa.Connection, how: str) -> Iterator[None]:
+    connection.exec_driver_sql(f"PRAGMA secure_delete={how}").close()
+    try:
+        yield
+    finally:
+        connection.exec_driver_sql("PRAGMA secure_delete=ON").close()
 
 
 def _bring_up_to_date(connection: sa.Connection, service: str) -> None:
@@ -97,5 +195,7 @@ def _create_private(path: Path) -> None:
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
     connection.isolation_level = None  # transactions begin where Sqlite says so
+    if connection.execute("PRAGMA page_count").fetchone() == (0,):
+        connection.execute(f"PRAGMA auto_vacuum={_INCREMENTAL}")  # once the file has a page, this takes a VACUUM
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")

@@ -14,7 +14,7 @@ from starlette.responses import Response
 from starlette.types import Message, Send
 
 from likewise_common import leases
-from likewise_common.errors import InvalidError, UnavailableError
+from likewise_common.errors import DiskFullError, InvalidError, UnavailableError
 from likewise_gateway.gate.exchange import CHUNK_BYTES
 from likewise_gateway.gate.kinds import Kind
 from likewise_gateway.gate.lanes import MAX_WAIT_S
@@ -29,7 +29,13 @@ async def once(
     replies: Replies, request: Request, kind: Kind, send: Send, run: Callable[[Send], Awaitable[None]]
 ) -> None:
     attempt = await run_sync(_attempt, request)
-    claim = await _claim(replies, attempt, _collection_of(request, kind))
+    try:
+        claim = await _claim(replies, attempt, _collection_of(request, kind))
+    except DiskFullError:
+        if request.method != "DELETE":
+            raise
+        await run(send)  # it is what makes room, and a repeat can only find its target gone
+        return
     if isinstance(claim, Answered):
         replay = Response(claim.body, claim.status, {"Idempotent-Replayed": "true"}, "application/json")
         await replay(request.scope, request.receive, send)

@@ -33,7 +33,7 @@ class CollectionWithState(Collection):
     progress: float
     """The share of OCR and analysis that is done, from 0 to 1."""
     reason: str | None = None
-    """Why analysis failed, and the remedy."""
+    """Why analysis failed or is held up, and the remedy."""
 
 
 class Collections(Page):
@@ -55,7 +55,7 @@ def list_collections(tenant: Tenant, services: Services, page: Paging) -> Collec
 
 
 @router.get("/{collection}")
-def get_collection(collection: InCollection, services: Services) -> CollectionWithState:
+def get_collection(collection: InCollection, services: Services, accounts: TheAccounts) -> CollectionWithState:
     """Reports how far analysis has come. It also starts the topic model's training, so upload first and poll after."""
     # First, so that a scan that ends meanwhile is seen either as a scan or as a document.
     reading = [scan for scan in services.ingest.ListScans(collection).scans if scan.state == "reading"]
@@ -64,6 +64,7 @@ def get_collection(collection: InCollection, services: Services) -> CollectionWi
     if reading and whole.state != "failed":
         whole.state = "analyzing"
         whole.progress *= sum(scan.pages_read for scan in reading) / (1 + sum(scan.pages for scan in reading))
+        whole.reason = accounts.shortage.reason
     return whole
 
 

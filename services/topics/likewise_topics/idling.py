@@ -10,7 +10,7 @@ from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2 import EmbedRequest
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.content import sentence_texts
-from likewise_common.errors import NotFoundError, UnavailableError
+from likewise_common.errors import DiskFullError, NotFoundError, UnavailableError
 from likewise_common.rpc.documents import with_content
 from likewise_topics.runtime import Encoder, ModelError, in_turn
 from likewise_topics.store import Store
@@ -46,7 +46,7 @@ class Idler:
         if sys.platform == "linux":  # elsewhere this would slow the whole process
             with suppress(OSError):
                 os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
-        with suppress(NotFoundError, ModelError):  # a request that needs the model says what is wrong with it
+        with suppress(NotFoundError, ModelError, DiskFullError):  # a request that meets one says what is wrong
             for collection, content_hashes in self._store.unfilled(self._encoder.name):
                 entries = self._ingest.ListDocuments(ListDocumentsRequest(collection=collection)).documents
                 unfilled = {entry.content_hash: entry for entry in entries if entry.content_hash in content_hashes}
@@ -65,7 +65,7 @@ class Idler:
             part = EmbedRequest.Part(
                 content_hash=document.content_hash, indexes=range(start, start + len(texts)), texts=texts
             )
-            self._vectors.of(collection, [part], self._encoder, in_turn)
+            self._vectors.of(collection, [part], self._encoder, in_turn, must_keep=True)
         self._store.mark_filled(collection, document.content_hash, self._encoder.name)
 
     def _is_idle(self) -> bool:

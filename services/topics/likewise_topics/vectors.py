@@ -13,6 +13,7 @@ from likewise.v1.topics_pb2 import EmbedRequest
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.arrays import Integers, quantized
 from likewise_common.database import Database, in_collection
+from likewise_common.errors import DiskFullError
 from likewise_common.metrics import stage
 from likewise_topics.runtime import Encoder, Spread
 from likewise_topics.tables import analyses, vectors
@@ -30,9 +31,14 @@ class Vectors:
         self._database = database
 
     def of(
-        self, collection: CollectionRef, parts: Sequence[EmbedRequest.Part], encoder: Encoder, spread: Spread
+        self,
+        collection: CollectionRef,
+        parts: Sequence[EmbedRequest.Part],
+        encoder: Encoder,
+        spread: Spread,
+        must_keep: bool = False,
     ) -> Integers:
-        """A quantized vector for each sentence of each part, in order."""
+        """A quantized vector for each sentence of each part, in order. Only `must_keep` needs room on the disk."""
         sentences = [
             (part.content_hash, index, text)
             for part in parts
@@ -40,11 +46,16 @@ class Vectors:
         ]
         found = []
         for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
-            found += self._some(collection, sentences[start : start + _SENTENCES_AT_ONCE], encoder, spread)
+            found += self._some(collection, sentences[start : start + _SENTENCES_AT_ONCE], encoder, spread, must_keep)
         return np.frombuffer(b"".join(found), np.int8).reshape(len(found), -1)
 
     def _some(
-        self, collection: CollectionRef, sentences: list[tuple[str, int, str]], encoder: Encoder, spread: Spread
+        self,
+        collection: CollectionRef,
+        sentences: list[tuple[str, int, str]],
+        encoder: Encoder,
+        spread: Spread,
+        must_keep: bool,
     ) -> list[bytes]:
         places = [((content_hash, index // BLOCK), index % BLOCK, text) for content_hash, index, text in sentences]
         blocks = self._read(collection.tenant, {key for key, _, _ in places}, encoder.name)
@@ -52,7 +63,11 @@ class Vectors:
             made = encoded([text for _, _, text in missing], encoder, spread)
             for (key, offset, _), vector in zip(missing, made, strict=True):
                 blocks[key][offset] = vector.tobytes()
-            self._write(collection, {key: blocks[key] for key, _, _ in missing}, encoder.name)
+            try:
+                self._write(collection, {key: blocks[key] for key, _, _ in missing}, encoder.name)
+            except DiskFullError:
+                if must_keep:
+                    raise
         return [blocks[key][offset] for key, offset, _ in places]
 
     def _read(self, tenant: str, keys: set[tuple[str, int]], encoder: str) -> _Blocks:

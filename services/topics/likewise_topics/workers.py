@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from cachetools import TTLCache
 
-from likewise_common.errors import INTERNAL_MESSAGE, LikewiseError, NotFoundError, UnavailableError
+from likewise_common.errors import INTERNAL_MESSAGE, DiskFullError, LikewiseError, NotFoundError, UnavailableError
 from likewise_common.fair_queue import FairQueue, Rank, Ticket
 from likewise_common.logs import log_failure
 from likewise_common.rpc.call import is_cancelled
@@ -74,7 +74,7 @@ class Workers:
         self._tasks: dict[Hashable, Task] = {}
         self._failed: TTLCache[Hashable, Task] = TTLCache(100_000, RETRY_AFTER_S)
         self._stopping = threading.Event()
-        self._wanted_at = -math.inf
+        self._wanted_at = self._full_until = -math.inf
 
     def submit(self, tenant: str, key: Hashable, run: Callable[[Task], Any], priority: Priority) -> Task:
         """Queue a task, unless the tenant has one with this key that is waiting, running or has just failed."""
@@ -149,7 +149,7 @@ class Workers:
             task.future.set_running_or_notify_cancel()
         result, failure = None, None
         try:
-            result = task.run(task)
+            result = self._attempt(task)
         except LikewiseError as error:
             failure = type(error)(*error.args)  # without the frames, which hold the document
         except Exception as error:
@@ -163,6 +163,16 @@ class Workers:
                     self._failed[key] = task
             else:
                 task.future.set_result(result)
+
+    def _attempt(self, task: Task) -> Any:
+        """Once one task has found the disk full, the backlog is not worked through only to be thrown away."""
+        if task.priority == Priority.BACKGROUND and time.monotonic() < self._full_until:
+            raise DiskFullError
+        try:
+            return task.run(task)
+        except DiskFullError:
+            self._full_until = time.monotonic() + RETRY_AFTER_S
+            raise
 
 
 class _Threads:

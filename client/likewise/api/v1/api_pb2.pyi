@@ -2524,7 +2524,7 @@ class CollectionWithState(_message.Message):
     progress: _builtins.float
     """The share of OCR and analysis that is done, from 0 to 1."""
     reason: _builtins.str
-    """Why analysis failed, and the remedy."""
+    """Why analysis failed or is held up, and the remedy."""
     def __init__(
         self,
         *,

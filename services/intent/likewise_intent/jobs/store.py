@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -86,13 +87,13 @@ class JobStore:
 
     def job(self, job: pb.JobRef) -> pb.Job:
         with self._database.reading() as connection:
-            return _job(connection, job)
+            return self._explained(_job(connection, job))
 
     def jobs(self, request: pb.ListJobsRequest) -> pb.ListJobsResponse:
         query = sa.select(jobs).where(in_collection(jobs, request.collection))
         with self._database.reading() as connection:
             found, next_ = page(connection, query, request.limit, request.after)
-        return pb.ListJobsResponse(jobs=map(rows.as_job, found), next=next_)
+        return pb.ListJobsResponse(jobs=[self._explained(rows.as_job(row)) for row in found], next=next_)
 
     def results(self, request: pb.ListResultsRequest) -> pb.ListResultsResponse:
         if not re.fullmatch("[0-9]{0,9}", request.after):
@@ -102,7 +103,7 @@ class JobStore:
         reply, size = pb.ListResultsResponse(), 0
         with self._database.reading() as connection:
             # Batches end in any order. A page that passed over a waiting document would lose it to the cursor.
-            reply.job.CopyFrom(_job(connection, request.job))
+            reply.job.CopyFrom(self._explained(_job(connection, request.job)))
             is_running = reply.job.state == rows.RUNNING
             listed = sa.select(columns.position, sa.func.length(columns.result)).where(*own)
             listed = listed if is_running else listed.where(columns.state != rows.WAITING)
@@ -174,7 +175,7 @@ class JobStore:
         """Delete the results of documents that no longer exist."""
         with self._database.reading() as connection:
             gone = list(set(connection.scalars(sa.select(job_documents.c.document).where(in_job(job)))) - existing)
-        with (self._database.deleting if gone else self._database.writing)(job.collection.tenant) as connection:
+        with self._checking(job, bool(gone)) as connection:
             own, update = job_documents.delete().where(in_job(job)), jobs.update().where(is_job(job))
             connection.execute(update.where(jobs.c.checked < revision).values(checked=revision))
             if gone:
@@ -199,7 +200,7 @@ class JobStore:
         """A job that has ended keeps its results, which cease to quote these documents. One that runs fails."""
         checked = job_intents.update().where(in_collection(job_intents, job.collection))
         checked = checked.filter_by(job=job.id, intent=used.intent).where(job_intents.c.checked < revision)
-        with (self._database.deleting if gone else self._database.writing)(job.collection.tenant) as connection:
+        with self._checking(job, bool(gone)) as connection:
             connection.execute(checked.values(checked=revision, examples=sorted(set(used.examples) - gone)))
             if not gone:
                 return
@@ -211,6 +212,16 @@ class JobStore:
             else:
                 _unquote(connection, job, gone)
                 connection.execute(update.values(size=_counts(connection, job)["size"]))
+
+    def _checking(self, job: pb.JobRef, deletes: bool) -> AbstractContextManager[sa.Connection]:
+        """No job is shown before it is checked, so that must work on a full disk too."""
+        is_full = self._database.shortage.reason is not None
+        return (self._database.deleting if deletes or is_full else self._database.writing)(job.collection.tenant)
+
+    def _explained(self, job: pb.Job) -> pb.Job:
+        if job.state == rows.RUNNING and (reason := self._database.shortage.reason):
+            job.reason = reason
+        return job
 
 
 def _unquote(connection: sa.Connection, job: pb.JobRef, examples: Set[str]) -> None:
