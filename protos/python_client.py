@@ -63,7 +63,7 @@ def _method(operation: Operation, prefix: str) -> Iterator[str]:
     query = operation.query_fields
     options = [*operation.body_fields, *filter(None, [operation.file]), *query]
     options = [_page_size(field) if is_paged and field.name == "limit" else field for field in options]
-    keywords = [_parameter(field, is_change) for field in options]
+    keywords = [_parameter(field, is_change and field not in query) for field in options]
     parts = [repr(operation.method), repr(operation.path)]
     parts += [f"ids={_dictionary(operation.path_fields)}"] if operation.path_fields else []
     if query:

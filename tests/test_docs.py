@@ -17,6 +17,13 @@ def test_the_first_summary_of_the_api_page_runs(url, monkeypatch, capsys):
     assert "largest employer" in capsys.readouterr().out
 
 
+def test_the_recipe_for_pruning_passages_runs(url, monkeypatch, capsys):
+    monkeypatch.setenv("LIKEWISE_URL", url)
+    monkeypatch.setenv("LIKEWISE_API_KEY", KEY)
+    exec(blocks("one-call.md", "python")[0], {})
+    assert capsys.readouterr().out == "[1] The ferry leaves at 7:40 each morning.\n"
+
+
 def test_the_readme_shows_the_client_example_that_the_clients_tests_run():
     assert blocks("../README.md", "python") == blocks("client.md", "python")[:1]
 

@@ -61,10 +61,8 @@ class Call:
         if self.upload_type:
             arguments["headers"]["Content-Type"] = self.upload_type
         elif self.file is not None:
-            if others := body.keys() - {"name"}:
-                raise InvalidError(f"Give either file or {min(others)}, not both.")
             path = None if isinstance(self.file, bytes) else Path(self.file)
-            arguments["data"] = ({"name": path.name} if path else {}) | body
+            arguments["data"] = ({"name": path.name} if path else {}) | as_form(body)
             arguments["files"] = {"file": ("file", path.read_bytes() if path else self.file)}
             if "name" not in arguments["data"]:
                 raise InvalidError("name: A file that is given as bytes needs one.")
@@ -74,7 +72,14 @@ class Call:
         return arguments
 
 
-def _json(body: Mapping[str, Any]) -> bytes:
+def as_form(body: Mapping[str, Any]) -> dict[str, str]:
+    """The fields that go beside a file. Any that is not a string is written as in JSON."""
+    if others := body.keys() & {"text", "texts", "html", "sentences"}:
+        raise InvalidError(f"Give either file or {min(others)}, not both.")
+    return {name: value if isinstance(value, str) else _json(value).decode() for name, value in body.items()}
+
+
+def _json(body: object) -> bytes:
     def plain(value: object) -> object:
         if isinstance(value, Mapping | Sequence):  # such as a range of indexes
             return dict(value) if isinstance(value, Mapping) else list(value)

@@ -365,7 +365,7 @@ class Operations(Transport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
-        wait: bool | Unset | None = UNSET,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision.
@@ -612,85 +612,6 @@ class Operations(Transport):
             types.Summary,
         )
 
-    def summarize_text(
-        self,
-        *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        text: str,
-    ) -> types.Summary:
-        """A summary of one text, in one call. Nothing is kept.
-
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
-
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-        """
-        return self._reply(
-            Call(
-                "POST",
-                "/v1/summarize",
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "text": text,
-                },
-            ),
-            types.Summary,
-        )
-
     def create_job(
         self,
         collection: str,
@@ -902,6 +823,106 @@ class Operations(Transport):
             )
         )
 
+    def summarize_text(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        text: str | None = None,
+        texts: Sequence[str] | None = None,
+        name: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        file: File | None = None,
+    ) -> types.Summary:
+        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
+        `\"0\"`.
+
+        name: For a `text` or a file. The file's own by default.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+
+        file: A PDF, Word file, scan or other document.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/summarize",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "text": text,
+                    "texts": texts,
+                    "name": name,
+                    "intent": intent,
+                    "examples": examples,
+                },
+                file=file,
+            ),
+            types.Summary,
+        )
+
     def create_saved_intent(
         self,
         *,
@@ -988,7 +1009,7 @@ class Operations(Transport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
-        wait: bool | Unset | None = UNSET,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision. The text of an example that is left out of `examples` is deleted.
@@ -1600,7 +1621,7 @@ class AsyncOperations(AsyncTransport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
-        wait: bool | Unset | None = UNSET,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision.
@@ -1847,85 +1868,6 @@ class AsyncOperations(AsyncTransport):
             types.Summary,
         )
 
-    async def summarize_text(
-        self,
-        *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        text: str,
-    ) -> types.Summary:
-        """A summary of one text, in one call. Nothing is kept.
-
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
-
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-        """
-        return await self._reply(
-            Call(
-                "POST",
-                "/v1/summarize",
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "text": text,
-                },
-            ),
-            types.Summary,
-        )
-
     async def create_job(
         self,
         collection: str,
@@ -2137,6 +2079,106 @@ class AsyncOperations(AsyncTransport):
             )
         )
 
+    async def summarize_text(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        text: str | None = None,
+        texts: Sequence[str] | None = None,
+        name: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        file: File | None = None,
+    ) -> types.Summary:
+        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
+        `\"0\"`.
+
+        name: For a `text` or a file. The file's own by default.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+
+        file: A PDF, Word file, scan or other document.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/summarize",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "text": text,
+                    "texts": texts,
+                    "name": name,
+                    "intent": intent,
+                    "examples": examples,
+                },
+                file=file,
+            ),
+            types.Summary,
+        )
+
     async def create_saved_intent(
         self,
         *,
@@ -2225,7 +2267,7 @@ class AsyncOperations(AsyncTransport):
         paql: str | Unset | None = UNSET,
         method: str | Unset | None = UNSET,
         topic_model: int | Unset | None = UNSET,
-        wait: bool | Unset | None = UNSET,
+        wait: bool | None = None,
         idempotency_key: str | None = None,
     ) -> types.Intent:
         """Makes a new revision. The text of an example that is left out of `examples` is deleted.

@@ -533,6 +533,8 @@ class Summary(Model):
     solve: Solve | None = None
     reason: str | None = None
     """Why the summary is empty, if it is."""
+    warnings: list[str]
+    """What could not be read in a file, or was skipped in an example, that came with the call."""
 
 
 class JobIntent(Model):

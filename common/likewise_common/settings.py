@@ -1,12 +1,13 @@
 """Settings, read from LIKEWISE_* environment variables. docs/settings.md describes each."""
 
+import re
 import secrets
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 import platformdirs
 from pydantic import Field, FilePath, PositiveInt, SecretStr, field_validator, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 ANY_LOOPBACK_PORT = "127.0.0.1:0"
 
@@ -28,6 +29,7 @@ class Settings(BaseSettings):
 
     admin_key: SecretStr | None = None  # opens /v1/admin, which is shut without one
     grpc_port: int | None = Field(default=None, ge=0, le=65535)  # the public gRPC API's; 0 takes any free port
+    cors_origins: Annotated[list[str], NoDecode] = []  # of the sites whose pages may call the API
     # Each tenant's limits, unless it has its own.
     requests_per_minute: PositiveInt = 60_000
     storage_mb: PositiveInt = 10_000
@@ -53,6 +55,16 @@ class Settings(BaseSettings):
     drain_s: float = Field(default=2, ge=0)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     traces_url: str | None = None
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _as_browsers_write_them(cls, given: str | list[str]) -> list[str]:
+        """One that is written otherwise would never match, and nobody would be told why."""
+        listed = given.replace(",", " ").split() if isinstance(given, str) else given
+        origins = [re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", each.lower().rstrip("/")) for each in listed]
+        if not all(re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9_.:\[\]-]+", origin) for origin in origins):
+            raise ValueError("List origins such as https://app.example.com, with commas between them and no paths")
+        return origins
 
     @field_validator("broker_url")
     @classmethod

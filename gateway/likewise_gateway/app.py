@@ -31,6 +31,7 @@ from likewise_gateway.routes import (
     health,
     intents,
     jobs,
+    one_call,
     page,
     saved_intents,
     scans,
@@ -83,7 +84,7 @@ def create_app() -> FastAPI:
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
     of_collections = (collections, archives, documents, scans, topics, intents, feedback, summaries, jobs)
-    for resource in (*of_collections, saved_intents, examples, usage, admin):
+    for resource in (*of_collections, one_call, saved_intents, examples, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):
         app.include_router(router)

@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 import grpc
 import uvicorn
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 
 from likewise_common import tls
 from likewise_common.errors import UnavailableError
@@ -84,6 +85,20 @@ def run(
     context = tls.server_context(settings)
     with open_app(settings, channels, key) as app:
         app.state.sign_in_codes = sign_in_codes
+        if settings.cors_origins:  # outside the gate: a preflight has no key, and a page must be able to read a refusal
+            app.add_middleware(
+                CORSMiddleware,
+                allow_origins=settings.cors_origins,
+                allow_methods=["*"],
+                allow_headers=["Authorization", "Idempotency-Key", "X-Request-Id", "Traceparent", "Tracestate"],
+                expose_headers=[
+                    "Content-Disposition",
+                    "Idempotent-Replayed",
+                    "Location",
+                    "Retry-After",
+                    "X-Request-Id",
+                ],
+            )
         app.add_middleware(Observer)
         config = uvicorn.Config(
             app,

@@ -21,6 +21,10 @@ from likewise_common.settings import Settings
 from likewise_gateway.backend import Backend
 
 
+def reading(**source):
+    return ingest_pb2.ReadRequest(source=source)
+
+
 def test_a_stopped_service_is_unavailable_and_not_ready(tmp_path):
     settings = Settings(data_dir=tmp_path)
     with ExitStack() as stack:
@@ -30,7 +34,7 @@ def test_a_stopped_service_is_unavailable_and_not_ready(tmp_path):
             assert backend.not_serving() == []
         assert "ingest" in backend.not_serving()
         with pytest.raises(UnavailableError):
-            backend.ingest.Read(ingest_pb2.Source(text="Hi."))
+            backend.ingest.Read(reading(text="Hi."))
 
 
 class Relay(IngestServiceServicer):
@@ -40,8 +44,9 @@ class Relay(IngestServiceServicer):
         self.hanging, self.released = threading.Event(), threading.Event()
 
     def Read(self, request, context):
+        request = request.source
         if not request.name:
-            return self.stub.Read(ingest_pb2.Source(name=request.text))
+            return self.stub.Read(reading(name=request.text))
         if request.name == "hang":
             self.hanging.set()
             eventually(lambda: not context.is_active())
@@ -57,7 +62,7 @@ def relay():
         connect(settings, address) as channel,
     ):
         servicer.stub = IngestServiceStub(channel)
-        yield lambda text, **options: servicer.stub.Read(ingest_pb2.Source(text=text), **options).text
+        yield lambda text, **options: servicer.stub.Read(reading(text=text), **options).text
 
 
 def test_calls_have_a_deadline_and_pass_it_on(relay):
@@ -76,7 +81,7 @@ def test_an_onward_call_ends_when_the_first_caller_leaves():
     ):
         servicer.stub = IngestServiceStub(channel)
         metadata = [("authorization", authorization(settings))]
-        call = IngestServiceStub(plain).Read.future(ingest_pb2.Source(text="hang"), metadata=metadata)
+        call = IngestServiceStub(plain).Read.future(reading(text="hang"), metadata=metadata)
         assert servicer.hanging.wait(30)
         call.cancel()
         assert servicer.released.wait(30)
@@ -102,10 +107,10 @@ def reaches(server, caller):
     with serve(server, add_IngestServiceServicer_to_server, Relay()) as address, connect(caller, address) as channel:
         is_ready = not Backend(dict.fromkeys(["ingest", "topics", "intent", "solver"], channel)).not_serving()
         if is_ready:
-            assert IngestServiceStub(channel).Read(ingest_pb2.Source(name="7")).text == "7"
+            assert IngestServiceStub(channel).Read(reading(name="7")).text == "7"
         else:
             with pytest.raises(UnavailableError, match=r"^\D+$"):
-                IngestServiceStub(channel).Read(ingest_pb2.Source(name="7"))
+                IngestServiceStub(channel).Read(reading(name="7"))
         return is_ready
 
 

@@ -56,12 +56,6 @@ def test_an_unknown_parameter_is_refused_with_those_that_exist(towns, uneven):
     assert "line 2, column 25: there is no parameter ':size'. Use :candidates, :length," in detail
 
 
-@pytest.mark.parametrize("named", [{"intent": "int_0"}, {"revision": 1}, {"documents": ["doc_0"]}, {"topic_model": 1}])
-def test_a_text_refuses_inputs_that_belong_to_a_collection(http, named):
-    reply = http.post("/v1/summarize", json={"text": "The ferry is cancelled.", "inputs": named})
-    assert f"`inputs.{next(iter(named))}` belongs to a collection" in problem(reply, 422)
-
-
 def test_an_imported_intent_keeps_its_method_and_what_its_verdicts_overruled(collection, http):
     sentence = {"document": collection.add("note", text="It rains. Buses leave hourly."), "index": 1}
     intent = ok(collection.post("/intents"))

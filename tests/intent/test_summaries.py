@@ -213,13 +213,3 @@ def test_when_nothing_fits_the_summary_says_why(towns, visiting, method):
     summary = towns.summarize("eskerby", intent=visiting, method=method, max_words=2)
     assert summary["sentences"] == []
     assert "No sentence fits in 2 words" in summary["reason"]
-
-
-def test_a_text_is_summarized_in_one_call_and_not_kept(http, settings):
-    text = "👩🏽‍🔧 The quokka pump failed. The pump seal was worn. A new seal arrives Monday."
-    summary = ok(http.post("/v1/summarize", json={"text": text, "ratio": 0.2}))
-    (sentence,) = summary["sentences"]
-    assert text[sentence["start"] : sentence["end"]] == sentence["text"]
-    again = http.post("/v1/summarize", json={"text": text, "paql": summary["paql"], "inputs": summary["inputs"]})
-    assert ok(again) == summary
-    assert not any(b"quokka" in file.read_bytes() for file in settings.data_dir.glob("*-wal"))

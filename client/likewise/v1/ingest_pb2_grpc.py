@@ -104,7 +104,7 @@ class IngestServiceStub:
                 _registered_method=True)
         self.Read = channel.unary_unary(
                 '/likewise.v1.IngestService/Read',
-                request_serializer=likewise_dot_v1_dot_ingest__pb2.Source.SerializeToString,
+                request_serializer=likewise_dot_v1_dot_ingest__pb2.ReadRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.Content.FromString,
                 _registered_method=True)
 
@@ -282,7 +282,7 @@ def add_IngestServiceServicer_to_server(servicer, server):
             ),
             'Read': grpc.unary_unary_rpc_method_handler(
                     servicer.Read,
-                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.Source.FromString,
+                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.ReadRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.Content.SerializeToString,
             ),
     }
@@ -663,7 +663,7 @@ class IngestService:
             request,
             target,
             '/likewise.v1.IngestService/Read',
-            likewise_dot_v1_dot_ingest__pb2.Source.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.ReadRequest.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.Content.FromString,
             options,
             channel_credentials,

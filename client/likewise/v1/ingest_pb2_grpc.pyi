@@ -46,7 +46,7 @@ class IngestServiceStub:
     """Lists a collection's scans that are being read, or ended in the last day, oldest first."""
     DeleteDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _empty_pb2.Empty]
     """Deletes a document, or the scan that was to become it."""
-    Read: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.Source, _ingest_pb2.Content]
+    Read: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ReadRequest, _ingest_pb2.Content]
     """Reads a source into sentences, and stores nothing."""
 
 class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -161,7 +161,7 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
     @_abc_1.abstractmethod
     def Read(
         self,
-        request: _ingest_pb2.Source,
+        request: _ingest_pb2.ReadRequest,
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.Content:
         """Reads a source into sentences, and stores nothing."""

@@ -1129,35 +1129,43 @@ Global___SummarizeRequest: _TypeAlias = SummarizeRequest  # noqa: Y015
 
 @_typing.final
 class SummarizeTextRequest(_message.Message):
-    """Asks for a summary of a text."""
+    """Asks for one summary of documents that are stored nowhere."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     TENANT_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
     INPUTS_FIELD_NUMBER: _builtins.int
     PAQL_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     """Who is asking."""
-    text: _builtins.str
-    """Plain text."""
     paql: _builtins.str
     """PaQL to run instead of the generated one. It is never relaxed."""
     @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[_ingest_pb2.Document]:
+        """Each with an id, a name and its content."""
+
+    @_builtins.property
     def inputs(self) -> Global___Inputs:
-        """How to summarize it; no documents or intent."""
+        """How to summarize them. It names no documents."""
+
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """In place of an intent. Each has a `document`, a `name` and its `content`."""
 
     def __init__(
         self,
         *,
         tenant: _builtins.str = ...,
-        text: _builtins.str = ...,
+        documents: _abc.Iterable[_ingest_pb2.Document] | None = ...,
         inputs: Global___Inputs | None = ...,
         paql: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "paql", b"paql"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "paql", b"paql", "tenant", b"tenant", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "documents", b"documents", "examples", b"examples", "inputs", b"inputs", "paql", b"paql", "tenant", b"tenant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
     _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
@@ -1526,6 +1534,7 @@ class Summary(_message.Message):
     EVIDENCE_FIELD_NUMBER: _builtins.int
     PARAMETERS_FIELD_NUMBER: _builtins.int
     PRESENCE_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """The PaQL that ran."""
     confidence: _builtins.float
@@ -1572,6 +1581,10 @@ class Summary(_message.Message):
     def parameters(self) -> _containers.RepeatedCompositeFieldContainer[Global___Summary.Parameter]:
         """Those that the PaQL names, by name."""
 
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What could not be read or was skipped, in the documents and examples that came with the call."""
+
     def __init__(
         self,
         *,
@@ -1589,10 +1602,11 @@ class Summary(_message.Message):
         evidence: _abc.Iterable[Global___Summary.Evidence] | None = ...,
         parameters: _abc.Iterable[Global___Summary.Parameter] | None = ...,
         presence: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "inputs", b"inputs", "reason", b"reason", "solve", b"solve"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "presence", b"presence", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "absent", b"absent", "concepts", b"concepts", "confidence", b"confidence", "evidence", b"evidence", "explored", b"explored", "inputs", b"inputs", "paql", b"paql", "parameters", b"parameters", "presence", b"presence", "reason", b"reason", "relaxed", b"relaxed", "scores", b"scores", "sentences", b"sentences", "solve", b"solve", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
     _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015

@@ -219,7 +219,7 @@ class IntentServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SummarizeText(self, request, context):
-        """Writes a summary of a text, and stores nothing.
+        """Writes a summary of documents that come with the call, and stores nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

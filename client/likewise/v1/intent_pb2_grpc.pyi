@@ -50,7 +50,7 @@ class IntentServiceStub:
     Summarize: _grpc.UnaryUnaryMultiCallable[_intent_pb2.SummarizeRequest, _intent_pb2.Summary]
     """Writes one summary of stored documents."""
     SummarizeText: _grpc.UnaryUnaryMultiCallable[_intent_pb2.SummarizeTextRequest, _intent_pb2.Summary]
-    """Writes a summary of a text, and stores nothing."""
+    """Writes a summary of documents that come with the call, and stores nothing."""
 
 class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns what a user wants into merit and PaQL, and a package into a summary. Owns intents."""
@@ -175,6 +175,6 @@ class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _intent_pb2.SummarizeTextRequest,
         context: _grpc.ServicerContext,
     ) -> _intent_pb2.Summary:
-        """Writes a summary of a text, and stores nothing."""
+        """Writes a summary of documents that come with the call, and stores nothing."""
 
 def add_IntentServiceServicer_to_server(servicer: IntentServiceServicer, server: _grpc.Server) -> None: ...

@@ -406,31 +406,59 @@ Global___GetFeaturesRequest: _TypeAlias = GetFeaturesRequest  # noqa: Y015
 
 @_typing.final
 class AnalyzeRequest(_message.Message):
-    """Asks to analyze a text on its own."""
+    """Asks to analyze texts that belong to no collection."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    LANGUAGE_FIELD_NUMBER: _builtins.int
-    WITH_TOPICS_FIELD_NUMBER: _builtins.int
-    language: _builtins.str
-    """Their language, as Content gives it."""
-    with_topics: _builtins.bool
-    """Whether to train a topic model on it."""
+    @_typing.final
+    class Text(_message.Message):
+        """One of them."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SENTENCES_FIELD_NUMBER: _builtins.int
+        LANGUAGE_FIELD_NUMBER: _builtins.int
+        language: _builtins.str
+        """Their language, as Content gives it."""
+        @_builtins.property
+        def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+            """Its sentences."""
+
+        def __init__(
+            self,
+            *,
+            sentences: _abc.Iterable[_builtins.str] | None = ...,
+            language: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "sentences", b"sentences"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    TEXTS_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    TRAINS_FIELD_NUMBER: _builtins.int
+    trains: _builtins.bool
+    """Whether to train one on them instead."""
     @_builtins.property
-    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Its sentences."""
+    def texts(self) -> _containers.RepeatedCompositeFieldContainer[Global___AnalyzeRequest.Text]:
+        """The texts."""
+
+    @_builtins.property
+    def topic_model(self) -> Global___TopicModelRef:
+        """The model that gives them their topics. Version 0 is none."""
 
     def __init__(
         self,
         *,
-        sentences: _abc.Iterable[_builtins.str] | None = ...,
-        language: _builtins.str = ...,
-        with_topics: _builtins.bool = ...,
+        texts: _abc.Iterable[Global___AnalyzeRequest.Text] | None = ...,
+        topic_model: Global___TopicModelRef | None = ...,
+        trains: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["language", b"language", "sentences", b"sentences", "with_topics", b"with_topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["texts", b"texts", "topic_model", b"topic_model", "trains", b"trains"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -612,33 +640,3 @@ class RerankRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___RerankRequest: _TypeAlias = RerankRequest  # noqa: Y015
-
-@_typing.final
-class AnalyzeResponse(_message.Message):
-    """A text's features under a model of that text alone."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
-    FEATURES_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def topic_model(self) -> Global___TopicModel:
-        """The model."""
-
-    @_builtins.property
-    def features(self) -> Global___Features:
-        """The features."""
-
-    def __init__(
-        self,
-        *,
-        topic_model: Global___TopicModel | None = ...,
-        features: Global___Features | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "topic_model", b"topic_model"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["features", b"features", "topic_model", b"topic_model"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___AnalyzeResponse: _TypeAlias = AnalyzeResponse  # noqa: Y015

@@ -148,7 +148,7 @@ class TopicsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Analyze(self, request, context):
-        """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing.
+        """Streams a serialized TopicModel and then Features for each text, and stores nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -33,7 +33,7 @@ class TopicsServiceStub:
     GetFeatures: _grpc.UnaryStreamMultiCallable[_topics_pb2.GetFeaturesRequest, _types_pb2.Chunk]
     """Streams a serialized Features for each document, in the order asked, analyzing these documents first."""
     Analyze: _grpc.UnaryStreamMultiCallable[_topics_pb2.AnalyzeRequest, _types_pb2.Chunk]
-    """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing."""
+    """Streams a serialized TopicModel and then Features for each text, and stores nothing."""
     GetModels: _grpc.UnaryUnaryMultiCallable[_empty_pb2.Empty, _topics_pb2.Models]
     """Names the models that embed and rerank sentences."""
     Embed: _grpc.UnaryUnaryMultiCallable[_topics_pb2.EmbedRequest, _types_pb2.Array]
@@ -106,7 +106,7 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _topics_pb2.AnalyzeRequest,
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_types_pb2.Chunk]:
-        """Streams one serialized AnalyzeResponse for sentences outside any collection, and stores nothing."""
+        """Streams a serialized TopicModel and then Features for each text, and stores nothing."""
 
     @_abc_1.abstractmethod
     def GetModels(

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, StrictBool
 
 from likewise.v1 import intent_pb2 as pb
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
-from likewise_gateway.backend import InCollection, Services, Tenant, fields
+from likewise_gateway.backend import InCollection, Services, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.offsets import Offsets, Unit
 from likewise_gateway.routes.documents import Sentence
@@ -64,7 +64,9 @@ class Inputs(Options):
     """Where the search started, if bounds were relaxed."""
 
 
-class _Request(Options):
+class Asking(Options):
+    """What every request for one summary takes."""
+
     paql: str | None = None
     """PaQL to run instead of the generated or saved one. It is never relaxed."""
     inputs: Inputs | None = None
@@ -81,20 +83,12 @@ class _Request(Options):
         return pb.Inputs(**merged | own)
 
 
-class SummaryRequest(_Request):
+class SummaryRequest(Asking):
     model_config = ConfigDict(json_schema_extra={"examples": [{"documents": ["doc_…"], "intent": "int_…"}]})
 
     documents: list[Id] | None = Field(None, min_length=1, max_length=MAX_SUMMARY_DOCUMENTS)
     """Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole collection."""
     intent: Id | None = None
-
-
-class TextSummaryRequest(_Request):
-    model_config = ConfigDict(
-        json_schema_extra={"examples": [{"text": "The ferry is cancelled. Buses leave hourly.", "max_sentences": 1}]}
-    )
-
-    text: str
 
 
 class NearestExample(Reply):
@@ -222,6 +216,8 @@ class Summary(Reply):
     solve: Solve
     reason: str | None = None
     """Why the summary is empty, if it is."""
+    warnings: list[str]
+    """What could not be read in a file, or was skipped in an example, that came with the call."""
 
     @classmethod
     def of(cls, message: pb.Summary, offsets: Offsets, brief: bool | None) -> "Summary":
@@ -246,15 +242,3 @@ def summarize_documents(collection: InCollection, body: SummaryRequest, services
     request = pb.SummarizeRequest(collection=collection, inputs=body.merged_inputs(), paql=body.paql)
     offsets = Offsets.in_collection(body.offset_unit or "codepoint", collection, services)
     return reply(services.intent.Summarize(request), offsets, body.brief)
-
-
-@router.post("/summarize", response_model=Summary)
-@kind(is_solve=True, is_read=True)
-def summarize_text(body: TextSummaryRequest, tenant: Tenant, services: Services) -> Response:
-    """A summary of one text, in one call. Nothing is kept."""
-    request = pb.SummarizeTextRequest(tenant=tenant, text=body.text, inputs=body.merged_inputs(), paql=body.paql)
-    return reply(
-        services.intent.SummarizeText(request),
-        Offsets(body.offset_unit or "codepoint", lambda _: body.text),
-        body.brief,
-    )

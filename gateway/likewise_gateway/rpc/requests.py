@@ -9,6 +9,7 @@ import httpx
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
+from likewise.calls import as_form
 from likewise.paths import fill
 from likewise_common.errors import InvalidError, quoted
 from likewise_gateway.operations import JSON, Api, Field, Operation
@@ -25,11 +26,9 @@ def rest_request(api: Api, operation: Operation, first: Any, rest: Iterator[Any]
         parts = (message.data for message in chain([first], rest))
         return httpx.Request(operation.method, url, content=parts, headers={"Content-Type": operation.upload_type})
     if operation.file and first.HasField("file"):
-        if others := body.keys() - {"name"}:
-            raise InvalidError(f"Give either file or {min(others)}, not both.")
-        if not body.get("name"):
+        if not (form := as_form(body)).get("name"):
             raise InvalidError("name: A file needs one. Its suffix tells HTML and Markdown from plain text.")
-        return httpx.Request(operation.method, url, data=body, files={"file": ("file", first.file)})
+        return httpx.Request(operation.method, url, data=form, files={"file": ("file", first.file)})
     if operation.method == "PATCH":
         body |= _cleared(operation.body_fields, first.clear, body)
     content = json.dumps(body, ensure_ascii=False) if operation.has_json_body else None

@@ -35,11 +35,11 @@ class Isolation:
         self._pool.close()
         self._scanners.close()
 
-    def read(self, source: Source, tenant: str = "") -> Content:
-        """Sources that belong to no collection have no tenant, and take their turns as if they were one's."""
+    def read(self, source: Source, tenant: str = "", is_over: Callable[[], bool] = lambda: False) -> Content:
+        """With OCR where it is needed, which stops once `is_over`."""
         content, pages = self.try_reading(source, {}, tenant)
         if pages:
-            content, _ = self.try_reading(source, dict(self.scan(source, pages, tenant)), tenant)
+            content, _ = self.try_reading(source, dict(self.scan(source, pages, tenant, is_over)), tenant)
         return content
 
     def try_reading(self, source: Source, scanned: Scanned, tenant: str) -> tuple[Content, list[int]]:

@@ -115,6 +115,6 @@ class Servicer(IngestServiceServicer):
             self._store.delete_document(request)
         return Empty()
 
-    def Read(self, request: pb.Source, context: ServicerContext) -> pb.Content:
+    def Read(self, request: pb.ReadRequest, context: ServicerContext) -> pb.Content:
         with stage("read"):
-            return self._isolation.read(request)
+            return self._isolation.read(request.source, request.tenant, lambda: not context.is_active())

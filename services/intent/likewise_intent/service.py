@@ -73,7 +73,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
         learner, verdicts, pace = Learner(library, embedder), Verdicts(library), Pace()
         homes, examples = Homes(ingest_stub, topics_stub), Examples(library, embedder)
         intents = Intents(store, library, homes, examples, learner, verdicts, checker)
-        requests = Requests(store, library, embedder, learner, checker, tools)
+        requests = Requests(store, library, embedder, examples, learner, checker, tools)
         reporter = Reporter(library, learner, tools.ranker)
         servicer = Servicer(
             store, jobs, library, intents, examples, verdicts, reporter, requests, tools, solver_stub, pace
@@ -180,9 +180,11 @@ class Servicer(IntentServiceServicer):
         return summary
 
     def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:
-        paql = request.paql if request.HasField("paql") else None
         with self._pace.request():
-            return self._summary(self._requests.about_text(request.tenant, request.text, request.inputs, paql))
+            gathered, warnings = self._requests.about_unstored(request)
+            summary = self._summary(gathered)
+        summary.warnings.extend(warnings)
+        return summary
 
     def _check_place(self, collection: CollectionRef) -> None:
         """A saved intent is asked for at its own home, so it is the intent that may be missing."""

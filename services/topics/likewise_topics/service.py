@@ -115,13 +115,13 @@ class Servicer(TopicsServiceServicer):
 
     def Analyze(self, request: pb.AnalyzeRequest, context: ServicerContext) -> Iterator[Chunk]:
         self._idler.disturb()
-        text = Text(list(request.sentences), request.language)
-        model = train([text], DEFAULT_TOPICS) if request.with_topics else None
-        response = pb.AnalyzeResponse(
-            topic_model=pb.TopicModel(topics=model.topics if model else []),
-            features=features(analyze(text, self._models.static), model),
-        )
-        return chunks.split(response.SerializeToString())
+        texts, stored = [Text(list(text.sentences), text.language) for text in request.texts], request.topic_model
+        model = self._store.model(stored.collection, stored.version) if stored.version else None
+        model = train(texts, DEFAULT_TOPICS) if request.trains else model
+        described = pb.TopicModel(version=stored.version, topics=model.topics if model else [])
+        yield from chunks.split(described.SerializeToString())
+        for text in texts:
+            yield from chunks.split(features(analyze(text, self._models.static), model).SerializeToString())
 
     def GetModels(self, request: Empty, context: ServicerContext) -> pb.Models:
         models = self._models

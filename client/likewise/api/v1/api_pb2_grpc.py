@@ -186,11 +186,6 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
                 _registered_method=True)
-        self.SummarizeText = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/SummarizeText',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
-                _registered_method=True)
         self.CreateJob = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateJob',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateJobRequest.SerializeToString,
@@ -225,6 +220,11 @@ class LikewiseServiceStub:
                 '/likewise.api.v1.LikewiseService/ExportJob',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
+        self.SummarizeText = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/SummarizeText',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
                 _registered_method=True)
         self.CreateSavedIntent = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateSavedIntent',
@@ -547,13 +547,6 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def SummarizeText(self, request, context):
-        """A summary of one text, in one call. Nothing is kept.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def CreateJob(self, request, context):
         """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
         """
@@ -600,6 +593,13 @@ class LikewiseServiceServicer:
         """All its results as one file, once it has ended. A line of `jsonl` is a result. `xlsx` and `html` are a review
         table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
         sentence.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SummarizeText(self, request, context):
+        """A summary of a text, of several or of a file, in one call. Nothing is kept.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -899,11 +899,6 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
             ),
-            'SummarizeText': grpc.unary_unary_rpc_method_handler(
-                    servicer.SummarizeText,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
-            ),
             'CreateJob': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateJob,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateJobRequest.FromString,
@@ -938,6 +933,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.ExportJob,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'SummarizeText': grpc.unary_unary_rpc_method_handler(
+                    servicer.SummarizeText,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
             ),
             'CreateSavedIntent': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateSavedIntent,
@@ -1862,33 +1862,6 @@ class LikewiseService:
             _registered_method=True)
 
     @staticmethod
-    def SummarizeText(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/SummarizeText',
-            likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
     def CreateJob(request,
             target,
             options=(),
@@ -2067,6 +2040,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/ExportJob',
             likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SummarizeText(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/SummarizeText',
+            likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
             options,
             channel_credentials,
             insecure,

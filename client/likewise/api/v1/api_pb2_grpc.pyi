@@ -85,8 +85,6 @@ class LikewiseServiceStub:
     """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
     SummarizeDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeDocumentsRequest, _api_pb2.Summary]
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
-    SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
-    """A summary of one text, in one call. Nothing is kept."""
     CreateJob: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateJobRequest, _api_pb2.Job]
     """Starts a summary of each document. Later changes to the intent or the topic model do not affect it."""
     ListJobs: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListJobsRequest, _api_pb2.Jobs]
@@ -104,6 +102,8 @@ class LikewiseServiceStub:
     table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
     sentence.
     """
+    SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
+    """A summary of a text, of several or of a file, in one call. Nothing is kept."""
     CreateSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateSavedIntentRequest, _api_pb2.Intent]
     """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
     works on any of your collections, and outlives them. The body may be any intent's export.
@@ -399,14 +399,6 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """While the collection is analyzing, this waits for the documents that it needs, and no others."""
 
     @_abc_1.abstractmethod
-    def SummarizeText(
-        self,
-        request: _api_pb2.SummarizeTextRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Summary:
-        """A summary of one text, in one call. Nothing is kept."""
-
-    @_abc_1.abstractmethod
     def CreateJob(
         self,
         request: _api_pb2.CreateJobRequest,
@@ -464,6 +456,14 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
         sentence.
         """
+
+    @_abc_1.abstractmethod
+    def SummarizeText(
+        self,
+        request: _api_pb2.SummarizeTextRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Summary:
+        """A summary of a text, of several or of a file, in one call. Nothing is kept."""
 
     @_abc_1.abstractmethod
     def CreateSavedIntent(

@@ -114,16 +114,18 @@ class Library:
             return make()
         return self._corpora.get_or_make((*_key(collection, version, home), *map(_held, entries)), make)
 
-    def read(self, text: str, with_topics: bool) -> tuple[Document, topics_pb2.TopicModel]:
-        """A text outside any collection, which is neither stored nor cached."""
-        content = self._ingest.Read(ingest_pb2.Source(name="text", text=text))
-        request = topics_pb2.AnalyzeRequest(
-            sentences=sentence_texts(content), language=content.language, with_topics=with_topics
-        )
-        (data,) = chunks.join(self._topics.Analyze(request))
-        response = topics_pb2.AnalyzeResponse.FromString(data)
-        stored = ingest_pb2.Document(id="text", name="text", content=content)
-        return Document.of(stored, response.features), response.topic_model
+    def unstored(
+        self, given: Sequence[ingest_pb2.Document], model: topics_pb2.TopicModelRef, trains: bool
+    ) -> tuple[list[Document], topics_pb2.TopicModel]:
+        """Documents that come with a call, and are not cached. `trains` makes a topic model of them alone."""
+        request = topics_pb2.AnalyzeRequest(topic_model=model, trains=trains)
+        for document in given:
+            request.texts.add(sentences=sentence_texts(document.content), language=document.content.language)
+        _check_sentences(sum(len(text.sentences) for text in request.texts))
+        replies = chunks.join(self._topics.Analyze(request))
+        topic_model = topics_pb2.TopicModel.FromString(next(replies))
+        features = map(topics_pb2.Features.FromString, replies)
+        return [Document.of(*pair) for pair in zip(given, features, strict=True)], topic_model
 
 
 def _key(collection: CollectionRef, version: int, home: str = "") -> tuple[str, str, str, int]:
@@ -140,7 +142,11 @@ def no_document(id_: str) -> NotFoundError:
 
 
 def check_size(entries: Iterable[ingest_pb2.Document]) -> None:
-    if sum(entry.sentence_count for entry in entries) > MAX_SENTENCES:
+    _check_sentences(sum(entry.sentence_count for entry in entries))
+
+
+def _check_sentences(count: int) -> None:
+    if count > MAX_SENTENCES:
         raise TooLargeError(f"These documents have over {MAX_SENTENCES:,} sentences in all. Ask for fewer at once.")
 
 

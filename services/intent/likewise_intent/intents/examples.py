@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from likewise.v1 import intent_pb2 as pb
+from likewise.v1.ingest_pb2 import Document as Entry
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import InvalidError, quoted
 from likewise_intent.corpus.document import Document
@@ -39,27 +40,40 @@ class Examples:
                 raise InvalidError(f"Document {quoted(id_)} has {count} examples. Put its sentences in one.")
         settled = Settled([], [], [])
         for example, entry in zip(examples, entries, strict=True):
-            for index in example.sentences:
-                check_index(index, entry.name, entry.sentence_count)
-            sentences = sorted(set(example.sentences))
-            if example.quotes or example.summary:
-                (document,) = self._library.load(stock.home, [entry], 0)
-                if sentences:
-                    _check_agreement(example, document)
-                else:
-                    found = self._usable(stock.home, document, example)
-                    sentences = list(found.sentences)
-                    settled.matches.extend(found.matches)
-                    settled.warnings.extend(_skipped(match, document) for match in found.matches if not match.sentences)
-            # Indexes are never pasted by a slip, and programs have always been free to send them all.
-            if _is_nearly_all(len(sentences), entry.sentence_count):
-                settled.warnings.append(_too_much(len(sentences), entry.sentence_count, entry.name))
-            settled.examples.append(pb.Example(document=entry.id, sentences=sentences))
+            self._settle(settled, stock.home, example, entry)
+        return settled
+
+    def of_unstored(self, tenant: str, examples: Sequence[pb.Example], documents: Sequence[Document]) -> Settled:
+        settled = Settled([], [], [])
+        for example, document in zip(examples, documents, strict=True):
+            entry = Entry(id=document.id, name=document.name, sentence_count=len(document))
+            self._settle(settled, CollectionRef(tenant=tenant), example, entry, document)
         return settled
 
     def matches(self, request: pb.MatchQuotesRequest) -> pb.Matches:
         entries = self._library.find(request.collection, [request.document])
         return self._matches(request.collection, self._library.load(request.collection, entries, 0)[0], request.quotes)
+
+    def _settle(
+        self, settled: Settled, home: CollectionRef, example: pb.Example, entry: Entry, document: Document | None = None
+    ) -> None:
+        """A stored document is loaded only for quotes, since that waits for its analysis."""
+        for index in example.sentences:
+            check_index(index, entry.name, entry.sentence_count)
+        sentences = sorted(set(example.sentences))
+        if example.quotes or example.summary:
+            document = document or self._library.load(home, [entry], 0)[0]
+            if sentences:
+                _check_agreement(example, document)
+            else:
+                found = self._usable(home, document, example)
+                sentences = list(found.sentences)
+                settled.matches.extend(found.matches)
+                settled.warnings.extend(_skipped(match, document) for match in found.matches if not match.sentences)
+        # Indexes are never pasted by a slip, and programs have always been free to send them all.
+        if _is_nearly_all(len(sentences), entry.sentence_count):
+            settled.warnings.append(_too_much(len(sentences), entry.sentence_count, entry.name))
+        settled.examples.append(pb.Example(document=entry.id, sentences=sentences))
 
     def _usable(self, home: CollectionRef, document: Document, example: pb.Example) -> pb.Matches:
         found = self._matches(home, document, example.quotes or [example.summary])

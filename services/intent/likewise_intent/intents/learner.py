@@ -1,6 +1,7 @@
 """Examples, a query and feedback, from how they are stored to how methods use them."""
 
 from collections.abc import Sequence, Set
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError
 from likewise_common.language import query_language
-from likewise_intent.corpus.document import Example
+from likewise_intent.corpus.document import Document, Example
 from likewise_intent.corpus.embedder import Embedder, Encoder
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.verdicts import in_force, target
@@ -27,13 +28,13 @@ class Learner:
         self._lessons = Cache[Lesson](LESSON_CACHE_MB, Lesson.size_in_bytes)
 
     def examples(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> list[Example]:
-        """Those whose documents are still there. None at all, until one of them has a sentence."""
+        """Those whose documents are still there."""
         entries = self._library.existing(collection, [example.document for example in examples])
         examples = [example for example in examples if example.document in entries]
-        if not any(example.sentences for example in examples):
+        if not any(example.sentences for example in examples):  # and nothing need be loaded
             return []
         documents = self._library.load(collection, [entries[example.document] for example in examples], version)
-        return [Example(d, np.array(e.sentences, int)) for d, e in zip(documents, examples, strict=True)]
+        return as_examples(documents, examples)
 
     def lesson(
         self, collection: CollectionRef, examples: Sequence[Example], version: int, languages: Set[str] = frozenset()
@@ -43,11 +44,14 @@ class Learner:
         encoder, is_across = self._embedder.encoder(collection, languages), len(languages) > 1
         if not examples:
             return None, encoder
+        learn = partial(Lesson, examples, encoder.of_parts, is_across)
+        if not examples[0].document.content_hash:  # they came with the call, and a lesson holds their words
+            return learn(), encoder
         taught = (
             (example.document.id, example.document.content_hash, example.chosen.tobytes()) for example in examples
         )
         key = (collection.tenant, collection.id, version, encoder.name, is_across, *taught)
-        return self._lessons.get_or_make(key, lambda: Lesson(examples, encoder.of_parts, is_across)), encoder
+        return self._lessons.get_or_make(key, learn), encoder
 
     def query(self, collection: CollectionRef, inputs: pb.Inputs, languages: Set[str]) -> Query | None:
         """For documents in these languages, with the models that know them and the query's own."""
@@ -71,6 +75,12 @@ class Learner:
             np.vstack([self._embedder.static(tenant, [v.text for v in own]) for own in rounds.values()]),
             any(verdict.accepted for verdict in rounds[verdicts[-1].revision]),
         )
+
+
+def as_examples(documents: Sequence[Document], examples: Sequence[pb.Example]) -> list[Example]:
+    """None at all, until one of them has a sentence."""
+    made = [Example(d, np.array(e.sentences, int)) for d, e in zip(documents, examples, strict=True)]
+    return made if any(example.sentences for example in examples) else []
 
 
 def check_query(text: str) -> None:

@@ -2,19 +2,20 @@
 
 import time
 from collections.abc import Callable, Sequence, Set
-from dataclasses import replace
 from functools import cache, partial
 
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.ingest_pb2 import Document
-from likewise.v1.topics_pb2 import TopicModel
+from likewise.v1.topics_pb2 import TopicModel, TopicModelRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import ConflictError, InvalidError, quoted
 from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.corpus.document import Example
 from likewise_intent.corpus.embedder import Embedder, Encoder
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.drafting import Drafter
-from likewise_intent.intents.learner import Learner, check_query
+from likewise_intent.intents.examples import Examples
+from likewise_intent.intents.learner import Learner, as_examples, check_query
 from likewise_intent.intents.store import Store, home_of
 from likewise_intent.methods import DEFAULT_METHOD, check_method, method_named
 from likewise_intent.methods.paql import has_topics
@@ -22,15 +23,21 @@ from likewise_intent.methods.plan import Request, Tools
 from likewise_intent.scoring.query import Query
 from likewise_intent.summary.checking import Checker
 
-_OF_COLLECTIONS = ("documents", "intent", "revision", "topic_model")
-
 
 class Requests:
     def __init__(
-        self, store: Store, library: Library, embedder: Embedder, learner: Learner, checker: Checker, tools: Tools
+        self,
+        store: Store,
+        library: Library,
+        embedder: Embedder,
+        examples: Examples,
+        learner: Learner,
+        checker: Checker,
+        tools: Tools,
     ) -> None:
         self._store = store
         self._drafter = Drafter(store, library, learner, checker)
+        self._examples = examples
         self._learner = learner
         self._library = library
         self._embedder = embedder
@@ -53,24 +60,65 @@ class Requests:
         start = time.monotonic()
         intent = self.intent(collection, inputs)
         inputs = with_defaults(inputs, intent)
-        saved = intent.paql if intent.edited else None
-        reads = self.columns(saved if paql is None else paql)
+        reads = self._reads(intent, paql)
         topic_model = self.topic_model(collection, inputs, intent, reads)
         home = model_home(collection, intent)
         examples = self._learner.examples(home, intent.examples, topic_model.version)
-        lesson_in = cache(partial(self._learner.lesson, home, examples, topic_model.version))
-        feedback = self._learner.feedback(collection.tenant, intent.feedback)
-        query_in = cache(partial(self._learner.query, collection, inputs))
+        about_corpus = self._about_corpus(collection, inputs, paql, intent, examples, topic_model, reads)
         spent = time.monotonic() - start
 
         def about(entries: Sequence[Document]) -> Request:
             began = time.monotonic() - spent
-            corpus = self._library.corpus(collection, entries, topic_model.version, home.id)
+            request = about_corpus(self._library.corpus(collection, entries, topic_model.version, home.id), began)
+            request.inputs.documents[:] = [entry.id for entry in entries]
+            return request
+
+        return about
+
+    def about_unstored(self, call: pb.SummarizeTextRequest) -> tuple[Request, list[str]]:
+        """With the warnings of its documents and examples, which have no other reply to be told in."""
+        began, nowhere = time.monotonic(), CollectionRef(tenant=call.tenant)
+        intent, paql = self.intent(nowhere, call.inputs), call.paql if call.HasField("paql") else None
+        inputs, reads, home = with_defaults(call.inputs, intent), self._reads(intent, paql), model_home(nowhere, intent)
+        if inputs.documents or (inputs.topic_model and not home.id):
+            raise InvalidError(
+                f"`inputs.{'documents' if inputs.documents else 'topic_model'}` belongs to a collection, and this text "
+                "is in none. Leave it out, or add the text to the collection and ask for its summary there."
+            )
+        version = self.topic_model(nowhere, inputs, intent, reads).version if home.id else 0
+        trains = not home.id and (has_topics(reads) or method_named(inputs.method).reads_topics)
+        given = [*call.documents, *(Document(id=e.document, name=e.name, content=e.content) for e in call.examples)]
+        documents, topic_model = self._library.unstored(given, TopicModelRef(collection=home, version=version), trains)
+        corpus, shown = Corpus(documents[: len(call.documents)]), documents[len(call.documents) :]
+        settled = self._examples.of_unstored(call.tenant, call.examples, shown)
+        if shown:
+            intent.examples.extend(settled.examples)
+            examples = as_examples(shown, settled.examples)
+        else:
+            examples = self._learner.examples(home, intent.examples, version)
+        request = self._about_corpus(nowhere, inputs, paql, intent, examples, topic_model, reads)(corpus, began)
+        return request, [warning for document in given for warning in document.content.warnings] + settled.warnings
+
+    def _about_corpus(
+        self,
+        collection: CollectionRef,
+        inputs: pb.Inputs,
+        paql: str | None,
+        intent: pb.Intent,
+        examples: Sequence[Example],
+        topic_model: TopicModel,
+        reads: frozenset[str],
+    ) -> Callable[[Corpus, float], Request]:
+        """The function also takes the time at which the request began."""
+        lesson_in = cache(partial(self._learner.lesson, model_home(collection, intent), examples, topic_model.version))
+        feedback = self._learner.feedback(collection.tenant, intent.feedback)
+        query_in = cache(partial(self._learner.query, collection, inputs))
+
+        def about(corpus: Corpus, began: float) -> Request:
             (lesson, encoder), query = lesson_in(corpus.languages), query_in(corpus.languages)
             if query and not lesson:
                 encoder = query.reader.encoder
             own = self._pinned(inputs, encoder, query, uses_ranker=bool(lesson))
-            own.documents[:] = [entry.id for entry in entries]
             if topic_model.version:
                 own.topic_model = topic_model.version
             return Request(
@@ -86,29 +134,16 @@ class Requests:
                 feedback,
                 only_knows_what_is_not_wanted=bool(intent.examples) and not (lesson or query or feedback),
                 sent_paql=paql,
-                saved_paql=saved,
+                saved_paql=intent.paql if intent.edited else None,
                 edited_reads=reads,
                 began=began,
             )
 
         return about
 
-    def about_text(self, tenant: str, text: str, inputs: pb.Inputs, paql: str | None) -> Request:
-        began = time.monotonic()
-        if named := [field.name for field, _ in inputs.ListFields() if field.name in _OF_COLLECTIONS]:
-            raise InvalidError(
-                f"`inputs.{named[0]}` belongs to a collection, and this text is in none. "
-                "Leave it out, or add the text to the collection and ask for its summary there."
-            )
-        inputs = with_defaults(inputs, pb.Intent())
-        reads = self.columns(paql)
-        document, topic_model = self._library.read(text, has_topics(reads))
-        corpus, nowhere = Corpus([document]), CollectionRef(tenant=tenant)
-        query = self._learner.query(nowhere, inputs, corpus.languages)
-        encoder = query.reader.encoder if query else self._embedder.encoder(nowhere, corpus.languages)
-        inputs = self._pinned(inputs, encoder, query, uses_ranker=False)
-        request = Request(tenant, inputs, self._tools, corpus, encoder, topic_model, corpus.words)
-        return replace(request, query=query, sent_paql=paql, edited_reads=reads, began=began)
+    def _reads(self, intent: pb.Intent, paql: str | None) -> frozenset[str]:
+        """The columns of the user's own PaQL."""
+        return self.columns(intent.paql if paql is None and intent.edited else paql)
 
     def columns(self, paql: str | None) -> frozenset[str]:
         return frozenset() if paql is None else self._checker.columns(paql)

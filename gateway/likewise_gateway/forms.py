@@ -1,0 +1,69 @@
+"""Routes whose JSON body may come as a form instead, with a file beside it."""
+
+import json
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any, NamedTuple
+
+from fastapi import Depends, Request, Response
+from fastapi.routing import APIRoute
+from starlette.datastructures import FormData, Headers, UploadFile
+from starlette.types import Message
+
+from likewise_common.errors import InvalidError, quoted
+from likewise_common.limits import MAX_REQUEST_BYTES
+
+_MAX_FIELDS = 100
+
+
+class File(NamedTuple):
+    name: str
+    data: bytes
+
+
+class FormRoute(APIRoute):
+    """FastAPI cannot declare a body that is either, so a form is turned into the JSON that it stands for."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        assert self.body_field
+        model: Any = self.body_field.field_info.annotation
+        properties = model.model_json_schema()["properties"]
+        in_json = {name for name, part in properties.items() if part.get("anyOf", [part])[0].get("type") != "string"}
+
+        async def either(request: Request) -> Response:
+            if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+                return await handle(request)
+            async with request.form(max_files=1, max_fields=_MAX_FIELDS, max_part_size=MAX_REQUEST_BYTES) as form:
+                if not isinstance(file := form.get("file"), UploadFile):
+                    raise InvalidError("The form has no file. Attach one under the field name `file`.")
+                request.state.file = File(file.filename or "file", await file.read())
+                body = json.dumps(_fields(form, in_json)).encode()
+
+            async def receive() -> Message:
+                return {"type": "http.request", "body": body}
+
+            headers = Headers(scope=request.scope).mutablecopy()
+            headers["content-type"] = "application/json"
+            return await handle(Request({**request.scope, "headers": headers.raw}, receive))
+
+        return either
+
+
+def _fields(form: FormData, in_json: set[str]) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    for name, value in form.multi_items():
+        if name in fields:
+            raise InvalidError(f"The form has the field {quoted(name)} twice. Send it once.")
+        try:
+            fields[name] = json.loads(str(value)) if name in in_json else value
+        except (ValueError, RecursionError):
+            raise InvalidError(f"{name}: In a form, write it as in JSON.") from None
+    del fields["file"]
+    return fields
+
+
+async def _file(request: Request) -> File | None:
+    return getattr(request.state, "file", None)
+
+
+Attached = Annotated[File | None, Depends(_file)]
