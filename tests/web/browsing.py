@@ -8,6 +8,8 @@ from harness.support import SAMPLES, eventually
 
 expect.set_options(timeout=60_000)
 
+PHONE = {"width": 360, "height": 740}
+
 
 def step(page, name):
     page.get_by_role("navigation").get_by_role("link", name=name).click()

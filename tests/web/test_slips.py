@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from harness.browser import visit
 from harness.support import ok
-from tests.web.browsing import button, highlighted, saved_examples, step
+from tests.web.browsing import PHONE, button, highlighted, saved_examples, step
 
 FOR_PROGRAMS = re.compile(r"[a-z]_[a-z0-9]|`")
 
@@ -25,6 +25,23 @@ def test_a_double_click_is_one_action(page, towns, visiting):
             "(it, detail) => it.dispatchEvent(new MouseEvent('click', {detail}))", clicks
         )
     expect(page.locator(".matches")).to_have_text("3 of 3")
+
+
+def test_a_first_shift_click_takes_one_sentence_and_a_run_or_an_example_can_be_taken_back(page, towns, visiting):
+    page.set_viewport_size(PHONE)
+    visit(page, towns, "show", intent=visiting, document=towns.ids["eskerby"])
+    for index in (5, 8):
+        page.locator(f".sentence[data-index='{index}']").click(modifiers=["Shift"])
+    assert saved_examples(page, towns)["eskerby"] == [5, 6, 7, 8]
+    button(page, "Undo").click()
+    before = saved_examples(page, towns)
+    assert before["eskerby"] == [5]
+
+    page.locator(".handle").click()
+    button(page, "Remove the example ashmere").click()
+    assert "ashmere" not in saved_examples(page, towns)
+    button(page, "Undo").click()
+    assert saved_examples(page, towns) == before
 
 
 @pytest.mark.parametrize("view", ["show", "understand"])

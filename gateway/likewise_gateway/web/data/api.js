@@ -6,6 +6,8 @@ import { plainly } from "./wording.js";
 
 const POLL_MS = 1000;
 const BUSY_TRIES = 6;
+/** A browser finishes requests for a closed page only while their bodies come to 64 kB. */
+const OUTLASTING_BYTES = 4000;
 const GONE = "Can’t reach the server. Check that it is running: this page will carry on when it is back.";
 
 export class ApiError extends Error {
@@ -19,20 +21,26 @@ export class ApiError extends Error {
 export const outages = new EventTarget();
 const waits = new Set();
 
-/** Paths are relative, so that the page also works under a proxy's prefix. */
-export async function call(method, path, { body, signal, withKey, asFile } = {}) {
-  const request = { method, headers: { Authorization: `Bearer ${withKey ?? key()}` }, body, signal };
+/**
+ * Paths are relative, so that the page also works under a proxy's prefix. Calls with the same name in `once` are done
+ * once, whichever tab sends them.
+ */
+export async function call(method, path, { body, signal, withKey = key(), asFile, once, outlastsPage } = {}) {
+  const request = { method, headers: { Authorization: `Bearer ${withKey}` }, body, signal };
   if (body && !(body instanceof FormData)) {
     request.body = JSON.stringify(body);
     request.headers["Content-Type"] = "application/json";
     // A call whose reply was lost is sent again, and must not be done twice. A file is stored once anyway.
-    request.headers["Idempotency-Key"] = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    once ??= randomName();
   }
+  if (once) request.headers["Idempotency-Key"] = once;
+  if (outlastsPage) request.keepalive = !request.body || request.body.length < OUTLASTING_BYTES;
   for (let tries = 1; ; tries++) {
     const { response, reply } = await exchange(`v1/${path}`, request, asFile);
     if (response.ok) return reply;
     const detail = reply?.detail ?? `The server answered with status ${response.status}. Try again.`;
-    if (response.status === 401 && !withKey && key()) forgetKey("The server no longer takes your key. Sign in again.");
+    if (response.status === 401 && key() && withKey === key())
+      forgetKey("The server no longer takes your key. Sign in again.");
     const seconds = Number(response.headers.get("Retry-After"));
     if (!seconds || tries === BUSY_TRIES) throw new ApiError(response.status, detail);
     await waiting(`${detail} Trying again in ${seconds} s.`, () => sleep(1000 * seconds, signal));
@@ -40,15 +48,19 @@ export async function call(method, path, { body, signal, withKey, asFile } = {})
 }
 
 /** Every page of a list, or those that follow `after`. */
-export async function list(path, field, { after, signal } = {}) {
+export async function list(path, field, { after, ...options } = {}) {
   const items = [];
   do {
     const query = after === undefined ? "" : `?after=${encodeURIComponent(after)}`;
-    const reply = await call("GET", path + query, { signal });
+    const reply = await call("GET", path + query, options);
     items.push(...reply[field]);
     after = reply.next;
   } while (after);
   return items;
+}
+
+export function randomName() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }
 
 export async function redeem(code) {

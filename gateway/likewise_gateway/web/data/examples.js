@@ -1,103 +1,72 @@
-// An intent's examples, saved as the user clicks. A save may wait for analysis, so edits are shown before it ends.
-
-import { sleep } from "../lib/async.js";
-
-const PAUSE_MS = 300;
+// An intent's examples, as they will be once the server has every edit.
 
 export class Examples {
-  /** Why the last save failed, if it did. */
-  error = null;
   #workspace;
-  /** By document, the sentences that the server has yet to confirm, or null for an example to remove. */
-  #unsaved;
-  #saving = null;
+  #id;
 
+  /** Without an id, they are those of the collection's first intent, which the first edit makes. */
   constructor(workspace, intentId) {
-    this.#workspace = workspace;
-    this.intentId = intentId;
-    // Edits from before a reload may be older than the intent that their first save made.
-    const names = [this.#storageName(), this.#storageName("")];
-    this.#unsaved = new Map(names.flatMap((name) => JSON.parse(sessionStorage.getItem(name)) ?? []));
-    sessionStorage.removeItem(this.#storageName(""));
-    this.#store();
-    if (this.#unsaved.size) this.save();
+    [this.#workspace, this.#id] = [workspace, intentId];
   }
 
   /** By document, the indexes of its chosen sentences. An empty list means "nothing here". */
   get all() {
-    const all = this.#applied(this.#intent, this.#unsaved);
-    return new Map([...all].filter(([document]) => this.#workspace.documents.has(document)));
-  }
-
-  get #intent() {
-    return this.#workspace.intents.find(({ id }) => id === this.intentId);
+    const all = new Map(this.#intent?.examples.map(({ document, sentences }) => [document, sentences]));
+    for (const { document, change } of this.#edits) all.set(document, changed(all.get(document), change));
+    return new Map([...all].filter(([document, sentences]) => sentences && this.#workspace.documents.has(document)));
   }
 
   get saving() {
-    return this.#saving !== null;
+    return this.#edits.length > 0 && !this.error;
   }
 
+  /** Why some edit is still not saved, if the last attempt failed. */
+  get error() {
+    return this.#edits.length ? this.#workspace.outbox.error : null;
+  }
+
+  /** null removes the example. Only the difference is sent, so that what another tab has chosen stays. */
   set(document, sentences) {
-    this.#unsaved.set(document, sentences && [...sentences].sort((a, b) => a - b));
-    this.#store();
-    this.save();
-    this.#workspace.changed();
+    const change = difference(this.all.get(document), sentences && [...sentences]);
+    if (change !== undefined) this.#workspace.outbox.add({ intent: this.#id, document, change });
   }
 
   save() {
-    this.error = null;
-    this.#saving ??= this.#sendAll()
-      .catch((error) => (this.error = error))
-      .finally(() => {
-        this.#saving = null;
-        this.#workspace.changed();
-      });
-    return this.#saving;
+    return this.#workspace.outbox.send();
   }
 
   /** Resolves once the server has every edit. */
   async saved() {
-    if (this.#unsaved.size) await this.save();
+    if (this.#edits.length) await this.save();
     if (this.error) throw this.error;
   }
 
-  async #sendAll() {
-    const workspace = this.#workspace;
-    do {
-      await sleep(PAUSE_MS);
-      const path = this.intentId ? `/intents/${this.intentId}` : "/intents";
-      // Another tab may have changed other examples, and a save replaces them all.
-      const before = this.intentId && (await workspace.call("GET", path));
-      const sent = new Map(this.#unsaved);
-      const examples = Array.from(this.#applied(before, sent), ([document, sentences]) => ({ document, sentences }));
-      const intent = await workspace.call(before ? "PATCH" : "POST", path, { body: { examples } });
-      for (const [document, sentences] of sent) {
-        if (this.#unsaved.get(document) === sentences) this.#unsaved.delete(document);
-      }
-      sessionStorage.removeItem(this.#storageName());
-      this.intentId = intent.id;
-      this.#store();
-      workspace.adopt(intent);
-    } while (this.#unsaved.size);
+  get #edits() {
+    const first = this.#workspace.intents[0]?.id;
+    return this.#workspace.outbox.edits.filter(({ intent }) => (intent ?? first) === (this.#id ?? first));
   }
 
-  #applied(intent, edits) {
-    const { documents } = this.#workspace;
-    const examples = new Map(intent?.examples.map(({ document, sentences }) => [document, sentences]));
-    for (const [document, sentences] of edits) {
-      if (sentences && documents.has(document)) examples.set(document, sentences);
-      else examples.delete(document);
-    }
-    return examples;
+  get #intent() {
+    return this.#workspace.intents.find(({ id }) => !this.#id || id === this.#id);
   }
+}
 
-  /** So that a reload during a save loses nothing. */
-  #store() {
-    if (this.#unsaved.size) sessionStorage.setItem(this.#storageName(), JSON.stringify([...this.#unsaved]));
-    else sessionStorage.removeItem(this.#storageName());
-  }
+/** The body of the API's call, null for a deletion, or undefined if there is nothing to do. */
+function difference(before, after) {
+  if (after?.length === 0) return before?.length === 0 ? undefined : { sentences: [] };
+  if (!after && before?.length === 0) return null;
+  const [add, remove] = [without(after, before), without(before, after)];
+  return add.length || remove.length ? { add, remove } : undefined;
+}
 
-  #storageName(intentId = this.intentId ?? "") {
-    return `likewise-unsaved ${this.#workspace.id} ${intentId}`;
-  }
+/** What the server makes of it. */
+function changed(before, change) {
+  if (!change || change.sentences) return change?.sentences;
+  const left = without([...new Set([...(before ?? []), ...change.add])], change.remove).sort((a, b) => a - b);
+  return left.length || before?.length === 0 ? left : undefined;
+}
+
+function without(indexes, others) {
+  const dropped = new Set(others);
+  return (indexes ?? []).filter((index) => !dropped.has(index));
 }

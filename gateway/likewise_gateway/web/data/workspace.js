@@ -5,6 +5,7 @@ import { byName } from "../lib/text.js";
 import { call, list } from "./api.js";
 import { Examples } from "./examples.js";
 import { Job } from "./job.js";
+import { Outbox } from "./outbox.js";
 import { Uploads } from "./uploads.js";
 
 export class Workspace extends EventTarget {
@@ -15,7 +16,6 @@ export class Workspace extends EventTarget {
   uploads = new Uploads(this);
   #intentId = null;
   #job = null;
-  #examples = new Map();
   #contents = new Recent(20);
   #summaries = new Recent(200);
   #topics = new Recent(4);
@@ -24,6 +24,7 @@ export class Workspace extends EventTarget {
     super();
     this.id = id;
     this.path = `collections/${id}`;
+    this.outbox = new Outbox(this);
   }
 
   async call(method, path, options) {
@@ -57,6 +58,7 @@ export class Workspace extends EventTarget {
     const saved = this.intents.filter((intent) => !before.has(intent));
     this.intents = intents;
     for (const intent of saved) this.adopt(intent);
+    if (!this.outbox.error) this.outbox.send(); // what an earlier visit left
   }
 
   async loadDocuments(signal) {
@@ -81,28 +83,45 @@ export class Workspace extends EventTarget {
   /** Takes in an intent that the server answered with. */
   adopt(intent) {
     const place = this.intents.findIndex(({ id }) => id === intent.id);
-    if (!this.intents.length && this.#examples.has(undefined)) {
-      // The examples that were made before there was an intent belong to the first one.
-      this.#examples.set(intent.id, this.#examples.get(undefined));
-      this.#examples.get(intent.id).intentId = intent.id;
-      this.#examples.delete(undefined);
-    }
     if (place < 0) this.intents.push(intent);
     else if (intent.revision > this.intents[place].revision) this.intents[place] = intent;
     this.changed();
     return intent;
   }
 
+  /** Makes it if there is none. All tabs give that call the same name, so that they make one between them. */
+  async firstIntent(withKey) {
+    const path = `${this.path}/intents`;
+    for (let deleted = 0; !this.intents.length; deleted++) {
+      const [listed] = await list(path, "intents", { withKey });
+      const options = { body: {}, withKey, once: `first intent ${this.id} ${deleted}` };
+      try {
+        this.adopt(listed ?? (await call("POST", `${path}?wait=false`, options)));
+      } catch (error) {
+        if (error.status !== 404) throw error; // the one that this name made is gone
+      }
+    }
+    return this.intents[0];
+  }
+
+  /** Where an intent is changed. Only a saved one has a notice. */
+  pathOf(intentId) {
+    const isSaved = this.intents.some(({ id, notice }) => id === intentId && notice);
+    return `${isSaved ? "" : `${this.path}/`}intents/${intentId}`;
+  }
+
   /** Makes the first intent if there is none, and applies `body` if there is one. */
   async changeIntent(body) {
-    const { id } = this.intent ?? this.adopt(await this.call("POST", "/intents", { body: {} }));
+    const { id } = this.intent ?? (await this.firstIntent());
     return body ? this.adopt(await this.call("PATCH", `/intents/${id}`, { body })) : this.intent;
   }
 
   get examples() {
-    const id = this.intent?.id;
-    if (!this.#examples.has(id)) this.#examples.set(id, new Examples(this, id));
-    return this.#examples.get(id);
+    return this.examplesOf(this.intent?.id);
+  }
+
+  examplesOf(intentId) {
+    return new Examples(this, intentId);
   }
 
   /** The documents that are not examples. */

@@ -96,13 +96,7 @@ export function exampleList(workspace, current, signal) {
         report?.examples.length > 0 &&
         h("p.hint", {}, "“Predicted” is how closely the other examples lead to this one’s sentences."),
       all.size > 0 && report && h("p.outlook", {}, report.outlook),
-      missing > 0 &&
-        h(
-          "p.hint",
-          {},
-          `${count(missing, "example")} went with a deleted or replaced document. The rest still work. `,
-          h("button.link", { onclick: () => workspace.examples.save() }, "Dismiss"),
-        ),
+      missing > 0 && h("p.hint", {}, `${count(missing, "example")} went with a deleted or replaced document.`),
       all.size > 0 && nextSteps(all.size),
     );
   }
@@ -119,7 +113,8 @@ export function exampleList(workspace, current, signal) {
 /** Whether the last edit has reached the server. */
 export function saveState(examples, isExample) {
   if (examples.saving) return h("span.tally", {}, "Saving…");
-  return isExample && !examples.error && h("span.tally", {}, icon("check"), "Saved");
+  if (examples.error) return h("span.tally", {}, "Not saved");
+  return isExample && h("span.tally", {}, icon("check"), "Saved");
 }
 
 export function saveProblem(examples) {

@@ -1,6 +1,7 @@
 // Messages that float over the page.
 
 import { outages } from "../data/api.js";
+import { saveFailures } from "../data/outbox.js";
 import { wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
 import { iconButton } from "./controls.js";
@@ -12,6 +13,12 @@ export function showNotices() {
   const outage = document.getElementById("outage");
   outages.addEventListener("change", ({ detail }) => {
     if (outage.textContent !== detail) fill(outage, detail && h("p.notice.warning", {}, h("span.spinner"), detail));
+  });
+  // Not in a view's panel, which on a phone is closed, and which the user may have left.
+  saveFailures.addEventListener("change", ({ detail }) => {
+    const retry = detail?.retry && h("button.small", { onclick: detail.retry }, "Try again");
+    const message = detail && notice("p.notice.warning", `Not saved. ${detail.error.message}`, retry);
+    fill(document.getElementById("unsaved"), message);
   });
   // An action that fails leaves the page as it was, so all that is left to do is to say why.
   addEventListener("unhandledrejection", (event) => {

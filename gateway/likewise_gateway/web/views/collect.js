@@ -153,9 +153,7 @@ function documentList(workspace) {
     } catch (error) {
       if (error.status !== 404) throw error; // another tab was first
     }
-    await workspace.load();
-    if (examples.has(id)) workspace.examples.set(id, null);
-    workspace.changed();
+    await workspace.refresh();
   };
   const item = (entry) =>
     h(

@@ -5,7 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { go, link, remember } from "../lib/route.js";
 import { count } from "../lib/text.js";
 import { documentSelect, iconButton } from "../parts/controls.js";
-import { exampleList, saveProblem, saveState } from "../parts/example-list.js";
+import { exampleList, saveState } from "../parts/example-list.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
 import { openDocument } from "../parts/open-document.js";
@@ -34,10 +34,13 @@ export async function show({ root, workspace, parameters, signal }) {
   };
 
   function choose(indexes, wanted) {
-    const sentences = chosen();
+    const [sentences, before] = [chosen(), examples.all.get(id) ?? null];
     for (const index of indexes) sentences[wanted ? "add" : "delete"](index);
     if (!wanted) setAside(indexes.filter((index) => suggestion.summary?.sentences.some((s) => s.index === index)));
     examples.set(id, sentences.size ? sentences : null);
+    const changed = Math.abs(sentences.size - (before?.length ?? 0));
+    const undo = () => examples.set(id, before);
+    if (changed > 1) toast(`${wanted ? "Highlighted" : "Cleared"} ${count(changed, "sentence")}.`, undo);
   }
 
   function setAside(indexes) {
@@ -83,7 +86,6 @@ export async function show({ root, workspace, parameters, signal }) {
     fill(
       highlights,
       h("h2", {}, "Highlighted here", saveState(examples, isExample)),
-      saveProblem(examples),
       taken.size ? h("ul.quotes.chosen", {}, [...taken].map(highlight)) : invitation(nothingHere),
     );
     fill(suggestions, !nothingHere && suggestionList(open));

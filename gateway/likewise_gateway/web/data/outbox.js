@@ -1,0 +1,95 @@
+// A collection's edits to examples, on their way to the server in the order made. Each is in `localStorage` until it
+// has arrived, so the next visit sends what a closed tab could not. Its name is its Idempotency-Key, so it counts once.
+
+import { call, randomName } from "./api.js";
+import { key } from "./key.js";
+
+/** Sends `change`, whose detail is the `error` that stopped an edit and perhaps a `retry`, or null on a new attempt. */
+export const saveFailures = new EventTarget();
+
+export class Outbox {
+  /** Each has its `name`, `intent`, `document` and `change`. */
+  edits = [];
+  /** Why they are waiting, if the last attempt failed. */
+  error = null;
+  #workspace;
+  #prefix;
+  #sending = null;
+  #lastTime = 0;
+
+  constructor(workspace) {
+    this.#workspace = workspace;
+    this.#prefix = `likewise-unsaved ${workspace.id} `;
+    const names = Object.keys(localStorage).filter((name) => name.startsWith(this.#prefix));
+    this.edits = names.sort().flatMap((name) => JSON.parse(localStorage.getItem(name)) ?? []);
+  }
+
+  add(edit) {
+    this.#lastTime = Math.max(Date.now(), this.#lastTime + 1); // so that the names sort in this order
+    const name = `${this.#prefix}${this.#lastTime} ${randomName()}`;
+    this.edits.push({ name, ...edit });
+    localStorage.setItem(name, JSON.stringify(this.edits.at(-1)));
+    this.send();
+    this.#workspace.changed();
+  }
+
+  /** Resolves once all have arrived, or `error` says why not. */
+  send() {
+    if (this.error) announce((this.error = null));
+    if (this.edits.length) this.#sending ??= this.#sendAll();
+    return this.#sending;
+  }
+
+  async #sendAll() {
+    const withKey = key(); // what was done before signing out is still saved
+    const onLeaving = () => this.#sendAtOnce(withKey);
+    addEventListener("pagehide", onLeaving);
+    try {
+      while (this.edits.length) {
+        await this.#deliver(this.edits[0], withKey);
+        localStorage.removeItem(this.edits.shift().name);
+      }
+    } catch (error) {
+      this.error = error;
+      if (error.status !== 401) announce({ error, retry: () => (this.send(), this.#workspace.changed()) });
+    }
+    removeEventListener("pagehide", onLeaving);
+    this.#sending = null;
+    this.#workspace.changed();
+  }
+
+  /** Throws only if another attempt could help. An edit that is refused must not hold up the others. */
+  async #deliver(edit, withKey) {
+    const workspace = this.#workspace;
+    const intent = edit.intent ?? (await workspace.firstIntent(withKey)).id;
+    try {
+      workspace.adopt(await this.#call({ ...edit, intent }, withKey));
+    } catch (error) {
+      if (![403, 404, 409, 413, 422].includes(error.status)) throw error;
+      if (error.status === 404) await workspace.refresh();
+      // If both are there, the edit has been made already.
+      const isThere = workspace.documents.has(edit.document) && workspace.intents.some(({ id }) => id === intent);
+      if (error.status !== 404 || !isThere) announce({ error });
+    }
+  }
+
+  /** There is no time to take turns, so this leaves those whose order matters to the next visit. */
+  #sendAtOnce(withKey) {
+    const onlyAdds = ({ change }) => change?.remove?.length === 0;
+    this.edits.forEach((edit, place) => {
+      const earlier = this.edits.slice(0, place).filter(({ document }) => document === edit.document);
+      const isFree = !earlier.length || [edit, ...earlier].every(onlyAdds);
+      const intent = edit.intent ?? this.#workspace.intents[0]?.id;
+      if (place && isFree && intent) this.#call({ ...edit, intent }, withKey).catch(() => {});
+    });
+  }
+
+  #call({ name, intent, document, change }, withKey) {
+    const path = `${this.#workspace.pathOf(intent)}/examples/${document}`;
+    return call(change ? "PATCH" : "DELETE", path, { body: change, withKey, once: name, outlastsPage: true });
+  }
+}
+
+function announce(detail) {
+  saveFailures.dispatchEvent(new CustomEvent("change", { detail }));
+}
