@@ -94,7 +94,7 @@ def test_deleting_removes_what_was_derived(collection, settings):
     ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['eskerby']}"))
     eventually(lambda: stored(settings, "topics", "topics_analyses", collection) == 5)
     ok(collection.http.delete(collection.path))
-    for table in ("ingest_documents", "topics_analyses", "topics_vectors", "topics_models", "intent_revisions"):
+    for table in ("ingest_documents", "topics_analyses", "topics_vectors", "topics_models", "intent_parts"):
         eventually(lambda table=table: stored(settings, table.split("_")[0], table, collection) == 0)
 
 

@@ -27,12 +27,16 @@ from likewise_common.settings import Settings
 from likewise_intent.corpus.embedder import Embedder
 from likewise_intent.corpus.library import Library
 from likewise_intent.english.wordnet import load_wordnet
+from likewise_intent.intents.drafting import Drafter
+from likewise_intent.intents.editing import Editor
 from likewise_intent.intents.examples import Examples
 from likewise_intent.intents.homes import Homes
 from likewise_intent.intents.learner import Learner
 from likewise_intent.intents.losses import Replacement
+from likewise_intent.intents.reading import Reader
 from likewise_intent.intents.reports import Reporter
-from likewise_intent.intents.revising import Intents
+from likewise_intent.intents.revising import Reviser
+from likewise_intent.intents.steering import Steering
 from likewise_intent.intents.store import Store
 from likewise_intent.intents.verdicts import Verdicts
 from likewise_intent.jobs.batch import Batch
@@ -72,11 +76,27 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
         embedder, checker = Embedder(topics_stub), Checker(solver_stub)
         learner, verdicts, pace = Learner(library, embedder), Verdicts(library), Pace()
         homes, examples = Homes(ingest_stub, topics_stub), Examples(library, embedder)
-        intents = Intents(store, library, homes, examples, learner, verdicts, checker)
+        drafter = Drafter(store, library, learner, checker)
+        reviser = Reviser(store, library, drafter)
+        reader, steering = Reader(store, reviser, drafter, library), Steering(store, reviser, verdicts, learner)
+        editor = Editor(store, reviser, drafter, library, homes, examples, learner)
         requests = Requests(store, library, embedder, examples, learner, checker, tools)
         reporter = Reporter(library, learner, tools.ranker)
         servicer = Servicer(
-            store, jobs, library, intents, examples, verdicts, reporter, requests, tools, solver_stub, pace
+            store,
+            jobs,
+            library,
+            reader,
+            editor,
+            steering,
+            reviser,
+            examples,
+            verdicts,
+            reporter,
+            requests,
+            tools,
+            solver_stub,
+            pace,
         )
         keeper = Keeper(jobs, requests, library, ingest_stub, checker)
         batch = partial(Batch, requests=requests, library=library, solver=solver_stub, pace=pace)
@@ -89,7 +109,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
             add_JobServiceServicer_to_server(JobServicer(jobs, keeper, news, dispatcher.wake), server)
 
         with (
-            repeating(Sweeper(store, intents, homes, keeper, ingest_stub).sweep, SWEEP_EVERY_S),
+            repeating(Sweeper(store, reviser, homes, keeper, ingest_stub).sweep, SWEEP_EVERY_S),
             serve(settings, register, servicer) as address,
             dispatcher.running(),
         ):
@@ -101,7 +121,10 @@ class Servicer(IntentServiceServicer):
     _store: Store
     _jobs: JobStore
     _library: Library
-    _intents: Intents
+    _reader: Reader
+    _editor: Editor
+    _steering: Steering
+    _reviser: Reviser
     _examples: Examples
     _verdicts: Verdicts
     _reporter: Reporter
@@ -112,25 +135,25 @@ class Servicer(IntentServiceServicer):
 
     def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
         with self._pace.request():
-            return self._intents.create(request)
+            return self._editor.create(request)
 
     def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
         self._check_place(request.collection)
-        return self._intents.get(request)
+        return self._reader.get(request)
 
     def ExportIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.ExportedIntent:
         self._check_place(request.collection)
-        return self._intents.export(request)
+        return self._reader.export(request)
 
     def ListIntents(self, request: pb.ListIntentsRequest, context: ServicerContext) -> pb.ListIntentsResponse:
         if request.collection.id:
             self._library.check_collection(request.collection)
-        return self._intents.page(request)
+        return self._reader.page(request)
 
     def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
         self._check_place(request.intent.collection)
         with self._pace.request():
-            return self._intents.update(request)
+            return self._editor.update(request)
 
     def MatchQuotes(self, request: pb.MatchQuotesRequest, context: ServicerContext) -> pb.Matches:
         with self._pace.request():
@@ -142,22 +165,22 @@ class Servicer(IntentServiceServicer):
             new = self._library.content(request.collection, request.replacement)
             old = request.replaced_sentences
             replacement = Replacement(request.replaced, old, request.replacement, sentence_texts(new))
-        self._intents.catch_up(request.collection, replacement)
+        self._reviser.catch_up(request.collection, replacement)
         return Empty()
 
     def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
         with self._pace.request():
-            return self._intents.add_feedback(request)
+            return self._steering.add_feedback(request)
 
     def UndoFeedback(self, request: pb.UndoFeedbackRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
-        return self._intents.undo_feedback(request)
+        return self._steering.undo_feedback(request)
 
     def GetReport(self, request: pb.IntentRef, context: ServicerContext) -> pb.Report:
         self._library.check_collection(request.collection)
         with self._pace.request():
-            return self._reporter.report(request.collection, self._intents.get(request))
+            return self._reporter.report(request.collection, self._reader.get(request))
 
     def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
         return general_labels(self._library, self._tools.wordnet, request)

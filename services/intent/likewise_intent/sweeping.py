@@ -11,7 +11,7 @@ from likewise_common.errors import LikewiseError, NotFoundError
 from likewise_common.homes import is_saved
 from likewise_common.limits import DEADLINE_S
 from likewise_intent.intents.homes import Homes
-from likewise_intent.intents.revising import Intents
+from likewise_intent.intents.revising import Reviser
 from likewise_intent.intents.store import Store
 from likewise_intent.jobs.keeper import Keeper
 
@@ -20,9 +20,9 @@ _ABANDONED_AFTER = timedelta(seconds=2 * DEADLINE_S)
 
 
 class Sweeper:
-    def __init__(self, store: Store, intents: Intents, homes: Homes, keeper: Keeper, ingest: IngestServiceStub) -> None:
+    def __init__(self, store: Store, reviser: Reviser, homes: Homes, keeper: Keeper, ingest: IngestServiceStub) -> None:
         self._store = store
-        self._intents = intents
+        self._reviser = reviser
         self._homes = homes
         self._keeper = keeper
         self._ingest = ingest
@@ -38,7 +38,7 @@ class Sweeper:
         self._reached = {key: revision for key, revision in self._reached.items() if revisions.get(key) == revision}
         for key in (stored & revisions.keys()) - self._reached.keys():
             with suppress(LikewiseError):  # it is tried again next time, and must not hold up the others
-                self._intents.catch_up(CollectionRef(tenant=key[0], id=key[1]))
+                self._reviser.catch_up(CollectionRef(tenant=key[0], id=key[1]))
                 self._reached[key] = revisions[key]
         for tenant, id_ in revisions.keys() - stored:
             if is_saved(id_):

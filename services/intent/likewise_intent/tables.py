@@ -4,17 +4,34 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
-# An intent is its revisions. `collection` is its home. A row changes only to lose a deleted document's text.
-revisions = sa.Table(
-    "intent_revisions",
+intents = sa.Table(
+    "intents",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),  # its home
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("revision", sa.Integer, nullable=False),  # the latest
+    sa.Column("created_at", sa.String, nullable=False),
+    sa.Index("ix_intents_id", "tenant", "id"),
+)
+
+# What intents/parts.py describes, each stored once for the revisions from `first` to `last`. The key starts with
+# `last`, so the latest revision is read without passing over what earlier ones had.
+intent_parts = sa.Table(
+    "intent_parts",
     metadata,
     sa.Column("tenant", sa.String, primary_key=True),
     sa.Column("collection", sa.String, primary_key=True),
-    sa.Column("id", sa.String, primary_key=True),
-    sa.Column("revision", sa.Integer, primary_key=True),
-    sa.Column("created_at", sa.String, nullable=False),
-    sa.Column("intent", sa.LargeBinary, nullable=False),  # a serialized likewise.v1.Intent
-    sa.Index("ix_intent_revisions_id", "tenant", "id"),
+    sa.Column("intent", sa.String, primary_key=True),
+    sa.Column("last", sa.Integer, primary_key=True),  # the largest integer, for as long as the intent has the part
+    sa.Column("field", sa.Integer, primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    sa.Column("first", sa.Integer, nullable=False),
+    sa.Column("document", sa.String),
+    sa.Column("data", sa.LargeBinary, nullable=False),
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "intent"], list(intents.c["tenant", "collection", "id"]), ondelete="CASCADE"
+    ),
 )
 
 jobs = sa.Table(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 from functools import partial
+from itertools import groupby
 
 import numpy as np
 
@@ -13,12 +14,13 @@ from likewise_common.language import query_language
 from likewise_intent.corpus.document import Document, Example
 from likewise_intent.corpus.embedder import Embedder, Encoder
 from likewise_intent.corpus.library import Library
-from likewise_intent.intents.verdicts import in_force, target
+from likewise_intent.intents.verdicts import in_force, targets
 from likewise_intent.scoring.feedback import Feedback
 from likewise_intent.scoring.lesson import Lesson
 from likewise_intent.scoring.query import Query
 
 LESSON_CACHE_MB = 128
+_ROUNDS_AT_ONCE = 16
 
 
 class Learner:
@@ -63,17 +65,14 @@ class Learner:
     def feedback(self, tenant: str, verdicts: Sequence[pb.Verdict]) -> Feedback | None:
         if not (verdicts := in_force(verdicts)):
             return None
-        rounds: dict[int, list[pb.Verdict]] = {}
-        for verdict in verdicts:
-            rounds.setdefault(verdict.revision, []).append(verdict)
-        verdicts = [verdict for own in rounds.values() for verdict in own]
+        # A few rounds at a time, so that neither a new round nor a long history costs much.
+        blocks = groupby(verdicts, key=lambda verdict: verdict.revision // _ROUNDS_AT_ONCE)
         return Feedback(
-            np.array(list(map(target, verdicts))),
+            np.array(targets(verdicts)),
             np.array([not verdict.concept for verdict in verdicts]),
             np.array([verdict.accepted for verdict in verdicts]),
-            # A round at a time, so that a new round embeds only its own texts.
-            np.vstack([self._embedder.static(tenant, [v.text for v in own]) for own in rounds.values()]),
-            any(verdict.accepted for verdict in rounds[verdicts[-1].revision]),
+            np.vstack([self._embedder.static(tenant, [verdict.text for verdict in own]) for _, own in blocks]),
+            any(verdict.accepted for verdict in verdicts if verdict.revision == verdicts[-1].revision),
         )
 
 

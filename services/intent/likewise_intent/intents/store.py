@@ -1,135 +1,127 @@
 """Intents in the database."""
 
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
 
 import sqlalchemy as sa
 
 from likewise.v1.intent_pb2 import Intent, IntentRef
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.database import Database, in_collection, now
+from likewise_common.database import Database, given, in_collection, in_given_collection, now
 from likewise_common.errors import NotFoundError, quoted
 from likewise_common.homes import PREFIX, is_saved
 from likewise_common.paging import page
-from likewise_intent.tables import job_intents, jobs, revisions
+from likewise_intent.intents.parts import Part, difference, joined
+from likewise_intent.tables import intent_parts, intents, job_intents, jobs
+
+_STILL = 2**31 - 1  # the `last` of a part that the latest revision has
+
+_IS_INTENT = sa.and_(in_given_collection(intents), intents.c.id == sa.bindparam("of"))
+_LATEST = sa.select(intents.c.revision).where(_IS_INTENT)
+_IS_PART = sa.and_(in_given_collection(intent_parts), intent_parts.c.intent == sa.bindparam("of"))
+_PARTS = sa.select(*intent_parts.c[Part._fields]).where(
+    _IS_PART, intent_parts.c.last >= sa.bindparam("at"), intent_parts.c.first <= sa.bindparam("at")
+)
+_END_PART = (
+    intent_parts.update()
+    .where(_IS_PART)
+    .filter_by(last=_STILL, field=sa.bindparam("of_field"), position=sa.bindparam("at_position"))
+)
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add_revision(self, collection: CollectionRef, intent: Intent, revision: int = 0) -> bool:
+    def add_revision(self, home: CollectionRef, intent: Intent, revision: int = 0) -> bool:
         """Store `intent` as `revision`, by default the one after its own. False if its own is no longer the latest."""
-        latest = sa.select(sa.func.max(revisions.c.revision)).where(_is(collection, intent.id))
-        with self._database.writing(collection.tenant) as connection:
-            if (connection.scalar(latest) or 0) != intent.revision:
+        key, before = given(home, of=intent.id), intent.revision
+        with self._database.writing(home.tenant) as connection:
+            if (connection.scalar(_LATEST, key) or 0) != before:
                 return False
-            intent.revision = revision or intent.revision + 1
-            intent.created_at = now()
-            connection.execute(
-                revisions.insert().values(
-                    tenant=collection.tenant,
-                    collection=collection.id,
-                    id=intent.id,
-                    revision=intent.revision,
-                    created_at=intent.created_at,
-                    intent=intent.SerializeToString(),
-                )
-            )
+            intent.revision, intent.created_at = revision or before + 1, now()
+            if before:
+                connection.execute(intents.update().where(_IS_INTENT).values(revision=intent.revision), key)
+            else:
+                head = {"id": intent.id, "revision": intent.revision, "created_at": intent.created_at}
+                connection.execute(intents.insert().values(tenant=home.tenant, collection=home.id, **head))
+            gone, added = difference(_parts(connection, home, intent.id, before), intent)
+            if ended := [key | {"of_field": part.field, "at_position": part.position} for part in gone]:
+                connection.execute(_END_PART.values(last=before), ended)
+            _add_parts(connection, home, intent, added, _STILL)
         return True
 
     def finish(self, home: CollectionRef, drafted: Intent) -> Intent:
         """Give a stored revision its PaQL and topic model, unless another call was quicker, and return it."""
-        which = IntentRef(collection=home, id=drafted.id, revision=drafted.revision)
         with self._database.writing(home.tenant) as connection:
-            if (stored := _read(connection, home, which)) is None:
-                raise _no_intent(which)
+            stored = _read(connection, IntentRef(collection=home, id=drafted.id, revision=drafted.revision))
             if not stored.paql:
-                stored.paql, stored.topic_model = drafted.paql, drafted.topic_model
-                update = revisions.update().where(_is(home, stored.id)).filter_by(revision=stored.revision)
-                connection.execute(update.values(intent=stored.SerializeToString()))
+                lacking = Intent(paql=drafted.paql, topic_model=0 if stored.topic_model else drafted.topic_model)
+                is_latest = connection.scalar(_LATEST, given(home, of=stored.id)) == stored.revision
+                last = _STILL if is_latest else stored.revision
+                _add_parts(connection, home, stored, difference([], lacking)[1], last)
+                stored.MergeFrom(lacking)
         return stored
 
     def intent(self, intent: IntentRef) -> Intent:
         """One that is at home in the collection."""
         with self._database.reading() as connection:
-            found = _read(connection, intent.collection, intent)
-        if found is None:
-            raise _no_intent(intent)
-        return found
+            return _read(connection, intent)
 
     def usable(self, intent: IntentRef) -> Intent:
         """Any of the tenant's. An import copies ids, so the collection's own comes first, and then the oldest."""
-        tenant, columns = intent.collection.tenant, revisions.c
+        tenant, columns = intent.collection.tenant, intents.c
         homes = sa.select(columns.collection).where(columns.tenant == tenant, columns.id == intent.id)
         homes = homes.order_by(columns.collection != intent.collection.id, columns.created_at).limit(1)
         with self._database.reading() as connection:
-            home = connection.scalar(homes)
-            found = _read(connection, CollectionRef(tenant=tenant, id=home), intent) if home else None
-        if found is None:
-            raise _no_intent(intent)
-        return found
+            return _read(connection, intent, connection.scalar(homes))
 
     def intents(self, collection: CollectionRef, limit: int, after: str) -> tuple[list[Intent], str | None]:
         """With no collection's id, the tenant's saved ones."""
-        columns = revisions.c
+        columns = intents.c
         saved = sa.and_(columns.tenant == collection.tenant, columns.collection.startswith(PREFIX, autoescape=True))
-        among = in_collection(revisions, collection) if collection.id else saved
-        latest = (
-            sa.select(
-                columns.id,
-                sa.func.max(columns.revision).label("revision"),
-                sa.func.min(columns.created_at).label("created_at"),
-            )
-            .where(among)
-            .group_by(columns.id)
-            .subquery()
-        )
-        query = (
-            sa.select(columns.intent, columns.collection, latest.c.id, latest.c.created_at)
-            .join(latest, sa.and_(columns.id == latest.c.id, columns.revision == latest.c.revision))
-            .where(among)
-        )
+        query = sa.select(intents).where(in_collection(intents, collection) if collection.id else saved)
         with self._database.reading() as connection:
             rows, next_ = page(connection, query, limit, after)
-        return [_at_home(row["intent"], row["collection"]) for row in rows], next_
+            found = [_read(connection, IntentRef(collection=collection, id=r["id"]), r["collection"]) for r in rows]
+        return found, next_
 
     def quoted_documents(self, home: CollectionRef) -> set[str]:
         """Those whose sentences some revision's verdicts hold."""
+        query = sa.select(intent_parts.c.document).where(in_collection(intent_parts, home)).distinct()
         with self._database.reading() as connection:
-            stored = connection.scalars(sa.select(revisions.c.intent).where(in_collection(revisions, home)))
-            return {verdict.document for data in stored for verdict in Intent.FromString(data).feedback} - {""}
+            return set(filter(None, connection.scalars(query)))
 
-    def rewrite(self, home: CollectionRef, change: Callable[[Intent], None]) -> None:
-        """Change every revision in place, leaving no trace of what is taken out."""
-        keys = sa.select(revisions.c.id, revisions.c.revision).where(in_collection(revisions, home))
+    def erase_quotes(self, home: CollectionRef, documents: Iterable[str]) -> None:
+        """Take the verdicts on these documents' sentences out of every revision, leaving no trace."""
+        quoting = intent_parts.c.document.in_(list(documents))
         with self._database.deleting(home.tenant) as connection:
-            for id_, revision in connection.execute(keys).all():
-                is_row = sa.and_(_is(home, id_), revisions.c.revision == revision)
-                before = connection.scalars(sa.select(revisions.c.intent).where(is_row)).one()
-                change(intent := Intent.FromString(before))
-                if (after := intent.SerializeToString()) != before:
-                    connection.execute(revisions.update().where(is_row).values(intent=after))
+            connection.execute(intent_parts.delete().where(in_collection(intent_parts, home), quoting))
 
     def delete_intent(self, intent: IntentRef) -> None:
-        with self._database.deleting(intent.collection.tenant) as connection:
-            if not connection.execute(revisions.delete().where(_is(intent.collection, intent.id))).rowcount:
+        home = intent.collection
+        with self._database.deleting(home.tenant) as connection:
+            if not connection.execute(intents.delete().where(_IS_INTENT), given(home, of=intent.id)).rowcount:
                 raise _no_intent(intent)
-            connection.execute(jobs.delete().where(uses(intent.collection, job_intents.c.intent == intent.id)))
+            connection.execute(jobs.delete().where(uses(home, job_intents.c.intent == intent.id)))
 
     def collections(self) -> set[tuple[str, str]]:
         """The tenant and id of every collection that has an intent."""
         with self._database.reading() as connection:
-            rows = connection.execute(sa.select(*revisions.c["tenant", "collection"]).distinct())
+            rows = connection.execute(sa.select(*intents.c["tenant", "collection"]).distinct())
             return {(row.tenant, row.collection) for row in rows}
 
     def delete_intents(self, collection: CollectionRef) -> None:
         with self._database.deleting(collection.tenant) as connection:
-            connection.execute(revisions.delete().where(in_collection(revisions, collection)))
+            connection.execute(intents.delete().where(in_collection(intents, collection)))
             connection.execute(jobs.delete().where(uses(collection)))
 
 
 def home_of(tenant: str, intent: Intent) -> CollectionRef:
     return CollectionRef(tenant=tenant, id=intent.home)
+
+
+def exists(connection: sa.Connection, home: CollectionRef, id_: str) -> bool:
+    return connection.scalar(_LATEST, given(home, of=id_)) is not None
 
 
 def uses(home: CollectionRef, *among: sa.ColumnElement[bool]) -> sa.ColumnElement[bool]:
@@ -138,22 +130,29 @@ def uses(home: CollectionRef, *among: sa.ColumnElement[bool]) -> sa.ColumnElemen
     return sa.and_(jobs.c.tenant == home.tenant, sa.tuple_(jobs.c.collection, jobs.c.id).in_(using.where(*among)))
 
 
-def _read(connection: sa.Connection, home: CollectionRef, intent: IntentRef) -> Intent | None:
-    query = sa.select(revisions.c.intent).where(_is(home, intent.id))
-    if intent.revision:
-        query = query.filter_by(revision=intent.revision)
-    data = connection.scalar(query.order_by(revisions.c.revision.desc()).limit(1))
-    return None if data is None else _at_home(data, home.id)
-
-
-def _at_home(data: bytes, home: str) -> Intent:
-    intent = Intent.FromString(data)
-    intent.home = home  # 0.1.0 stored none
+def _read(connection: sa.Connection, which: IntentRef, home_id: str | None = None) -> Intent:
+    """By default its home is the collection in which it is asked for."""
+    home = CollectionRef(tenant=which.collection.tenant, id=home_id or which.collection.id)
+    latest = connection.scalar(_LATEST, given(home, of=which.id)) or 0
+    revision = which.revision or latest
+    # An imported intent has no parts for the revisions before its import.
+    if revision > latest or not (parts := _parts(connection, home, which.id, revision)):
+        raise _no_intent(which)
+    intent = joined(parts)
+    intent.id, intent.home, intent.revision = which.id, home.id, revision
     return intent
 
 
-def _is(collection: CollectionRef, id_: str) -> sa.ColumnElement[bool]:
-    return sa.and_(in_collection(revisions, collection), revisions.c.id == id_)
+def _parts(connection: sa.Connection, home: CollectionRef, id_: str, revision: int) -> list[Part]:
+    return list(map(Part._make, connection.execute(_PARTS, given(home, of=id_, at=revision)).all()))
+
+
+def _add_parts(
+    connection: sa.Connection, home: CollectionRef, intent: Intent, parts: Sequence[Part], last: int
+) -> None:
+    owner = {"tenant": home.tenant, "collection": home.id, "intent": intent.id, "first": intent.revision, "last": last}
+    if parts:
+        connection.execute(intent_parts.insert(), [owner | part._asdict() for part in parts])
 
 
 def _no_intent(intent: IntentRef) -> NotFoundError:

@@ -1,4 +1,4 @@
-"""Recording the user's verdicts, and taking them back."""
+"""The user's verdicts: what each is about, and which are in force."""
 
 from collections.abc import Iterable, Sequence
 
@@ -16,6 +16,7 @@ from likewise_intent.corpus.document import Document
 from likewise_intent.corpus.library import Library, check_index
 
 MAX_VERDICTS = 5_000
+MAX_OVERRULED = 5_000
 SHOWN_CACHE_MB = 32
 
 
@@ -49,9 +50,9 @@ class Verdicts:
             raise InvalidError("The feedback is empty. Accept or reject at least one concept or sentence.")
 
         distinct: dict[int, pb.Verdict] = {}
-        for verdict in verdicts:
+        for verdict, target in zip(verdicts, targets(verdicts), strict=True):
             verdict.id = new_id("ver")
-            if distinct.setdefault(target(verdict), verdict).accepted != verdict.accepted:
+            if distinct.setdefault(target, verdict).accepted != verdict.accepted:
                 what = f"concept {verdict.concept}" if verdict.concept else "sentence"
                 raise InvalidError(f"The {what} ({quoted(verdict.text)}) is both accepted and rejected. Choose one.")
         return list(distinct.values())
@@ -85,16 +86,22 @@ def _spellings(document: Document, sought: list[int]) -> dict[int, str]:
     return {hash_: found[hash_] for hash_ in document.terms[columns].tolist() if hash_ in found}
 
 
-def check_count(count: int) -> None:
-    if count > MAX_VERDICTS:
-        raise TooLargeError(f"An intent holds at most {MAX_VERDICTS:,} verdicts. Undo some, or start a new intent.")
-
-
 def add(intent: pb.Intent, verdicts: Sequence[pb.Verdict]) -> None:
-    check_count(len(intent.feedback) + len(verdicts))
     for verdict in verdicts:
         verdict.revision = intent.revision + 1
-    intent.feedback.extend(verdicts)
+    put(intent, [*intent.feedback, *verdicts])
+
+
+def put(intent: pb.Intent, verdicts: Sequence[pb.Verdict]) -> None:
+    """Only those in force count toward the limit. Of the overruled ones, the latest are kept for undoing."""
+    holding = _holding(verdicts)
+    if len(holding) > MAX_VERDICTS:
+        raise TooLargeError(
+            f"An intent holds at most {MAX_VERDICTS:,} verdicts in force. Undo some, or start a new intent."
+        )
+    overruled = [place for place in range(len(verdicts)) if place not in holding]
+    del intent.feedback[:]
+    intent.feedback.extend(verdicts[place] for place in sorted([*holding, *overruled[-MAX_OVERRULED:]]))
 
 
 def undo(intent: pb.Intent, request: pb.UndoFeedbackRequest) -> None:
@@ -111,11 +118,15 @@ def undo(intent: pb.Intent, request: pb.UndoFeedbackRequest) -> None:
 
 def in_force(verdicts: Sequence[pb.Verdict]) -> list[pb.Verdict]:
     """The latest on each concept and sentence, oldest first."""
-    latest: dict[int, pb.Verdict] = {}
-    for verdict in reversed(verdicts):
-        latest.setdefault(target(verdict), verdict)
-    return list(latest.values())[::-1]
+    return [verdicts[place] for place in sorted(_holding(verdicts))]
 
 
-def target(verdict: pb.Verdict) -> int:
-    return concept_hash(verdict.concept) or int(fingerprints([verdict.text])[0])
+def _holding(verdicts: Sequence[pb.Verdict]) -> set[int]:
+    """The places of those in force."""
+    return set({own: place for place, own in enumerate(targets(verdicts))}.values())
+
+
+def targets(verdicts: Sequence[pb.Verdict]) -> list[int]:
+    """What each is about."""
+    sentences = fingerprints(verdict.text for verdict in verdicts).tolist()
+    return [concept_hash(verdict.concept) or own for verdict, own in zip(verdicts, sentences, strict=True)]

@@ -13,11 +13,11 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, now
 from likewise_common.errors import InvalidError, NotFoundError, StorageFullError, TooManyRequestsError, quoted
 from likewise_common.paging import page
-from likewise_intent.intents.store import uses
+from likewise_intent.intents.store import exists, uses
 from likewise_intent.jobs import rows
 from likewise_intent.jobs.rows import in_job, is_job
 from likewise_intent.scoring.presence import presence
-from likewise_intent.tables import job_documents, job_intents, jobs, revisions
+from likewise_intent.tables import job_documents, job_intents, jobs
 
 MAX_RUNNING = 100  # of one tenant
 MAX_PAGE = 100
@@ -57,8 +57,7 @@ class JobStore:
             if connection.scalar(sa.select(jobs.c.id).where(is_job(job))):
                 return _job(connection, job)
             for used in intents:
-                stored = sa.select(revisions.c.id).filter_by(**key | {"collection": used.home}, id=used.intent)
-                if not connection.scalar(stored.limit(1)):
+                if not exists(connection, CollectionRef(tenant=job.collection.tenant, id=used.home), used.intent):
                     raise NotFoundError(f"The intent {quoted(used.intent)} has just been deleted.")
             _check_room(connection, job.collection.tenant, request.storage_limit)
             connection.execute(

@@ -60,7 +60,7 @@ class Requests:
         start = time.monotonic()
         intent = self.intent(collection, inputs)
         inputs = with_defaults(inputs, intent)
-        reads = self._reads(intent, paql)
+        reads = self._reads(collection.tenant, intent, paql)
         topic_model = self.topic_model(collection, inputs, intent, reads)
         home = model_home(collection, intent)
         examples = self._learner.examples(home, intent.examples, topic_model.version)
@@ -79,7 +79,8 @@ class Requests:
         """With the warnings of its documents and examples, which have no other reply to be told in."""
         began, nowhere = time.monotonic(), CollectionRef(tenant=call.tenant)
         intent, paql = self.intent(nowhere, call.inputs), call.paql if call.HasField("paql") else None
-        inputs, reads, home = with_defaults(call.inputs, intent), self._reads(intent, paql), model_home(nowhere, intent)
+        inputs, home = with_defaults(call.inputs, intent), model_home(nowhere, intent)
+        reads = self._reads(call.tenant, intent, paql)
         if inputs.documents or (inputs.topic_model and not home.id):
             raise InvalidError(
                 f"`inputs.{'documents' if inputs.documents else 'topic_model'}` belongs to a collection, and this text "
@@ -141,9 +142,10 @@ class Requests:
 
         return about
 
-    def _reads(self, intent: pb.Intent, paql: str | None) -> frozenset[str]:
+    def _reads(self, tenant: str, intent: pb.Intent, paql: str | None) -> frozenset[str]:
         """The columns of the user's own PaQL."""
-        return self.columns(intent.paql if paql is None and intent.edited else paql)
+        is_saved = paql is None and intent.edited
+        return self._checker.saved_columns(tenant, intent.paql) if is_saved else self.columns(paql)
 
     def columns(self, paql: str | None) -> frozenset[str]:
         return frozenset() if paql is None else self._checker.columns(paql)
