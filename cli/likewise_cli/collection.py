@@ -1,19 +1,22 @@
 """The collection that holds a command's documents."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from typing import Any, TypeVar
 
 from likewise import Client
 from likewise.client import OnProgress
+from likewise.v1.ingest_pb2 import Row
 from likewise_common.errors import LikewiseError, NotFoundError, UnavailableError
+from likewise_common.metadata import loaded
 
 # Each set of documents has a collection of its own, so that its summaries do not depend on earlier runs.
 # Analysis is shared between them, and the oldest are deleted.
 PREFIX = "likewise summarize "
 KEPT = 8
+_CALL_ROWS, _CALL_BYTES = 1_000, 4 * 2**20
 
 Reply = TypeVar("Reply")
 
@@ -49,6 +52,25 @@ class Collection:
             self.scans.add(document.id)
         else:
             self.ids[name], self.warnings[name] = document.id, document.warnings
+
+    def add_rows(self, rows: Mapping[str, Row]) -> Iterator[int]:
+        """Those that are not there yet. Yields how many of them all are done."""
+        documents, size = [], 0
+        for done, (name, row) in enumerate(rows.items(), 1):
+            if row.error:
+                self.failures[name] = row.error
+            elif name not in self.ids:
+                self.metadata[name] = loaded(row.metadata)
+                documents.append({"name": name, "text": row.source.text, "metadata": self.metadata[name]})
+                size += row.ByteSize()
+            if len(documents) == _CALL_ROWS or size >= _CALL_BYTES or done == len(rows):
+                if documents:
+                    added = self.client.create_documents(self.id, documents=documents)
+                    self.ids |= {document.name: document.id for document in added.documents}
+                    self.warnings |= {document.name: [] for document in added.documents}
+                    self.failures |= {error.name: error.detail for error in added.errors}
+                documents, size = [], 0
+                yield done
 
     def wait_for_scans(self, on_progress: OnProgress) -> list[str]:
         """Returns why each that failed did."""
@@ -88,3 +110,4 @@ class Collection:
         documents = list(self.client.list_documents(self.id))
         self.ids = {document.name: document.id for document in documents}
         self.warnings = {document.name: document.warnings for document in documents}
+        self.metadata = {document.name: document.metadata or {} for document in documents}

@@ -3,14 +3,17 @@
 import os
 import re
 import secrets
+import sys
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from likewise.v1.ingest_pb2 import Source
+from likewise.v1.ingest_pb2 import Row, Source
 from likewise_cli.console import warn
+from likewise_cli.rows import RowOptions, is_own_output, read_rows
 from likewise_common.errors import InvalidError, TooLargeError, quoted
 from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest.decoding import decode
@@ -19,6 +22,8 @@ from likewise_ingest.refusal import Refusal
 
 # In a folder, anything else is taken to be there for another reason. A file that is named outright is always tried.
 SUFFIXES = {"", *catalog.SUFFIXES}
+STANDARD_INPUT, _STANDARD_INPUT_NAME = Path("-"), "stdin"
+_BY_DEFAULT = RowOptions()
 # Hidden files, and the locks that Word keeps beside an open document.
 _HIDDEN = (".", "~$")
 
@@ -33,33 +38,41 @@ class ExampleFile(NamedTuple):
 
 @dataclass(frozen=True)
 class Files:
-    documents: dict[str, Path]  # by name
+    documents: dict[str, Path]  # by name. A row has the path of its file.
     examples: dict[str, Path]  # by their document's name
     paql: str | None
     references: dict[str, Path] = field(default_factory=dict)  # like the examples
     # Of a table: its examples, of which a document may have several, and why some files are no documents.
     example_files: list[ExampleFile] = field(default_factory=list)
     left_out: dict[str, str] = field(default_factory=dict)
+    rows: dict[str, Row] = field(default_factory=dict)  # the documents that are no files of their own
 
 
 def find_files(
-    paths: Sequence[Path], examples: Path | None, paql: Path | None, references: Path | None = None
+    paths: Sequence[Path],
+    examples: Path | None,
+    paql: Path | None,
+    references: Path | None = None,
+    options: RowOptions = _BY_DEFAULT,
 ) -> Files:
     folders = {kind: folder for kind, folder in (("example", examples), ("reference", references)) if folder}
     for kind, folder in folders.items():
         _check_folder(folder, kind)
-    documents, _ = _find_documents(paths, list(folders.values()))
-    paired = {kind: _pair(folder, documents, kind) for kind, folder in folders.items()}
-    return Files(documents, paired.get("example", {}), read_text(paql) if paql else None, paired.get("reference", {}))
+    found = _find_documents(paths, list(folders.values()), options)
+    paired = {kind: _pair(folder, found.documents, kind) for kind, folder in folders.items()}
+    text = read_text(paql) if paql else None
+    return Files(found.documents, paired.get("example", {}), text, paired.get("reference", {}), rows=found.rows)
 
 
-def find_table_files(paths: Sequence[Path], examples: Sequence[Path], without: Sequence[Path]) -> Files:
+def find_table_files(
+    paths: Sequence[Path], examples: Sequence[Path], without: Sequence[Path], options: RowOptions = _BY_DEFAULT
+) -> Files:
     """`without` are the command's other files and folders, which are no documents even if they lie among them."""
     for folder in examples:
         _check_folder(folder, "example")
-    documents, left_out = _find_documents(paths, [*examples, *without])
-    found = [example for folder in examples for example in _column_examples(folder, documents, without)]
-    return Files(documents, {}, None, example_files=found, left_out=left_out)
+    files = _find_documents(paths, [*examples, *without], options)
+    found = [example for folder in examples for example in _column_examples(folder, files.documents, without)]
+    return replace(files, example_files=found)
 
 
 def check_output(output: Path, paths: Sequence[Path]) -> None:
@@ -70,7 +83,9 @@ def check_output(output: Path, paths: Sequence[Path]) -> None:
     if output.resolve() in {path.resolve() for path in paths}:
         raise InvalidError(f"{output} is one of the documents. Name another file to write.")
     # It could not be told from a document, so one of that name would be overwritten.
-    if output.suffix.lower() in SUFFIXES and any(output.resolve().is_relative_to(path.resolve()) for path in paths):
+    holds_rows = output.suffix.lower() in catalog.ROWS_SUFFIXES and output.exists() and not is_own_output(output)
+    is_like_document = holds_rows or output.suffix.lower() in SUFFIXES
+    if is_like_document and any(output.resolve().is_relative_to(path.resolve()) for path in paths):
         raise InvalidError(f"{output} would be among the documents, and be read as one. Write it to another folder.")
 
 
@@ -90,13 +105,22 @@ def write_bytes(path: Path, data: bytes) -> None:
 
 def read_bytes(path: Path) -> bytes:
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+        if path == STANDARD_INPUT:
+            data = _standard_input()
+        else:
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InvalidError(f"Cannot read {path}: {error.strerror}.") from error
     if len(data) > MAX_FILE_BYTES:
         raise TooLargeError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB. Split it.")
     return data
+
+
+@cache
+def _standard_input() -> bytes:
+    """It gives its bytes only once."""
+    return sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
 
 
 def is_plain_text(path: Path) -> bool:
@@ -123,30 +147,79 @@ def _check_folder(folder: Path, kind: str) -> None:
         raise InvalidError(f"There is no folder {folder}. --{kind}s takes a folder with a file per {kind}.")
 
 
-def _find_documents(paths: Sequence[Path], without: Sequence[Path]) -> tuple[dict[str, Path], dict[str, str]]:
+def _find_documents(paths: Sequence[Path], without: Sequence[Path], options: RowOptions) -> Files:
+    """Each file of rows gives way to its rows."""
+    files, left_out = _find_files(paths, without)
+    named = {path if path == STANDARD_INPUT else path.parent.resolve() / path.name for path in paths}
+    documents: dict[str, Path] = {}
+    rows: dict[str, Row] = {}
+    # The options can be meant for nothing else, whatever its name.
+    is_meant = any(options) and len(files) == 1 and named.issuperset(files.values())
+    for name, path in files.items():
+        if not (is_meant or _has_rows(path)):
+            documents[name] = path
+            continue
+        try:
+            own = read_rows(name, read_bytes(path), options)
+        except (InvalidError, TooLargeError) as error:
+            if len(files) == 1:
+                raise
+            if path not in named and not any(options):  # such as a price list among contracts
+                warn(f"{path} is left out: {error}")
+                left_out[name] = str(error)
+                continue
+            own = {name: Row(error=str(error))}
+        rows |= own
+        documents |= dict.fromkeys(own, path)
+    if any(options) and not rows:
+        raise InvalidError("--text-column, --name-column and --sheet are for CSV, TSV, JSON Lines and XLSX files.")
+    return Files(documents, {}, None, left_out=left_out, rows=rows)
+
+
+def _has_rows(path: Path) -> bool:
+    if (suffix := path.suffix.lower()) in catalog.SUFFIXES | catalog.ROWS_SUFFIXES:
+        return suffix in catalog.ROWS_SUFFIXES
+    try:  # any other pipe would give its bytes to this test alone
+        return (path.is_file() or path == STANDARD_INPUT) and catalog.file_format("", read_bytes(path)).has_rows
+    except (InvalidError, TooLargeError, Refusal):  # its upload will say so
+        return False
+
+
+def _find_files(paths: Sequence[Path], without: Sequence[Path]) -> tuple[dict[str, Path], dict[str, str]]:
     """By name, which is the path below the folder that holds them all; and why the other files there are left out."""
     files: dict[Path, None] = {}
     others: list[Path] = []
+    piped = {_STANDARD_INPUT_NAME: STANDARD_INPUT} if STANDARD_INPUT in paths else {}
     for path in paths:
+        if path == STANDARD_INPUT:
+            continue
         if not path.exists():
             raise InvalidError(f"There is no file or folder {path}. Check the path.")
-        for file in _files_in(path, without, others) if path.is_dir() else [path]:
+        for file in _files_in(path, without, others, with_rows=True) if path.is_dir() else [path]:
             files[file.parent.resolve() / file.name] = None
+    if piped and not files:
+        return piped, {}
     if not files:
         raise InvalidError(
             f"There is no file that Likewise reads in {', '.join(map(str, paths))}. Name another folder."
         )
     root = os.path.commonpath([file.parent for file in files])
     documents = {_name(file.relative_to(root)): file for file in files}
+    if documents.keys() & piped.keys():
+        raise InvalidError(f"Standard input is named {quoted(_STANDARD_INPUT_NAME)}, and so is a file. Rename that.")
     causes = {_name(Path(os.path.relpath(file.parent.resolve() / file.name, root))): _unread(file) for file in others}
-    return documents, {name: cause for name, cause in causes.items() if name not in documents}
+    return documents | piped, {name: cause for name, cause in causes.items() if name not in documents}
 
 
 def _unread(file: Path) -> str:
+    if file.suffix.lower() in catalog.ROWS_SUFFIXES:
+        return "Rows are read as documents, and not as examples."
     return f"Likewise reads no {file.suffix} files."
 
 
-def _files_in(folder: Path, without: Sequence[Path] = (), left_out: list[Path] | None = None) -> list[Path]:
+def _files_in(
+    folder: Path, without: Sequence[Path] = (), left_out: list[Path] | None = None, with_rows: bool = False
+) -> list[Path]:
     files = []
     # Documents may be highlighted where they lie, so that their folder is also that of the examples.
     without = [other.resolve() for other in without if not folder.resolve().is_relative_to(other.resolve())]
@@ -158,6 +231,11 @@ def _files_in(folder: Path, without: Sequence[Path] = (), left_out: list[Path] |
             continue
         if file.suffix.lower() in SUFFIXES:
             files.append(file)
+        elif with_rows and file.suffix.lower() in catalog.ROWS_SUFFIXES:
+            if is_own_output(file):
+                warn(f"{file} is left out: it is empty, or Likewise wrote it.", "note")
+            else:
+                files.append(file)
         else:
             warn(f"{file} is left out: {_unread(file)}")
             if left_out is not None:
@@ -201,7 +279,7 @@ def _column_examples(folder: Path, documents: dict[str, Path], without: Sequence
         is_copy = _name(below) in documents or _name(below.with_suffix("")) in documents
         if is_copy or len(below.parts) == 1:
             name = _document_of(file, below, documents, "example")
-            is_document = file.samefile(documents[name])
+            is_document = documents[name] != STANDARD_INPUT and file.samefile(documents[name])
             examples.append(ExampleFile(file, name, _name(Path(folder.resolve().name)), is_document=is_document))
         else:
             name = _document_of(file, _inner(below), documents, "example")

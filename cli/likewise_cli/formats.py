@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import TextIO
 
-from likewise_common.writing.summaries import WRITERS, SharedPaql, Summary, notes_on, sections_of, title_of
+from likewise_common.metadata import Metadata
+from likewise_common.writing.metadata import in_a_line
+from likewise_common.writing.summaries import SharedPaql, Summary, notes_on, sections_of, title_of, write_summaries
 from likewise_common.writing.table import Table
 from likewise_common.writing.text import indented, printable
 
@@ -22,9 +24,10 @@ class Format(StrEnum):
     CSV = "csv"
 
 
-def write(summaries: Iterable[Summary], format_: Format, out: TextIO) -> None:
-    """Each summary as soon as it comes, and nothing before the first."""
-    for piece in _as_text(summaries, out.isatty()) if format_ is Format.TEXT else WRITERS[format_](summaries):
+def write(summaries: Iterable[Summary], format_: Format, out: TextIO, metadata: Iterable[Metadata] = ()) -> None:
+    """Each summary as soon as it comes, and nothing before the first. `metadata` is that of all their documents."""
+    is_text = format_ is Format.TEXT
+    for piece in _as_text(summaries, out.isatty()) if is_text else write_summaries(summaries, format_, metadata):
         out.write(piece)
         out.flush()
 
@@ -38,7 +41,7 @@ def use_utf8() -> None:
 def print_table(table: Table, out: TextIO) -> None:
     """Document by document, since quotes are too long to stand side by side on a terminal."""
     for row in table.rows:
-        lines = [row.document, *(f"  ({note})" for note in row.notes.splitlines())]
+        lines = [row.document, *(f"  ({note})" for note in [*in_a_line(row.metadata), *row.notes.splitlines()])]
         for column, cell in () if row.error else zip(table.columns, row.cells, strict=True):
             lines.append(f"  {column}: {cell.label.removesuffix(':')}".rstrip())
             lines += [_item(quote.text + quote.cited, 4, out.isatty()) for quote in cell.quotes]
@@ -53,7 +56,8 @@ def _item(text: str, indent: int, wraps: bool) -> str:
 def _as_text(summaries: Iterable[Summary], wraps: bool) -> Iterator[str]:
     paql = SharedPaql()
     for summary in summaries:
-        lines = [printable(title_of(summary)), *(f"  ({printable(note)})" for note in notes_on(summary))]
+        notes = [*in_a_line(summary.get("metadata")), *notes_on(summary)]
+        lines = [printable(title_of(summary)), *(f"  ({printable(note)})" for note in notes)]
         for section, sentences in sections_of(summary):
             if section:
                 lines.append(f"  § {printable(section)}")

@@ -36,7 +36,7 @@ def run(
     collection = upload(client, files)
     formats.use_utf8()
     with closing(summaries_of(collection, files, options, together, kept, saved)) as summaries:
-        formats.write(summaries, format_, sys.stdout)
+        formats.write(summaries, format_, sys.stdout, collection.metadata.values())
     tidy_up(collection, kept)
     return files.documents.keys() <= collection.ids.keys()
 
@@ -92,7 +92,18 @@ def _summaries(
                         kept.put(collection.id, request, summary)
                 bars.show("Summarizing", done / len(groups))
                 with bars.hidden():
-                    yield {"documents": group, **summary}
+                    yield _with_metadata({"documents": group, **summary}, collection)
+
+
+def _with_metadata(summary: dict[str, Any], collection: Collection) -> writing.Summary:
+    """In a summary of several documents, each sentence has that of its own."""
+    holders = [(summary, summary["documents"][0])]
+    if len(summary["documents"]) > 1:
+        holders = [(sentence, sentence["document_name"]) for sentence in summary["sentences"]]
+    for holder, name in holders:
+        if metadata := collection.metadata.get(name):
+            holder["metadata"] = metadata
+    return summary
 
 
 def _intent(collection: Collection, examples: list[Example]) -> str:

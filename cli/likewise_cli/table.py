@@ -57,10 +57,12 @@ def build(
     results = _results(collection, columns, kept)
     causes = files.left_out | collection.failures
     rows = []
-    for name in sorted([*files.documents, *files.left_out], key=str.casefold):
+    # The rows of a file keep their order.
+    by_file = {name: name.rpartition("/")[0] for name in files.rows}
+    for name in sorted([*files.documents, *files.left_out], key=lambda name: (by_file.get(name) or name).casefold()):
         if id_ := collection.ids.get(name):
             cells = [Cell.of(results[column.digest, id_]) for column in columns]
-            rows.append(Row(name, cells, collection.warnings[name]))
+            rows.append(Row(name, cells, collection.warnings[name], metadata=collection.metadata.get(name, {})))
         else:
             rows.append(Row(name, [UNREAD] * len(columns), error=causes.get(name, "It could not be read.")))
     return distinct(column.name for column in columns), rows, collection

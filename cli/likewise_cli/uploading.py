@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from likewise import Client
+from likewise.v1.ingest_pb2 import Row
 from likewise_cli.collection import Collection, noting_failure
 from likewise_cli.console import progress_bars, warn
 from likewise_cli.files import Files, read_bytes
@@ -17,23 +18,31 @@ from likewise_common.errors import InvalidError, TooLargeError
 def upload(client: Client, files: Files, place: str | None = None) -> Collection:
     """With the documents that could be read. An earlier run's are not read again if it had the very same files.
 
-    Runs that name the same `place` share a collection, of which only what has changed is read again.
+    Runs that name the same `place`, and have the same rows, share a collection, of which only the files that have
+    changed are read again.
     """
-    identity, contents, failures = _survey(files.documents)
-    collection = Collection(client, os.fsencode(place) if place else identity)
+    rows = {name: files.rows[name] for name in files.documents if name in files.rows}
+    is_alone = len(files.documents) == 1
+    identity, contents, failures = _survey({n: p for n, p in files.documents.items() if n not in rows}, is_alone)
+    collection = Collection(client, (os.fsencode(place) if place else identity) + _identity(rows))
     collection.failures |= failures
     if place:
-        collection.keep_only(lambda name, original: _is_same(contents.get(name), original))
+        collection.keep_only(lambda name, original: name in rows or _is_same(contents.get(name), original))
     with progress_bars("Reading") as bars:
-        for done, (name, content) in enumerate(contents.items(), 1):
-            with _skipping_bad_input(alone=len(files.documents) == 1):
+        for done in collection.add_rows(rows):
+            bars.show("Reading", done / len(files.documents))
+        for name in filter(collection.failures.__contains__, rows):
+            with _skipping_bad_input(is_alone):
+                raise InvalidError(collection.failures[name])
+        for done, (name, content) in enumerate(contents.items(), len(rows) + 1):
+            with _skipping_bad_input(is_alone):
                 if name not in collection.ids:
                     collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
-            bars.show("Reading", done / len(contents))
+            bars.show("Reading", done / len(files.documents))
     if collection.scans:
         with progress_bars("OCR") as bars:
             for reason in collection.wait_for_scans(partial(bars.show, "OCR")):
-                with _skipping_bad_input(alone=len(files.documents) == 1):
+                with _skipping_bad_input(is_alone):
                     raise InvalidError(reason)
     for name in contents:
         for warning in collection.warnings.get(name, ()):
@@ -41,14 +50,18 @@ def upload(client: Client, files: Files, place: str | None = None) -> Collection
     return collection
 
 
-def _survey(documents: Mapping[str, Path]) -> tuple[bytes, dict[str, Path | bytes], dict[str, str]]:
+def _identity(rows: Mapping[str, Row]) -> bytes:
+    return b"".join(hashlib.sha256(row.SerializeToString(deterministic=True)).digest() for row in rows.values())
+
+
+def _survey(documents: Mapping[str, Path], is_alone: bool) -> tuple[bytes, dict[str, Path | bytes], dict[str, str]]:
     """What sets these files apart, those that can be read, and why the others cannot.
 
     Only a pipe's bytes are held, as it gives them once.
     """
     hashes, contents, failures = {}, dict[str, Path | bytes](), dict[str, str]()
     for name, path in documents.items():
-        with _skipping_bad_input(alone=len(documents) == 1), noting_failure(name, failures):
+        with _skipping_bad_input(is_alone), noting_failure(name, failures):
             data = read_bytes(path)
             hashes[name], contents[name] = hashlib.sha256(data).digest(), path if path.is_file() else data
     return b"".join(hashes[name] + name.encode() + b"\0" for name in sorted(hashes)), contents, failures

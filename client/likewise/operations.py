@@ -93,18 +93,21 @@ class Operations(Transport):
         text: str | None = None,
         html: str | None = None,
         sentences: Sequence[str] | None = None,
+        metadata: dict[str, Any] | None = None,
         file: File | None = None,
         wait_s: float | None = None,
         idempotency_key: str | None = None,
     ) -> types.Document:
         """Answers once the document is durable, and analyzes it in the background.
 
-        The same name and text again returns the document that is already there, with the new file as its
-        original.
+        The same name and text again returns the document that is already there, with the new original and
+        metadata.
 
         text: Plain text, kept exactly.
 
         sentences: Never split again or filtered.
+
+        metadata: Your own JSON, such as an id, which comes back with the document and beside its results.
 
         file: A PDF, Word file, scan or other document.
 
@@ -116,7 +119,7 @@ class Operations(Transport):
                 "/v1/collections/{collection}/documents",
                 ids={"collection": collection},
                 query={"wait_s": wait_s},
-                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                body={"name": name, "text": text, "html": html, "sentences": sentences, "metadata": metadata},
                 file=file,
                 idempotency_key=idempotency_key,
             ),
@@ -170,6 +173,7 @@ class Operations(Transport):
         text: str | None = None,
         html: str | None = None,
         sentences: Sequence[str] | None = None,
+        metadata: dict[str, Any] | None = None,
         file: File | None = None,
         wait_s: float | None = None,
         idempotency_key: str | None = None,
@@ -183,6 +187,8 @@ class Operations(Transport):
 
         sentences: Never split again or filtered.
 
+        metadata: Your own JSON, such as an id, which comes back with the document and beside its results.
+
         file: A PDF, Word file, scan or other document.
 
         wait_s: How long to wait for OCR before answering 202 with a `scan`.
@@ -193,7 +199,7 @@ class Operations(Transport):
                 "/v1/collections/{collection}/documents/{document}",
                 ids={"collection": collection, "document": document},
                 query={"wait_s": wait_s},
-                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                body={"name": name, "text": text, "html": html, "sentences": sentences, "metadata": metadata},
                 file=file,
                 idempotency_key=idempotency_key,
             ),
@@ -241,6 +247,52 @@ class Operations(Transport):
                 body={"groups": groups},
                 idempotency_key=idempotency_key,
             )
+        )
+
+    def create_documents(
+        self,
+        collection: str,
+        *,
+        documents: Sequence[types.NewDocument | Mapping[str, Any]] | None = None,
+        name: str | None = None,
+        text_column: str | None = None,
+        name_column: str | None = None,
+        sheet: str | None = None,
+        file: File | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.AddedDocuments:
+        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others.
+
+        A row's other columns are its `metadata`. The same file again returns the documents that are already
+        there. If it is unclear which column has the text, the problem's `columns` lists them all.
+
+        name: What the documents' names start with. The file's own by default.
+
+        text_column: The column with the text, in any case. By default, the only column of prose.
+
+        name_column: The column whose values end the documents' names. By default one of ids, or else the rows
+        are numbered.
+
+        sheet: A workbook's. By default, the first that has a column for the text.
+
+        file: CSV, TSV, JSON Lines or XLSX.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents/bulk",
+                ids={"collection": collection},
+                body={
+                    "documents": documents,
+                    "name": name,
+                    "text_column": text_column,
+                    "name_column": name_column,
+                    "sheet": sheet,
+                },
+                file=file,
+                idempotency_key=idempotency_key,
+            ),
+            types.AddedDocuments,
         )
 
     def list_scans(self, collection: str) -> types.Scans:
@@ -1349,18 +1401,21 @@ class AsyncOperations(AsyncTransport):
         text: str | None = None,
         html: str | None = None,
         sentences: Sequence[str] | None = None,
+        metadata: dict[str, Any] | None = None,
         file: File | None = None,
         wait_s: float | None = None,
         idempotency_key: str | None = None,
     ) -> types.Document:
         """Answers once the document is durable, and analyzes it in the background.
 
-        The same name and text again returns the document that is already there, with the new file as its
-        original.
+        The same name and text again returns the document that is already there, with the new original and
+        metadata.
 
         text: Plain text, kept exactly.
 
         sentences: Never split again or filtered.
+
+        metadata: Your own JSON, such as an id, which comes back with the document and beside its results.
 
         file: A PDF, Word file, scan or other document.
 
@@ -1372,7 +1427,7 @@ class AsyncOperations(AsyncTransport):
                 "/v1/collections/{collection}/documents",
                 ids={"collection": collection},
                 query={"wait_s": wait_s},
-                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                body={"name": name, "text": text, "html": html, "sentences": sentences, "metadata": metadata},
                 file=file,
                 idempotency_key=idempotency_key,
             ),
@@ -1426,6 +1481,7 @@ class AsyncOperations(AsyncTransport):
         text: str | None = None,
         html: str | None = None,
         sentences: Sequence[str] | None = None,
+        metadata: dict[str, Any] | None = None,
         file: File | None = None,
         wait_s: float | None = None,
         idempotency_key: str | None = None,
@@ -1439,6 +1495,8 @@ class AsyncOperations(AsyncTransport):
 
         sentences: Never split again or filtered.
 
+        metadata: Your own JSON, such as an id, which comes back with the document and beside its results.
+
         file: A PDF, Word file, scan or other document.
 
         wait_s: How long to wait for OCR before answering 202 with a `scan`.
@@ -1449,7 +1507,7 @@ class AsyncOperations(AsyncTransport):
                 "/v1/collections/{collection}/documents/{document}",
                 ids={"collection": collection, "document": document},
                 query={"wait_s": wait_s},
-                body={"name": name, "text": text, "html": html, "sentences": sentences},
+                body={"name": name, "text": text, "html": html, "sentences": sentences, "metadata": metadata},
                 file=file,
                 idempotency_key=idempotency_key,
             ),
@@ -1497,6 +1555,52 @@ class AsyncOperations(AsyncTransport):
                 body={"groups": groups},
                 idempotency_key=idempotency_key,
             )
+        )
+
+    async def create_documents(
+        self,
+        collection: str,
+        *,
+        documents: Sequence[types.NewDocument | Mapping[str, Any]] | None = None,
+        name: str | None = None,
+        text_column: str | None = None,
+        name_column: str | None = None,
+        sheet: str | None = None,
+        file: File | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.AddedDocuments:
+        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others.
+
+        A row's other columns are its `metadata`. The same file again returns the documents that are already
+        there. If it is unclear which column has the text, the problem's `columns` lists them all.
+
+        name: What the documents' names start with. The file's own by default.
+
+        text_column: The column with the text, in any case. By default, the only column of prose.
+
+        name_column: The column whose values end the documents' names. By default one of ids, or else the rows
+        are numbered.
+
+        sheet: A workbook's. By default, the first that has a column for the text.
+
+        file: CSV, TSV, JSON Lines or XLSX.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/documents/bulk",
+                ids={"collection": collection},
+                body={
+                    "documents": documents,
+                    "name": name,
+                    "text_column": text_column,
+                    "name_column": name_column,
+                    "sheet": sheet,
+                },
+                file=file,
+                idempotency_key=idempotency_key,
+            ),
+            types.AddedDocuments,
         )
 
     async def list_scans(self, collection: str) -> types.Scans:

@@ -1,5 +1,7 @@
 """What the API takes and gives. `make stubs` writes this file from the gateway's routes."""
 
+from typing import Any
+
 from pydantic import Field
 
 from likewise.calls import Model
@@ -73,7 +75,7 @@ class Document(Model):
     name: str
     sentence_count: int
     size: int
-    """The bytes that it takes in storage, with its original."""
+    """The bytes that it takes in storage, with its original and its metadata."""
     created_at: str
     warnings: list[str]
     """What could not be read."""
@@ -81,6 +83,8 @@ class Document(Model):
     """Whether it came as a file, which is then kept."""
     highlights: list[int]
     """The indexes of the sentences that are highlighted, or commented on, in the file."""
+    metadata: dict[str, Any] | None = None
+    """Your own JSON, or the other columns of its row."""
     scan: Scan | None = None
     """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
 
@@ -129,7 +133,7 @@ class DocumentWithContent(Model):
     name: str
     sentence_count: int
     size: int
-    """The bytes that it takes in storage, with its original."""
+    """The bytes that it takes in storage, with its original and its metadata."""
     created_at: str
     warnings: list[str]
     """What could not be read."""
@@ -137,6 +141,8 @@ class DocumentWithContent(Model):
     """Whether it came as a file, which is then kept."""
     highlights: list[int]
     """The indexes of the sentences that are highlighted, or commented on, in the file."""
+    metadata: dict[str, Any] | None = None
+    """Your own JSON, or the other columns of its row."""
     scan: Scan | None = None
     """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
     language: str
@@ -155,6 +161,48 @@ class NewHighlightGroup(Model):
     """Their indexes. A group without any still takes its turn of the colours."""
     colour: str | None = None
     """One of `yellow`, `green`, `turquoise`, `pink`, `grey`, `red`. By default, the groups get these in turn."""
+
+
+class NewDocument(Model):
+    """A name, and exactly one of `text`, `html` and `sentences`."""
+
+    name: str
+    text: str | None = None
+    """Plain text, kept exactly."""
+    html: str | None = None
+    sentences: list[str] | None = None
+    """Never split again or filtered."""
+    metadata: dict[str, Any] | None = None
+    """Your own JSON, such as an id, which comes back with the document and beside its results."""
+
+
+class AddedDocument(Model):
+    row: int
+    """Its row in the file, or its place in the list, from 1."""
+    name: str
+    id: str
+
+
+class RowError(Model):
+    row: int
+    """Its row in the file, or its place in the list, from 1."""
+    name: str
+    status: int
+    """As an upload of this document alone would have been answered."""
+    detail: str
+
+
+class AddedDocuments(Model):
+    documents: list[AddedDocument]
+    """In order, with those that were there already."""
+    errors: list[RowError]
+    """The rows that have no document."""
+    text_column: str | None = None
+    """The file's column that gave the text."""
+    name_column: str | None = None
+    """The one that named the documents, if any did."""
+    warnings: list[str]
+    """What in the file was not read."""
 
 
 class Scans(Model):
@@ -598,6 +646,8 @@ class Result(Model):
     document: str
     """Its id."""
     document_name: str
+    metadata: dict[str, Any] | None = None
+    """The document's."""
     intent: str | None = None
     """In a table, the id of the column's intent."""
     summary: Summary | None = None

@@ -24,6 +24,7 @@ from likewise_gateway.problems import RESPONSES, answer_errors_as_problems
 from likewise_gateway.routes import (
     admin,
     archives,
+    bulk,
     collections,
     documents,
     examples,
@@ -83,7 +84,7 @@ def create_app() -> FastAPI:
     )
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    of_collections = (collections, archives, documents, scans, topics, intents, feedback, summaries, jobs)
+    of_collections = (collections, archives, documents, bulk, scans, topics, intents, feedback, summaries, jobs)
     for resource in (*of_collections, one_call, saved_intents, examples, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):

@@ -31,13 +31,11 @@ class FormRoute(APIRoute):
         in_json = {name for name, part in properties.items() if part.get("anyOf", [part])[0].get("type") != "string"}
 
         async def either(request: Request) -> Response:
-            if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+            if not is_form(request):
                 return await handle(request)
-            async with request.form(max_files=1, max_fields=_MAX_FIELDS, max_part_size=MAX_REQUEST_BYTES) as form:
-                if not isinstance(file := form.get("file"), UploadFile):
-                    raise InvalidError("The form has no file. Attach one under the field name `file`.")
-                request.state.file = File(file.filename or "file", await file.read())
-                body = json.dumps(_fields(form, in_json)).encode()
+            file, fields = await read_form(request, in_json)
+            request.state.file = File(file.name or "file", file.data)
+            body = json.dumps(fields).encode()
 
             async def receive() -> Message:
                 return {"type": "http.request", "body": body}
@@ -47,6 +45,18 @@ class FormRoute(APIRoute):
             return await handle(Request({**request.scope, "headers": headers.raw}, receive))
 
         return either
+
+
+def is_form(request: Request) -> bool:
+    return request.headers.get("content-type", "").lower().startswith("multipart/form-data")
+
+
+async def read_form(request: Request, in_json: set[str]) -> tuple[File, dict[str, object]]:
+    """Its file and its other fields, of which those `in_json` are parsed."""
+    async with request.form(max_files=1, max_fields=_MAX_FIELDS, max_part_size=MAX_REQUEST_BYTES) as form:
+        if not isinstance(file := form.get("file"), UploadFile):
+            raise InvalidError("The form has no file. Attach one under the field name `file`.")
+        return File(file.filename or "", await file.read()), _fields(form, in_json)
 
 
 def _fields(form: FormData, in_json: set[str]) -> dict[str, object]:

@@ -22,6 +22,7 @@ class Problem(BaseModel):
     title: str
     status: int
     detail: str = Field(description="The cause, and the remedy where there is one.")
+    columns: list[str] = Field([], description="Only if a file's text column is unclear: those to choose from.")
 
 
 RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -34,9 +35,12 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+def problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, columns: Sequence[str] = ()
+) -> JSONResponse:
     body = Problem(title=HTTPStatus(status).phrase, status=status, detail=detail.encode(errors="replace").decode())
-    return JSONResponse(body.model_dump(), status, headers, MEDIA_TYPE)
+    body.columns = list(columns)
+    return JSONResponse(body.model_dump(exclude=None if columns else {"columns"}), status, headers, MEDIA_TYPE)
 
 
 def problem_of(error: LikewiseError) -> JSONResponse:

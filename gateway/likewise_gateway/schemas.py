@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, field_validator
+
+from likewise_common import metadata
 
 MAX_INT32 = 2**31 - 1
 MAX_PAGE = 1000
@@ -27,6 +29,14 @@ def _not_blank(text: str) -> str:
 
 
 Question = Annotated[str, Field(max_length=MAX_QUERY_CHARACTERS), AfterValidator(_not_blank)]
+
+
+def _storable(value: dict[str, Any]) -> dict[str, Any]:
+    metadata.dumped(value)
+    return value
+
+
+Metadata = Annotated[dict[str, Any], AfterValidator(_storable)]
 
 
 class Body(BaseModel):

@@ -19,6 +19,7 @@ def valid_fields(operation, ids):
     """Those that the operation would accept from the owner of the ids, so that only the key can be at fault."""
     return {
         "create_document": {"name": "n", "text": "Hi."},
+        "create_documents": {"documents": [{"name": "n", "text": "Hi."}]},
         "replace_document": {"name": "n", "text": "Hi."},
         "highlight_document": {"groups": [{"label": "Ferry", "sentences": [0]}]},
         "summarize_documents": {"documents": [ids["document"]]},

@@ -28,7 +28,7 @@ PAIRS = [
     (feedback.NewFeedback, intent_pb2.AddFeedbackRequest, [], ["intent"]),
     (summaries.Summary, intent_pb2.Summary, [], []),
     (jobs.Job, jobs_pb2.Job, ["progress"], []),
-    (jobs.Results, jobs_pb2.ListResultsResponse, ["job.progress"], []),
+    (jobs.Results, jobs_pb2.ListResultsResponse, ["results.metadata", "job.progress"], []),
 ]
 
 

@@ -11,7 +11,21 @@ if TYPE_CHECKING:
     from likewise_common.settings import Settings
 
 Paths = Annotated[
-    list[Path], typer.Argument(metavar="PATH...", help="Files such as PDF, Word, HTML, text and scans, or folders.")
+    list[Path],
+    typer.Argument(
+        metavar="PATH...",
+        help="Files such as PDF, Word, HTML, text and scans, folders, or - for standard input. "
+        "In CSV, TSV, JSON Lines and XLSX, each row is a document.",
+    ),
+]
+TextColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column with each row's text. [default: the only one of prose]")
+]
+NameColumn = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The column that names each row. [default: one of ids, if any]")
+]
+Sheet = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The sheet with the rows. [default: the first that has text]")
 ]
 Server = Annotated[
     str | None, typer.Option(metavar="URL", help="Send the files to this server, with LIKEWISE_API_KEY.")

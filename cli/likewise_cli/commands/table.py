@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from likewise_cli.commands.connecting import connected
-from likewise_cli.commands.options import CacheDir, Paths, Server
+from likewise_cli.commands.options import CacheDir, NameColumn, Paths, Server, Sheet, TextColumn
 from likewise_cli.formats import TABLE_SUFFIXES
 
 _EXAMPLES = "A subfolder of example files for each column, or copies of documents with highlights."
@@ -28,6 +28,9 @@ def table(
     highlight: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a copy of each file here, with its quotes highlighted.")
     ] = None,
+    text_column: TextColumn = None,
+    name_column: NameColumn = None,
+    sheet: Sheet = None,
     data_dir: CacheDir = None,
     server: Server = None,
 ) -> None:
@@ -35,6 +38,7 @@ def table(
     from likewise_cli.columns import Column, saved_columns
     from likewise_cli.files import check_output, find_table_files
     from likewise_cli.highlighting import check_folder
+    from likewise_cli.rows import RowOptions
 
     if not (examples or intent or query):
         raise typer.BadParameter("A table needs a column. Give --examples, --intent or --query.")
@@ -42,7 +46,8 @@ def table(
         raise typer.BadParameter(f"Its name must end in one of {', '.join(TABLE_SUFFIXES)}.", param_hint="-o")
     if output:
         check_output(output, paths)
-    files = find_table_files(paths, examples or [], without=[*filter(None, [output, highlight]), *(intent or [])])
+    without = [*filter(None, [output, highlight]), *(intent or [])]
+    files = find_table_files(paths, examples or [], without, RowOptions(text_column, name_column, sheet))
     if highlight:
         check_folder(highlight, files)
     others = [column for file in intent or [] for column in saved_columns(file)]
@@ -64,17 +69,21 @@ def teach(
     name: Annotated[
         str | None, typer.Option("--name", metavar="NAME", help="The column's name. [default: the folder's]")
     ] = None,
+    text_column: TextColumn = None,
+    name_column: NameColumn = None,
+    sheet: Sheet = None,
     data_dir: CacheDir = None,
     server: Server = None,
 ) -> None:
     """Save what examples teach, for --intent. The file holds the full text of the example documents."""
     from likewise_cli.files import check_output, find_table_files
+    from likewise_cli.rows import RowOptions
 
     # Under any other name it could replace a workbook or a document.
     if output.suffix.lower() != ".json":
         raise typer.BadParameter("Its name must end in .json. For a table, use `likewise table`.", param_hint="-o")
     check_output(output, paths)
-    files = find_table_files(paths, examples, without=[output])
+    files = find_table_files(paths, examples, [output], RowOptions(text_column, name_column, sheet))
     with connected(server, data_dir) as (client, _):
         from likewise_cli.teach import run
 

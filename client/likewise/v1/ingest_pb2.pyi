@@ -474,6 +474,7 @@ class Document(_message.Message):
     UPLOAD_HASH_FIELD_NUMBER: _builtins.int
     SCAN_FIELD_NUMBER: _builtins.int
     HIGHLIGHTS_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Assigned by the service."""
     name: _builtins.str
@@ -485,11 +486,13 @@ class Document(_message.Message):
     created_at: _builtins.str
     """RFC 3339, in UTC."""
     size: _builtins.int
-    """The bytes that its content and its original take in storage."""
+    """The bytes that its content, its metadata and its original take in storage."""
     has_original: _builtins.bool
     """Whether GetOriginal has a file for it."""
     upload_hash: _builtins.str
     """Changes when the same name and text come again from another file, so a cache of its places is keyed by this too."""
+    metadata: _builtins.str
+    """The caller's own JSON object, or empty. A list has it only if it was asked for."""
     @_builtins.property
     def content(self) -> Global___Content:
         """Set by GetDocument alone."""
@@ -521,14 +524,145 @@ class Document(_message.Message):
         upload_hash: _builtins.str = ...,
         scan: Global___Scan | None = ...,
         highlights: _abc.Iterable[_builtins.int] | None = ...,
+        metadata: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "upload_hash", b"upload_hash", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["content", b"content", "content_hash", b"content_hash", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "metadata", b"metadata", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "upload_hash", b"upload_hash", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Document: _TypeAlias = Document  # noqa: Y015
+
+@_typing.final
+class RowsFile(_message.Message):
+    """A file that holds many documents, one a row."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    TEXT_COLUMN_FIELD_NUMBER: _builtins.int
+    NAME_COLUMN_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """Each document's name starts with it."""
+    data: _builtins.bytes
+    """Its bytes."""
+    text_column: _builtins.str
+    """The column with the text, in any case. If empty, the only column of prose."""
+    name_column: _builtins.str
+    """The column whose values end the documents' names. If empty, a column of ids if there is one."""
+    sheet: _builtins.str
+    """A workbook's sheet. If empty, the first that has a column for the text."""
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        data: _builtins.bytes = ...,
+        text_column: _builtins.str = ...,
+        name_column: _builtins.str = ...,
+        sheet: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data", b"data", "name", b"name", "name_column", b"name_column", "sheet", b"sheet", "text_column", b"text_column"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RowsFile: _TypeAlias = RowsFile  # noqa: Y015
+
+@_typing.final
+class Row(_message.Message):
+    """One of many documents, on its way into a collection."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NUMBER_FIELD_NUMBER: _builtins.int
+    SOURCE_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    number: _builtins.int
+    """Its row in the file or its place in the list, from 1."""
+    metadata: _builtins.str
+    """As in Document."""
+    document: _builtins.str
+    """Its document's id, once it is stored."""
+    error: _builtins.str
+    """Why it has no document."""
+    status: _builtins.int
+    """Of its error, as in HTTP."""
+    @_builtins.property
+    def source(self) -> Global___Source:
+        """What to read. In a reply, only its name."""
+
+    def __init__(
+        self,
+        *,
+        number: _builtins.int = ...,
+        source: Global___Source | None = ...,
+        metadata: _builtins.str = ...,
+        document: _builtins.str = ...,
+        error: _builtins.str = ...,
+        status: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "error", b"error", "metadata", b"metadata", "number", b"number", "source", b"source", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Row: _TypeAlias = Row  # noqa: Y015
+
+@_typing.final
+class Rows(_message.Message):
+    """Many documents, and how their file was read."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROWS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    TEXT_COLUMN_FIELD_NUMBER: _builtins.int
+    NAME_COLUMN_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    UNCLEAR_FIELD_NUMBER: _builtins.int
+    text_column: _builtins.str
+    """The one that gave the text."""
+    name_column: _builtins.str
+    """The one that named the rows, or empty if they are numbered."""
+    unclear: _builtins.str
+    """Why no column could be taken for the text. If it is set, there are no rows."""
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___Row]:
+        """In order."""
+
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The file's."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What in the file was not read."""
+
+    def __init__(
+        self,
+        *,
+        rows: _abc.Iterable[Global___Row] | None = ...,
+        columns: _abc.Iterable[_builtins.str] | None = ...,
+        text_column: _builtins.str = ...,
+        name_column: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        unclear: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "name_column", b"name_column", "rows", b"rows", "text_column", b"text_column", "unclear", b"unclear", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Rows: _TypeAlias = Rows  # noqa: Y015
 
 @_typing.final
 class Scan(_message.Message):
@@ -887,6 +1021,7 @@ class CreateDocumentRequest(_message.Message):
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
     ORIGINAL_FIELD_NUMBER: _builtins.int
     WAIT_S_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     replaces: _builtins.str
     """The id of a document that is deleted in the same step, unless it is the very one to store."""
     id: _builtins.str
@@ -897,6 +1032,8 @@ class CreateDocumentRequest(_message.Message):
     """For an import, the file that the content was read from."""
     wait_s: _builtins.float
     """How long from the start of the call it waits for a scan to be read."""
+    metadata: _builtins.str
+    """As in Document."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Where to store it."""
@@ -915,16 +1052,59 @@ class CreateDocumentRequest(_message.Message):
         storage_limit: _builtins.int = ...,
         original: _builtins.bytes = ...,
         wait_s: _builtins.float = ...,
+        metadata: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "original", b"original", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit", "wait_s", b"wait_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "metadata", b"metadata", "original", b"original", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__replaces: _TypeAlias = _typing.Literal["replaces"]  # noqa: Y015
     _WhichOneofArgType__replaces: _TypeAlias = _typing.Literal["_replaces", b"_replaces"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__replaces) -> _WhichOneofReturnType__replaces | None: ...
 
 Global___CreateDocumentRequest: _TypeAlias = CreateDocumentRequest  # noqa: Y015
+
+@_typing.final
+class CreateDocumentsRequest(_message.Message):
+    """Asks to store many documents."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    LISTED_FIELD_NUMBER: _builtins.int
+    STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
+    storage_limit: _builtins.int
+    """As in CreateDocumentRequest."""
+    @_builtins.property
+    def collection(self) -> _types_pb2.CollectionRef:
+        """Where to store them."""
+
+    @_builtins.property
+    def file(self) -> Global___RowsFile:
+        """A file of rows."""
+
+    @_builtins.property
+    def listed(self) -> Global___Rows:
+        """The documents themselves."""
+
+    def __init__(
+        self,
+        *,
+        collection: _types_pb2.CollectionRef | None = ...,
+        file: Global___RowsFile | None = ...,
+        listed: Global___Rows | None = ...,
+        storage_limit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "file", b"file", "form", b"form", "listed", b"listed"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "file", b"file", "form", b"form", "listed", b"listed", "storage_limit", b"storage_limit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_form: _TypeAlias = _typing.Literal["file", "listed"]  # noqa: Y015
+    _WhichOneofArgType_form: _TypeAlias = _typing.Literal["form", b"form"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_form) -> _WhichOneofReturnType_form | None: ...
+
+Global___CreateDocumentsRequest: _TypeAlias = CreateDocumentsRequest  # noqa: Y015
 
 @_typing.final
 class ListDocumentsRequest(_message.Message):
@@ -937,12 +1117,15 @@ class ListDocumentsRequest(_message.Message):
     LIMIT_FIELD_NUMBER: _builtins.int
     AFTER_FIELD_NUMBER: _builtins.int
     WITH_CONTENT_FIELD_NUMBER: _builtins.int
+    WITH_METADATA_FIELD_NUMBER: _builtins.int
     limit: _builtins.int
     """The most to return, or 0 for all."""
     after: _builtins.str
     """An earlier reply's `next`, to go on from there."""
     with_content: _builtins.bool
     """Whether to give their content too."""
+    with_metadata: _builtins.bool
+    """Whether to give their metadata too."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """The collection."""
@@ -959,10 +1142,11 @@ class ListDocumentsRequest(_message.Message):
         limit: _builtins.int = ...,
         after: _builtins.str = ...,
         with_content: _builtins.bool = ...,
+        with_metadata: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "ids", b"ids", "limit", b"limit", "with_content", b"with_content"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["after", b"after", "collection", b"collection", "ids", b"ids", "limit", b"limit", "with_content", b"with_content", "with_metadata", b"with_metadata"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

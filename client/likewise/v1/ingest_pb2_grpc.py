@@ -72,6 +72,11 @@ class IngestServiceStub:
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.CreateDocumentRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.Document.FromString,
                 _registered_method=True)
+        self.CreateDocuments = channel.unary_unary(
+                '/likewise.v1.IngestService/CreateDocuments',
+                request_serializer=likewise_dot_v1_dot_ingest__pb2.CreateDocumentsRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_ingest__pb2.Rows.FromString,
+                _registered_method=True)
         self.GetDocument = channel.unary_unary(
                 '/likewise.v1.IngestService/GetDocument',
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.DocumentRef.SerializeToString,
@@ -163,6 +168,13 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateDocuments(self, request, context):
+        """Stores a document for each row, as CreateDocument would. A bad row gets an error, and the others go through.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetDocument(self, request, context):
         """Returns one document with its content.
         """
@@ -249,6 +261,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.CreateDocument,
                     request_deserializer=likewise_dot_v1_dot_ingest__pb2.CreateDocumentRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.Document.SerializeToString,
+            ),
+            'CreateDocuments': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateDocuments,
+                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.CreateDocumentsRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_ingest__pb2.Rows.SerializeToString,
             ),
             'GetDocument': grpc.unary_unary_rpc_method_handler(
                     servicer.GetDocument,
@@ -476,6 +493,33 @@ class IngestService:
             '/likewise.v1.IngestService/CreateDocument',
             likewise_dot_v1_dot_ingest__pb2.CreateDocumentRequest.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.Document.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateDocuments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/CreateDocuments',
+            likewise_dot_v1_dot_ingest__pb2.CreateDocumentsRequest.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.Rows.FromString,
             options,
             channel_credentials,
             insecure,

@@ -34,6 +34,8 @@ class IngestServiceStub:
     """Stores a document durably. The same name and text again keeps the stored document's id, and takes the new file
     and places.
     """
+    CreateDocuments: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.CreateDocumentsRequest, _ingest_pb2.Rows]
+    """Stores a document for each row, as CreateDocument would. A bad row gets an error, and the others go through."""
     GetDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _ingest_pb2.Document]
     """Returns one document with its content."""
     GetOriginal: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.DocumentRef, _ingest_pb2.Original]
@@ -109,6 +111,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         """Stores a document durably. The same name and text again keeps the stored document's id, and takes the new file
         and places.
         """
+
+    @_abc_1.abstractmethod
+    def CreateDocuments(
+        self,
+        request: _ingest_pb2.CreateDocumentsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _ingest_pb2.Rows:
+        """Stores a document for each row, as CreateDocument would. A bad row gets an error, and the others go through."""
 
     @_abc_1.abstractmethod
     def GetDocument(

@@ -1,11 +1,11 @@
 """Summaries and review tables as files, for the CLI, a job's export and the web page."""
 
 from likewise_common.writing import grids
-from likewise_common.writing.summaries import WRITERS, Summary, example, failed
+from likewise_common.writing.summaries import WRITERS, Summary, example, failed, write_summaries
 from likewise_common.writing.table import Table
 from likewise_common.writing.text import printable
 
-__all__ = ["WRITERS", "Summary", "example", "failed", "printable", "write_table"]
+__all__ = ["WRITERS", "Summary", "example", "failed", "printable", "write_summaries", "write_table"]
 
 _TABLE_WRITERS = {"csv": grids.as_csv, "json": grids.as_json, "markdown": grids.as_markdown, "html": grids.as_html}
 

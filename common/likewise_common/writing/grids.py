@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from html import escape
 
+from likewise_common.writing.metadata import in_a_line
 from likewise_common.writing.table import Cell, Table
 from likewise_common.writing.text import EXCEL_MARK, defused, escaped_markdown
 
@@ -20,6 +21,7 @@ table {{ border-spacing: 0 }}
 th, td {{ padding: .5em .7em; text-align: start; vertical-align: top; overflow-wrap: anywhere;
   border: solid {RULE}; border-width: 0 1px 1px 0 }}
 td {{ min-width: 18em; max-width: 40em }}
+td.metadata {{ min-width: 6em }}
 thead th {{ position: sticky; top: 0; z-index: 1; color: #fff; background: {HEADER_FILL} }}
 tbody th {{ position: sticky; left: 0; min-width: 10em; background: #fff }}
 p {{ margin: 0 0 .6em }}
@@ -36,7 +38,9 @@ def kind_of(cell: Cell) -> str:
 def as_csv(table: Table) -> bytes:
     lines = [table.header]
     width = len(lines[0])
-    lines += [[row.document, *(cell.text for cell in row.cells), row.notes][:width] for row in table.rows]
+    for row in table.rows:
+        answers = (cell.text for cell in row.cells)
+        lines.append([row.document, *answers, *table.metadata.cells(row.metadata), row.notes][:width])
     csv.writer(out := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(map(defused, line) for line in lines)
     return (EXCEL_MARK + out.getvalue()).encode()
 
@@ -65,6 +69,7 @@ def as_markdown(table: Table) -> bytes:
     def blocks() -> Iterator[str]:
         for row in table.rows:
             yield f"## {escaped_markdown(row.document)}"
+            yield from map(escaped_markdown, in_a_line(row.metadata))
             yield from (f"*{escaped_markdown(note)}*" for note in row.notes.splitlines())
             for column, cell in zip(table.columns, row.cells, strict=True):
                 yield f"### {escaped_markdown(column)}"
@@ -87,6 +92,7 @@ def as_html(table: Table) -> bytes:
     has_notes = table.has_notes
     for row in table.rows:
         lines += [f'<tr><th scope="row">{escape(row.document)}</th>', *map(_html_cell, row.cells)]
+        lines += [f'<td class="metadata">{escape(text)}</td>' for text in table.metadata.cells(row.metadata)]
         if has_notes:
             lines.append("<td>" + "".join(f"<p>{escape(note)}</p>" for note in row.notes.splitlines()) + "</td>")
         lines.append("</tr>")

@@ -4,14 +4,16 @@ import csv
 import io
 import json
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
+from likewise_common.metadata import Metadata
+from likewise_common.writing.metadata import MetadataColumns, in_a_line
 from likewise_common.writing.names import Numbering
 from likewise_common.writing.text import EXCEL_MARK, defused, escaped_markdown, indented, printable
 
-Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their names
+Summary = Mapping[str, Any]  # as the REST API gives it, with `documents`, their names, and perhaps `metadata`
 
 _COLUMNS = (
     *("document", "index", "start", "end", "score", "confidence", "text", "section", "note"),
@@ -24,6 +26,7 @@ def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
     for summary in _told_apart(summaries):
         blocks = [
             f"## {escaped_markdown(title_of(summary))}",
+            *map(escaped_markdown, in_a_line(summary.get("metadata"))),
             *(f"*{escaped_markdown(note)}*" for note in notes_on(summary)),
         ]
         for section, lines in sections_of(summary):
@@ -36,28 +39,34 @@ def as_markdown(summaries: Iterable[Summary]) -> Iterator[str]:
         yield f"## PaQL\n\n{indented(paql.text, 4)}\n"  # indented, since no text can close such a block
 
 
-def as_csv(summaries: Iterable[Summary]) -> Iterator[str]:
-    """A row for each sentence, and one for a summary that has none to show."""
+def as_csv(summaries: Iterable[Summary], metadata: Iterable[Metadata] = ()) -> Iterator[str]:
+    """A row for each sentence, and one for a summary that has none to show. The header needs all the `metadata`."""
+    further = MetadataColumns(metadata, _COLUMNS)
+    columns = [*_COLUMNS, *further.names]
+
+    def of_document(holder: Mapping[str, Any]) -> dict[str, str]:
+        return dict(zip(further.names, map(defused, further.cells(holder.get("metadata") or {})), strict=True))
 
     def cell(text: str) -> str:
         return defused(printable(text))
 
     for place, summary in enumerate(_told_apart(summaries)):
-        rows = csv.DictWriter(out := io.StringIO(), _COLUMNS, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        rows = csv.DictWriter(out := io.StringIO(), columns, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
         if not place:
             out.write(EXCEL_MARK)
-            rows.writeheader()
+            rows.writerow({name: defused(name) for name in columns})
         shared = {
             "confidence": round(summary["confidence"], 4) if "confidence" in summary else "",
             "note": cell(" ".join(notes_on(summary))),
             "presence": summary.get("presence"),
+            **of_document(summary),
         }
         sentences = answer_of(summary)
         for sentence in sentences:
             numbers = {name: sentence.get(name) for name in ("index", "start", "end", "score", "page", "time_s")}
             texts = {name: cell(sentence.get(name) or "") for name in ("section", "speaker")}
             texts |= {"document": cell(_source(summary, sentence)), "text": cell(_wording(sentence))}
-            rows.writerow(shared | numbers | texts)
+            rows.writerow(shared | numbers | texts | (of_document(sentence) if "metadata" in sentence else {}))
         if not sentences:
             rows.writerow(shared | {"document": cell(title_of(summary))})
         yield out.getvalue()
@@ -72,7 +81,15 @@ def as_json(summaries: Iterable[Summary]) -> Iterator[str]:
     yield "[]\n" if opening == "[" else "]\n"
 
 
-WRITERS = {"markdown": as_markdown, "csv": as_csv, "json": as_json}
+WRITERS: dict[str, Callable[[Iterable[Summary]], Iterator[str]]] = {
+    "markdown": as_markdown,
+    "csv": as_csv,
+    "json": as_json,
+}
+
+
+def write_summaries(summaries: Iterable[Summary], format_: str, metadata: Iterable[Metadata]) -> Iterator[str]:
+    return as_csv(summaries, metadata) if format_ == "csv" else WRITERS[format_](summaries)
 
 
 def _told_apart(summaries: Iterable[Summary]) -> Iterator[Summary]:

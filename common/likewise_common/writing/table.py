@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal
 
+from likewise_common.metadata import Metadata
+from likewise_common.writing.metadata import MetadataColumns
 from likewise_common.writing.names import distinct
 from likewise_common.writing.summaries import answer_of, place_of
 from likewise_common.writing.text import printable
@@ -87,6 +90,7 @@ class Row:
     cells: Sequence[Cell]
     warnings: Sequence[str] = ()
     error: str | None = None  # why the file could not be read
+    metadata: Metadata = field(default_factory=dict)
 
     @property
     def notes(self) -> str:
@@ -109,9 +113,13 @@ class Table:
     def has_notes(self) -> bool:
         return any(row.notes for row in self.rows)
 
+    @cached_property
+    def metadata(self) -> MetadataColumns:
+        return MetadataColumns((row.metadata for row in self.rows), [DOCUMENT, *self.columns, NOTES])
+
     @property
     def header(self) -> list[str]:
-        return [DOCUMENT, *self.columns, *([NOTES] if self.has_notes else [])]
+        return [DOCUMENT, *self.columns, *self.metadata.names, *([NOTES] if self.has_notes else [])]
 
 
 def _quotes(sentences: Iterable[Mapping[str, Any]]) -> list[Quote]:

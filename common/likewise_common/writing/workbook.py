@@ -72,6 +72,10 @@ def _table_sheet(table: Table) -> tuple[list[list[_Box]], list[int]]:
         least = _QUOTES_WIDTH if any(cell.quotes for cell in cells) else _name_width([name, *(c.text for c in cells)])
         widths.append(min(max(least, longest // _WANTED_LINES), _WIDEST))
     rows = [[_plain(row.document, "name"), *map(_box, row.cells, widths[1:])] for row in table.rows]
+    further = [table.metadata.cells(row.metadata) for row in table.rows]
+    widths += map(_name_width, zip(table.metadata.names, *further, strict=True))
+    for boxes, texts in zip(rows, further, strict=True):
+        boxes += map(_plain, texts)
     if table.has_notes:
         widths.append(_QUOTES_WIDTH)
         for boxes, row in zip(rows, table.rows, strict=True):

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from likewise_common.limits import MAX_EXAMPLES, MAX_FILE_BYTES, MAX_TOPICS
 from likewise_common.places import NONE
-from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Name, Question
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Index, Metadata, Name, Question
 
 MEDIA_TYPE = "application/x-ndjson"
 
@@ -72,6 +72,7 @@ class Document(Body):
     places: Places | None = None
     warnings: list[str] = Field(default_factory=list)
     highlight_groups: list[HighlightGroup] = Field(default_factory=list)
+    metadata: Metadata | None = None
 
 
 class TopicModel(Body):

@@ -10,6 +10,7 @@ from likewise.v1 import ingest_pb2, intent_pb2, topics_pb2
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.content import as_spans
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
+from likewise_common.metadata import dumped
 from likewise_gateway.archive import format
 from likewise_gateway.backend import Backend
 from likewise_gateway.problems import describe
@@ -62,6 +63,7 @@ class Import:
                 id=document.id,
                 source=ingest_pb2.Source(name=document.name, content=content),
                 original=original,
+                metadata=dumped(document.metadata),
                 storage_limit=self._storage_limit,
             )
         )

@@ -7,6 +7,7 @@ from typing import Any
 from likewise.v1 import ingest_pb2, intent_pb2, topics_pb2
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import NotFoundError
+from likewise_common.metadata import loaded
 from likewise_gateway.archive import format
 from likewise_gateway.backend import Backend, fields
 
@@ -61,6 +62,7 @@ def _document(document: ingest_pb2.Document) -> format.Document:
         places=format.Places(**fields(content.places)) if content.HasField("places") else None,
         warnings=list(content.warnings),
         highlight_groups=[format.HighlightGroup(**fields(group)) for group in content.highlight_groups],
+        metadata=loaded(document.metadata) or None,
     )
 
 

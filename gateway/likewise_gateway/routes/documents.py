@@ -1,6 +1,7 @@
 """Documents."""
 
 import re
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import quote
@@ -8,19 +9,20 @@ from urllib.parse import quote
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError, model_validator
-from starlette.datastructures import UploadFile
 
 from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.intent_pb2 import CatchUpIntentsRequest
 from likewise_common.content import sentence_texts
-from likewise_common.errors import InvalidError, LikewiseError, UnavailableError
+from likewise_common.errors import LikewiseError, UnavailableError
+from likewise_common.metadata import dumped, loaded
 from likewise_common.places import sentence_places
 from likewise_gateway.accounts import TheAccounts
-from likewise_gateway.backend import InCollection, Services, StorageLimit, fields
+from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, fields
+from likewise_gateway.forms import is_form, read_form
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.offsets import UnitInQuery, converter
 from likewise_gateway.routes.scans import MAX_WAIT_S, Scan, Wait
-from likewise_gateway.schemas import Body, Index, Name, Page, Paging, Reply
+from likewise_gateway.schemas import MAX_PAGE, Body, Index, Metadata, Name, Page, Paging, Reply
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
 
@@ -31,6 +33,10 @@ class _Named(Body):
     name: Name = Field(examples=["Harbour report"])
 
 
+class _Form(_Named):
+    metadata: Metadata | None = None
+
+
 class NewDocument(_Named):
     """A name, and exactly one of `text`, `html` and `sentences`."""
 
@@ -39,6 +45,8 @@ class NewDocument(_Named):
     html: str | None = None
     sentences: list[str] | None = None
     """Never split again or filtered."""
+    metadata: Metadata | None = None
+    """Your own JSON, such as an id, which comes back with the document and beside its results."""
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
@@ -46,13 +54,18 @@ class NewDocument(_Named):
             raise ValueError("Give exactly one of text, html and sentences")
         return self
 
+    def source(self) -> pb.Source:
+        if self.sentences is not None:
+            return pb.Source(name=self.name, sentences=pb.Source.Sentences(texts=self.sentences))
+        return pb.Source(**self.model_dump(exclude={"metadata"}, exclude_none=True))
+
 
 class Document(Reply):
     id: str
     name: str
     sentence_count: int
     size: int
-    """The bytes that it takes in storage, with its original."""
+    """The bytes that it takes in storage, with its original and its metadata."""
     created_at: str
     warnings: list[str]
     """What could not be read."""
@@ -60,8 +73,14 @@ class Document(Reply):
     """Whether it came as a file, which is then kept."""
     highlights: list[int]
     """The indexes of the sentences that are highlighted, or commented on, in the file."""
+    metadata: dict[str, Any] | None = None
+    """Your own JSON, or the other columns of its row."""
     scan: Scan | None = None
     """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
+
+    @classmethod
+    def of(cls, document: pb.Document) -> "Document":
+        return cls(**fields(document) | {"metadata": loaded(document.metadata) or None})
 
 
 class Span(Reply):
@@ -126,6 +145,7 @@ _UPLOAD = {
     "properties": {
         "file": {"type": "string", "format": "binary", "description": "A PDF, Word file, scan or other document."},
         "name": {"type": "string", "description": "The file's name by default."},
+        "metadata": {"type": "string", "description": "A JSON object of your own."},
     },
 }
 _EITHER_BODY = {
@@ -144,31 +164,27 @@ _FILE = {"content": {_BYTES: {"schema": {"type": "string", "format": "binary"}}}
 _FILE_NAME_CHARACTERS = 200
 
 
-async def _source(request: Request) -> pb.Source:
+async def _upload(request: Request) -> pb.CreateDocumentRequest:
     """FastAPI cannot declare a body that is either JSON or a form."""
     try:
-        if request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-            async with request.form(max_files=1, max_fields=10) as form:
-                file = form.get("file")
-                if not isinstance(file, UploadFile):
-                    raise InvalidError("The form has no file. Attach one under the field name `file`.")
-                named = _Named.model_validate({"name": form.get("name") or file.filename})
-                return pb.Source(name=named.name, file=await file.read())
+        if is_form(request):
+            file, given = await read_form(request, in_json={"metadata"})
+            own = _Form.model_validate(given | {"name": given.get("name") or file.name})
+            source = pb.Source(name=own.name, file=file.data)
+            return pb.CreateDocumentRequest(source=source, metadata=dumped(own.metadata))
         body = NewDocument.model_validate_json(await request.body())
     except ValidationError as error:
         raise RequestValidationError(error.errors()) from None
-    if body.sentences is not None:
-        return pb.Source(name=body.name, sentences=pb.Source.Sentences(texts=body.sentences))
-    return pb.Source(**body.model_dump(exclude_none=True))
+    return pb.CreateDocumentRequest(source=body.source(), metadata=dumped(body.metadata))
 
 
-Upload = Annotated[pb.Source, Depends(_source)]
+Upload = Annotated[pb.CreateDocumentRequest, Depends(_upload)]
 
 
 @router.post("", status_code=201, responses=_ACCEPTED, openapi_extra={"requestBody": _EITHER_BODY})
 def create_document(
     collection: InCollection,
-    source: Upload,
+    upload: Upload,
     services: Services,
     limit: StorageLimit,
     response: Response,
@@ -176,25 +192,39 @@ def create_document(
 ) -> Document:
     """Answers once the document is durable, and analyzes it in the background.
 
-    The same name and text again returns the document that is already there, with the new file as its original.
+    The same name and text again returns the document that is already there, with the new original and metadata.
     """
-    request = pb.CreateDocumentRequest(collection=collection, source=source, storage_limit=limit, wait_s=wait_s)
-    document = services.ingest.CreateDocument(request)
-    _announce_change(collection, services)
+    upload.MergeFrom(pb.CreateDocumentRequest(collection=collection, storage_limit=limit, wait_s=wait_s))
+    document = services.ingest.CreateDocument(upload)
+    announce_change(collection, services)
     return _uploaded(document, response)
 
 
 def _uploaded(document: pb.Document, response: Response) -> Document:
     if document.HasField("scan"):
         response.status_code = 202
-    return Document(**fields(document))
+    return Document.of(document)
 
 
 @router.get("")
 def list_documents(collection: InCollection, services: Services, page: Paging) -> Documents:
     """Oldest first."""
-    request = pb.ListDocumentsRequest(collection=collection, limit=page.limit, after=page.after)
-    return Documents(**fields(services.ingest.ListDocuments(request)))
+    request = pb.ListDocumentsRequest(collection=collection, limit=page.limit, after=page.after, with_metadata=True)
+    found = services.ingest.ListDocuments(request)
+    return Documents(documents=list(map(Document.of, found.documents)), next=found.next)
+
+
+def metadata_of(
+    collection: InCollection, services: Backend, ids: Sequence[str] = ()
+) -> Iterator[tuple[str, dict[str, Any]]]:
+    """By id, for those that have any among these documents, or else among all."""
+    request = pb.ListDocumentsRequest(collection=collection, ids=ids, limit=MAX_PAGE, with_metadata=True)
+    while True:
+        page = services.ingest.ListDocuments(request)
+        yield from ((document.id, loaded(document.metadata)) for document in page.documents if document.metadata)
+        if not page.next:
+            return
+        request.after = page.next
 
 
 @router.get("/{document}")
@@ -220,6 +250,7 @@ def get_document(
         warnings=list(found.warnings),
         has_original=found.has_original,
         highlights=list(found.highlights),
+        metadata=loaded(found.metadata) or None,
         highlight_groups=[HighlightGroup(**fields(group)) for group in content.highlight_groups],
         language=content.language or "en",
         text=text,
@@ -269,7 +300,7 @@ def _attachment(name: str) -> str:
 def replace_document(
     collection: InCollection,
     document: str,
-    source: Upload,
+    upload: Upload,
     services: Services,
     limit: StorageLimit,
     accounts: TheAccounts,
@@ -285,11 +316,10 @@ def replace_document(
     old = services.ingest.ListDocuments(
         pb.ListDocumentsRequest(collection=collection, ids=[document], with_content=True)
     )
-    stored = services.ingest.CreateDocument(
-        pb.CreateDocumentRequest(
-            collection=collection, source=source, replaces=document, storage_limit=limit, wait_s=wait_s
-        )
+    upload.MergeFrom(
+        pb.CreateDocumentRequest(collection=collection, replaces=document, storage_limit=limit, wait_s=wait_s)
     )
+    stored = services.ingest.CreateDocument(upload)
     if stored.id != document:
         accounts.replies.erase_naming(collection, document)
         if old.documents and not stored.HasField("scan"):
@@ -309,13 +339,13 @@ def delete_document(collection: InCollection, document: str, services: Services,
 
 def _announce_deletion(change: CatchUpIntentsRequest, services: Services) -> None:
     collection = change.collection
-    _announce_change(collection, services)
+    announce_change(collection, services)
     with suppress(LikewiseError):  # the document is gone whatever becomes of this, and intents also notice
         services.intent.CatchUpIntents(change)
     with suppress(UnavailableError):  # jobs also notice by themselves, and drop their results for the document
         services.jobs.CatchUp(collection)
 
 
-def _announce_change(collection: InCollection, services: Services) -> None:
+def announce_change(collection: InCollection, services: Services) -> None:
     with suppress(UnavailableError):  # the change is made, and topics also notices by itself
         services.topics.CatchUp(collection)

@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from itertools import chain, groupby
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import StreamingResponse
@@ -22,7 +22,7 @@ from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.offsets import Offsets, Unit, UnitInQuery
-from likewise_gateway.routes.documents import get_document
+from likewise_gateway.routes.documents import get_document, metadata_of
 from likewise_gateway.routes.scans import MAX_WAIT_S
 from likewise_gateway.routes.summaries import BRIEF, NOT_IN_BRIEF, ChosenSentence, Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
@@ -125,6 +125,8 @@ class Result(Reply):
     document: str
     """Its id."""
     document_name: str
+    metadata: dict[str, Any] | None = None
+    """The document's."""
     intent: str | None = None
     """In a table, the id of the column's intent."""
     summary: Summary | None = None
@@ -217,7 +219,7 @@ def list_results(
 ) -> Response:
     """By position, at most 100 a page. While the job runs, they end before the first document that has none yet."""
     found = services.jobs.ListResults(pb.ListResultsRequest(job=job, limit=page.limit, after=page.after, wait_s=wait_s))
-    results = _converted(found, Offsets.in_collection(offset_unit, job.collection, services), brief)
+    results = _converted(job, found, services, Offsets.in_collection(offset_unit, job.collection, services), brief)
     reply = Results(results=list(results), next=found.next, job=Job.of(found.job))
     left_out = {"results": {"__all__": {"summary": NOT_IN_BRIEF, "example": NOT_IN_BRIEF}}} if brief else None
     return Response(reply.model_dump_json(exclude=left_out), media_type="application/json")
@@ -259,7 +261,8 @@ def export_job(
     elif found.intents or format not in writing.WRITERS:
         pieces = iter([writing.write_table(_table(job, found, results, own, services), format)])
     else:
-        pieces = writing.WRITERS[format](chain(map(_for_writing, results), own))
+        metadata = (one for _, one in metadata_of(job.collection, services))
+        pieces = writing.write_summaries(chain(map(_for_writing, results), own), format, metadata)
     media_type, suffix = _FORMATS[format]
     headers = {
         "Content-Disposition": f'attachment; filename="{found.id}.{suffix}"',
@@ -274,10 +277,10 @@ def _all_results(ref: pb.JobRef, job: pb.Job, services: Backend, offsets: Offset
         raise ConflictError(f"The job has failed. {job.reason}")
 
     def rest(page: pb.ListResultsResponse) -> Iterator[Result]:
-        yield from _converted(page, offsets)
+        yield from _converted(ref, page, services, offsets)
         while page.next:
             page = services.jobs.ListResults(pb.ListResultsRequest(job=ref, after=page.next))
-            yield from _converted(page, offsets)
+            yield from _converted(ref, page, services, offsets)
 
     return rest(services.jobs.ListResults(pb.ListResultsRequest(job=ref)))
 
@@ -289,7 +292,7 @@ def _by_confidence(
     confidences = {result.position: result.summary.confidence if result.summary else 0 for result in results}
     for position in sorted(confidences, key=confidences.__getitem__, reverse=descending):
         request = pb.ListResultsRequest(job=ref, limit=1, after=str(position - 1) if position else "")
-        again = _converted(services.jobs.ListResults(request), offsets)
+        again = _converted(ref, services.jobs.ListResults(request), services, offsets)
         yield from (result for result in again if result.position == position)
 
 
@@ -301,7 +304,7 @@ def _examples(ref: pb.JobRef, job: pb.Job, services: Backend, unit: Unit) -> Ite
     for example in intent.examples if intent.home == ref.collection.id else ():
         document = get_document(ref.collection, example.document, services, unit)
         sentences = [{"document": document.id, **document.sentences[n].model_dump()} for n in example.sentences]
-        yield writing.example(document.name, sentences)
+        yield _with_metadata(writing.example(document.name, sentences), document.metadata)
 
 
 def _table(
@@ -312,26 +315,38 @@ def _table(
     columns = {intent.id: intent.name for intent in job.intents} or {"": job.inputs.query or "Summary"}
     rows = []
     for (id_, name), own in groupby(results, lambda result: (result.document, result.document_name)):
-        cells = {result.intent or "": Cell.of(result.model_dump()) for result in own}
-        rows.append(Row(name, [cells.get(column, UNFINISHED) for column in columns], warnings.get(id_, [])))
-    rows += [Row(example["documents"][0], [Cell.of({"example": example})]) for example in examples]
+        first, *others = own
+        cells = {result.intent or "": Cell.of(result.model_dump()) for result in (first, *others)}
+        answers = [cells.get(column, UNFINISHED) for column in columns]
+        rows.append(Row(name, answers, warnings.get(id_, []), metadata=first.metadata or {}))
+    rows += [
+        Row(one["documents"][0], [Cell.of({"example": one})], metadata=one.get("metadata", {})) for one in examples
+    ]
     return Table.of(columns.values(), rows)
 
 
-def _converted(page: pb.ListResultsResponse, offsets: Offsets, brief: bool = False) -> Iterator[Result]:
+def _converted(
+    ref: pb.JobRef, page: pb.ListResultsResponse, services: Backend, offsets: Offsets, brief: bool = False
+) -> Iterator[Result]:
+    ids = list({result.document for result in page.results})
+    metadata = dict(metadata_of(ref.collection, services, ids)) if ids else {}
     for result in page.results:
         time.sleep(0)  # hands over the interpreter's lock, for which other requests would otherwise wait 5 ms each time
         summary = Summary.of(result.summary, offsets, brief) if result.HasField("summary") else None
         result.ClearField("summary")
         offsets.convert_sentences(result.example.sentences)
-        yield Result(**fields(result), summary=summary)
+        yield Result(**fields(result), summary=summary, metadata=metadata.get(result.document))
 
 
 def _for_writing(result: Result) -> writing.Summary:
     if result.summary:
-        return {"documents": [result.document_name], **result.summary.model_dump()}
+        return _with_metadata({"documents": [result.document_name], **result.summary.model_dump()}, result.metadata)
     assert result.error
-    return writing.failed(result.document_name, result.error.detail)
+    return _with_metadata(writing.failed(result.document_name, result.error.detail), result.metadata)
+
+
+def _with_metadata(summary: writing.Summary, metadata: dict[str, Any] | None) -> writing.Summary:
+    return {**summary, "metadata": metadata} if metadata else summary
 
 
 def _escape(match: re.Match[str]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from likewise.v1.ingest_pb2 import Highlighting, Source
+from likewise.v1.ingest_pb2 import Highlighting, Rows, RowsFile, Source
 from likewise_common.errors import LikewiseError
 from likewise_common.processes.child import retire
 from likewise_ingest.formats import catalog
@@ -38,6 +38,33 @@ def read_source(payload: bytes, _seconds: float) -> bytes:
         if len(payload) + len(content) >= _LARGE_BYTES:
             retire()
     return json.dumps(pages).encode() + b"\n" + content
+
+
+def split_rows(payload: bytes, _seconds: float) -> bytes:
+    from likewise_ingest.rows.reading import read_rows
+
+    file, reply = RowsFile.FromString(payload), b""
+    try:
+        with _refusing(file.name):
+            reply = read_rows(file).SerializeToString()
+    finally:
+        if len(payload) + len(reply) >= _LARGE_BYTES:
+            retire()
+    return reply
+
+
+def read_each(payload: bytes, _seconds: float) -> bytes:
+    batch = Rows.FromString(payload)
+    for row in batch.rows:
+        try:
+            with _refusing(row.source.name):
+                row.source.content.CopyFrom(read(row.source))
+        except LikewiseError as error:
+            row.source.ClearField("form")
+            row.status, row.error = error.http_status, str(error)
+    if len(payload) >= _LARGE_BYTES:
+        retire()
+    return batch.SerializeToString()
 
 
 def highlight(payload: bytes, _seconds: float) -> bytes:

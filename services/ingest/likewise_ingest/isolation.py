@@ -2,10 +2,10 @@
 
 import json
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from likewise.v1.ingest_pb2 import Content, Highlighting, Original, Source
+from likewise.v1.ingest_pb2 import Content, Highlighting, Original, Row, Rows, RowsFile, Source
 from likewise_common.cores import CORES
 from likewise_common.processes.pool import DiedError, OutOfMemoryError, Pool, TooSlowError
 from likewise_common.rpc.call import is_cancelled
@@ -47,6 +47,14 @@ class Isolation:
         reply = self._call("read_source", _payload(list(scanned.items()), source), source.name, tenant)
         pages, _, content = reply.partition(b"\n")
         return Content.FromString(content), json.loads(pages)
+
+    def rows(self, file: RowsFile, tenant: str = "") -> Rows:
+        return Rows.FromString(self._call("split_rows", file.SerializeToString(), file.name, tenant))
+
+    def read_each(self, rows: Sequence[Row], tenant: str) -> list[Row]:
+        """Each with its content as its source, or with an error. None may need OCR."""
+        reply = self._call("read_each", Rows(rows=rows).SerializeToString(), rows[0].source.name, tenant)
+        return list(Rows.FromString(reply).rows)
 
     def highlight(self, task: Highlighting, tenant: str) -> Original:
         return Original.FromString(self._call("highlight", task.SerializeToString(), task.original.name, tenant))

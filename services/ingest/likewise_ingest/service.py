@@ -17,6 +17,7 @@ from likewise_common.rpc.call import is_cancelled
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_common.time_limit import TimeLimit
+from likewise_ingest.bulk import add_rows
 from likewise_ingest.isolation import Isolation
 from likewise_ingest.scans.backlog import Backlog
 from likewise_ingest.scans.store import FAILED, READING, ScanStore
@@ -79,6 +80,9 @@ class Servicer(IngestServiceServicer):
         document = self._store.document(pb.DocumentRef(collection=request.collection, id=scan.document))
         document.ClearField("content")
         return document
+
+    def CreateDocuments(self, request: pb.CreateDocumentsRequest, context: ServicerContext) -> pb.Rows:
+        return add_rows(request, self._store, self._isolation)
 
     def GetDocument(self, request: pb.DocumentRef, context: ServicerContext) -> pb.Document:
         try:

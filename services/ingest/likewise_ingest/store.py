@@ -1,9 +1,9 @@
 """Collections and documents in the database."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -12,9 +12,9 @@ from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common import homes
 from likewise_common.database import Database, given, in_given_collection, new_id, now
-from likewise_common.errors import ConflictError, NotFoundError, StorageFullError, quoted
+from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
-from likewise_ingest.tables import collections, documents, highlights, uploads
+from likewise_ingest.tables import collections, document_metadata, documents, highlights, uploads
 
 _COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
 _IS_COLLECTION = sa.and_(
@@ -43,8 +43,15 @@ _DOCUMENTS = (
 )
 _IS_DOCUMENT = documents.c.id == sa.bindparam("id")
 _DOCUMENT = _DOCUMENTS.where(_IS_DOCUMENT)
-_WITH_CONTENT = _DOCUMENT.add_columns(documents.c.content)
-_SAME = _DOCUMENTS.where(
+_METADATA = (
+    sa.select(document_metadata.c.text)
+    .where(*(document_metadata.c[key] == documents.c[key] for key in ("tenant", "collection")))
+    .where(document_metadata.c.document == documents.c.id)
+    .scalar_subquery()
+    .label("metadata")
+)
+_WITH_CONTENT = _DOCUMENT.add_columns(documents.c.content, _METADATA)
+_SAME = _DOCUMENTS.add_columns(_METADATA).where(
     documents.c.name == sa.bindparam("name"), documents.c.content_hash == sa.bindparam("content_hash")
 )
 
@@ -57,9 +64,10 @@ class _Upload:
     content_hash: str
     original: bytes
     upload_hash: str
+    metadata: str
 
     @classmethod
-    def of(cls, content: Content, original: bytes) -> "_Upload":
+    def of(cls, content: Content, original: bytes, metadata: str) -> "_Upload":
         whole = content.SerializeToString(deterministic=True)
         # The analysis of a text does not depend on the file that it came from.
         analyzed = Content.FromString(whole)
@@ -67,12 +75,20 @@ class _Upload:
         analyzed.ClearField("warnings")
         analyzed.ClearField("highlight_groups")
         content_hash = hashlib.sha256(analyzed.SerializeToString(deterministic=True)).hexdigest()
-        upload_hash = hashlib.sha256(hashlib.sha256(original).digest() + whole).hexdigest()
-        return cls(whole, content_hash, original, upload_hash)
+        upload_hash = hashlib.sha256(hashlib.sha256(original).digest() + whole + metadata.encode()).hexdigest()
+        return cls(whole, content_hash, original, upload_hash, metadata)
 
     @property
     def size(self) -> int:
-        return len(self.content) + len(self.original)
+        return len(self.content) + len(self.original) + len(self.metadata.encode())
+
+
+class _New(NamedTuple):
+    id: str
+    name: str
+    content: Content
+    upload: _Upload
+    created_at: str
 
 
 class Store:
@@ -129,7 +145,7 @@ class Store:
         """`along` is given the document's id, and writes in the same transaction."""
         collection, name = request.collection, request.source.name
         replaces = request.replaces if request.HasField("replaces") else None
-        upload = _Upload.of(content, request.source.file or request.original)
+        upload = _Upload.of(content, request.source.file or request.original, request.metadata)
         same = given(collection, name=name, content_hash=upload.content_hash)
         with self._database.reading() as connection:
             drops_something = replaces is not None or connection.execute(_SAME, same).first() is not None
@@ -145,14 +161,54 @@ class Store:
                 document = DocumentRef(collection=collection, id=id_)
                 if stored is None and connection.execute(_DOCUMENT, given(collection, id=id_)).first():
                     raise ConflictError(f"The collection has another document with the id {quoted(id_)}.")
-                _check_room(request, upload.size, used, freed)
+                _check_room(name, request.storage_limit, upload.size, used, freed)
                 if stored:  # the same text from another file, whose pages may differ
                     _delete_document(connection, document)
-                _insert_document(connection, document, name, content, upload, stored.created_at if stored else now())
+                new = _New(id_, name, content, upload, stored.created_at if stored else now())
+                _insert_documents(connection, collection, [new])
             created = Document(**connection.execute(_SAME, same).one()._asdict())
             if along:
                 along(connection, created.id)
             return created
+
+    def create_documents(
+        self, collection: CollectionRef, rows: Sequence[pb.Row], storage_limit: int, seen: set[str]
+    ) -> None:
+        """Sets each row's document or error. `seen` has the ids that the call's earlier rows got, and is added to."""
+        new = {row.number: _Upload.of(row.source.content, b"", row.metadata) for row in rows}
+        same = _DOCUMENTS.where(
+            documents.c.content_hash.in_({upload.content_hash for upload in new.values()}),
+            documents.c.name.in_({row.source.name for row in rows}),
+        )
+        with self._database.reading() as connection:
+            drops_something = connection.execute(same, given(collection)).first() is not None
+        with (self._database.deleting if drops_something else self._database.writing)(collection.tenant) as connection:
+            _find_collection(connection, collection)
+            found = {(own.name, own.content_hash): own for own in connection.execute(same, given(collection))}
+            ids = {key: own.id for key, own in found.items()}
+            used, added = _used(connection, collection.tenant), []
+            for row in rows:
+                name, upload = row.source.name, new[row.number]
+                stored = found.get(key := (name, upload.content_hash))
+                id_, freed = ids.setdefault(key, new_id("doc")), stored.size if stored else 0
+                try:
+                    if id_ in seen:
+                        raise InvalidError("An earlier document has the same name and text. Give each its own name.")
+                    if stored is None or stored.upload_hash != upload.upload_hash:
+                        _check_room(name, storage_limit, upload.size, used, freed)
+                        if stored:
+                            _delete_document(connection, DocumentRef(collection=collection, id=id_))
+                        added.append(
+                            _New(id_, name, row.source.content, upload, stored.created_at if stored else now())
+                        )
+                        used += upload.size - freed
+                except (InvalidError, StorageFullError) as error:
+                    row.status, row.error = error.http_status, str(error)
+                else:
+                    row.document = id_
+                    seen.add(id_)
+            if added:
+                _insert_documents(connection, collection, added)
 
     def document(self, document: DocumentRef) -> Document:
         with self._database.reading() as connection:
@@ -177,6 +233,8 @@ class Store:
 
     def documents(self, request: pb.ListDocumentsRequest) -> pb.ListDocumentsResponse:
         query = _DOCUMENTS.add_columns(documents.c.content) if request.with_content else _DOCUMENTS
+        if request.with_metadata:
+            query = query.add_columns(_METADATA)
         if request.ids:
             query = query.where(documents.c.id.in_(request.ids))
         with self._database.reading() as connection:
@@ -199,14 +257,16 @@ def check_upload(connection: sa.Connection, request: pb.CreateDocumentRequest, w
         if not (row := connection.execute(_DOCUMENT, _given(replaced)).first()):
             raise _no_document(replaced)
         freed = row.size
-    _check_room(request, len(request.source.file), _used(connection, request.collection.tenant) + waiting, freed)
+    size = len(request.source.file) + len(request.metadata.encode())
+    used = _used(connection, request.collection.tenant) + waiting
+    _check_room(request.source.name, request.storage_limit, size, used, freed)
 
 
-def _check_room(request: pb.CreateDocumentRequest, size: int, used: int, freed: int) -> None:
+def _check_room(name: str, storage_limit: int, size: int, used: int, freed: int) -> None:
     # Over a limit that has been lowered, a tenant may still replace a document with a smaller one.
-    if request.storage_limit and size > freed + max(0, request.storage_limit - used):
+    if storage_limit and size > freed + max(0, storage_limit - used):
         raise StorageFullError(
-            f"{quoted(request.source.name)} does not fit in the tenant's {request.storage_limit >> 20:,} MB of "
+            f"{quoted(name)} does not fit in the tenant's {storage_limit >> 20:,} MB of "
             "storage. Delete documents, or ask for a higher limit."
         )
 
@@ -235,31 +295,38 @@ def _no_document(document: DocumentRef) -> NotFoundError:
     return NotFoundError(f"The collection has no document {quoted(document.id)}. List its documents to see their ids.")
 
 
-def _insert_document(
-    connection: sa.Connection, document: DocumentRef, name: str, content: Content, upload: _Upload, created_at: str
-) -> None:
-    owner = {"tenant": document.collection.tenant, "collection": document.collection.id}
-    of_document = {
-        "id": document.id,
-        "name": name,
-        "content_hash": upload.content_hash,
-        "sentence_count": len(content.sentences.starts),
-        "size": upload.size,
-        "created_at": created_at,
-        "content": upload.content,
-    }
-    of_upload = {
-        "document": document.id,
-        "upload_hash": upload.upload_hash,
-        "warnings": list(content.warnings),
-        "has_original": bool(upload.original),
-        "original": upload.original,
-    }
-    connection.execute(documents.insert(), owner | of_document)
-    connection.execute(uploads.insert(), owner | of_upload)
-    if marked := sorted({index for group in content.highlight_groups for index in group.sentences}):
-        connection.execute(highlights.insert().values(**owner, document=document.id, sentences=marked))
-    _advance(connection, document.collection, upload.size, 1)
+def _insert_documents(connection: sa.Connection, collection: CollectionRef, added: Sequence[_New]) -> None:
+    rows: dict[sa.Table, list[dict[str, object]]] = {documents: [], uploads: [], highlights: [], document_metadata: []}
+    for id_, name, content, upload, created_at in added:
+        rows[documents].append(
+            {
+                "id": id_,
+                "name": name,
+                "content_hash": upload.content_hash,
+                "sentence_count": len(content.sentences.starts),
+                "size": upload.size,
+                "created_at": created_at,
+                "content": upload.content,
+            }
+        )
+        rows[uploads].append(
+            {
+                "document": id_,
+                "upload_hash": upload.upload_hash,
+                "warnings": list(content.warnings),
+                "has_original": bool(upload.original),
+                "original": upload.original,
+            }
+        )
+        if marked := sorted({index for group in content.highlight_groups for index in group.sentences}):
+            rows[highlights].append({"document": id_, "sentences": marked})
+        if upload.metadata:
+            rows[document_metadata].append({"document": id_, "text": upload.metadata})
+    owner = {"tenant": collection.tenant, "collection": collection.id}
+    for table, own in rows.items():
+        if own:
+            connection.execute(table.insert(), [owner | row for row in own])
+    _advance(connection, collection, sum(new.upload.size for new in added), len(added))
 
 
 def _delete_document(connection: sa.Connection, document: DocumentRef) -> int:

@@ -65,6 +65,19 @@ highlights = sa.Table(
     ),
 )
 
+# The caller's own JSON, as text. A document without any has no row.
+document_metadata = sa.Table(
+    "ingest_metadata",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("document", sa.String, primary_key=True),
+    sa.Column("text", sa.String, nullable=False),
+    sa.ForeignKeyConstraint(
+        ["tenant", "collection", "document"], list(documents.c["tenant", "collection", "id"]), ondelete="CASCADE"
+    ),
+)
+
 # A file that OCR is reading. The row outlives the reading by a day, without the file, to say how it ended.
 scans = sa.Table(
     "ingest_scans",

@@ -6,6 +6,7 @@ isort:skip_file
 from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
+from google.protobuf import struct_pb2 as _struct_pb2
 from google.protobuf.internal import containers as _containers
 import builtins as _builtins
 import sys
@@ -215,6 +216,7 @@ class CreateDocumentRequest(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     HTML_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
@@ -230,6 +232,10 @@ class CreateDocumentRequest(_message.Message):
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Never split again or filtered."""
 
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, such as an id, which comes back with the document and beside its results."""
+
     def __init__(
         self,
         *,
@@ -239,16 +245,19 @@ class CreateDocumentRequest(_message.Message):
         text: _builtins.str | None = ...,
         html: _builtins.str | None = ...,
         sentences: _abc.Iterable[_builtins.str] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
         file: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "file", b"file", "html", b"html", "name", b"name", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_metadata", b"_metadata", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "file", b"file", "html", b"html", "metadata", b"metadata", "name", b"name", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "collection", b"collection", "file", b"file", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_metadata", b"_metadata", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "collection", b"collection", "file", b"file", "html", b"html", "metadata", b"metadata", "name", b"name", "sentences", b"sentences", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
     _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
     _WhichOneofReturnType__html: _TypeAlias = _typing.Literal["html"]  # noqa: Y015
     _WhichOneofArgType__html: _TypeAlias = _typing.Literal["_html", b"_html"]  # noqa: Y015
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
@@ -259,6 +268,8 @@ class CreateDocumentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__html) -> _WhichOneofReturnType__html | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
@@ -349,6 +360,7 @@ class ReplaceDocumentRequest(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     HTML_FIELD_NUMBER: _builtins.int
     SENTENCES_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
@@ -365,6 +377,10 @@ class ReplaceDocumentRequest(_message.Message):
     def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Never split again or filtered."""
 
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, such as an id, which comes back with the document and beside its results."""
+
     def __init__(
         self,
         *,
@@ -375,16 +391,19 @@ class ReplaceDocumentRequest(_message.Message):
         text: _builtins.str | None = ...,
         html: _builtins.str | None = ...,
         sentences: _abc.Iterable[_builtins.str] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
         file: _builtins.bytes | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "file", b"file", "html", b"html", "name", b"name", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_metadata", b"_metadata", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "file", b"file", "html", b"html", "metadata", b"metadata", "name", b"name", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "collection", b"collection", "document", b"document", "file", b"file", "html", b"html", "name", b"name", "sentences", b"sentences", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_html", b"_html", "_metadata", b"_metadata", "_name", b"_name", "_text", b"_text", "_wait_s", b"_wait_s", "collection", b"collection", "document", b"document", "file", b"file", "html", b"html", "metadata", b"metadata", "name", b"name", "sentences", b"sentences", "text", b"text", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
     _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
     _WhichOneofReturnType__html: _TypeAlias = _typing.Literal["html"]  # noqa: Y015
     _WhichOneofArgType__html: _TypeAlias = _typing.Literal["_html", b"_html"]  # noqa: Y015
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
     _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
     _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
     _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
@@ -395,6 +414,8 @@ class ReplaceDocumentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__html) -> _WhichOneofReturnType__html | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
     @_typing.overload
@@ -482,6 +503,71 @@ class HighlightDocumentRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___HighlightDocumentRequest: _TypeAlias = HighlightDocumentRequest  # noqa: Y015
+
+@_typing.final
+class CreateDocumentsRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/documents/bulk."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    TEXT_COLUMN_FIELD_NUMBER: _builtins.int
+    NAME_COLUMN_FIELD_NUMBER: _builtins.int
+    SHEET_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    name: _builtins.str
+    """What the documents' names start with. The file's own by default."""
+    text_column: _builtins.str
+    """The column with the text, in any case. By default, the only column of prose."""
+    name_column: _builtins.str
+    """The column whose values end the documents' names. By default one of ids, or else the rows are numbered."""
+    sheet: _builtins.str
+    """A workbook's. By default, the first that has a column for the text."""
+    file: _builtins.bytes
+    """CSV, TSV, JSON Lines or XLSX."""
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___NewDocument]: ...
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        documents: _abc.Iterable[Global___NewDocument] | None = ...,
+        name: _builtins.str | None = ...,
+        text_column: _builtins.str | None = ...,
+        name_column: _builtins.str | None = ...,
+        sheet: _builtins.str | None = ...,
+        file: _builtins.bytes | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_name", b"_name", "_name_column", b"_name_column", "_sheet", b"_sheet", "_text_column", b"_text_column", "file", b"file", "name", b"name", "name_column", b"name_column", "sheet", b"sheet", "text_column", b"text_column"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_file", b"_file", "_name", b"_name", "_name_column", b"_name_column", "_sheet", b"_sheet", "_text_column", b"_text_column", "collection", b"collection", "documents", b"documents", "file", b"file", "name", b"name", "name_column", b"name_column", "sheet", b"sheet", "text_column", b"text_column"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
+    _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__name_column: _TypeAlias = _typing.Literal["name_column"]  # noqa: Y015
+    _WhichOneofArgType__name_column: _TypeAlias = _typing.Literal["_name_column", b"_name_column"]  # noqa: Y015
+    _WhichOneofReturnType__sheet: _TypeAlias = _typing.Literal["sheet"]  # noqa: Y015
+    _WhichOneofArgType__sheet: _TypeAlias = _typing.Literal["_sheet", b"_sheet"]  # noqa: Y015
+    _WhichOneofReturnType__text_column: _TypeAlias = _typing.Literal["text_column"]  # noqa: Y015
+    _WhichOneofArgType__text_column: _TypeAlias = _typing.Literal["_text_column", b"_text_column"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name_column) -> _WhichOneofReturnType__name_column | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__sheet) -> _WhichOneofReturnType__sheet | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text_column) -> _WhichOneofReturnType__text_column | None: ...
+
+Global___CreateDocumentsRequest: _TypeAlias = CreateDocumentsRequest  # noqa: Y015
 
 @_typing.final
 class ListScansRequest(_message.Message):
@@ -2690,12 +2776,13 @@ class Document(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
     HIGHLIGHTS_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     SCAN_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     sentence_count: _builtins.int
     size: _builtins.int
-    """The bytes that it takes in storage, with its original."""
+    """The bytes that it takes in storage, with its original and its metadata."""
     created_at: _builtins.str
     has_original: _builtins.bool
     """Whether it came as a file, which is then kept."""
@@ -2706,6 +2793,10 @@ class Document(_message.Message):
     @_builtins.property
     def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The indexes of the sentences that are highlighted, or commented on, in the file."""
+
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, or the other columns of its row."""
 
     @_builtins.property
     def scan(self) -> Global___Scan:
@@ -2722,14 +2813,20 @@ class Document(_message.Message):
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         has_original: _builtins.bool = ...,
         highlights: _abc.Iterable[_builtins.int] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
         scan: Global___Scan | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "metadata", b"metadata", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "metadata", b"metadata", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
     _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
     _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
 
 Global___Document: _TypeAlias = Document  # noqa: Y015
@@ -2895,6 +2992,7 @@ class DocumentWithContent(_message.Message):
     WARNINGS_FIELD_NUMBER: _builtins.int
     HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
     HIGHLIGHTS_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     SCAN_FIELD_NUMBER: _builtins.int
     LANGUAGE_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
@@ -2905,7 +3003,7 @@ class DocumentWithContent(_message.Message):
     name: _builtins.str
     sentence_count: _builtins.int
     size: _builtins.int
-    """The bytes that it takes in storage, with its original."""
+    """The bytes that it takes in storage, with its original and its metadata."""
     created_at: _builtins.str
     has_original: _builtins.bool
     """Whether it came as a file, which is then kept."""
@@ -2919,6 +3017,10 @@ class DocumentWithContent(_message.Message):
     @_builtins.property
     def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The indexes of the sentences that are highlighted, or commented on, in the file."""
+
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, or the other columns of its row."""
 
     @_builtins.property
     def scan(self) -> Global___Scan:
@@ -2943,6 +3045,7 @@ class DocumentWithContent(_message.Message):
         warnings: _abc.Iterable[_builtins.str] | None = ...,
         has_original: _builtins.bool = ...,
         highlights: _abc.Iterable[_builtins.int] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
         scan: Global___Scan | None = ...,
         language: _builtins.str = ...,
         text: _builtins.str = ...,
@@ -2950,12 +3053,17 @@ class DocumentWithContent(_message.Message):
         headings: _abc.Iterable[Global___Span] | None = ...,
         highlight_groups: _abc.Iterable[Global___HighlightGroup] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "metadata", b"metadata", "scan", b"scan"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "highlight_groups", b"highlight_groups", "highlights", b"highlights", "id", b"id", "language", b"language", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "highlight_groups", b"highlight_groups", "highlights", b"highlights", "id", b"id", "language", b"language", "metadata", b"metadata", "name", b"name", "scan", b"scan", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
     _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
     _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
 
 Global___DocumentWithContent: _TypeAlias = DocumentWithContent  # noqa: Y015
@@ -2991,6 +3099,162 @@ class NewHighlightGroup(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
 
 Global___NewHighlightGroup: _TypeAlias = NewHighlightGroup  # noqa: Y015
+
+@_typing.final
+class NewDocument(_message.Message):
+    """A name, and exactly one of `text`, `html` and `sentences`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    HTML_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    text: _builtins.str
+    """Plain text, kept exactly."""
+    html: _builtins.str
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Never split again or filtered."""
+
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, such as an id, which comes back with the document and beside its results."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        text: _builtins.str | None = ...,
+        html: _builtins.str | None = ...,
+        sentences: _abc.Iterable[_builtins.str] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_html", b"_html", "_metadata", b"_metadata", "_text", b"_text", "html", b"html", "metadata", b"metadata", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_html", b"_html", "_metadata", b"_metadata", "_text", b"_text", "html", b"html", "metadata", b"metadata", "name", b"name", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__html: _TypeAlias = _typing.Literal["html"]  # noqa: Y015
+    _WhichOneofArgType__html: _TypeAlias = _typing.Literal["_html", b"_html"]  # noqa: Y015
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__html) -> _WhichOneofReturnType__html | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+
+Global___NewDocument: _TypeAlias = NewDocument  # noqa: Y015
+
+@_typing.final
+class AddedDocument(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROW_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    row: _builtins.int
+    """Its row in the file, or its place in the list, from 1."""
+    name: _builtins.str
+    id: _builtins.str
+    def __init__(
+        self,
+        *,
+        row: _builtins.int = ...,
+        name: _builtins.str = ...,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "row", b"row"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddedDocument: _TypeAlias = AddedDocument  # noqa: Y015
+
+@_typing.final
+class RowError(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROW_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    row: _builtins.int
+    """Its row in the file, or its place in the list, from 1."""
+    name: _builtins.str
+    status: _builtins.int
+    """As an upload of this document alone would have been answered."""
+    detail: _builtins.str
+    def __init__(
+        self,
+        *,
+        row: _builtins.int = ...,
+        name: _builtins.str = ...,
+        status: _builtins.int = ...,
+        detail: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "name", b"name", "row", b"row", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RowError: _TypeAlias = RowError  # noqa: Y015
+
+@_typing.final
+class AddedDocuments(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    ERRORS_FIELD_NUMBER: _builtins.int
+    TEXT_COLUMN_FIELD_NUMBER: _builtins.int
+    NAME_COLUMN_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    text_column: _builtins.str
+    """The file's column that gave the text."""
+    name_column: _builtins.str
+    """The one that named the documents, if any did."""
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___AddedDocument]:
+        """In order, with those that were there already."""
+
+    @_builtins.property
+    def errors(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowError]:
+        """The rows that have no document."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What in the file was not read."""
+
+    def __init__(
+        self,
+        *,
+        documents: _abc.Iterable[Global___AddedDocument] | None = ...,
+        errors: _abc.Iterable[Global___RowError] | None = ...,
+        text_column: _builtins.str | None = ...,
+        name_column: _builtins.str | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name_column", b"_name_column", "_text_column", b"_text_column", "name_column", b"name_column", "text_column", b"text_column"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name_column", b"_name_column", "_text_column", b"_text_column", "documents", b"documents", "errors", b"errors", "name_column", b"name_column", "text_column", b"text_column", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name_column: _TypeAlias = _typing.Literal["name_column"]  # noqa: Y015
+    _WhichOneofArgType__name_column: _TypeAlias = _typing.Literal["_name_column", b"_name_column"]  # noqa: Y015
+    _WhichOneofReturnType__text_column: _TypeAlias = _typing.Literal["text_column"]  # noqa: Y015
+    _WhichOneofArgType__text_column: _TypeAlias = _typing.Literal["_text_column", b"_text_column"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name_column) -> _WhichOneofReturnType__name_column | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text_column) -> _WhichOneofReturnType__text_column | None: ...
+
+Global___AddedDocuments: _TypeAlias = AddedDocuments  # noqa: Y015
 
 @_typing.final
 class Scans(_message.Message):
@@ -4568,6 +4832,7 @@ class Result(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     DOCUMENT_FIELD_NUMBER: _builtins.int
     DOCUMENT_NAME_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
     EXAMPLE_FIELD_NUMBER: _builtins.int
@@ -4579,6 +4844,10 @@ class Result(_message.Message):
     document_name: _builtins.str
     intent: _builtins.str
     """In a table, the id of the column's intent."""
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """The document's."""
+
     @_builtins.property
     def summary(self) -> Global___Summary: ...
     @_builtins.property
@@ -4593,14 +4862,15 @@ class Result(_message.Message):
         position: _builtins.int = ...,
         document: _builtins.str = ...,
         document_name: _builtins.str = ...,
+        metadata: _struct_pb2.Struct | None = ...,
         intent: _builtins.str | None = ...,
         summary: Global___Summary | None = ...,
         example: Global___OwnSummary | None = ...,
         error: Global___DocumentError | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_example", b"_example", "_intent", b"_intent", "_summary", b"_summary", "error", b"error", "example", b"example", "intent", b"intent", "summary", b"summary"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_example", b"_example", "_intent", b"_intent", "_metadata", b"_metadata", "_summary", b"_summary", "error", b"error", "example", b"example", "intent", b"intent", "metadata", b"metadata", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_example", b"_example", "_intent", b"_intent", "_summary", b"_summary", "document", b"document", "document_name", b"document_name", "error", b"error", "example", b"example", "intent", b"intent", "position", b"position", "summary", b"summary"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_example", b"_example", "_intent", b"_intent", "_metadata", b"_metadata", "_summary", b"_summary", "document", b"document", "document_name", b"document_name", "error", b"error", "example", b"example", "intent", b"intent", "metadata", b"metadata", "position", b"position", "summary", b"summary"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__error: _TypeAlias = _typing.Literal["error"]  # noqa: Y015
     _WhichOneofArgType__error: _TypeAlias = _typing.Literal["_error", b"_error"]  # noqa: Y015
@@ -4608,6 +4878,8 @@ class Result(_message.Message):
     _WhichOneofArgType__example: _TypeAlias = _typing.Literal["_example", b"_example"]  # noqa: Y015
     _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
     _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
     _WhichOneofReturnType__summary: _TypeAlias = _typing.Literal["summary"]  # noqa: Y015
     _WhichOneofArgType__summary: _TypeAlias = _typing.Literal["_summary", b"_summary"]  # noqa: Y015
     @_typing.overload
@@ -4616,6 +4888,8 @@ class Result(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__example) -> _WhichOneofReturnType__example | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__summary) -> _WhichOneofReturnType__summary | None: ...
 

@@ -106,6 +106,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.HighlightDocumentRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
                 _registered_method=True)
+        self.CreateDocuments = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/CreateDocuments',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.FromString,
+                _registered_method=True)
         self.ListScans = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/ListScans',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
@@ -383,7 +388,7 @@ class LikewiseServiceServicer:
 
     def CreateDocument(self, request, context):
         """Answers once the document is durable, and analyzes it in the background. The same name and text again returns the
-        document that is already there, with the new file as its original.
+        document that is already there, with the new original and metadata.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -430,6 +435,15 @@ class LikewiseServiceServicer:
         """The document's file with these sentences highlighted. Nothing is stored. A PDF or a picture comes back as a PDF,
         and a Word file as a Word file. Anything else, and a file that cannot take the highlights, comes back as a page of
         HTML, which starts with `<!doctype html>`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateDocuments(self, request, context):
+        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
+        other columns are its `metadata`. The same file again returns the documents that are already there. If it is
+        unclear which column has the text, the problem's `columns` lists them all.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -818,6 +832,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.HighlightDocument,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.HighlightDocumentRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'CreateDocuments': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateDocuments,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.SerializeToString,
             ),
             'ListScans': grpc.unary_unary_rpc_method_handler(
                     servicer.ListScans,
@@ -1419,6 +1438,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/HighlightDocument',
             likewise_dot_api_dot_v1_dot_api__pb2.HighlightDocumentRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateDocuments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/CreateDocuments',
+            likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.FromString,
             options,
             channel_credentials,
             insecure,

@@ -33,7 +33,7 @@ class LikewiseServiceStub:
     """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
     CreateDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateDocumentRequest, _api_pb2.Document]
     """Answers once the document is durable, and analyzes it in the background. The same name and text again returns the
-    document that is already there, with the new file as its original.
+    document that is already there, with the new original and metadata.
     """
     ListDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListDocumentsRequest, _api_pb2.Documents]
     """Oldest first."""
@@ -52,6 +52,11 @@ class LikewiseServiceStub:
     """The document's file with these sentences highlighted. Nothing is stored. A PDF or a picture comes back as a PDF,
     and a Word file as a Word file. Anything else, and a file that cannot take the highlights, comes back as a page of
     HTML, which starts with `<!doctype html>`.
+    """
+    CreateDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateDocumentsRequest, _api_pb2.AddedDocuments]
+    """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
+    other columns are its `metadata`. The same file again returns the documents that are already there. If it is
+    unclear which column has the text, the problem's `columns` lists them all.
     """
     ListScans: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListScansRequest, _api_pb2.Scans]
     """Those that are being read, and those that ended in the last day. Oldest first."""
@@ -213,7 +218,7 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Document:
         """Answers once the document is durable, and analyzes it in the background. The same name and text again returns the
-        document that is already there, with the new file as its original.
+        document that is already there, with the new original and metadata.
         """
 
     @_abc_1.abstractmethod
@@ -268,6 +273,17 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """The document's file with these sentences highlighted. Nothing is stored. A PDF or a picture comes back as a PDF,
         and a Word file as a Word file. Anything else, and a file that cannot take the highlights, comes back as a page of
         HTML, which starts with `<!doctype html>`.
+        """
+
+    @_abc_1.abstractmethod
+    def CreateDocuments(
+        self,
+        request: _api_pb2.CreateDocumentsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.AddedDocuments:
+        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
+        other columns are its `metadata`. The same file again returns the documents that are already there. If it is
+        unclear which column has the text, the problem's `columns` lists them all.
         """
 
     @_abc_1.abstractmethod

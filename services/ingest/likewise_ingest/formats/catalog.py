@@ -66,6 +66,7 @@ class Format(NamedTuple):
     advice: str = "Save its text as PDF, DOCX or plain text."
     scanner: str = ""  # reads one page by OCR. If there is one, the reader also takes what it has found.
     highlighter: str = ""  # writes highlights into the file. Without one, they are shown on a page of HTML.
+    has_rows: bool = False  # it holds many documents, which `rows/` reads
 
 
 def _picture(name: str, start: bytes, suffixes: str) -> Format:
@@ -87,6 +88,14 @@ _HEADER = r"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
 _EMAIL = rf"(?:From .*\n)?(?=(?:{_HEADER})*?(?:message-id|mime-version|return-path):)(?:{_HEADER}){{2,}}+\r*\n"
 _SUBRIP = r"\d+\s+\d+:\d\d?:\d\d?[,.]\d+ *-->"
 
+_IN_BULK = "It holds many documents, one a row: send it to POST /v1/collections/{id}/documents/bulk."
+WORKBOOK = Format(
+    "an Excel workbook", _zipped(r"xl/.*workbook\.xml"), "", ".xlsx .xlsm", advice=_IN_BULK, has_rows=True
+)
+JSON_LINES = Format("JSON Lines", None, "", ".jsonl .ndjson", True, _IN_BULK, has_rows=True)
+_DELIMITED = Format("CSV or TSV", None, "", ".csv .tsv .tab", True, _IN_BULK, has_rows=True)
+_AS_ROWS = "For a document from each row, save it as XLSX or CSV. For one document, save it as PDF."
+
 # The first whose test a file passes is its format.
 FORMATS = (
     Format(
@@ -99,9 +108,10 @@ FORMATS = (
     Format("a PowerPoint presentation", _zipped("ppt/"), "formats.pptx:read_pptx", ".pptx .pptm .ppsx"),
     Format("an OpenDocument text", _zipped(_OPEN_DOCUMENT + "text"), "formats.odt.reading:read_odt", ".odt .ott"),
     Format("an EPUB book", _zipped(r"meta-inf/container\.xml"), "formats.epub:read_epub", ".epub"),
-    Format("an Excel workbook", _zipped("xl/")),
+    WORKBOOK,
+    Format("a binary Excel workbook", _zipped("xl/"), advice=_AS_ROWS),
     Format("a Visio drawing", _zipped("visio/")),
-    Format("an OpenDocument spreadsheet", _zipped(_OPEN_DOCUMENT + "spreadsheet")),
+    Format("an OpenDocument spreadsheet", _zipped(_OPEN_DOCUMENT + "spreadsheet"), advice=_AS_ROWS),
     Format("an OpenDocument presentation", _zipped(_OPEN_DOCUMENT + "presentation"), advice="Save it as PPTX or PDF."),
     Format("an OpenDocument drawing", _zipped(_OPEN_DOCUMENT + "graphics")),
     Format("an Apple Pages, Numbers or Keynote file", _zipped(r".*(?:\.iwa|\bindex\.zip)$")),
@@ -111,7 +121,7 @@ FORMATS = (
     Format("an Outlook .msg file", _compound("__substg1.0_"), advice="Save it as EML or PDF."),
     Format("an old .ppt file of PowerPoint", _compound("PowerPoint Document"), advice="Save it as PPTX or PDF."),
     Format("an old .doc file of Word", _compound("WordDocument"), advice="Save it as DOCX or PDF."),
-    Format("an old .xls workbook of Excel", _compound("Workbook")),
+    Format("an old .xls workbook of Excel", _compound("Workbook"), advice=_AS_ROWS),
     Format("in an old Office format", _compound("")),
     Format("a tar archive", _starts(rb".{257}ustar(?:\x00|  \x00)"), advice=_UNPACK),
     Format("a gzip archive", _starts(rb"\x1f\x8b\x08"), advice=_UNPACK),
@@ -152,11 +162,14 @@ FORMATS = (
     Format("SRT subtitles", _opens(_SUBRIP), "formats.captions:read_captions", ".srt", True),
     Format("an email", _opens(_EMAIL), "formats.mail:read_email", ".eml .mht .mhtml", True),
     Format("Markdown", None, "formats.markdown:read_markdown", ".md .markdown", True),
+    JSON_LINES,
+    _DELIMITED,
 )
-_PLAIN_TEXT = Format("plain text", None, "decoding:decode", ".txt .text .rst", True)
+PLAIN_TEXT = Format("plain text", None, "decoding:decode", ".txt .text .rst", True)
 
-_BY_SUFFIX = {suffix: known for known in (*FORMATS, _PLAIN_TEXT) for suffix in known.suffixes.split()}
-SUFFIXES = frozenset(_BY_SUFFIX)
+_BY_SUFFIX = {suffix: known for known in (*FORMATS, PLAIN_TEXT) for suffix in known.suffixes.split()}
+SUFFIXES = frozenset(suffix for suffix, known in _BY_SUFFIX.items() if known.reader)
+ROWS_SUFFIXES = frozenset(suffix for suffix, known in _BY_SUFFIX.items() if known.has_rows)
 
 
 def read_file(name: str, data: bytes, scanned: Scanned | None = None) -> Reading | str:
@@ -190,15 +203,23 @@ def file_format(name: str, data: bytes) -> Format:
     """By content first, and by name second."""
     file = _File(data)
     if not data.strip():
-        return _PLAIN_TEXT
+        return PLAIN_TEXT
     found = next((known for known in FORMATS if known.test and known.test(file)), None)
-    named = _BY_SUFFIX.get(PurePosixPath(name).suffix.lower(), _PLAIN_TEXT)
-    if named.is_text:
-        return found or named
+    named = _BY_SUFFIX.get(PurePosixPath(name).suffix.lower())
+    if named is None or named.is_text:
+        return found or named or _unnamed(file)
     if found and not found.is_text:
         return found
     # A download that fails leaves the server's error page under the name of the file.
     if found or b"\0" not in data[:1024]:
-        actual = found.name if found else "markup (HTML or XML)" if file.opening[:1] == "<" else _PLAIN_TEXT.name
+        actual = found.name if found else "markup (HTML or XML)" if file.opening[:1] == "<" else PLAIN_TEXT.name
         raise Refusal(f"is {actual}, not {named.name}. If its download failed, download it again. Else rename it.")
     raise Refusal(f"is damaged, or is not {named.name}. Download or save it again.")
+
+
+def _unnamed(file: _File) -> Format:
+    """Text whose name says nothing, such as what comes through a pipe."""
+    from likewise_ingest.rows.delimited import is_delimited
+    from likewise_ingest.rows.json_lines import is_json_lines
+
+    return JSON_LINES if is_json_lines(file.opening) else _DELIMITED if is_delimited(file.opening) else PLAIN_TEXT

@@ -1,0 +1,1 @@
+"""Files that hold many documents, one a row: CSV, TSV, JSON Lines and Excel workbooks."""
