@@ -193,8 +193,7 @@ def test_number_formats(number, format_, shown):
 
 
 def test_text_without_a_name_is_rows_only_if_it_plainly_is():
-    assert all(
-        file_format("", SAVED[how].encode()).has_rows for how in ("commas", "semicolons and a mark", "JSON Lines")
-    )
+    for how in ("commas", "semicolons and a mark", "JSON Lines", "a JSON list"):
+        assert file_format("", SAVED[how].encode()).has_rows
     for prose in ("Dear Sam,\nThanks a lot,\nAl", "Hello, world\nGoodbye, world", "It rains.\nIt pours.", '{"a": 1'):
         assert not file_format("", prose.encode()).has_rows

@@ -11,9 +11,11 @@ const OUTLASTING_BYTES = 4000;
 const GONE = "Can’t reach the server. Check that it is running: this page will carry on when it is back.";
 
 export class ApiError extends Error {
-  constructor(status, detail) {
+  /** `columns` are those to choose from, if a file's text column is unclear. */
+  constructor(status, detail, columns) {
     super(plainly(detail));
     this.status = status;
+    this.columns = columns;
   }
 }
 
@@ -42,7 +44,7 @@ export async function call(method, path, { body, signal, withKey = key(), asFile
     if (response.status === 401 && key() && withKey === key())
       forgetKey("The server no longer takes your key. Sign in again.");
     const seconds = Number(response.headers.get("Retry-After"));
-    if (!seconds || tries === BUSY_TRIES) throw new ApiError(response.status, detail);
+    if (!seconds || tries === BUSY_TRIES) throw new ApiError(response.status, detail, reply?.columns);
     await waiting(`${detail} Trying again in ${seconds} s.`, () => sleep(1000 * seconds, signal));
   }
 }

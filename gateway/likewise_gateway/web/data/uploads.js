@@ -6,6 +6,7 @@ import { haveSameBytes } from "../lib/files.js";
 /** The server's limit. A browser would send a whole video before it read the refusal. */
 const MAX_FILE_MB = 50;
 const SCAN_POLL_MS = 1000;
+const HOLDS_ROWS = /\.(?:csv|tsv|tab|jsonl?|ndjson|xls[xm])$/i;
 
 export class Uploads {
   total = 0;
@@ -18,6 +19,10 @@ export class Uploads {
   refused = [];
   /** Those that wait for the user to choose, since a document that differs has their name. */
   namesakes = [];
+  /** Files of rows that wait for the user to say which of their `columns` has the text. */
+  unclear = [];
+  /** For each file of rows, how they fared. */
+  rowReports = [];
   /** Those that OCR is still reading. The server goes on with them when the page is closed. */
   scans = [];
   #addedScans = new Set();
@@ -35,11 +40,17 @@ export class Uploads {
     return this.#batches > 0;
   }
 
-  /** Each has its `name` and `file`. A namesake that comes again has a `choice` too: "replace" or "keep both". */
+  /**
+   * Each has its `name` and `file`. A namesake that comes again has a `choice` too, "replace" or "keep both", and a
+   * file of rows its `textColumn`.
+   */
   async add(files) {
     const workspace = this.#workspace;
     if (!this.running) {
-      Object.assign(this, { total: 0, done: 0, added: 0, replaced: 0, known: [], refused: [] });
+      Object.assign(this, { total: 0, done: 0, added: 0, replaced: 0, known: [] });
+      // Answering a question must not wipe out what went wrong with the other files.
+      const isAnswer = files.some(({ choice, textColumn }) => choice || textColumn);
+      if (!isAnswer) Object.assign(this, { refused: [], rowReports: [] });
       this.#addedScans.clear();
     }
     this.total += files.length;
@@ -61,10 +72,11 @@ export class Uploads {
     await this.followScans();
   }
 
-  /** Namesakes of these names no longer wait. */
+  /** Files of these names no longer wait for the user. */
   skip(files) {
     const names = new Set(files.map(({ name }) => name));
     this.namesakes = this.namesakes.filter(({ name }) => !names.has(name));
+    this.unclear = this.unclear.filter(({ name }) => !names.has(name));
     this.#workspace.changed();
   }
 
@@ -110,15 +122,14 @@ export class Uploads {
   }
 
   /** `others` are the documents of that name, the newest last. */
-  async #send({ name, file, choice }, others) {
+  async #send({ name, file, choice, textColumn }, others) {
     if (!file) throw new Error("The browser cannot read this file. Check its permissions.");
     if (file.size > MAX_FILE_MB * 2 ** 20) throw new Error(`It is over the limit of ${MAX_FILE_MB} MB. Split it.`);
+    if (HOLDS_ROWS.test(name)) return this.#sendRows(name, file, textColumn);
     if (others.length && !choice) {
       return (await this.#isAmong(file, others)) ? this.known.push(name) : this.namesakes.push({ name, file });
     }
-    const body = new FormData();
-    body.set("file", file);
-    body.set("name", name);
+    const body = formOf(name, file);
     const replaces = choice === "replace" && others.at(-1);
     // A replacement waits for OCR, or its examples could not move to it.
     const [method, path] = replaces ? ["PUT", `/documents/${replaces.id}`] : ["POST", "/documents?wait_s=0"];
@@ -131,6 +142,23 @@ export class Uploads {
     this.#addedScans.add(id);
   }
 
+  async #sendRows(name, file, textColumn) {
+    const before = this.#workspace.documents;
+    const body = formOf(name, file);
+    if (textColumn) body.set("text_column", textColumn);
+    try {
+      const { documents, ...reply } = await this.#workspace.call("POST", "/documents/bulk", { body });
+      const names = new Set(Array.from(before.values(), (entry) => entry.name));
+      const added = documents.filter(({ id }) => !before.has(id));
+      const changed = added.filter((entry) => names.has(entry.name)).length;
+      this.rowReports.push({ ...reply, name, added: added.length, known: documents.length - added.length, changed });
+      if (added.length) this.added++;
+    } catch (error) {
+      if (!error.columns) throw error;
+      this.unclear = [...this.unclear, { name, file, columns: error.columns }];
+    }
+  }
+
   async #isAmong(file, documents) {
     for (const { id } of documents.filter(({ has_original }) => has_original)) {
       const original = await this.#workspace.call("GET", `/documents/${id}/original`, { asFile: true });
@@ -138,4 +166,11 @@ export class Uploads {
     }
     return false;
   }
+}
+
+function formOf(name, file) {
+  const body = new FormData();
+  body.set("file", file);
+  body.set("name", name);
+  return body;
 }

@@ -11,6 +11,7 @@ const REWORDINGS = [
   [/^The intent has no verdict .*/s, "That feedback has been undone already."],
   [/^The collection has no concept .*/s, "A concept that you rated is in no document now. Take back its verdict."],
   [/^This call was done before.*/s, "What this was for has been deleted."],
+  [/: send it to POST \S+\/bulk\./, ". End its name in .csv, .jsonl or .xlsx, and add it again."],
   [/Raise max_words\./, "Raise “Most words”."],
   [/Raise the limits, or set readable to false\./, "Allow more words."],
   [/, or raise time_budget_ms\./, "."],

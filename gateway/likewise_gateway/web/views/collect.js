@@ -7,6 +7,7 @@ import { count } from "../lib/text.js";
 import { confirmDeletion, iconButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
+import { columnChoices, rowReport } from "../parts/row-files.js";
 import { warningList } from "../parts/warnings.js";
 
 /** More files than this are counted, and not named. */
@@ -14,14 +15,17 @@ const NAMED = 3;
 
 export function collect({ root, workspace, signal }) {
   const progress = h("div", { role: "status" });
+  const questions = h("div.stack");
   const outcomes = h("div.stack");
   const listing = h("section");
-  let listed;
+  let listed, asked;
 
   function draw() {
     const { uploads, documents } = workspace;
     fill(progress, uploads.scans.length && !uploads.running ? scanProgress(uploads.scans) : uploadProgress(uploads));
-    fill(outcomes, namesakeChoices(uploads), refusedFiles(uploads.refused));
+    if (asked !== uploads.unclear) fill(questions, columnChoices(uploads)); // or an open list would close
+    asked = uploads.unclear;
+    fill(outcomes, namesakeChoices(uploads), refusedFiles(uploads.refused), uploads.rowReports.map(rowReport));
     if (listed !== documents) fill(listing, documentList(workspace));
     listed = documents;
   }
@@ -40,6 +44,7 @@ export function collect({ root, workspace, signal }) {
       h("p.lead", {}, "Add all of them now. You will highlight about three, and Likewise does the rest."),
       dropZone(add, signal),
       progress,
+      questions,
       outcomes,
       listing,
     ),
@@ -61,6 +66,7 @@ function dropZone(add, signal) {
     icon("upload"),
     h("p", {}, h("b", {}, "Drop files or a folder here")),
     h("p.hint", {}, "PDF, scans, Word, slides, web pages, email, captions or text"),
+    h("p.hint", {}, "In Excel, CSV and JSON Lines files, each row is a document"),
     h(
       "div.row",
       {},

@@ -31,7 +31,8 @@ def read_json_lines(text: str) -> Sheet:
 
 def is_json_lines(opening: str) -> bool:
     """For a file whose name says nothing."""
-    return bool(opens_as_json(opening)) and not _parsed(1, opening.partition("\n")[0]).error
+    is_list = opening.lstrip().startswith("[")
+    return bool(opens_as_json(opening)) and (is_list or not _parsed(1, opening.partition("\n")[0]).error)
 
 
 def _parsed(number: int, line: str) -> Record:
