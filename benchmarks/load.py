@@ -26,7 +26,6 @@ from harness.deployment import Deployment
 TENANTS, CLIENTS, REQUESTS = 8, 32, 5_000
 OWN_DOCUMENTS, JOB_DOCUMENTS, FRESH_DOCUMENTS = 12, 1_000, 150
 PAUSE_S = 0.05  # on average, between the neighbour's requests
-OVERLOAD_S = 15
 
 
 def report(name: str, **figures: Any) -> None:
@@ -137,32 +136,6 @@ def traffic(deployment: Deployment, tenants: list[Tenant]) -> None:
     )
 
 
-def overload(deployment: Deployment, tenants: list[Tenant]) -> None:
-    def client(tenant: Tenant, seed: int, until: float) -> list[tuple[int, float]]:
-        caller, draw, replies = Caller(deployment, tenant), random.Random(seed), []
-        while time.monotonic() < until:
-            reply, _, seconds = caller.send(*summary(tenant, draw))
-            replies.append((reply.status, seconds))
-            if reply.status != 200:
-                time.sleep(int(reply.headers["Retry-After"]))
-        return replies
-
-    def flood(flooding: list[Tenant], clients: int) -> dict[int, Any]:
-        until = time.monotonic() + OVERLOAD_S
-        with ThreadPoolExecutor(clients) as threads:
-            each = threads.map(lambda n: client(flooding[n % len(flooding)], n, until), range(clients))
-            replies = [reply for own in each for reply in own]
-        times = {status: [s for its, s in replies if its == status] for status, _ in replies}
-        return {status: percentiles(own) if own[1:] else {"requests": 1} for status, own in sorted(times.items())}
-
-    for tenant in tenants[:TENANTS]:
-        alone(deployment, tenant, 1.5)
-    before = alone(deployment, tenants[0], 5)
-    other, replies = beside(deployment, tenants[0], lambda: flood(tenants[1:2], 200))
-    report("overload by one tenant", replies=replies, another_alone=before, another=other)
-    report("overload by all", replies=flood(tenants[:TENANTS], 1_200), afterwards=alone(deployment, tenants[0], 5))
-
-
 def neighbour(deployment: Deployment, tenants: list[Tenant], data: Path) -> None:
     small, large = tenants[0], tenants[-1]
     run_job(deployment, small)
@@ -207,7 +180,7 @@ def workers(deployment: Deployment, tenants: list[Tenant]) -> None:
 
 
 def main(data: Path, folder: Path, parts: list[str]) -> None:
-    timed = {"traffic": traffic, "overload": overload, "neighbour": partial(neighbour, data=data)}
+    timed = {"traffic": traffic, "neighbour": partial(neighbour, data=data)}
     timed |= {"one-worker": workers, "two-workers": workers}
     if unknown := set(parts) - {"prepare", *timed}:
         sys.exit(f"There is no part {min(unknown)}. The parts are prepare, {', '.join(timed)}.")

@@ -14,6 +14,7 @@ from likewise_common.logs import log_as_json, logger
 from likewise_common.monitor import monitor
 from likewise_common.rpc.client import connect
 from likewise_common.settings import Settings, address_of
+from likewise_common.turns import hand_over_quickly
 
 # Whom each service calls, in the order in which its `run` takes them.
 PEERS = {
@@ -37,6 +38,7 @@ def run_service(settings: Settings, name: str, host: str, port: int, metrics_por
             "drain_s": settings.drain_s if "drain_s" in settings.model_fields_set else DRAIN_S,
         }
     )
+    hand_over_quickly()
     with _process(settings, name, host, metrics_port) as serving, ExitStack() as stack, ExitStack() as peers:
         channels = {
             peer: peers.enter_context(connect(settings, getattr(settings, f"{peer}_address"))) for peer in PEERS[name]

@@ -49,6 +49,9 @@ class FairQueue:
         with self._lock:
             return sum(len(tickets) for name, tickets in self._waiting.items() if tenant in (None, name))
 
+    def waiting_tenants(self) -> int:
+        return len(self._waiting)
+
     def join(self, ticket: Ticket) -> None:
         """It never blocks, so an event loop may call it. Every ticket must leave, whether it was admitted or not."""
         with self._lock:

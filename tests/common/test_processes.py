@@ -84,6 +84,18 @@ def test_a_death_while_idle_costs_no_call(pool):
     assert call(pool, "echo", b"next") == b"next"
 
 
+def test_only_a_tenants_further_processes_give_way(pool, tmp_path):
+    cancelled, usual = threading.Event(), psutil.Process().nice()
+    with ThreadPoolExecutor(1) as threads:
+        try:
+            threads.submit(call, pool, "hang", bytes(tmp_path / "first"), "busy", cancelled.is_set)
+            first = under_way(tmp_path / "first")
+            further, others = (psutil.Process(int(call(pool, "pid", tenant=name))) for name in ("busy", "other"))
+            assert (first.nice(), further.nice(), others.nice()) == (usual, min(19, usual + 10), usual)
+        finally:
+            cancelled.set()
+
+
 def test_a_busy_tenant_leaves_room_for_another_and_cancelling_ends_its_processes(pool, tmp_path):
     cancelled, paths = threading.Event(), [tmp_path / name for name in "abc"]
     with ThreadPoolExecutor(3) as threads:
@@ -101,7 +113,7 @@ def test_a_busy_tenant_leaves_room_for_another_and_cancelling_ends_its_processes
 @pytest.mark.parametrize(("function", "seconds"), [("hang", 600), ("hang_holding_the_lock", 0.5 - child.GRACE_S)])
 def test_a_child_ends_when_its_parent_has_gone(tmp_path, function, seconds):
     """All that a child sees of its parent's death is that its pipes close."""
-    command = [sys.executable, "-m", child.__name__, MODULE, "0"]
+    command = [sys.executable, "-m", child.__name__, MODULE, "0", "0"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as popen:
         try:
             child.send(popen.stdin, child.CALL.pack(function.encode(), seconds), bytes(tmp_path / "pid"))

@@ -120,6 +120,30 @@ def test_a_flood_is_refused_at_once_and_leaves_room_for_others():
     asyncio.run(scenario())
 
 
+def test_a_crowd_is_refused_at_once_and_told_to_come_back_at_different_times():
+    async def scenario():
+        lane, told, end = Lane(8, "solves"), [], asyncio.Event()
+
+        async def request(tenant):
+            try:
+                async with lane.place(tenant, 1000):
+                    await end.wait()
+            except UnavailableError as error:
+                told.append(error.retry_after_s)
+
+        tasks = [asyncio.create_task(request(f"crowd-{n % 8}")) for n in range(400)]
+        await asyncio.sleep(0)
+        assert len(told) == 400 - 8 - lanes.MAX_ALL_WAITING
+        assert len(set(told)) > 1
+        newcomer = asyncio.create_task(request("newcomer"))
+        await asyncio.sleep(0)
+        assert not newcomer.done()
+        end.set()
+        await asyncio.gather(newcomer, *tasks)
+
+    asyncio.run(scenario())
+
+
 @settings(max_examples=100)
 @given(st.lists(st.tuples(st.sampled_from("abcd"), st.integers(0, 4), st.none() | st.integers(0, 3)), max_size=30))
 def test_a_lane_keeps_its_limits_and_loses_no_place_whoever_leaves(requests):

@@ -25,7 +25,7 @@ def test_a_job_waits_for_a_request_but_not_for_ever(monkeypatch):
     monkeypatch.setattr(pacing, "_QUICK_S", 600)
     pace = pacing.Pace()
     with pace.turn("tenant"), ExitStack() as request:
-        request.enter_context(pace.request())
+        request.enter_context(pace.request("acme"))
         pace.give_way()  # its patience runs out
         monkeypatch.setattr(pacing, "PATIENCE_S", 600)
         step = threading.Thread(target=pace.give_way)

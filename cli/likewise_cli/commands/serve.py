@@ -25,11 +25,13 @@ def serve(
         from likewise_cli.console import show_downloads
         from likewise_cli.demo import load_sample
         from likewise_cli.embedded import run_embedded
+        from likewise_common.turns import hand_over_quickly
         from likewise_gateway.service import KEY_FILE, first_key
         from likewise_gateway.sign_in import LIFETIME_S, SignInCodes
 
         settings = settings_for(data_dir)
         show_downloads()
+        hand_over_quickly()
         codes = SignInCodes()
         with run_embedded(settings, host, port, codes) as listening_at:
             # No client can connect to "every address".

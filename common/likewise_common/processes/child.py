@@ -44,10 +44,10 @@ def receive(pipe: IO[bytes]) -> bytes:
     raise EOFError
 
 
-def main(module_name: str, memory: int) -> None:
+def main(module_name: str, memory: int, niceness: int) -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # what a library prints must not be taken for a reply
-    _limit(memory)
+    _limit(memory, niceness)
     calls: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
 
     def listen() -> None:
@@ -74,10 +74,11 @@ def main(module_name: str, memory: int) -> None:
         os._exit(1)  # without waiting for any thread
 
 
-def _limit(memory: int) -> None:
+def _limit(memory: int, niceness: int) -> None:
     if sys.platform != "win32":
         import resource
 
+        os.nice(niceness)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a dump would hold the user's data
         if memory:
             with suppress(ValueError):  # a lower limit is in force already, or the system has none
@@ -98,4 +99,4 @@ if __name__ == "__main__":
     # Functions import `retire` from the module of this name, which `__main__` is not.
     from likewise_common.processes import child
 
-    child.main(sys.argv[1], int(sys.argv[2]))
+    child.main(sys.argv[1], *map(int, sys.argv[2:]))

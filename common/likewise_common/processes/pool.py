@@ -6,7 +6,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from contextvars import copy_context
 from functools import partial
 
@@ -18,6 +19,7 @@ from likewise_common.processes import child
 from likewise_common.time_limit import OverError, TimeLimit
 
 _WATCH_EVERY_S = 0.02
+_EXTRA_NICENESS = 10  # a tenth of the usual share of a busy core
 
 
 class DiedError(Exception):
@@ -33,7 +35,10 @@ class OutOfMemoryError(DiedError):
 
 
 class Pool:
-    """Calls the functions of one module. Each takes bytes and the seconds that it has left, and returns bytes."""
+    """Calls the functions of one module. Each takes bytes and the seconds that it has left, and returns bytes.
+
+    A tenant has one process at the usual priority. Its others are *extra*, and get what the cores have to spare.
+    """
 
     def __init__(self, module: str, places: float, memory: int = 0) -> None:
         """More `places` than cores let a few long calls slow the short ones down without locking them out.
@@ -41,14 +46,16 @@ class Pool:
         `memory` limits each process, in bytes.
         """
         self.queue = FairQueue(places)
+        self._places = places
         self._start = partial(_Process, module, memory)
         self._idle: list[_Process] = []
+        self._with_usual_process: set[str] = set()  # tenants
         self._lock = threading.Lock()
         self._is_closed = False
 
     def warm_up(self) -> None:
         """Start a process now, so that the first call need not wait for its imports."""
-        self._give_back(self._start())
+        self._give_back(self._start(is_extra=False))
 
     def close(self) -> None:
         with self._lock:
@@ -62,9 +69,9 @@ class Pool:
         Raises the function's LikewiseError, a DiedError, or OverError if `limit` ends or the pool closes first.
         """
         wanted = TimeLimit(limit.deadline, is_cancelled=lambda: self._is_closed or limit.is_cancelled())
-        with self.queue.place(tenant, wanted):
+        with self.queue.place(tenant, wanted), self._priority(tenant) as is_extra:
             allowed = TimeLimit(min(wanted.deadline, time.monotonic() + seconds), is_cancelled=wanted.is_cancelled)
-            process = self._take()
+            process = self._take(is_extra)
             try:
                 status, result = process.call(function, payload, allowed)
             except (EOFError, OSError):
@@ -79,30 +86,49 @@ class Pool:
             raise BY_HTTP_STATUS[status](result.decode())
         return result
 
-    def _take(self) -> "_Process":
+    @contextmanager
+    def _priority(self, tenant: str) -> Iterator[bool]:
+        """Whether this call's process is an extra one."""
         with self._lock:
-            while self._idle:
-                if not (process := self._idle.pop()).has_ended:
+            is_extra = tenant in self._with_usual_process
+            self._with_usual_process.add(tenant)
+        try:
+            yield is_extra
+        finally:
+            if not is_extra:
+                self._with_usual_process.remove(tenant)
+
+    def _take(self, is_extra: bool) -> "_Process":
+        with self._lock:
+            for process in reversed(self._like(is_extra)):
+                self._idle.remove(process)
+                if not process.has_ended:
                     return process
                 process.close()  # its death while idle is no crash of this call's making
-        return self._start()
+            if self._idle and len(self._idle) + self.queue.held() > self._places:  # memory is planned by the places
+                self._idle.pop(0).close()
+        return self._start(is_extra)
+
+    def _like(self, is_extra: bool) -> list["_Process"]:
+        return [process for process in self._idle if process.is_extra == is_extra]
 
     def _give_back(self, process: "_Process") -> None:
         with self._lock:
-            if process.is_fit and not self._is_closed and len(self._idle) < CORES:
+            if process.is_fit and not self._is_closed and len(self._like(process.is_extra)) < CORES:
                 self._idle.append(process)
                 return
         process.close()
 
 
 class _Process:
-    def __init__(self, module: str, memory: int) -> None:
+    def __init__(self, module: str, memory: int, is_extra: bool) -> None:
+        self.is_extra = is_extra  # for good, since only root may raise a priority again
         self.is_fit = True  # for another call
         self._is_ready = False
         # It works on data from anyone, so it is given none of the service's keys.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("LIKEWISE_")}
         self._popen = subprocess.Popen(
-            [sys.executable, "-P", "-m", child.__name__, module, str(memory)],
+            [sys.executable, "-P", "-m", child.__name__, module, str(memory), str(_EXTRA_NICENESS * is_extra)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # libraries quote their input in their warnings

@@ -17,7 +17,6 @@ from likewise_common.errors import (
     LikewiseError,
     TooManyRequestsError,
     UnauthenticatedError,
-    UnavailableError,
 )
 from likewise_common.limits import MAX_REQUEST_BYTES
 from likewise_common.logs import log_failure
@@ -26,7 +25,7 @@ from likewise_gateway.accounts import Accounts
 from likewise_gateway.gate import idempotency
 from likewise_gateway.gate.exchange import Exchange, check_size
 from likewise_gateway.gate.kinds import Kind, Kinds, is_admin
-from likewise_gateway.gate.lanes import Lane
+from likewise_gateway.gate.lanes import Lane, come_back_s, overloaded
 from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.problems import problem_of
 from likewise_gateway.tenants import ADMIN, Limits, Tenant
@@ -55,6 +54,7 @@ class Gate:
         self._waits = Lane(WAIT_PLACES, "calls that wait for a job")
         self._others = Lane(OTHER_PLACES, "requests")
         self._key_threads = CapacityLimiter(_KEY_THREADS)
+        self._lookups: dict[str, asyncio.Task[Tenant]] = {}  # by key, those that have not begun
         self._requests = 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -87,13 +87,13 @@ class Gate:
 
     async def _handle(self, request: Request, send: Send) -> None:
         if self._requests > MAX_REQUESTS:
-            raise UnavailableError("The server is overloaded. Try again.")
+            raise overloaded(come_back_s())
         path, key = request.scope["path"], bearer(request.headers.get("authorization", ""))
         if is_admin(path):
             self._accounts.keys.check_admin(key)
             tenant = _ADMIN
         else:
-            tenant = await run_sync(self._accounts.keys.tenant_of, key, limiter=self._key_threads)
+            tenant = await self._tenant_of(key)
         request.state.tenant, request.state.account = tenant.id, tenant
         if tenant is not _ADMIN:
             await self._shared.count_request(tenant)
@@ -108,6 +108,17 @@ class Gate:
                 exchange = Exchange(request.receive, body)
                 await exchange.read(kind.max_bytes)
                 await self._run(request, kind, exchange, send)
+
+    async def _tenant_of(self, key: str) -> Tenant:
+        """A flood shares its lookups. None joins one that has begun, which might have missed the key's revocation."""
+
+        def look_up() -> Tenant:
+            del self._lookups[key]
+            return self._accounts.keys.tenant_of(key)
+
+        if (lookup := self._lookups.get(key)) is None:
+            lookup = self._lookups[key] = asyncio.create_task(run_sync(look_up, limiter=self._key_threads))
+        return await asyncio.shield(lookup)
 
     @asynccontextmanager
     async def _place(self, tenant: Tenant, kind: Kind) -> AsyncIterator[None]:

@@ -134,7 +134,7 @@ class Servicer(IntentServiceServicer):
     _pace: Pace
 
     def CreateIntent(self, request: pb.CreateIntentRequest, context: ServicerContext) -> pb.Intent:
-        with self._pace.request():
+        with self._pace.request(request.collection.tenant):
             return self._editor.create(request)
 
     def GetIntent(self, request: pb.IntentRef, context: ServicerContext) -> pb.Intent:
@@ -152,11 +152,11 @@ class Servicer(IntentServiceServicer):
 
     def UpdateIntent(self, request: pb.UpdateIntentRequest, context: ServicerContext) -> pb.Intent:
         self._check_place(request.intent.collection)
-        with self._pace.request():
+        with self._pace.request(request.intent.collection.tenant):
             return self._editor.update(request)
 
     def MatchQuotes(self, request: pb.MatchQuotesRequest, context: ServicerContext) -> pb.Matches:
-        with self._pace.request():
+        with self._pace.request(request.collection.tenant):
             return self._examples.matches(request)
 
     def CatchUpIntents(self, request: pb.CatchUpIntentsRequest, context: ServicerContext) -> Empty:
@@ -170,7 +170,7 @@ class Servicer(IntentServiceServicer):
 
     def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
         self._library.check_collection(request.intent.collection)
-        with self._pace.request():
+        with self._pace.request(request.intent.collection.tenant):
             return self._steering.add_feedback(request)
 
     def UndoFeedback(self, request: pb.UndoFeedbackRequest, context: ServicerContext) -> pb.Intent:
@@ -179,7 +179,7 @@ class Servicer(IntentServiceServicer):
 
     def GetReport(self, request: pb.IntentRef, context: ServicerContext) -> pb.Report:
         self._library.check_collection(request.collection)
-        with self._pace.request():
+        with self._pace.request(request.collection.tenant):
             return self._reporter.report(request.collection, self._reader.get(request))
 
     def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
@@ -197,13 +197,16 @@ class Servicer(IntentServiceServicer):
 
     def Summarize(self, request: pb.SummarizeRequest, context: ServicerContext) -> pb.Summary:
         paql = request.paql if request.HasField("paql") else None
-        with self._pace.request():
-            summary = self._summary(self._requests.about_documents(request.collection, request.inputs, paql))
+        with self._pace.request(request.collection.tenant) as turn:
+            gathered = self._requests.about_documents(request.collection, request.inputs, paql)
+            turn.allow_for(len(gathered.corpus))
+            summary = self._summary(gathered)
         self._verdicts.note_shown(request.collection, summary.concepts)
         return summary
 
     def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:
-        with self._pace.request():
+        with self._pace.request(request.tenant) as turn:
+            turn.allow_for(sum(len(document.content.sentences.starts) for document in request.documents))
             gathered, warnings = self._requests.about_unstored(request)
             summary = self._summary(gathered)
         summary.warnings.extend(warnings)

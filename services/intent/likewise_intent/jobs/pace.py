@@ -1,4 +1,4 @@
-"""When jobs may compute. They share an interpreter with requests that someone is waiting for, and so give way."""
+"""When requests and jobs may compute. They share an interpreter, and jobs give way to whoever is waiting."""
 
 import threading
 import time
@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from likewise_common.fair_queue import FairQueue
 from likewise_common.time_limit import TimeLimit
+from likewise_common.turns import Turn, Turns
 
 # A step waits this long at most, for each tenant at work, so that jobs keep a share of a replica that is never idle.
 PATIENCE_S = 0.1
@@ -19,13 +20,15 @@ class Pace:
         self._changed = threading.Condition()
         self._requests: list[float] = []  # when each began
         self._turns, self._turns_to_fetch = FairQueue(), FairQueue()
+        self._turns_of_requests = Turns()
 
     @contextmanager
-    def request(self) -> Iterator[None]:
+    def request(self, tenant: str) -> Iterator[Turn]:
         with self._changed:
             self._requests.append(began := time.monotonic())
         try:
-            yield
+            with self._turns_of_requests.turn(tenant) as turn:
+                yield turn
         finally:
             with self._changed:
                 self._requests.remove(began)
