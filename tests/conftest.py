@@ -50,6 +50,7 @@ SLOW = [
     "topics/test_runtime.py",
     "topics/test_languages.py",
     "gateway/test_tenants.py",
+    "gateway/test_storage.py",
 ]
 
 

@@ -667,9 +667,27 @@ class Results(Model):
 class Limits(Model):
     requests_per_minute: int
     storage_mb: int
-    """For its documents' text, in units of 2^20 bytes."""
+    """For all that it stores, in units of 2^20 bytes."""
     concurrent_solves: int
     """Calls that may have to wait for analysis or the solver, running at once."""
+
+
+class Sizes(Model):
+    """Bytes, by what takes them."""
+
+    collections: int
+    """Apart from what they hold."""
+    documents: int
+    """With their originals, and the copies that saved intents hold."""
+    scans: int
+    topic_models: int
+    intents: int
+    """With all their revisions."""
+    jobs: int
+    """With their results."""
+    replies: int
+    """Those that are kept for 24 hours, for calls with an Idempotency-Key."""
+    keys: int
 
 
 class Count(Model):
@@ -686,7 +704,8 @@ class Usage(Model):
     collection_count: int
     document_count: int
     size: int
-    """The bytes that count against `storage_mb`: those of documents and of saved intents."""
+    """The bytes that count against `storage_mb`."""
+    sizes: Sizes
     counts: list[Count]
 
 

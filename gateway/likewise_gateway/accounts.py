@@ -15,6 +15,7 @@ from likewise_common.settings import Settings
 from likewise_gateway.backend import Backend
 from likewise_gateway.keys import Keys
 from likewise_gateway.replies import Replies
+from likewise_gateway.storage import Storage
 from likewise_gateway.usage import Usage
 
 SWEEP_EVERY_S = 30
@@ -28,6 +29,7 @@ class Accounts:
         self.tenants = self.keys.tenants
         self.usage = Usage(database)
         self.replies = Replies(database)
+        self.storage = Storage(database, backend)
         self.shortage = database.shortage
         self._backend = backend
 

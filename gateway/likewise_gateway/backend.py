@@ -58,17 +58,12 @@ async def _collection(request: Request, collection: Annotated[str, Path(descript
     return CollectionRef(tenant=request.state.tenant, id=collection)
 
 
-async def _storage_limit(request: Request) -> int:
-    return int(request.state.account.limits.storage_mb) * 2**20
-
-
 async def _token(request: Request) -> str:
     return getattr(request.state, "token", None) or secrets.token_hex(10)
 
 
 Services = Annotated[Backend, Depends(_backend)]
 Tenant = Annotated[str, Depends(_tenant)]
-StorageLimit = Annotated[int, Depends(_storage_limit)]  # the tenant's, in bytes
 InCollection = Annotated[CollectionRef, Depends(_collection)]
 # For the id of what a call creates. Attempts with one Idempotency-Key share it, so a crash cannot double their work.
 Token = Annotated[str, Depends(_token)]

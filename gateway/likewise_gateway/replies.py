@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.database import Database, in_collection
 from likewise_common.errors import InvalidError, NotFoundError
 from likewise_gateway.tables import replies, upsert
@@ -41,8 +41,11 @@ class Replies:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def claim(self, attempt: Attempt, collection: str | None) -> Held | Answered | None:
-        """None while another attempt is under way."""
+    def claim(self, attempt: Attempt, collection: str | None, storage_limit: int = 0) -> Held | Answered | None:
+        """None while another attempt is under way.
+
+        A call that stores nothing else is checked by no service, so the replies alone may not pass `storage_limit`.
+        """
         token, now = secrets.token_hex(10), time.time()
         with self._database.writing(attempt.tenant) as connection:
             insert = upsert(connection, replies).values(
@@ -52,12 +55,16 @@ class Replies:
                 expires_at=now + KEPT_S,
                 held_until=0,
             )
-            connection.execute(insert.on_conflict_do_nothing())
+            limit = StorageLimit(size=storage_limit, stored=self._database.meter.stored(connection, attempt.tenant))
+            with self._database.meter.within(
+                connection, attempt.tenant, limit, "The reply to keep for this Idempotency-Key"
+            ):
+                connection.execute(insert.on_conflict_do_nothing())
             row = connection.execute(sa.select(replies).where(_is(attempt))).one()
             if row.request_hash != attempt.request_hash:
                 raise InvalidError("This Idempotency-Key came with a different request before. Send a new key.")
             if row.status is not None and row.body is None:
-                raise NotFoundError("This call was done before, and its reply named something that is now deleted.")
+                raise erased()
             if row.status is not None:
                 return Answered(row.status, row.body)
             if row.held_until > now:
@@ -104,6 +111,10 @@ class Replies:
     def _delete(self, condition: sa.ColumnElement[bool], *tenant: str) -> None:
         with self._database.deleting(*tenant) as connection:
             connection.execute(replies.delete().where(condition))
+
+
+def erased() -> NotFoundError:
+    return NotFoundError("This call was done before, and its reply named something that is now deleted.")
 
 
 def erase_replies(connection: sa.Connection, among: sa.ColumnElement[bool], name: str) -> None:

@@ -57,6 +57,9 @@ replies = sa.Table(
     sa.Index("gateway_replies_by_expiry", "expires_at"),
 )
 
+# What counts as a tenant's storage, by kind. Its usage is the operator's record, which it cannot delete.
+COUNTED = {"keys": [keys], "replies": [replies]}
+
 
 def upsert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
     """An insert that can say what to do on a conflict, which standard SQL cannot."""

@@ -22,6 +22,10 @@ class Limits(NamedTuple):
     storage_mb: int
     concurrent_solves: int
 
+    @property
+    def storage_bytes(self) -> int:
+        return self.storage_mb * 2**20
+
 
 class Tenant(NamedTuple):
     id: str

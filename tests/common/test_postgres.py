@@ -58,7 +58,8 @@ def test_migrations_make_the_tables_that_the_code_uses(empty, service):
     assert (again := postgres.migrate(empty, service)).found == again.wanted
     with open_database(empty, service) as database, database.reading() as connection:
         context = MigrationContext.configure(connection, opts={"version_table": f"{service}_alembic_version"})
-        assert compare_metadata(context, import_module(f"likewise_{service}.tables").metadata) == []
+        metadata = [import_module(f"likewise_{service}.tables").metadata, database.meter.table.metadata]
+        assert compare_metadata(context, metadata) == []
 
 
 def test_no_update_is_lost_between_replicas(replicas):

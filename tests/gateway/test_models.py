@@ -25,7 +25,7 @@ PAIRS = [
     ),
     (examples.ExampleChange, intent_pb2.ExampleChange, [], ["document", "delete"]),
     (intents.Report, intent_pb2.Report, [], []),
-    (feedback.NewFeedback, intent_pb2.AddFeedbackRequest, [], ["intent"]),
+    (feedback.NewFeedback, intent_pb2.AddFeedbackRequest, [], ["intent", "storage_limit"]),
     (summaries.Summary, intent_pb2.Summary, [], []),
     (jobs.Job, jobs_pb2.Job, ["progress"], []),
     (jobs.Results, jobs_pb2.ListResultsResponse, ["results.metadata", "job.progress"], []),

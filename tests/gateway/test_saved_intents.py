@@ -27,7 +27,8 @@ def test_it_is_bound_by_the_storage_limit_and_goes_with_its_tenant(server):
     example = {"text": f"{secret} It rained.", "quotes": [secret]}
     too_large = {"text": ("a" * 999 + "\n\n") * 1100, "sentences": [0]}
     assert "storage" in problem(tenant.http.post("/v1/intents", json={"examples": [example, too_large]}), 403)
-    assert ok(tenant.http.get("/v1/usage"))["size"] == 0
+    usage = ok(tenant.http.get("/v1/usage"))
+    assert usage["size"] == usage["sizes"]["keys"]
     (saved,) = server.rpc(tenant.key, "CreateSavedIntent", examples=[example]).examples
     assert list(saved.sentences) == [0]
     assert traces_of(server.settings.data_dir, secret)

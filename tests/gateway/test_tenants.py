@@ -77,7 +77,8 @@ def test_usage_counts_the_calls_that_succeeded_and_what_is_stored(server, tenant
         "create_document": 1,
         "summarize_documents": 4,
     }
-    assert (usage["collection_count"], usage["document_count"], usage["size"]) == (1, 1, collection.get()["size"])
+    assert (usage["collection_count"], usage["document_count"]) == (1, 1)
+    assert sum(usage["sizes"].values()) == usage["size"] > usage["sizes"]["documents"] > collection.get()["size"]
     assert counts(ok(tenant.http.get("/v1/usage"))) == counts(usage) | {"get_collection": 1}
     assert ok(tenant.http.get("/v1/usage", params={"since": "2999-01-01"}))["counts"] == []
 

@@ -10,7 +10,7 @@ from harness.files import picture_file, printed
 from harness.support import eventually, ok, problem
 from likewise import Client
 from likewise.v1.ingest_pb2 import CreateDocumentRequest, DocumentRef, Source
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.database import new_id, open_database
 from likewise_common.database.postgres import migrate
 from likewise_common.errors import NotFoundError, StorageFullError
@@ -150,8 +150,9 @@ def test_a_file_that_was_read_before_is_known_by_its_name_and_bytes(ingest):
 
 def test_scans_that_wait_count_as_storage_and_belong_to_their_tenant(ingest):
     with ingest.running():
-        scan = ingest.add("lease", storage_limit=100)
+        scan = ingest.add("lease", storage_limit=StorageLimit(size=1_000))
+        assert ingest.add("lease", storage_limit=StorageLimit(size=1)) == scan  # the same upload, whatever is stored
         with pytest.raises(StorageFullError, match="'deed'"):
-            ingest.add("deed", storage_limit=100)
+            ingest.add("deed", storage_limit=StorageLimit(size=1_000))
     scan.collection.tenant = "another"
     assert (ingest.scans.scan(scan), ingest.scans.delete(scan)) == (None, False)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from operator import itemgetter
 
 import pytest
 
@@ -130,7 +131,7 @@ def test_a_saved_intent_outlives_its_collection_is_unlisted_and_counts_as_storag
     path, usage = f"/v1/intents/{saved['id']}", ok(http.get("/v1/usage"))
     assert "full text" in saved["notice"]
     assert ok(http.get("/v1/collections")) == listed
-    assert usage["size"] > before["size"] + len(LEASES["mill"] + LEASES["barn"])
+    assert usage["sizes"]["documents"] > before["sizes"]["documents"] + len(LEASES["mill"] + LEASES["barn"])
     assert usage["collection_count"] == before["collection_count"]
     problem(http.get(f"/v1/collections/{saved['id']}/documents"), 404)
     assert saved["id"] in [intent["id"] for intent in ok(http.get("/v1/intents"))["intents"]]
@@ -143,7 +144,7 @@ def test_a_saved_intent_outlives_its_collection_is_unlisted_and_counts_as_storag
     assert ok(http.patch(path, json={"name": "Ending"}))["examples"] == saved["examples"]
     ok(http.delete(path))
     assert "no saved intent" in problem(http.get(path), 404)
-    assert ok(http.get("/v1/usage"))["size"] < before["size"]
+    assert ok(http.get("/v1/usage"))["sizes"]["documents"] < before["sizes"]["documents"]
 
 
 @pytest.mark.parametrize(
@@ -155,10 +156,13 @@ def test_a_saved_intent_outlives_its_collection_is_unlisted_and_counts_as_storag
     ],
 )
 def test_a_spoilt_export_is_refused_and_nothing_of_it_is_kept(leases, http, change, cause):
-    file, size = exported(leases, about_notice(leases)), ok(http.get("/v1/usage"))["size"]
+    def sizes():  # the other kinds grow in the background
+        return itemgetter("collections", "documents")(ok(http.get("/v1/usage"))["sizes"])
+
+    file, before = exported(leases, about_notice(leases)), sizes()
     file["examples"][1] |= change
     assert cause in problem(http.post("/v1/intents", json=file), 422)
-    assert ok(http.get("/v1/usage"))["size"] == size
+    assert sizes() == before
 
 
 def test_an_intent_goes_on_without_a_deleted_example_and_says_so(leases, http):

@@ -9,8 +9,8 @@ from harness.servers import Postgres
 from likewise.v1 import jobs_pb2 as pb
 from likewise.v1.ingest_pb2 import Document
 from likewise.v1.intent_pb2 import Summary
-from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.database import open_database
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
+from likewise_common.database import open_database, stored_in
 from likewise_common.database.postgres import migrate
 from likewise_common.errors import StorageFullError, TooManyRequestsError
 from likewise_common.settings import Settings
@@ -157,6 +157,7 @@ def test_a_tenants_jobs_and_results_are_limited(database, monkeypatch):
     with pytest.raises(TooManyRequestsError, match="jobs running"):
         add(database, id_="second")
     answer(database, take(database))
-    with pytest.raises(StorageFullError, match="Delete some jobs"):
-        add(database, id_="second", storage_limit=10)
-    add(database, "another", storage_limit=10)
+    limit = StorageLimit(size=stored_in(database, "a").sizes["jobs"] + 100)
+    with pytest.raises(StorageFullError, match="A new job does not fit"):
+        add(database, id_="second", storage_limit=limit)
+    add(database, "another", storage_limit=limit)

@@ -86,6 +86,13 @@ def test_each_key_gets_the_answers_that_it_got(release):
     problem(release.clients[release.second_key].get(release.towns.path), 404)
 
 
+def test_what_it_stored_counts_as_storage(release):
+    sizes = ok(release.towns.http.get("/v1/usage"))["sizes"]
+    assert sizes["documents"] > release.towns.get()["size"]
+    assert sizes["jobs"] > release.towns.get("/jobs")["jobs"][0]["size"]
+    assert min(sizes["collections"], sizes["intents"], sizes["topic_models"]) > 0
+
+
 def test_the_intents_still_summarize(release):
     assert_intents_work(release.towns, release)
 

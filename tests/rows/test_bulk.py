@@ -11,7 +11,7 @@ import pytest
 from harness.support import KEY, Collection, ok, problem
 from likewise import Client
 from likewise.v1 import ingest_pb2 as pb
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.database import open_database
 from likewise_common.errors import InvalidError
 from likewise_common.settings import Settings
@@ -154,7 +154,9 @@ class FragileReader:
 def test_a_row_that_ends_its_reader_or_does_not_fit_costs_no_other(tmp_path):
     texts = ["It rains.", "Fatal.", "It pours. " * 200, "It snows."]
     rows = pb.Rows(rows=[pb.Row(number=n, source=pb.Source(name=str(n), text=text)) for n, text in enumerate(texts)])
-    request = pb.CreateDocumentsRequest(collection=CollectionRef(tenant="t", id="c"), listed=rows, storage_limit=1000)
+    request = pb.CreateDocumentsRequest(
+        collection=CollectionRef(tenant="t", id="c"), listed=rows, storage_limit=StorageLimit(size=2_500)
+    )
     with open_database(Settings(data_dir=tmp_path), "ingest") as database:
         store = Store(database)
         store.create_collection("t", "c", "c")

@@ -848,22 +848,28 @@ class CreateCollectionRequest(_message.Message):
     TENANT_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     ID_FIELD_NUMBER: _builtins.int
+    STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     """Its owner."""
     name: _builtins.str
     """Its name."""
     id: _builtins.str
     """Its id, or empty for a new one. If the tenant has this collection already, that is returned, so a retry is safe."""
+    @_builtins.property
+    def storage_limit(self) -> _types_pb2.StorageLimit:
+        """It is refused if it does not fit."""
+
     def __init__(
         self,
         *,
         tenant: _builtins.str = ...,
         name: _builtins.str = ...,
         id: _builtins.str = ...,
+        storage_limit: _types_pb2.StorageLimit | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["storage_limit", b"storage_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "tenant", b"tenant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "storage_limit", b"storage_limit", "tenant", b"tenant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1026,8 +1032,6 @@ class CreateDocumentRequest(_message.Message):
     """The id of a document that is deleted in the same step, unless it is the very one to store."""
     id: _builtins.str
     """Its id, for an import, or empty for a new one."""
-    storage_limit: _builtins.int
-    """The most bytes that all the tenant's documents may take afterwards, or 0 for no limit."""
     original: _builtins.bytes
     """For an import, the file that the content was read from."""
     wait_s: _builtins.float
@@ -1042,6 +1046,10 @@ class CreateDocumentRequest(_message.Message):
     def source(self) -> Global___Source:
         """What to read."""
 
+    @_builtins.property
+    def storage_limit(self) -> _types_pb2.StorageLimit:
+        """It is refused if it does not fit."""
+
     def __init__(
         self,
         *,
@@ -1049,12 +1057,12 @@ class CreateDocumentRequest(_message.Message):
         source: Global___Source | None = ...,
         replaces: _builtins.str | None = ...,
         id: _builtins.str = ...,
-        storage_limit: _builtins.int = ...,
+        storage_limit: _types_pb2.StorageLimit | None = ...,
         original: _builtins.bytes = ...,
         wait_s: _builtins.float = ...,
         metadata: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal["_replaces", b"_replaces", "collection", b"collection", "id", b"id", "metadata", b"metadata", "original", b"original", "replaces", b"replaces", "source", b"source", "storage_limit", b"storage_limit", "wait_s", b"wait_s"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
@@ -1074,8 +1082,6 @@ class CreateDocumentsRequest(_message.Message):
     FILE_FIELD_NUMBER: _builtins.int
     LISTED_FIELD_NUMBER: _builtins.int
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
-    storage_limit: _builtins.int
-    """As in CreateDocumentRequest."""
     @_builtins.property
     def collection(self) -> _types_pb2.CollectionRef:
         """Where to store them."""
@@ -1088,15 +1094,19 @@ class CreateDocumentsRequest(_message.Message):
     def listed(self) -> Global___Rows:
         """The documents themselves."""
 
+    @_builtins.property
+    def storage_limit(self) -> _types_pb2.StorageLimit:
+        """As in CreateDocumentRequest."""
+
     def __init__(
         self,
         *,
         collection: _types_pb2.CollectionRef | None = ...,
         file: Global___RowsFile | None = ...,
         listed: Global___Rows | None = ...,
-        storage_limit: _builtins.int = ...,
+        storage_limit: _types_pb2.StorageLimit | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "file", b"file", "form", b"form", "listed", b"listed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "file", b"file", "form", b"form", "listed", b"listed", "storage_limit", b"storage_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "file", b"file", "form", b"form", "listed", b"listed", "storage_limit", b"storage_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...

@@ -62,6 +62,11 @@ class IngestServiceStub:
                 request_serializer=likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.GetStored = channel.unary_unary(
+                '/likewise.v1.IngestService/GetStored',
+                request_serializer=likewise_dot_v1_dot_types__pb2.TenantRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_types__pb2.Stored.FromString,
+                _registered_method=True)
         self.ListRevisions = channel.unary_unary(
                 '/likewise.v1.IngestService/ListRevisions',
                 request_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
@@ -148,6 +153,13 @@ class IngestServiceServicer:
 
     def DeleteCollection(self, request, context):
         """Deletes a collection and its documents.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStored(self, request, context):
+        """Says what a tenant stores in this service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -251,6 +263,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.DeleteCollection,
                     request_deserializer=likewise_dot_v1_dot_types__pb2.CollectionRef.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'GetStored': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStored,
+                    request_deserializer=likewise_dot_v1_dot_types__pb2.TenantRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_types__pb2.Stored.SerializeToString,
             ),
             'ListRevisions': grpc.unary_unary_rpc_method_handler(
                     servicer.ListRevisions,
@@ -439,6 +456,33 @@ class IngestService:
             '/likewise.v1.IngestService/DeleteCollection',
             likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStored(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/GetStored',
+            likewise_dot_v1_dot_types__pb2.TenantRef.SerializeToString,
+            likewise_dot_v1_dot_types__pb2.Stored.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,6 +28,8 @@ class IngestServiceStub:
     """Lists a tenant's collections, oldest first."""
     DeleteCollection: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _empty_pb2.Empty]
     """Deletes a collection and its documents."""
+    GetStored: _grpc.UnaryUnaryMultiCallable[_types_pb2.TenantRef, _types_pb2.Stored]
+    """Says what a tenant stores in this service."""
     ListRevisions: _grpc.UnaryUnaryMultiCallable[_empty_pb2.Empty, _ingest_pb2.ListRevisionsResponse]
     """Lists every tenant's collections by revision, so that other services can catch up."""
     CreateDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.CreateDocumentRequest, _ingest_pb2.Document]
@@ -93,6 +95,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
         """Deletes a collection and its documents."""
+
+    @_abc_1.abstractmethod
+    def GetStored(
+        self,
+        request: _types_pb2.TenantRef,
+        context: _grpc.ServicerContext,
+    ) -> _types_pb2.Stored:
+        """Says what a tenant stores in this service."""
 
     @_abc_1.abstractmethod
     def ListRevisions(

@@ -522,8 +522,6 @@ class CreateIntentRequest(_message.Message):
     TOPIC_MODEL_FIELD_NUMBER: _builtins.int
     STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
     AT_ONCE_FIELD_NUMBER: _builtins.int
-    storage_limit: _builtins.int
-    """The most bytes that all the tenant's documents may take afterwards, or 0 for no limit."""
     at_once: _builtins.bool
     """Whether to answer as soon as it is stored, though its PaQL is still to be written."""
     @_builtins.property
@@ -540,16 +538,20 @@ class CreateIntentRequest(_message.Message):
     def topic_model(self) -> _topics_pb2.StoredTopicModel:
         """For a saved intent, the model that `intent.topic_model` names."""
 
+    @_builtins.property
+    def storage_limit(self) -> _types_pb2.StorageLimit:
+        """It is refused if it does not fit."""
+
     def __init__(
         self,
         *,
         collection: _types_pb2.CollectionRef | None = ...,
         intent: Global___Intent | None = ...,
         topic_model: _topics_pb2.StoredTopicModel | None = ...,
-        storage_limit: _builtins.int = ...,
+        storage_limit: _types_pb2.StorageLimit | None = ...,
         at_once: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal["at_once", b"at_once", "collection", b"collection", "intent", b"intent", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
@@ -604,6 +606,7 @@ class AddFeedbackRequest(_message.Message):
     REJECT_FIELD_NUMBER: _builtins.int
     ACCEPT_SENTENCES_FIELD_NUMBER: _builtins.int
     REJECT_SENTENCES_FIELD_NUMBER: _builtins.int
+    STORAGE_LIMIT_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def intent(self) -> Global___IntentRef:
         """The intent."""
@@ -624,6 +627,10 @@ class AddFeedbackRequest(_message.Message):
     def reject_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
         """Sentences that are not."""
 
+    @_builtins.property
+    def storage_limit(self) -> _types_pb2.StorageLimit:
+        """It is refused if it does not fit."""
+
     def __init__(
         self,
         *,
@@ -632,10 +639,11 @@ class AddFeedbackRequest(_message.Message):
         reject: _abc.Iterable[_builtins.str] | None = ...,
         accept_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
         reject_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
+        storage_limit: _types_pb2.StorageLimit | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["intent", b"intent", "storage_limit", b"storage_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "accept_sentences", b"accept_sentences", "intent", b"intent", "reject", b"reject", "reject_sentences", b"reject_sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "accept_sentences", b"accept_sentences", "intent", b"intent", "reject", b"reject", "reject_sentences", b"reject_sentences", "storage_limit", b"storage_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -723,8 +731,6 @@ class UpdateIntentRequest(_message.Message):
     """The method to keep with the user's own PaQL, or empty for the default."""
     name: _builtins.str
     """The name, or empty for none."""
-    storage_limit: _builtins.int
-    """As for a new intent."""
     at_once: _builtins.bool
     """As for a new intent."""
     @_builtins.property
@@ -734,6 +740,10 @@ class UpdateIntentRequest(_message.Message):
     @_builtins.property
     def examples(self) -> Global___UpdateIntentRequest.Examples:
         """Replaces all examples."""
+
+    @_builtins.property
+    def storage_limit(self) -> _types_pb2.StorageLimit:
+        """It is refused if it does not fit."""
 
     @_builtins.property
     def example(self) -> Global___ExampleChange:
@@ -749,11 +759,11 @@ class UpdateIntentRequest(_message.Message):
         query: _builtins.str | None = ...,
         method: _builtins.str | None = ...,
         name: _builtins.str | None = ...,
-        storage_limit: _builtins.int = ...,
+        storage_limit: _types_pb2.StorageLimit | None = ...,
         example: Global___ExampleChange | None = ...,
         at_once: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "example", b"example", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "example", b"example", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_paql", b"_paql", "_query", b"_query", "_topic_model", b"_topic_model", "at_once", b"at_once", "example", b"example", "examples", b"examples", "intent", b"intent", "method", b"method", "name", b"name", "paql", b"paql", "query", b"query", "storage_limit", b"storage_limit", "topic_model", b"topic_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...

@@ -103,6 +103,11 @@ class IntentServiceStub:
                 request_serializer=likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.GetStored = channel.unary_unary(
+                '/likewise.v1.IntentService/GetStored',
+                request_serializer=likewise_dot_v1_dot_types__pb2.TenantRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_types__pb2.Stored.FromString,
+                _registered_method=True)
         self.Summarize = channel.unary_unary(
                 '/likewise.v1.IntentService/Summarize',
                 request_serializer=likewise_dot_v1_dot_intent__pb2.SummarizeRequest.SerializeToString,
@@ -211,6 +216,13 @@ class IntentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetStored(self, request, context):
+        """Says what a tenant stores in this service.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Summarize(self, request, context):
         """Writes one summary of stored documents.
         """
@@ -292,6 +304,11 @@ def add_IntentServiceServicer_to_server(servicer, server):
                     servicer.DeleteIntents,
                     request_deserializer=likewise_dot_v1_dot_types__pb2.CollectionRef.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'GetStored': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStored,
+                    request_deserializer=likewise_dot_v1_dot_types__pb2.TenantRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_types__pb2.Stored.SerializeToString,
             ),
             'Summarize': grpc.unary_unary_rpc_method_handler(
                     servicer.Summarize,
@@ -656,6 +673,33 @@ class IntentService:
             '/likewise.v1.IntentService/DeleteIntents',
             likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStored(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/GetStored',
+            likewise_dot_v1_dot_types__pb2.TenantRef.SerializeToString,
+            likewise_dot_v1_dot_types__pb2.Stored.FromString,
             options,
             channel_credentials,
             insecure,

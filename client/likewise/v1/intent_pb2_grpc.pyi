@@ -47,6 +47,8 @@ class IntentServiceStub:
     """Deletes an intent with all its revisions."""
     DeleteIntents: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _empty_pb2.Empty]
     """Deletes a collection's intents. If the call is lost, they go once the service sees that the collection has."""
+    GetStored: _grpc.UnaryUnaryMultiCallable[_types_pb2.TenantRef, _types_pb2.Stored]
+    """Says what a tenant stores in this service."""
     Summarize: _grpc.UnaryUnaryMultiCallable[_intent_pb2.SummarizeRequest, _intent_pb2.Summary]
     """Writes one summary of stored documents."""
     SummarizeText: _grpc.UnaryUnaryMultiCallable[_intent_pb2.SummarizeTextRequest, _intent_pb2.Summary]
@@ -160,6 +162,14 @@ class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
         """Deletes a collection's intents. If the call is lost, they go once the service sees that the collection has."""
+
+    @_abc_1.abstractmethod
+    def GetStored(
+        self,
+        request: _types_pb2.TenantRef,
+        context: _grpc.ServicerContext,
+    ) -> _types_pb2.Stored:
+        """Says what a tenant stores in this service."""
 
     @_abc_1.abstractmethod
     def Summarize(

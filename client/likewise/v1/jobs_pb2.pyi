@@ -203,8 +203,6 @@ class CreateJobRequest(_message.Message):
     INTENTS_FIELD_NUMBER: _builtins.int
     paql: _builtins.str
     """A query to run instead of the intent's."""
-    storage_limit: _builtins.int
-    """It is refused if the tenant's results take this many bytes already. 0 is for no limit."""
     @_builtins.property
     def job(self) -> Global___JobRef:
         """Its collection and id. If that job exists already, it is returned."""
@@ -212,6 +210,10 @@ class CreateJobRequest(_message.Message):
     @_builtins.property
     def inputs(self) -> _intent_pb2.Inputs:
         """With no documents, it covers all of the collection's but the intent's examples."""
+
+    @_builtins.property
+    def storage_limit(self) -> _types_pb2.StorageLimit:
+        """It is refused if it does not fit, before it has results."""
 
     @_builtins.property
     def intents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -223,10 +225,10 @@ class CreateJobRequest(_message.Message):
         job: Global___JobRef | None = ...,
         inputs: _intent_pb2.Inputs | None = ...,
         paql: _builtins.str | None = ...,
-        storage_limit: _builtins.int = ...,
+        storage_limit: _types_pb2.StorageLimit | None = ...,
         intents: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "job", b"job", "paql", b"paql"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "job", b"job", "paql", b"paql", "storage_limit", b"storage_limit"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal["_paql", b"_paql", "inputs", b"inputs", "intents", b"intents", "job", b"job", "paql", b"paql", "storage_limit", b"storage_limit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...

@@ -42,6 +42,11 @@ class TopicsServiceStub:
                 request_serializer=likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                 _registered_method=True)
+        self.GetStored = channel.unary_unary(
+                '/likewise.v1.TopicsService/GetStored',
+                request_serializer=likewise_dot_v1_dot_types__pb2.TenantRef.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_types__pb2.Stored.FromString,
+                _registered_method=True)
         self.GetProgress = channel.unary_unary(
                 '/likewise.v1.TopicsService/GetProgress',
                 request_serializer=likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
@@ -100,6 +105,13 @@ class TopicsServiceServicer:
 
     def CatchUp(self, request, context):
         """Says that a collection changed in ingest, or is gone. A lost call only delays the catching up.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetStored(self, request, context):
+        """Says what a tenant stores in this service.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -183,6 +195,11 @@ def add_TopicsServiceServicer_to_server(servicer, server):
                     request_deserializer=likewise_dot_v1_dot_types__pb2.CollectionRef.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
+            'GetStored': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetStored,
+                    request_deserializer=likewise_dot_v1_dot_types__pb2.TenantRef.FromString,
+                    response_serializer=likewise_dot_v1_dot_types__pb2.Stored.SerializeToString,
+            ),
             'GetProgress': grpc.unary_unary_rpc_method_handler(
                     servicer.GetProgress,
                     request_deserializer=likewise_dot_v1_dot_types__pb2.CollectionRef.FromString,
@@ -262,6 +279,33 @@ class TopicsService:
             '/likewise.v1.TopicsService/CatchUp',
             likewise_dot_v1_dot_types__pb2.CollectionRef.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetStored(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.TopicsService/GetStored',
+            likewise_dot_v1_dot_types__pb2.TenantRef.SerializeToString,
+            likewise_dot_v1_dot_types__pb2.Stored.FromString,
             options,
             channel_credentials,
             insecure,

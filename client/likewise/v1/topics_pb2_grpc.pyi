@@ -20,6 +20,8 @@ class TopicsServiceStub:
     def __init__(self, channel: _grpc.Channel) -> None: ...
     CatchUp: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _empty_pb2.Empty]
     """Says that a collection changed in ingest, or is gone. A lost call only delays the catching up."""
+    GetStored: _grpc.UnaryUnaryMultiCallable[_types_pb2.TenantRef, _types_pb2.Stored]
+    """Says what a tenant stores in this service."""
     GetProgress: _grpc.UnaryUnaryMultiCallable[_types_pb2.CollectionRef, _topics_pb2.Progress]
     """Reports how far analysis has come, and starts whatever is missing."""
     GetTopicModel: _grpc.UnaryUnaryMultiCallable[_topics_pb2.TopicModelRef, _topics_pb2.TopicModel]
@@ -51,6 +53,14 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
         """Says that a collection changed in ingest, or is gone. A lost call only delays the catching up."""
+
+    @_abc_1.abstractmethod
+    def GetStored(
+        self,
+        request: _types_pb2.TenantRef,
+        context: _grpc.ServicerContext,
+    ) -> _types_pb2.Stored:
+        """Says what a tenant stores in this service."""
 
     @_abc_1.abstractmethod
     def GetProgress(

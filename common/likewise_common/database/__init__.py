@@ -7,7 +7,8 @@ from typing import Protocol
 
 import sqlalchemy as sa
 
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, Stored
+from likewise_common.database.meter import Meter
 from likewise_common.database.room import Shortage
 from likewise_common.database.sqlite import open_sqlite
 from likewise_common.settings import Settings
@@ -17,6 +18,7 @@ class Database(Protocol):
     """Each method opens a transaction. A fault of the storage is raised as UnavailableError, or DiskFullError."""
 
     shortage: Shortage
+    meter: Meter
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         """Sees one snapshot, and cannot write."""
@@ -41,6 +43,11 @@ def open_database(settings: Settings, service: str) -> AbstractContextManager[Da
     from likewise_common.database.postgres import open_postgres  # its driver is slow to import
 
     return open_postgres(settings, service)
+
+
+def stored_in(database: Database, tenant: str) -> Stored:
+    with database.reading() as connection:
+        return database.meter.stored(connection, tenant)
 
 
 def in_collection(table: sa.Table, collection: CollectionRef) -> sa.ColumnElement[bool]:

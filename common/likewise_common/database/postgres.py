@@ -10,6 +10,7 @@ import psycopg
 import sqlalchemy as sa
 from psycopg.conninfo import conninfo_to_dict
 
+from likewise_common.database.meter import meter_of
 from likewise_common.database.room import Shortage
 from likewise_common.database.schema import Schema
 from likewise_common.errors import InvalidError, UnavailableError
@@ -38,6 +39,7 @@ class Postgres:
         self._service = service
         self._server = server
         self.shortage = Shortage()
+        self.meter = meter_of(service)
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction(_READING)
@@ -84,8 +86,8 @@ def open_postgres(settings: Settings, service: str) -> Iterator[Postgres]:
         ) as engine,
     ):
         with _for_operator(probe) as connection:
-            schema = Schema(connection, service)
-        if schema.found != schema.wanted:
+            is_current = _is_current(connection, Schema(connection, service), service)
+        if not is_current:
             raise UnavailableError(f"The database's {service} tables are missing or old. Run `likewise migrate`.")
 
         def check() -> None:
@@ -100,10 +102,16 @@ def migrate(settings: Settings, service: str) -> Schema:
     """Upgrade in one transaction, with the service's writers held off. Several processes may try at once."""
     with _engine(settings, service, 1, lambda _: False) as engine, _for_operator(engine) as connection:
         schema = Schema(connection, service)
-        if schema.found != schema.wanted:
+        if not _is_current(connection, schema, service):
             connection.exec_driver_sql(f"BEGIN ISOLATION LEVEL READ COMMITTED; {_lock(service)}")
+            meter_of(service).remove(connection)
             schema.upgrade()  # which looks again, now that no other process can be upgrading
+            meter_of(service).renew(connection)
         return schema
+
+
+def _is_current(connection: sa.Connection, schema: Schema, service: str) -> bool:
+    return schema.found == schema.wanted and meter_of(service).is_current(connection)
 
 
 @contextmanager

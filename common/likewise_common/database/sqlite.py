@@ -11,6 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 from filelock import FileLock
 
+from likewise_common.database.meter import meter_of
 from likewise_common.database.room import Room
 from likewise_common.errors import DiskFullError, UnavailableError
 
@@ -26,11 +27,13 @@ _room_in = cache(Room)  # the services of one process share a folder
 class Sqlite:
     """It has one writer at a time, so scopes make no difference."""
 
-    def __init__(self, engine: sa.Engine, path: Path) -> None:
+    def __init__(self, engine: sa.Engine, path: Path, service: str) -> None:
         self._engine = engine
+        self._service = service
         self._path = path
         self._room = _room_in(path.parent)
         self.shortage = self._room.shortage
+        self.meter = meter_of(service)
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction("BEGIN")
@@ -59,11 +62,12 @@ class Sqlite:
                     self._shrink()
             self._empty_log()
 
-    def open(self, service: str) -> None:
+    def open(self) -> None:
         """It works on a full disk too, so that a server which has stopped can be started to delete something."""
         with self._room.lending(), self._undoing():
             with self._transaction(_WRITE) as connection:
-                _bring_up_to_date(connection, service)
+                _bring_up_to_date(connection, self._service)
+                self.meter.renew(connection)
                 is_rigid = _pragma(connection, "auto_vacuum") != _INCREMENTAL
                 can_copy = self._room.has(3 * _bytes(connection, "page_count"))
             if is_rigid and can_copy:
@@ -132,12 +136,12 @@ def open_sqlite(folder: Path, service: str) -> Iterator[Sqlite]:
         sa.URL.create("sqlite", database=str(path)), connect_args={"timeout": 30}, hide_parameters=True, max_overflow=-1
     )
     sa.event.listen(engine, "connect", _configure)
-    database = Sqlite(engine, path)
+    database = Sqlite(engine, path, service)
     try:
         _create_private(path)
         # SQLite does not wait for its turn to switch a new file to WAL, so two first starts would collide.
         with lock:
-            database.open(service)
+            database.open()
         yield database
     finally:
         engine.dispose()
@@ -179,7 +183,9 @@ def _bring_up_to_date(connection: sa.Connection, service: str) -> None:
     elif version.name not in tables or connection.scalar(sa.select(column)) != latest:
         from likewise_common.database.schema import Schema
 
-        Schema(connection, service).upgrade()
+        schema = Schema(connection, service)
+        meter_of(service).remove(connection)
+        schema.upgrade()
 
 
 def _create_private(path: Path) -> None:

@@ -9,7 +9,7 @@ from pydantic import Field, field_validator, model_validator
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.ingest_pb2 import DocumentRef
 from likewise.v1.topics_pb2 import StoredTopicModel, TopicModelRef
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.content import sentence_texts
 from likewise_common.limits import MAX_EXAMPLES, MAX_TOPICS
 from likewise_gateway.archive.format import Number, StoredVerdict
@@ -84,7 +84,7 @@ class IntentFile(Body):
             raise ValueError("It is `edited`, but has no `paql`")
         return self
 
-    def request(self, home: CollectionRef, storage_limit: int) -> pb.CreateIntentRequest:
+    def request(self, home: CollectionRef, storage_limit: StorageLimit) -> pb.CreateIntentRequest:
         feedback = [pb.Verdict(**verdict.model_dump()) for verdict in self.feedback or []]
         intent = pb.Intent(
             id=home.id,

@@ -1,37 +1,43 @@
 """Importing. The file is anyone's, so the services check all that it holds."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
 from pydantic import ValidationError
 
 from likewise.v1 import ingest_pb2, intent_pb2, topics_pb2
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.content import as_spans
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, TooLargeError, quoted
 from likewise_common.metadata import dumped
 from likewise_gateway.archive import format
 from likewise_gateway.backend import Backend
 from likewise_gateway.problems import describe
+from likewise_gateway.storage import check_room
 
 MAX_LINE_BYTES = 100 * 2**20
 _REMEDY = "Import a file as export wrote it."
 
 
 class Import:
-    def __init__(self, services: Backend, collection: CollectionRef, storage_limit: int) -> None:
+    def __init__(self, services: Backend, collection: CollectionRef, measure: Callable[[], StorageLimit]) -> None:
+        """`measure` gives the tenant's limit, with what it stores by then."""
         self.warnings: list[str] = []
         self._services = services
         self._collection = collection
-        self._storage_limit = storage_limit
+        self._measure = measure
+        self._storage_limit = measure()
         self._content_hashes: dict[str, str] = {}  # by id
 
     def run(self, file: IO[bytes], name: str | None) -> None:
         header = _checked_header(file)  # before anything is made
         self._services.ingest.CreateCollection(
             ingest_pb2.CreateCollectionRequest(
-                tenant=self._collection.tenant, id=self._collection.id, name=name or header.name
+                tenant=self._collection.tenant,
+                id=self._collection.id,
+                name=name or header.name,
+                storage_limit=self._storage_limit,
             )
         )
         original = None
@@ -81,13 +87,19 @@ class Import:
         self._services.topics.ImportTopicModel(
             topics_pb2.ImportTopicModelRequest(collection=self._collection, model=stored)
         )
+        self._storage_limit = self._measure()
+        check_room(self._storage_limit, "The topic model")
 
     def _add_intent(self, intent: format.Intent) -> None:
         kept = [example for example in intent.examples if example.document in self._content_hashes]
         if lost := len(intent.missing_examples) + len(intent.examples) - len(kept):
             self.warnings.append(f"The intent {intent.id} has lost {lost} example(s), whose documents were deleted.")
         given = intent_pb2.Intent(**intent.model_copy(update={"examples": kept}).model_dump(exclude_none=True))
-        self._services.intent.CreateIntent(intent_pb2.CreateIntentRequest(collection=self._collection, intent=given))
+        request = intent_pb2.CreateIntentRequest(
+            collection=self._collection, intent=given, storage_limit=self._measure()
+        )
+        self._services.intent.CreateIntent(request)
+        self._storage_limit = self._measure()
 
 
 def _checked_header(file: IO[bytes]) -> format.Header:

@@ -1,6 +1,7 @@
 """Export and import."""
 
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import Annotated
 
@@ -13,7 +14,7 @@ from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.archive import writing
 from likewise_gateway.archive.format import MEDIA_TYPE
 from likewise_gateway.archive.reading import Import
-from likewise_gateway.backend import InCollection, Services, StorageLimit, Tenant, Token, fields
+from likewise_gateway.backend import InCollection, Services, Tenant, Token, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.collections import Collection
 from likewise_gateway.schemas import Name
@@ -51,13 +52,12 @@ def import_collection(
     tenant: Tenant,
     services: Services,
     accounts: TheAccounts,
-    storage_limit: StorageLimit,
     token: Token,
     name: Annotated[Name | None, Query(description="The exported one's by default.")] = None,
 ) -> ImportedCollection:
     """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
     collection = CollectionRef(tenant=tenant, id=f"col_{token}")
-    importing = Import(services, collection, storage_limit)
+    importing = Import(services, collection, partial(accounts.storage.limit, request.state.account))
     try:
         importing.run(request.state.body, name)
     except Exception:

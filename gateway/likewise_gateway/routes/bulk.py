@@ -7,11 +7,12 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise_common.errors import InvalidError
 from likewise_common.limits import MAX_ROWS
 from likewise_common.metadata import dumped
-from likewise_gateway.backend import InCollection, Services, StorageLimit
+from likewise_gateway.backend import InCollection, Services
 from likewise_gateway.forms import Attached, File, FormRoute
 from likewise_gateway.problems import problem
 from likewise_gateway.routes.documents import NewDocument, announce_change
 from likewise_gateway.schemas import Body, Name, Reply
+from likewise_gateway.storage import StorageLimit
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"], route_class=FormRoute)
 
@@ -109,7 +110,7 @@ def create_documents(
     """
     request = body.message(file)
     request.collection.CopyFrom(collection)
-    request.storage_limit = limit
+    request.storage_limit.CopyFrom(limit)
     added = services.ingest.CreateDocuments(request)
     if added.unclear:
         return problem(422, f"{added.unclear} Name the one with the text as `text_column`.", columns=added.columns)

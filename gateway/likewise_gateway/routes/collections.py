@@ -9,6 +9,7 @@ from likewise.v1.ingest_pb2 import CreateCollectionRequest, ListCollectionsReque
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.backend import InCollection, Services, Tenant, Token, fields
 from likewise_gateway.schemas import Body, Name, Page, Paging, Reply
+from likewise_gateway.storage import StorageLimit
 
 router = APIRouter(prefix="/collections", tags=["collections"])
 
@@ -41,9 +42,11 @@ class Collections(Page):
 
 
 @router.post("", status_code=201)
-def create_collection(body: NewCollection, tenant: Tenant, services: Services, token: Token) -> Collection:
+def create_collection(
+    body: NewCollection, tenant: Tenant, services: Services, token: Token, limit: StorageLimit
+) -> Collection:
     """A collection holds similar documents, which share a topic model."""
-    request = CreateCollectionRequest(tenant=tenant, id=f"col_{token}", name=body.name)
+    request = CreateCollectionRequest(tenant=tenant, id=f"col_{token}", name=body.name, storage_limit=limit)
     return Collection(**fields(services.ingest.CreateCollection(request)))
 
 

@@ -17,12 +17,13 @@ from likewise_common.errors import LikewiseError, UnavailableError
 from likewise_common.metadata import dumped, loaded
 from likewise_common.places import sentence_places
 from likewise_gateway.accounts import TheAccounts
-from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, fields
+from likewise_gateway.backend import Backend, InCollection, Services, fields
 from likewise_gateway.forms import is_form, read_form
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.offsets import UnitInQuery, converter
 from likewise_gateway.routes.scans import MAX_WAIT_S, Scan, Wait
 from likewise_gateway.schemas import MAX_PAGE, Body, Index, Metadata, Name, Page, Paging, Reply
+from likewise_gateway.storage import StorageLimit
 
 router = APIRouter(prefix="/collections/{collection}/documents", tags=["documents"])
 

@@ -7,11 +7,12 @@ from pydantic import Field, model_validator
 
 from likewise.v1 import intent_pb2 as pb
 from likewise_gateway.accounts import TheAccounts
-from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, fields
+from likewise_gateway.backend import Backend, InCollection, Services, fields
 from likewise_gateway.examples import Quotes
 from likewise_gateway.routes.intents import Intent
 from likewise_gateway.routes.saved_intents import Saved, erase_example
 from likewise_gateway.schemas import Body, Index
+from likewise_gateway.storage import StorageLimit
 
 router = APIRouter(tags=["examples"])
 
@@ -74,7 +75,11 @@ def delete_saved_example(intent: Saved, document: str, services: Services, accou
 
 
 def _changed(
-    services: Backend, intent: pb.IntentRef, document: str, body: ExampleChange | None = None, storage_limit: int = 0
+    services: Backend,
+    intent: pb.IntentRef,
+    document: str,
+    body: ExampleChange | None = None,
+    storage_limit: StorageLimit | None = None,
 ) -> Intent:
     change = pb.ExampleChange(document=document, delete=not body, **(body.model_dump() if body else {}))
     request = pb.UpdateIntentRequest(intent=intent, example=change, storage_limit=storage_limit, at_once=True)

@@ -10,10 +10,11 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.limits import MAX_EXAMPLES
 from likewise_gateway.accounts import TheAccounts
 from likewise_gateway.archive import intent_file
-from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
+from likewise_gateway.backend import Backend, InCollection, Services, Token, fields
 from likewise_gateway.examples import Example, Quotes
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.schemas import MAX_INT32, Body, Id, Name, Page, Paging, Positive, Question, Reply
+from likewise_gateway.storage import StorageLimit
 
 router = APIRouter(prefix="/collections/{collection}", tags=["intents"])
 
@@ -222,7 +223,7 @@ def match_quotes(collection: InCollection, document: str, body: QuotesToMatch, s
 
 
 def updated(
-    services: Backend, home: CollectionRef, intent: str, body: IntentChange, storage_limit: int, wait: bool
+    services: Backend, home: CollectionRef, intent: str, body: IntentChange, storage_limit: StorageLimit, wait: bool
 ) -> Intent:
     # To the service, an empty text is a null, and one that is unset stays as it is.
     texts = {field: getattr(body, field) or "" for field in body.model_fields_set}

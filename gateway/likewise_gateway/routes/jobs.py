@@ -19,13 +19,14 @@ from likewise_common.errors import ConflictError, InvalidError
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TABLE_INTENTS
 from likewise_common.writing.table import UNFINISHED, Cell, Row, Table
 from likewise_gateway.accounts import TheAccounts
-from likewise_gateway.backend import Backend, InCollection, Services, StorageLimit, Token, fields
+from likewise_gateway.backend import Backend, InCollection, Services, Token, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.offsets import Offsets, Unit, UnitInQuery
 from likewise_gateway.routes.documents import get_document, metadata_of
 from likewise_gateway.routes.scans import MAX_WAIT_S
 from likewise_gateway.routes.summaries import BRIEF, NOT_IN_BRIEF, ChosenSentence, Inputs, Options, Summary
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
+from likewise_gateway.storage import StorageLimit
 
 router = APIRouter(prefix="/collections/{collection}/jobs", tags=["jobs"])
 

@@ -10,10 +10,11 @@ from likewise_common.errors import NotFoundError, quoted
 from likewise_common.homes import PREFIX, is_saved, own_home
 from likewise_gateway.accounts import Accounts, TheAccounts
 from likewise_gateway.archive.intent_file import IntentFile, download
-from likewise_gateway.backend import Backend, Services, StorageLimit, Tenant, Token, fields
+from likewise_gateway.backend import Backend, Services, Tenant, Token, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.routes.intents import Intent, IntentChange, Intents, Revision, Wait, updated
 from likewise_gateway.schemas import Paging
+from likewise_gateway.storage import StorageLimit
 
 router = APIRouter(prefix="/intents", tags=["saved intents"])
 

@@ -10,6 +10,7 @@ from likewise_common.limits import MAX_TOPICS
 from likewise_gateway.backend import InCollection, Services, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.schemas import MAX_INT32, Body, Positive, Reply
+from likewise_gateway.storage import StorageLimit, check_room
 
 router = APIRouter(prefix="/collections/{collection}/topics", tags=["topics"])
 
@@ -55,7 +56,10 @@ def get_topics(
 
 @router.post("", status_code=201)
 @kind(is_solve=True)
-def train_topics(collection: InCollection, services: Services, body: Training | None = None) -> TopicModel:
+def train_topics(
+    collection: InCollection, services: Services, limit: StorageLimit, body: Training | None = None
+) -> TopicModel:
     """Trains a new version. Existing intents keep the version that they have."""
+    check_room(limit, "A new topic model")
     request = TrainTopicModelRequest(collection=collection, topic_count=(body and body.topic_count) or 0)
     return TopicModel(**fields(services.topics.TrainTopicModel(request)))

@@ -9,8 +9,8 @@ from grpc import ServicerContext
 
 from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceServicer, add_IngestServiceServicer_to_server
-from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.database import open_database
+from likewise.v1.types_pb2 import CollectionRef, Stored, TenantRef
+from likewise_common.database import Database, open_database, stored_in
 from likewise_common.errors import ConflictError, NotFoundError, quoted
 from likewise_common.metrics import stage
 from likewise_common.rpc.call import is_cancelled
@@ -31,20 +31,23 @@ def run(settings: Settings) -> Iterator[str]:
         isolation.warm_up()
         store, scans = Store(database), ScanStore(database)
         backlog = Backlog(scans, store, isolation)
-        servicer = Servicer(store, scans, backlog, isolation)
+        servicer = Servicer(database, store, scans, backlog, isolation)
         with backlog.working(), serve(settings, add_IngestServiceServicer_to_server, servicer) as address:
             yield address
 
 
 class Servicer(IngestServiceServicer):
-    def __init__(self, store: Store, scans: ScanStore, backlog: Backlog, isolation: Isolation) -> None:
+    def __init__(
+        self, database: Database, store: Store, scans: ScanStore, backlog: Backlog, isolation: Isolation
+    ) -> None:
+        self._database = database
         self._store = store
         self._scans = scans
         self._backlog = backlog
         self._isolation = isolation
 
     def CreateCollection(self, request: pb.CreateCollectionRequest, context: ServicerContext) -> pb.Collection:
-        return self._store.create_collection(request.tenant, request.name, request.id)
+        return self._store.create_collection(request.tenant, request.name, request.id, request.storage_limit)
 
     def GetCollection(self, request: CollectionRef, context: ServicerContext) -> pb.Collection:
         return self._store.collection(request)
@@ -60,6 +63,9 @@ class Servicer(IngestServiceServicer):
     def DeleteCollection(self, request: CollectionRef, context: ServicerContext) -> Empty:
         self._store.delete_collection(request)
         return Empty()
+
+    def GetStored(self, request: TenantRef, context: ServicerContext) -> Stored:
+        return stored_in(self._database, request.id)
 
     def ListRevisions(self, request: Empty, context: ServicerContext) -> pb.ListRevisionsResponse:
         return self._store.revisions()

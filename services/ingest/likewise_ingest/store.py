@@ -9,12 +9,15 @@ import sqlalchemy as sa
 
 from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common import homes
 from likewise_common.database import Database, given, in_given_collection, new_id, now
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
+from likewise_common.storage import does_not_fit
 from likewise_ingest.tables import collections, document_metadata, documents, highlights, uploads
+
+_BOOKKEEPING_BYTES = 800  # about what a new document's rows take in the meter, besides its size and its name
 
 _COLLECTIONS = sa.select(*collections.c["id", "name", "revision", "size", "document_count", "created_at"])
 _IS_COLLECTION = sa.and_(
@@ -30,7 +33,6 @@ _ADVANCE = (
         document_count=collections.c.document_count + sa.bindparam("more_documents"),
     )
 )
-_USED = sa.select(sa.func.sum(collections.c.size)).where(collections.c.tenant == sa.bindparam("in_tenant"))
 
 _DOCUMENTS = (
     sa.select(
@@ -95,9 +97,12 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def create_collection(self, tenant: str, name: str, id_: str) -> Collection:
+    def create_collection(self, tenant: str, name: str, id_: str, limit: StorageLimit | None = None) -> Collection:
         collection = CollectionRef(tenant=tenant, id=id_ or new_id("col"))
-        with self._database.writing(collection.tenant) as connection:
+        with (
+            self._database.writing(tenant) as connection,
+            self._database.meter.within(connection, tenant, limit, "A new collection"),
+        ):
             if row := connection.execute(_COLLECTION, given(collection)).first():
                 return Collection(**row._asdict())
             connection.execute(
@@ -150,18 +155,19 @@ class Store:
         with self._database.reading() as connection:
             drops_something = replaces is not None or connection.execute(_SAME, same).first() is not None
         transaction = self._database.deleting if drops_something else self._database.writing
-        with transaction(collection.tenant) as connection:
+        with (
+            transaction(collection.tenant) as connection,
+            self._database.meter.within(connection, collection.tenant, request.storage_limit, quoted(name)),
+        ):
             _find_collection(connection, collection)
             stored = connection.execute(_SAME, same).first()
-            used, freed = _used(connection, collection.tenant), stored.size if stored else 0
             if replaces is not None and (stored is None or stored.id != replaces):
-                freed += _delete_document(connection, DocumentRef(collection=collection, id=replaces))
+                _delete_document(connection, DocumentRef(collection=collection, id=replaces))
             if stored is None or stored.upload_hash != upload.upload_hash:
                 id_ = stored.id if stored else request.id or new_id("doc")
                 document = DocumentRef(collection=collection, id=id_)
                 if stored is None and connection.execute(_DOCUMENT, given(collection, id=id_)).first():
                     raise ConflictError(f"The collection has another document with the id {quoted(id_)}.")
-                _check_room(name, request.storage_limit, upload.size, used, freed)
                 if stored:  # the same text from another file, whose pages may differ
                     _delete_document(connection, document)
                 new = _New(id_, name, content, upload, stored.created_at if stored else now())
@@ -172,7 +178,7 @@ class Store:
             return created
 
     def create_documents(
-        self, collection: CollectionRef, rows: Sequence[pb.Row], storage_limit: int, seen: set[str]
+        self, collection: CollectionRef, rows: Sequence[pb.Row], storage_limit: StorageLimit, seen: set[str]
     ) -> None:
         """Sets each row's document or error. `seen` has the ids that the call's earlier rows got, and is added to."""
         new = {row.number: _Upload.of(row.source.content, b"", row.metadata) for row in rows}
@@ -186,22 +192,24 @@ class Store:
             _find_collection(connection, collection)
             found = {(own.name, own.content_hash): own for own in connection.execute(same, given(collection))}
             ids = {key: own.id for key, own in found.items()}
-            used, added = _used(connection, collection.tenant), []
+            room, added = self._database.meter.room(connection, collection.tenant, storage_limit), []
             for row in rows:
                 name, upload = row.source.name, new[row.number]
                 stored = found.get(key := (name, upload.content_hash))
-                id_, freed = ids.setdefault(key, new_id("doc")), stored.size if stored else 0
+                id_ = ids.setdefault(key, new_id("doc"))
+                growth = upload.size + (-stored.size if stored else len(name.encode()) + _BOOKKEEPING_BYTES)
                 try:
                     if id_ in seen:
                         raise InvalidError("An earlier document has the same name and text. Give each its own name.")
                     if stored is None or stored.upload_hash != upload.upload_hash:
-                        _check_room(name, storage_limit, upload.size, used, freed)
+                        if growth > max(0, room):
+                            raise does_not_fit(quoted(name), storage_limit)
                         if stored:
                             _delete_document(connection, DocumentRef(collection=collection, id=id_))
                         added.append(
                             _New(id_, name, row.source.content, upload, stored.created_at if stored else now())
                         )
-                        used += upload.size - freed
+                        room -= growth
                 except (InvalidError, StorageFullError) as error:
                     row.status, row.error = error.http_status, str(error)
                 else:
@@ -248,36 +256,20 @@ class Store:
             _delete_document(connection, document)
 
 
-def check_upload(connection: sa.Connection, request: pb.CreateDocumentRequest, waiting: int) -> None:
-    """Raises what storing the file would, before it is read. `waiting` is the size of the files ahead of it."""
+def replaced_size(connection: sa.Connection, request: pb.CreateDocumentRequest) -> int:
+    """The bytes that storing the file will free. Raises if its collection, or the document to replace, is missing."""
     _find_collection(connection, request.collection)
-    freed = 0
-    if request.HasField("replaces"):
-        replaced = DocumentRef(collection=request.collection, id=request.replaces)
-        if not (row := connection.execute(_DOCUMENT, _given(replaced)).first()):
-            raise _no_document(replaced)
-        freed = row.size
-    size = len(request.source.file) + len(request.metadata.encode())
-    used = _used(connection, request.collection.tenant) + waiting
-    _check_room(request.source.name, request.storage_limit, size, used, freed)
-
-
-def _check_room(name: str, storage_limit: int, size: int, used: int, freed: int) -> None:
-    # Over a limit that has been lowered, a tenant may still replace a document with a smaller one.
-    if storage_limit and size > freed + max(0, storage_limit - used):
-        raise StorageFullError(
-            f"{quoted(name)} does not fit in the tenant's {storage_limit >> 20:,} MB of "
-            "storage. Delete documents, or ask for a higher limit."
-        )
+    if not request.HasField("replaces"):
+        return 0
+    replaced = DocumentRef(collection=request.collection, id=request.replaces)
+    if not (row := connection.execute(_DOCUMENT, _given(replaced)).first()):
+        raise _no_document(replaced)
+    return int(row.size)
 
 
 def _document(row: Mapping[str, Any]) -> Document:
     content = {"content": Content.FromString(row["content"])} if "content" in row else {}
     return Document(**{**row, **content})
-
-
-def _used(connection: sa.Connection, tenant: str) -> int:
-    return int(connection.scalar(_USED, {"in_tenant": tenant}) or 0)
 
 
 def _given(document: DocumentRef) -> dict[str, object]:
@@ -329,14 +321,12 @@ def _insert_documents(connection: sa.Connection, collection: CollectionRef, adde
     _advance(connection, collection, sum(new.upload.size for new in added), len(added))
 
 
-def _delete_document(connection: sa.Connection, document: DocumentRef) -> int:
-    """Returns its size."""
+def _delete_document(connection: sa.Connection, document: DocumentRef) -> None:
     delete = documents.delete().where(in_given_collection(documents), _IS_DOCUMENT).returning(documents.c.size)
     size: int | None = connection.scalar(delete, _given(document))
     if size is None:
         raise _no_document(document)
     _advance(connection, document.collection, -size, -1)
-    return size
 
 
 def _advance(connection: sa.Connection, collection: CollectionRef, size: int, document_count: int) -> None:

@@ -119,3 +119,10 @@ scan_parts = sa.Table(
         ["tenant", "collection", "scan"], list(scans.c["tenant", "collection", "id"]), ondelete="CASCADE"
     ),
 )
+
+# What counts as a tenant's storage, by kind.
+COUNTED = {
+    "collections": [collections],
+    "documents": [documents, uploads, highlights, document_metadata],
+    "scans": [scans, scan_parts],
+}

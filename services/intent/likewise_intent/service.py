@@ -16,10 +16,10 @@ from likewise.v1.jobs_pb2_grpc import add_JobServiceServicer_to_server
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise.v1.topics_pb2 import TopicModel, TopicModelRef
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, Stored, TenantRef
 from likewise_common.background import repeating
 from likewise_common.content import sentence_texts
-from likewise_common.database import open_database
+from likewise_common.database import Database, open_database, stored_in
 from likewise_common.homes import is_saved
 from likewise_common.metrics import watch_queue
 from likewise_common.rpc.server import serve
@@ -83,6 +83,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
         requests = Requests(store, library, embedder, examples, learner, checker, tools)
         reporter = Reporter(library, learner, tools.ranker)
         servicer = Servicer(
+            database,
             store,
             jobs,
             library,
@@ -118,6 +119,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
 
 @dataclass
 class Servicer(IntentServiceServicer):
+    _database: Database
     _store: Store
     _jobs: JobStore
     _library: Library
@@ -184,6 +186,9 @@ class Servicer(IntentServiceServicer):
 
     def LabelTopics(self, request: TopicModelRef, context: ServicerContext) -> TopicModel:
         return general_labels(self._library, self._tools.wordnet, request)
+
+    def GetStored(self, request: TenantRef, context: ServicerContext) -> Stored:
+        return stored_in(self._database, request.id)
 
     def DeleteIntent(self, request: pb.IntentRef, context: ServicerContext) -> Empty:
         self._library.check_collection(request.collection)

@@ -94,3 +94,6 @@ job_documents = sa.Table(
     ),
     sa.Index("ix_job_documents_state", "tenant", "collection", "job", "state", "position"),
 )
+
+# What counts as a tenant's storage, by kind.
+COUNTED = {"intents": [intents, intent_parts], "jobs": [jobs, job_intents, job_documents]}

@@ -12,11 +12,11 @@ from grpc import ServicerContext
 from likewise.v1 import topics_pb2 as pb
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceServicer, add_TopicsServiceServicer_to_server
-from likewise.v1.types_pb2 import Array, Chunk, CollectionRef
+from likewise.v1.types_pb2 import Array, Chunk, CollectionRef, Stored, TenantRef
 from likewise_common.arrays import pack, quantized
 from likewise_common.background import repeating
 from likewise_common.cores import CORES
-from likewise_common.database import open_database
+from likewise_common.database import Database, open_database, stored_in
 from likewise_common.metrics import stage, watch_queue
 from likewise_common.rpc import chunks
 from likewise_common.rpc.server import serve
@@ -50,7 +50,7 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
         store, vectors, ingest_stub = Store(database), Vectors(database), IngestServiceStub(ingest)
         analyst = Analyst(store, ingest_stub, models.static, workers)
         idler = Idler(store, vectors, models.encoder, ingest_stub, workers)
-        servicer = Servicer(analyst, store, vectors, models, workers, idler)
+        servicer = Servicer(database, analyst, store, vectors, models, workers, idler)
         with (
             repeating(analyst.sweep, SWEEP_EVERY_S),
             repeating(idler.fill, 1),
@@ -77,6 +77,7 @@ class Models:
 
 @dataclass
 class Servicer(TopicsServiceServicer):
+    _database: Database
     _analyst: Analyst
     _store: Store
     _vectors: Vectors
@@ -89,6 +90,9 @@ class Servicer(TopicsServiceServicer):
         self._workers.give_way()  # more uploads are likely to follow
         self._analyst.catch_up(request)
         return Empty()
+
+    def GetStored(self, request: TenantRef, context: ServicerContext) -> Stored:
+        return stored_in(self._database, request.id)
 
     def GetProgress(self, request: CollectionRef, context: ServicerContext) -> pb.Progress:
         return self._analyst.progress(request)

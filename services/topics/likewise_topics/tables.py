@@ -44,3 +44,6 @@ models = sa.Table(
     sa.Column("edition", sa.Integer, nullable=False),  # rises when deleted documents' words are taken out
     sa.Column("model", sa.LargeBinary, nullable=False),  # Model.to_bytes
 )
+
+# What counts as a tenant's storage, by kind. The rest is analysis, which grows only as the documents do.
+COUNTED = {"topic_models": [models]}

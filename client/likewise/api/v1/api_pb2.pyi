@@ -4936,7 +4936,7 @@ class Limits(_message.Message):
     CONCURRENT_SOLVES_FIELD_NUMBER: _builtins.int
     requests_per_minute: _builtins.int
     storage_mb: _builtins.int
-    """For its documents' text, in units of 2^20 bytes."""
+    """For all that it stores, in units of 2^20 bytes."""
     concurrent_solves: _builtins.int
     """Calls that may have to wait for analysis or the solver, running at once."""
     def __init__(
@@ -4953,6 +4953,53 @@ class Limits(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Limits: _TypeAlias = Limits  # noqa: Y015
+
+@_typing.final
+class Sizes(_message.Message):
+    """Bytes, by what takes them."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTIONS_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    SCANS_FIELD_NUMBER: _builtins.int
+    TOPIC_MODELS_FIELD_NUMBER: _builtins.int
+    INTENTS_FIELD_NUMBER: _builtins.int
+    JOBS_FIELD_NUMBER: _builtins.int
+    REPLIES_FIELD_NUMBER: _builtins.int
+    KEYS_FIELD_NUMBER: _builtins.int
+    collections: _builtins.int
+    """Apart from what they hold."""
+    documents: _builtins.int
+    """With their originals, and the copies that saved intents hold."""
+    scans: _builtins.int
+    topic_models: _builtins.int
+    intents: _builtins.int
+    """With all their revisions."""
+    jobs: _builtins.int
+    """With their results."""
+    replies: _builtins.int
+    """Those that are kept for 24 hours, for calls with an Idempotency-Key."""
+    keys: _builtins.int
+    def __init__(
+        self,
+        *,
+        collections: _builtins.int = ...,
+        documents: _builtins.int = ...,
+        scans: _builtins.int = ...,
+        topic_models: _builtins.int = ...,
+        intents: _builtins.int = ...,
+        jobs: _builtins.int = ...,
+        replies: _builtins.int = ...,
+        keys: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collections", b"collections", "documents", b"documents", "intents", b"intents", "jobs", b"jobs", "keys", b"keys", "replies", b"replies", "scans", b"scans", "topic_models", b"topic_models"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Sizes: _TypeAlias = Sizes  # noqa: Y015
 
 @_typing.final
 class Count(_message.Message):
@@ -4990,14 +5037,17 @@ class Usage(_message.Message):
     COLLECTION_COUNT_FIELD_NUMBER: _builtins.int
     DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
     SIZE_FIELD_NUMBER: _builtins.int
+    SIZES_FIELD_NUMBER: _builtins.int
     COUNTS_FIELD_NUMBER: _builtins.int
     tenant: _builtins.str
     collection_count: _builtins.int
     document_count: _builtins.int
     size: _builtins.int
-    """The bytes that count against `storage_mb`: those of documents and of saved intents."""
+    """The bytes that count against `storage_mb`."""
     @_builtins.property
     def limits(self) -> Global___Limits: ...
+    @_builtins.property
+    def sizes(self) -> Global___Sizes: ...
     @_builtins.property
     def counts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Count]: ...
     def __init__(
@@ -5008,11 +5058,12 @@ class Usage(_message.Message):
         collection_count: _builtins.int = ...,
         document_count: _builtins.int = ...,
         size: _builtins.int = ...,
+        sizes: Global___Sizes | None = ...,
         counts: _abc.Iterable[Global___Count] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["limits", b"limits", "sizes", b"sizes"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection_count", b"collection_count", "counts", b"counts", "document_count", b"document_count", "limits", b"limits", "size", b"size", "tenant", b"tenant"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection_count", b"collection_count", "counts", b"counts", "document_count", b"document_count", "limits", b"limits", "size", b"size", "sizes", b"sizes", "tenant", b"tenant"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

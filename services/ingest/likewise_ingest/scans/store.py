@@ -2,6 +2,7 @@
 
 import hashlib
 import time
+from copy import copy
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -10,8 +11,8 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import DocumentRef, Scan
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, new_id, now
-from likewise_common.errors import BY_HTTP_STATUS, LikewiseError, NotFoundError, TooManyRequestsError
-from likewise_ingest.store import check_upload
+from likewise_common.errors import BY_HTTP_STATUS, LikewiseError, NotFoundError, TooManyRequestsError, quoted
+from likewise_ingest.store import replaced_size
 from likewise_ingest.tables import documents, scan_parts, scans, uploads
 
 READING, DONE, FAILED = "reading", "done", "failed"
@@ -48,36 +49,36 @@ class ScanStore:
     def add(self, request: pb.CreateDocumentRequest, pages: list[int]) -> DocumentRef:
         """The same request again joins the scan that is under way."""
         collection, data = request.collection, request.SerializeToString(deterministic=True)
-        digest = hashlib.sha256(data).hexdigest()
+        digest = _digest(request)
         with self._database.writing(collection.tenant) as connection:
             same = sa.select(scans.c.id).where(in_collection(scans, collection), scans.c.request_hash == digest)
             if id_ := connection.scalar(same.where(_IS_READING)):
                 return DocumentRef(collection=collection, id=id_)
-            waiting = sa.select(sa.func.count(), sa.func.sum(scans.c.size)).filter_by(tenant=collection.tenant)
-            count, size = connection.execute(waiting.where(_IS_READING)).one()
-            if count >= MAX_WAITING:
+            waiting = sa.select(sa.func.count()).where(scans.c.tenant == collection.tenant, _IS_READING)
+            if connection.scalars(waiting).one() >= MAX_WAITING:
                 raise TooManyRequestsError(f"{MAX_WAITING:,} scans are waiting to be read. Send more once they are.")
-            check_upload(connection, request, int(size or 0))
-            connection.execute(scans.delete().where(scans.c.id.in_(same), in_collection(scans, collection)))
-            scan = DocumentRef(collection=collection, id=request.id or new_id("doc"))
-            connection.execute(
-                scans.insert().values(
-                    tenant=collection.tenant,
-                    collection=collection.id,
-                    id=scan.id,
-                    name=request.source.name,
-                    state=READING,
-                    pages=len(pages),
-                    pages_read=0,
-                    created_at=now(),
-                    size=len(request.source.file),
-                    holder="",
-                    lapses_at=0,
-                    request_hash=digest,
-                    page_numbers=pages,
+            limit, freed = request.storage_limit, replaced_size(connection, request)
+            with self._database.meter.within(connection, collection.tenant, limit, quoted(request.source.name), freed):
+                connection.execute(scans.delete().where(scans.c.id.in_(same), in_collection(scans, collection)))
+                scan = DocumentRef(collection=collection, id=request.id or new_id("doc"))
+                connection.execute(
+                    scans.insert().values(
+                        tenant=collection.tenant,
+                        collection=collection.id,
+                        id=scan.id,
+                        name=request.source.name,
+                        state=READING,
+                        pages=len(pages),
+                        pages_read=0,
+                        created_at=now(),
+                        size=len(request.source.file),
+                        holder="",
+                        lapses_at=0,
+                        request_hash=digest,
+                        page_numbers=pages,
+                    )
                 )
-            )
-            _add_part(connection, scan, _REQUEST, data)
+                _add_part(connection, scan, _REQUEST, data)
         return scan
 
     def scan(self, scan: DocumentRef) -> Scan | None:
@@ -153,6 +154,13 @@ class ScanStore:
     def fail(self, scan: DocumentRef, holder: str, error: LikewiseError) -> None:
         with self._database.deleting(scan.collection.tenant) as connection:
             _end(connection, scan, holder, state=FAILED, status=error.http_status, reason=str(error))
+
+
+def _digest(request: pb.CreateDocumentRequest) -> str:
+    """What the tenant stores at the moment is no part of what makes two uploads the same."""
+    upload = copy(request)
+    upload.ClearField("storage_limit")
+    return hashlib.sha256(upload.SerializeToString(deterministic=True)).hexdigest()
 
 
 def _is(scan: DocumentRef) -> sa.ColumnElement[bool]:

@@ -40,14 +40,16 @@ class Editor:
             intent.query = given.query
         changes.set_method(intent, given.method)
         verdicts.put(intent, given.feedback)
-        making = self._homes.making(home, request.topic_model) if is_saved(home.id) else nullcontext()
+        making = (
+            self._homes.making(home, request.topic_model, request.storage_limit) if is_saved(home.id) else nullcontext()
+        )
         with making, self._homes.stocking(home, request.storage_limit) as stock:
             self._library.check_collection(home)
             settled = self._examples.settled(stock, given.examples)
             intent.examples.extend(settled.examples)
             check_size(self._library.find(home, [example.document for example in intent.examples]))
             self._drafter.draft(home, intent, may_put_off=True)
-            if not self._store.add_revision(home, intent, given.revision):
+            if not self._store.add_revision(home, intent, given.revision, stock.limit()):
                 intent = self._store.intent(pb.IntentRef(collection=home, id=intent.id))
         return _telling(self._reply(home, intent, request.at_once), settled)
 
@@ -61,7 +63,7 @@ class Editor:
 
         with self._homes.stocking(home, request.storage_limit) as stock:
             settled = self._examples.settled(stock, changes.asked_examples(request))
-            revised = self._reviser.revise(request.intent, change, may_put_off=True)
+            revised = self._reviser.revise(request.intent, change, may_put_off=True, limit=stock.limit())
         if is_saved(home.id):  # nothing else has a use for the documents in its home
             self._homes.remove(home, named - {example.document for example in revised.examples})
         if request.example.add or request.example.remove:  # what was settled is not the example

@@ -9,7 +9,7 @@ from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.intent_pb2 import Example
 from likewise.v1.topics_pb2 import ImportTopicModelRequest, StoredTopicModel
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit, TenantRef
 from likewise_common.database import new_id
 from likewise_common.errors import LikewiseError, NotFoundError, quoted
 from likewise_common.homes import is_saved
@@ -21,12 +21,15 @@ class Homes:
         self._topics = topics
 
     @contextmanager
-    def making(self, home: CollectionRef, topic_model: StoredTopicModel) -> Iterator[None]:
-        """A saved intent's home, which goes again if the block fails."""
-        self._ingest.CreateCollection(pb.CreateCollectionRequest(tenant=home.tenant, id=home.id, name=home.id))
+    def making(self, home: CollectionRef, topic_model: StoredTopicModel, limit: StorageLimit) -> Iterator[None]:
+        """A saved intent's home, which goes again if the block fails. Its topic model is added to `limit`."""
+        self._ingest.CreateCollection(
+            pb.CreateCollectionRequest(tenant=home.tenant, id=home.id, name=home.id, storage_limit=limit)
+        )
         try:
             if topic_model.version:
                 self._topics.ImportTopicModel(ImportTopicModelRequest(collection=home, model=topic_model))
+                limit.stored.MergeFrom(self._topics.GetStored(TenantRef(id=home.tenant)))
             yield
         except Exception:
             with suppress(LikewiseError):  # the sweep goes on with it
@@ -38,7 +41,7 @@ class Homes:
         self._topics.CatchUp(home)
 
     @contextmanager
-    def stocking(self, home: CollectionRef, storage_limit: int) -> Iterator["Stock"]:
+    def stocking(self, home: CollectionRef, storage_limit: StorageLimit) -> Iterator["Stock"]:
         """The documents that the block adds go again if it fails."""
         stock = Stock(self._ingest, home, storage_limit)
         try:
@@ -61,7 +64,7 @@ class Stock:
 
     _ingest: IngestServiceStub
     home: CollectionRef
-    _storage_limit: int
+    _storage_limit: StorageLimit
     added: list[str] = field(default_factory=list)
 
     def document_of(self, example: Example, number: int) -> str:
@@ -75,6 +78,12 @@ class Stock:
             return example.document
         original = self._anywhere(example.document)
         return self._add(pb.Source(name=original.name, content=original.content), original.id)
+
+    def limit(self) -> StorageLimit:
+        """The call's, with the documents that it has added."""
+        if self.added:
+            self._storage_limit.stored.MergeFrom(self._ingest.GetStored(TenantRef(id=self.home.tenant)))
+        return self._storage_limit
 
     def _add(self, source: pb.Source, id_: str = "") -> str:
         is_taken = bool(id_) and self._holds(self.home, id_)

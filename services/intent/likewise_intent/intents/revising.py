@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from likewise.v1 import intent_pb2 as pb
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.errors import NotFoundError
 from likewise_common.homes import is_saved
 from likewise_intent.corpus.library import Library, check_size
@@ -20,7 +20,14 @@ class Reviser:
     _library: Library
     _drafter: Drafter
 
-    def revise(self, which: pb.IntentRef, change: Callable[[pb.Intent], None], may_put_off: bool = False) -> pb.Intent:
+    def revise(
+        self,
+        which: pb.IntentRef,
+        change: Callable[[pb.Intent], None],
+        may_put_off: bool = False,
+        limit: StorageLimit | None = None,
+    ) -> pb.Intent:
+        """A change that deletes has no `limit`, though it too stores a revision."""
         home = which.collection
         while True:  # of two changes at once, the later is made again on top of the earlier
             intent = self._store.intent(pb.IntentRef(collection=home, id=which.id))
@@ -33,7 +40,7 @@ class Reviser:
                 losses.drop_verdicts(intent, lost)
             check_size(entries[example.document] for example in intent.examples)
             self._drafter.draft(home, intent, may_put_off)
-            if self._store.add_revision(home, intent):
+            if self._store.add_revision(home, intent, limit=limit):
                 return intent
 
     def catch_up(self, home: CollectionRef, replacement: losses.Replacement | None = None) -> None:

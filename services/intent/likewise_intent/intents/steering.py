@@ -24,7 +24,7 @@ class Steering:
     def add_feedback(self, request: pb.AddFeedbackRequest) -> pb.Intent:
         which, intent = self._steerable(request.intent)
         made = self._verdicts.made(request, 0 if is_saved(intent.home) else intent.topic_model)
-        revised = shown(self._reviser.revise(which, partial(verdicts.add, verdicts=made)))
+        revised = shown(self._reviser.revise(which, partial(verdicts.add, verdicts=made), limit=request.storage_limit))
         # Now, and not within the next round's budget.
         self._learner.feedback(which.collection.tenant, revised.feedback)
         return revised

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import sqlalchemy as sa
 
 from likewise.v1.intent_pb2 import Intent, IntentRef
-from likewise.v1.types_pb2 import CollectionRef
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.database import Database, given, in_collection, in_given_collection, now
 from likewise_common.errors import NotFoundError, quoted
 from likewise_common.homes import PREFIX, is_saved
@@ -32,10 +32,16 @@ class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add_revision(self, home: CollectionRef, intent: Intent, revision: int = 0) -> bool:
+    def add_revision(
+        self, home: CollectionRef, intent: Intent, revision: int = 0, limit: StorageLimit | None = None
+    ) -> bool:
         """Store `intent` as `revision`, by default the one after its own. False if its own is no longer the latest."""
         key, before = given(home, of=intent.id), intent.revision
-        with self._database.writing(home.tenant) as connection:
+        what = "The intent's new revision" if before else "A new intent"
+        with (
+            self._database.writing(home.tenant) as connection,
+            self._database.meter.within(connection, home.tenant, limit, what),
+        ):
             if (connection.scalar(_LATEST, key) or 0) != before:
                 return False
             intent.revision, intent.created_at = revision or before + 1, now()

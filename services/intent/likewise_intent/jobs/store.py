@@ -11,7 +11,7 @@ from likewise.v1 import jobs_pb2 as pb
 from likewise.v1.ingest_pb2 import Document
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, now
-from likewise_common.errors import InvalidError, NotFoundError, StorageFullError, TooManyRequestsError, quoted
+from likewise_common.errors import InvalidError, NotFoundError, TooManyRequestsError, quoted
 from likewise_common.paging import page
 from likewise_intent.intents.store import exists, uses
 from likewise_intent.jobs import rows
@@ -53,13 +53,16 @@ class JobStore:
         job, inputs = request.job, request.inputs
         key = {"tenant": job.collection.tenant, "collection": job.collection.id}
         cells = [document for document in documents for _ in range(len(columns) or 1)]
-        with self._database.writing(job.collection.tenant) as connection:
+        with (
+            self._database.writing(job.collection.tenant) as connection,
+            self._database.meter.within(connection, job.collection.tenant, request.storage_limit, "A new job"),
+        ):
             if connection.scalar(sa.select(jobs.c.id).where(is_job(job))):
                 return _job(connection, job)
             for used in intents:
                 if not exists(connection, CollectionRef(tenant=job.collection.tenant, id=used.home), used.intent):
                     raise NotFoundError(f"The intent {quoted(used.intent)} has just been deleted.")
-            _check_room(connection, job.collection.tenant, request.storage_limit)
+            _check_running(connection, job.collection.tenant)
             connection.execute(
                 jobs.insert().values(
                     **key | dict.fromkeys(["succeeded", "failed", "size", "turn_at"], 0),
@@ -252,14 +255,9 @@ def _no_job(job: pb.JobRef) -> NotFoundError:
     return NotFoundError(f"The collection has no job {quoted(job.id)}. List its jobs to see them.")
 
 
-def _check_room(connection: sa.Connection, tenant: str, storage_limit: int) -> None:
-    totals = sa.select(sa.func.count().filter(jobs.c.state == rows.RUNNING), sa.func.sum(jobs.c.size))
-    running, size = connection.execute(totals.where(jobs.c.tenant == tenant)).one()
-    if storage_limit and (size or 0) >= storage_limit:
-        raise StorageFullError(
-            f"The results of the tenant's jobs fill its {storage_limit // 2**20:,} MB. Delete some jobs first."
-        )
-    if running >= MAX_RUNNING:
+def _check_running(connection: sa.Connection, tenant: str) -> None:
+    running = sa.select(sa.func.count()).where(jobs.c.tenant == tenant, jobs.c.state == rows.RUNNING)
+    if connection.scalars(running).one() >= MAX_RUNNING:
         raise TooManyRequestsError(f"The tenant has {MAX_RUNNING} jobs running. Wait for one, or cancel it.")
 
 
