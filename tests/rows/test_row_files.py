@@ -97,6 +97,22 @@ def test_what_was_not_read_is_told():
     assert documents(SAVED["a workbook with a cover"], sheet="cover") == [("f/1", "Sales", {})]
 
 
+@pytest.mark.parametrize("gap", [[], [[]]])
+@pytest.mark.parametrize("question", ["comment", "What could we do better?", "Tell us what we could do better."])
+def test_a_surveys_header_is_no_title_and_its_first_short_answer_no_header(question, gap):
+    answers = [["Ann", "Nothing"], ["Bob", "Kind, but slow. Very slow."], ["Cy", "The room was cold."]]
+    rows = [["name", question], *gap, *answers]
+    for data in (delimited(rows), delimited(rows, ";"), workbook(Answers=rows)):
+        assert [[metadata["name"], text] for _, text, metadata in documents(data)] == answers
+
+
+def test_a_header_that_reads_like_a_row_is_told():
+    data = "ham,See you at the station tonight\nspam,You have won a free holiday"
+    [warning] = read(data).warnings
+    assert warning.startswith("The row with 'See you at the station tonight' was taken as the header.")
+    assert not read(data, text_column="see you at the station tonight").warnings
+
+
 def test_one_column_needs_no_quotes_and_nor_does_tsv():
     texts = ["Good, very good indeed.", "Bad, very bad indeed.", "It works."]
     assert [text for _, text, _ in documents("\n".join(["review", *texts]))] == texts
@@ -123,6 +139,7 @@ def test_a_bad_row_is_named_and_costs_no_other():
     lines = ['{"text": "It is fine.", "n": NaN}', '{"text": 5}', "{", "[1]", '{"TEXT": "So is this.", "n": [1.0]}']
     lines.append(json.dumps({"text": "It is large.", "n": "x" * 70_000}))
     assert [metadata for _, _, metadata in documents("\n".join(lines), text_column="text")] == [{"n": None}, {"n": [1]}]
+    assert documents(f"[{lines[0]}]") == [("f/1", "It is fine.", {"n": None})]
     assert list(errors("\n".join(lines), text_column="text")) == [2, 3, 4, 6]
 
 
@@ -147,6 +164,8 @@ def test_a_text_column_is_not_guessed(data, options, cause):
         ("", {}, "is empty"),
         ("id,text\n", {}, "no rows below its header"),
         (delimited(ROWS), {}, "no header"),
+        ("1,the lamp is fine and works\n2,it broke on the second day", {}, "no header"),
+        ("id,text\n1,It is fine.\0\n", {}, "control character on line 2"),
         ("It is the first line.\nIt is the second.", {}, "no header"),
         ("id,text\n" + "1,a\n" * (MAX_ROWS + 1), {}, "over 50,000 rows"),
         (b"%PDF-1.7", {}, "is a PDF, not rows"),

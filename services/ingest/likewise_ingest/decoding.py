@@ -27,8 +27,10 @@ def decode(data: bytes, charset: str = "") -> str:
     declared = f'<meta charset="{charset}">'.encode() + data if charset else data
     found = chardet.detect(declared, max_bytes=len(declared) + 1, prefer_superset=True, include_encodings=_ENCODINGS)
     text = data.decode(found["encoding"] or "utf-8", errors="replace")
-    if _BINARY.search(text):
-        raise Refusal("holds binary data in no known format. Save it as PDF, DOCX or plain text.")
+    if control := _BINARY.search(text):
+        line = text.count("\n", 0, control.start()) + 1
+        remedy = f"Save it as PDF, DOCX or plain text, or remove the control character on line {line:,}."
+        raise Refusal(f"holds binary data in no known format. {remedy}")
     if not (found["encoding"] or "").lower().startswith(("utf-16", "utf-32")):
         _check_damage(data)
     text = re.sub(r"\r\r*\n?", lambda ends: "\n" if ends[0][-1] == "\n" else "\n" * len(ends[0]), text)

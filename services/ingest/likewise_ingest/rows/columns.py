@@ -22,12 +22,12 @@ def named(name: str, columns: Sequence[str]) -> str | None:
 def prose_columns(sheet: Sheet) -> list[str]:
     sample = sheet.records[:: len(sheet.records) // _SAMPLE_ROWS + 1]
 
-    def is_prose(column: str) -> bool:
+    def has_prose(column: str) -> bool:
         values = (record.values.get(column) for record in sample)
         cells = [value.strip() for value in values if isinstance(value, str) and value.strip()]
-        return 3 * sum(map(_is_prose, cells)) > len(cells)
+        return 3 * sum(map(is_prose, cells)) > len(cells)
 
-    return sheet.columns if len(sheet.columns) == 1 else list(filter(is_prose, sheet.columns))
+    return sheet.columns if len(sheet.columns) == 1 else list(filter(has_prose, sheet.columns))
 
 
 def id_column(sheet: Sheet, text_column: str) -> str | None:
@@ -43,7 +43,7 @@ def listed(names: Sequence[str]) -> str:
     return ", ".join(quoted(name, 40) for name in names[:_LISTED]) + more
 
 
-def _is_prose(cell: str) -> bool:
+def is_prose(cell: str) -> bool:
     words = len(_WORD.findall(cell[:500]))
     is_ended = _ENDS_SENTENCE.search(_ABBREVIATION.sub("", cell[:500]))
     return words >= (2 if is_ended else 8 if cell.istitle() else 5)

@@ -21,9 +21,8 @@ def read_delimited(text: str, text_column: str) -> Sheet:
     csv.field_size_limit(MAX_FILE_BYTES)
     if stated := re.match(r'(?i)"?sep=(.)"?\n', text):  # as Excel understands it
         return from_grid(_lines("\n" + text[stated.end() :], stated[1]), text_column)
-    separator = max(_SEPARATORS, key=lambda separator: _fit(text, separator))
-    if not _fit(text, separator):
-        separator = _NONE
+    fits = {_NONE: 0} | {separator: _fit(text, separator) for separator in _SEPARATORS}
+    separator = max(fits, key=fits.__getitem__)
     if separator in ("\t", _NONE) and any(line.error for line in _lines(text, separator)):
         # Many programs write these without quoting, and then a quote is just a character.
         return from_grid((Line(n, line.split(separator)) for n, line in enumerate(text.split("\n"), 1)), text_column)
@@ -46,9 +45,11 @@ def _fit(text: str, separator: str) -> int:
     """How many of the first rows it splits like a header above them."""
     lines = list(islice((line for line in _lines(text, separator) if line.filled), _SAMPLE_ROWS))
     widths = Counter(len(line.cells) for line in lines)
-    headers = [
-        line for line in lines[: TOP_ROWS + 1] if len(line.filled) > 1 and not any(map(is_sentence, line.filled))
-    ]
+    # A survey's header has sentences too, but not the space that follows a comma in prose.
+    as_typed = islice(_lines(text, separator, skips_spaces=False), TOP_ROWS + 1)
+    unspaced = {line.number for line in as_typed if not any(cell.startswith(" ") for cell in line.cells)}
+    split = (line for line in lines[: TOP_ROWS + 1] if len(line.filled) > 1)
+    headers = [line for line in split if line.number in unspaced or not any(map(is_sentence, line.filled))]
     fit = max((widths[len(line.cells)] for line in headers), default=0)
     return fit if fit > widths[1] or (headers and headers[0] is lines[0] and len(lines) <= 2 * fit + 1) else 0
 
@@ -60,7 +61,8 @@ def _lines(text: str, separator: str, skips_spaces: bool = True) -> Iterator[Lin
     while True:
         number, first = number + 1, reader.line_num + 1
         try:
-            yield Line(number, next(reader))
+            if cells := next(reader):
+                yield Line(number, cells)
         except StopIteration:
             return
         except csv.Error:

@@ -9,6 +9,7 @@ from likewise_ingest.refusal import MAX_COLUMNS, Refusal, check_count
 from likewise_ingest.rows.records import Record, Sheet
 
 opens_as_json = re.compile(r'\s*(?:\[\s*)?\{\s*"').match
+_loaded = json.JSONDecoder(parse_constant=lambda _: None).decode  # pandas writes NaN for an empty cell
 
 
 def read_json_lines(text: str) -> Sheet:
@@ -16,7 +17,7 @@ def read_json_lines(text: str) -> Sheet:
     records = []
     if text.lstrip().startswith("["):
         with suppress(ValueError, RecursionError):
-            records = [_record(number, value) for number, value in enumerate(json.loads(text), 1)]
+            records = [_record(number, value) for number, value in enumerate(_loaded(text), 1)]
     if not records:
         lines = [(number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
         check_count(len(lines), MAX_ROWS, "rows")
@@ -37,8 +38,8 @@ def is_json_lines(opening: str) -> bool:
 
 def _parsed(number: int, line: str) -> Record:
     try:
-        # Files that were joined have a byte-order mark where each began. pandas writes NaN for an empty cell.
-        return _record(number, json.loads(line.lstrip("\ufeff"), parse_constant=lambda _: None))
+        # Files that were joined have a byte-order mark where each began.
+        return _record(number, _loaded(line.lstrip("\ufeff")))
     except json.JSONDecodeError as error:
         return Record(number, {}, f"It is not valid JSON: {error.msg.removesuffix(' at')} at character {error.colno}.")
     except (ValueError, RecursionError):

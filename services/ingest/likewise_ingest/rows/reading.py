@@ -13,7 +13,7 @@ from likewise_common.writing.names import distinct
 from likewise_ingest.decoding import decode
 from likewise_ingest.formats import catalog
 from likewise_ingest.refusal import MAX_UNPACKED_BYTES, Excess, Refusal
-from likewise_ingest.rows.columns import id_column, listed, named, prose_columns
+from likewise_ingest.rows.columns import id_column, is_prose, listed, named, prose_columns
 from likewise_ingest.rows.delimited import read_delimited
 from likewise_ingest.rows.json_lines import opens_as_json, read_json_lines
 from likewise_ingest.rows.records import Record, Sheet
@@ -33,6 +33,9 @@ def read_rows(file: RowsFile) -> Rows:
         reply.unclear = f"{quoted(file.name, 200)} {_why_unclear(file.text_column, choices, sheet)}"
         return reply
     (text_column,) = choices
+    if not file.text_column and is_prose(text_column) and not text_column.endswith(("?", ":")):
+        doubt = "If it is a document, add a row above it that names the columns."
+        reply.warnings.append(f"The row with {quoted(text_column)} was taken as the header. {doubt}")
     name_column = named(file.name_column, sheet.columns) if file.name_column else id_column(sheet, text_column)
     if file.name_column and not name_column:
         raise Refusal(f"has no column {quoted(file.name_column)} to name rows by. It has {listed(sheet.columns)}.")

@@ -14,6 +14,7 @@ from likewise_ingest.refusal import MAX_COLUMNS, Refusal, check_count
 TOP_ROWS = 30
 _SENTENCE_END = re.compile(r"[.!。！…][\"'”’)]*$")
 _LABEL_WORDS = 4
+_DATED_OR_KEYED = re.compile(r"\b(?:19|20)\d\d\b|:$")  # as in "March 2024" and "Exported:"
 
 
 class Record(NamedTuple):
@@ -83,13 +84,28 @@ def _header(lines: list[Line], text_column: str) -> Line:
     first = next((line for line in top if len(line.filled) > max(1, usual / 2) and _is_labels(line)), full[0])
     header = min(first, full[0], key=lambda line: line.number)
     for line in top[top.index(header) + 1 :]:
-        is_set_apart = line.number > header.number + 1 or len(line.filled) > len(header.filled)
-        if not (_is_labels(line) and (is_set_apart or not _is_labels(header))):
+        if not (_is_labels(line) and _is_title(header, above=line)):
             break
         header = line
-    if any(map(is_sentence, header.filled)) and (len(header.filled) == 1 or any(map(str.isdigit, header.filled))):
+    if _is_data(header):
         raise Refusal("has no header. Add a first row that names the columns.")
     return header
+
+
+def _is_title(line: Line, above: Line) -> bool:
+    """A header above a row of short answers looks much the same, so a line as full as the next needs a sign of it."""
+    if len(line.filled) < len(above.filled):
+        return True
+    is_heading = len(line.filled) == 1 and " " in line.filled[0] and not line.filled[0].endswith("?")
+    has_sign = is_heading or any(map(_DATED_OR_KEYED.search, line.filled))
+    return has_sign and (above.number > line.number + 1 or not _is_labels(line))
+
+
+def _is_data(line: Line) -> bool:
+    if len(line.filled) == 1:
+        return is_sentence(line.filled[0])
+    has_text = any(is_sentence(cell) or len(cell.split()) > _LABEL_WORDS for cell in line.filled)
+    return has_text and any(map(str.isdigit, line.filled))
 
 
 def _is_labels(line: Line) -> bool:
