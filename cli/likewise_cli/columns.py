@@ -71,7 +71,7 @@ def saved_columns(file: Path) -> list[Column]:
 
 
 def exported_columns(content: object, source: str, default_name: str) -> list[Column]:
-    exports = content if isinstance(content, list) else [content]
+    exports: list[Any] = content if isinstance(content, list) else [content]
     if not exports or not all(isinstance(export, dict) and export for export in exports):
         raise InvalidError(f"{source} holds no intent. {_ADVICE}")
     if unknown := [field for export in exports for field in export if field not in IntentFile.model_fields]:
