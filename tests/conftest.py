@@ -11,6 +11,7 @@ from likewise_cli.embedded import run_embedded
 from likewise_common.errors import LikewiseError
 from likewise_common.settings import Settings
 from likewise_intent.english.wordnet import load_wordnet
+from tests.watching import watched_server
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 hypothesis.settings.load_profile("seeded")
@@ -98,6 +99,12 @@ def http(url):
 @pytest.fixture
 def collection(http):
     return Collection(http)
+
+
+@pytest.fixture
+def watched(tmp_path):
+    with watched_server(tmp_path / "watched") as server:
+        yield server
 
 
 @pytest.fixture(scope="session")

@@ -4,13 +4,13 @@ from itertools import product
 
 import pytest
 
-from harness.support import ok, problem, texts
+from harness.support import Collection, ok, problem, texts
 from likewise_common.language import query_language
 from likewise_intent.corpus import embedder
 from likewise_intent.scoring.matching import pieces
-from likewise_topics.runtime import ModelError, Reranker, catalog
-from likewise_topics.runtime.pretrained import Pretrained
+from likewise_topics.runtime import ModelError, catalog
 from tests.jobs.support import finished
+from tests.watching import texts_given
 
 PIT = "The last pit closed in 1987."
 PAPER = [
@@ -32,11 +32,9 @@ def best(summary):
 
 
 @pytest.fixture
-def reranked(monkeypatch):
-    """The texts of each call to a reranker."""
-    calls, scores = [], Reranker.scores
-    monkeypatch.setattr(Reranker, "scores", lambda self, *a: calls.append(list(a[1])) or scores(self, *a))
-    return calls
+def reranked(watched):
+    """The texts of each call to the reranker."""
+    return texts_given(watched.models.reranker, "scores", place=1)
 
 
 def test_a_pointed_question_gets_its_answer_and_no_padding(towns):
@@ -124,7 +122,8 @@ def test_a_long_sentences_pieces_are_short_and_leave_nothing_out(sentence):
     assert found[-1].endswith("end")
 
 
-def test_feedback_can_reject_an_answer_and_reranks_nothing_again(towns, reranked):
+def test_feedback_can_reject_an_answer_and_reranks_nothing_again(watched, reranked):
+    towns = Collection(watched.http).add_towns()
     intent = ok(towns.post("/intents", query="In which year did the last pit close?"))
     (answer,) = towns.summarize("fallowgate", intent=intent["id"])["sentences"]
     rejected = {"document": answer["document"], "index": answer["index"]}
@@ -133,10 +132,10 @@ def test_feedback_can_reject_an_answer_and_reranks_nothing_again(towns, reranked
     assert len(reranked) == 1
 
 
-def test_a_job_reranks_a_batch_at_once_and_answers_as_requests_do(towns, reranked):
-    query = "How many people live in the town?"
+def test_a_job_reranks_a_batch_at_once_and_answers_as_requests_do(watched, reranked):
+    towns, query = Collection(watched.http).add_towns(), "How many people live in the town?"
     results = finished(towns, documents=list(towns.ids.values()), query=query)
-    assert len(reranked) < len(results)
+    assert 0 < len(reranked) < len(results)
     for result in results:
         assert result["summary"]["sentences"] == towns.summarize(result["document_name"], query=query)["sentences"]
 
@@ -181,14 +180,13 @@ def test_questions_and_documents_may_each_be_in_any_language(collection):
     assert ok(collection.post("/summaries", inputs=summary["inputs"])) == summary
 
 
-def test_a_missing_model_fails_the_documents_that_need_it_and_no_others(collection, monkeypatch):
-    def fetch(model):
-        if "multilingual" in model.name:
-            raise ModelError("The model could not be downloaded.")
-        return load(model)
+def test_a_missing_model_fails_the_documents_that_need_it_and_no_others(watched, monkeypatch):
+    def fail():
+        raise ModelError("The model could not be downloaded.")
 
-    load = Pretrained._load
-    monkeypatch.setattr(Pretrained, "_load", fetch)
+    collection = Collection(watched.http)
+    for model in (watched.models.multilingual_encoder, watched.models.multilingual_reranker):
+        monkeypatch.setattr(model, "_load", fail)
     monkeypatch.setattr(embedder, "_MODELS_HOLD_S", 0)
     ids = [collection.add("german", text=GERMAN), collection.add("english", text="The deposit is ten pounds.")]
     query = "How large is the deposit?"

@@ -3,25 +3,13 @@
 import sqlite3
 from contextlib import closing
 
-import pytest
-
 import likewise_topics.analyst
 import likewise_topics.service
-from harness.support import KEY, Collection, client, eventually, ok, problem
-from likewise_cli.embedded import run_embedded
-from likewise_common.settings import Settings
-from likewise_topics.runtime import Encoder
+from harness.support import Collection, eventually, ok, problem
+from likewise_topics.training import train
+from tests.watching import texts_given, watched_server
 
 LOG = [f"Sensor {n} logged a steady reading on day {n % 7}." for n in range(150)]
-
-
-@pytest.fixture
-def encoded(monkeypatch):
-    """The texts that reach a contextual encoder for a request."""
-    seen, encode = [], Encoder.encode
-    monkeypatch.setattr("likewise_topics.idling.IDLE_AFTER_S", 10**6)
-    monkeypatch.setattr(Encoder, "encode", lambda self, texts, *rest: seen.extend(texts) or encode(self, texts, *rest))
-    return seen
 
 
 def leak_intent(collection, site):
@@ -31,27 +19,35 @@ def leak_intent(collection, site):
     return ok(collection.post("/intents", examples=examples))["id"]
 
 
-def test_only_a_shortlist_is_encoded_and_only_once(collection, encoded):
+def test_only_a_shortlist_is_encoded_and_only_once(watched):
+    collection = Collection(watched.http)
     intent = leak_intent(collection, "the dam")
-    encoded.clear()
+    encoded = texts_given(watched.models.encoder, "encode")
     assert [sentence["index"] for sentence in collection.summarize("west", intent=intent)["sentences"]] == [89]
-    assert 0 < len(encoded) <= 12
+    assert 0 < sum(map(len, encoded)) <= 12
     encoded.clear()
     collection.summarize("west", intent=intent, max_words=30)
     collection.summarize("west")
-    assert encoded == []
+    assert not any(encoded)
 
 
 def test_nothing_that_reads_no_topics_waits_for_a_topic_model(collection, http, monkeypatch):
+    def unless_marked(texts, *rest):  # the server may be training for another test's job
+        texts = list(texts)
+        assert not any(mark in text.sentences for text in texts), "a topic model was trained"
+        return train(texts, *rest)
+
+    mark = "Only this test mentions the hovercraft."
     for module in (likewise_topics.analyst, likewise_topics.service):
-        monkeypatch.setattr(module, "train", lambda *_: pytest.fail("a topic model was trained"))
+        monkeypatch.setattr(module, "train", unless_marked)
+    collection.add("note", text=mark)
     collection.add_towns().wait()
     intent = ok(collection.post("/intents", query="What is the weather like?"))
     concepts = collection.summarize("eskerby", intent=intent["id"])["concepts"]
     ok(collection.post(f"/intents/{intent['id']}/feedback", accept=[concepts[0]["id"]]))
     summary = collection.summarize("eskerby", intent=intent["id"])
     assert (summary["sentences"][0]["topics"], summary["inputs"]["topic_model"], intent["topic_model"]) == ([], None, 0)
-    assert ok(http.post("/v1/summarize", json={"text": "The ferry is cancelled. Buses leave hourly."}))["sentences"]
+    assert ok(http.post("/v1/summarize", json={"text": f"{mark} Buses leave hourly."}))["sentences"]
 
 
 def test_naming_a_topic_model_gives_any_summary_its_topics(towns):
@@ -64,7 +60,7 @@ def test_inputs_that_name_a_model_which_is_gone_are_told_so(towns):
     assert "Leave `encoder` out" in problem(towns.post("/summaries", inputs=released), 409)
 
 
-def test_a_summary_is_the_same_cold_warm_after_other_intents_after_idling_and_after_a_restart(tmp_path, monkeypatch):
+def test_a_summary_is_the_same_cold_warm_after_other_intents_after_idling_and_after_a_restart(tmp_path):
     def summaries(collection):
         asked = [{"intent": intent}, {"query": "Where do people work?"}, {}]
         return [collection.summarize("fallowgate", all_scores=True, **options) for options in asked]
@@ -73,20 +69,17 @@ def test_a_summary_is_the_same_cold_warm_after_other_intents_after_idling_and_af
         with closing(sqlite3.connect(tmp_path / "topics.sqlite")) as database:
             return database.execute("SELECT count(*) FROM topics_analyses WHERE filled_by = ''").fetchone()[0]
 
-    settings = Settings(data_dir=tmp_path, api_key=KEY)
-    monkeypatch.setattr("likewise_topics.idling.IDLE_AFTER_S", 10**6)
-    with run_embedded(settings) as url, client(url) as http:
-        collection = Collection(http).add_towns()
+    with watched_server(tmp_path) as server:
+        collection = Collection(server.http).add_towns()
         intent = collection.intent("visiting")["id"]
         cold = summaries(collection)
         assert summaries(collection) == cold
         collection.summarize("fallowgate", intent=collection.intent("economy")["id"])
         assert summaries(collection) == cold
-        monkeypatch.setattr("likewise_topics.idling.IDLE_AFTER_S", 0)
+        server.let_idle()
         eventually(lambda: not unfilled())
-    with run_embedded(settings) as url, client(url) as http, monkeypatch.context() as patch:
-        patch.setattr(Encoder, "encode", lambda *_: pytest.fail("a kept vector was made again"))
-        collection = Collection(http, collection.id)
+    with watched_server(tmp_path) as server:
+        collection, encoded = Collection(server.http, collection.id), texts_given(server.models.encoder, "encode")
         assert collection.summarize("fallowgate", all_scores=True, intent=intent) == cold[0]
-        patch.undo()
+        assert encoded == [], "a kept vector was made again"
         assert summaries(collection) == cold

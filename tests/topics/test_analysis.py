@@ -10,16 +10,14 @@ from likewise_common.database import open_database
 from likewise_common.settings import Settings
 from likewise_common.terms import count_terms
 from likewise_gateway.keys import open_keys
-from likewise_topics.runtime import Static
 from likewise_topics.store import Store
+from tests.watching import texts_given
 
 
 @pytest.fixture
-def analyzed(monkeypatch):
-    """The sentences that reach the real static embedding."""
-    seen, embed = [], Static.embed
-    monkeypatch.setattr(Static, "embed", lambda self, texts: seen.extend(texts) or embed(self, texts))
-    return seen
+def analyzed(watched):
+    """The sentences of each call to the real static embedding."""
+    return texts_given(watched.models.static, "embed")
 
 
 def stored(settings: Settings, service, table, collection):
@@ -46,14 +44,14 @@ def test_upload_order_does_not_change_the_topics(towns, collection):
     assert collection.add_towns(reverse=True).get("/topics") == towns.get("/topics")
 
 
-def test_unchanged_text_is_analyzed_once_for_each_tenant(http, url, settings, analyzed):
+def test_unchanged_text_is_analyzed_once_for_each_tenant(watched, analyzed):
     sentence = "Only this test mentions the zeppelin."
-    with open_keys(settings) as keys, client(url, keys.create("second")) as other:
-        for caller, times in ((http, 1), (http, 1), (other, 2)):
+    with open_keys(watched.settings) as keys, client(watched.url, keys.create("second")) as other:
+        for caller, times in ((watched.http, 1), (watched.http, 1), (other, 2)):
             collection = Collection(caller)
             collection.add("note", text=sentence)
             assert collection.wait()["state"] == "ready"
-            assert analyzed.count(sentence) == times
+            assert analyzed == [[sentence]] * times
 
 
 def test_the_model_is_retrained_when_the_collection_has_doubled(collection):
@@ -98,12 +96,13 @@ def test_deleting_removes_what_was_derived(collection, settings):
         eventually(lambda table=table: stored(settings, table.split("_")[0], table, collection) == 0)
 
 
-def test_adding_a_document_analyzes_only_that_one(collection, analyzed):
+def test_adding_a_document_analyzes_only_that_one(watched, analyzed):
+    collection = Collection(watched.http)
     collection.add_towns().wait()
     analyzed.clear()
     collection.add("note", text="Only this test mentions the funicular.")
     assert collection.wait()["state"] == "ready"
-    assert analyzed == ["Only this test mentions the funicular."]
+    assert analyzed == [["Only this test mentions the funicular."]]
 
 
 def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collection, settings):

@@ -16,11 +16,10 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
-from harness.support import KEY, Collection, client
+from harness.support import Collection
 from harness.tiny_models import WIDTH, WORDS, forward, write_json, write_model
-from likewise_cli.embedded import run_embedded
-from likewise_common.settings import Settings
 from likewise_topics.runtime import Encoder, ModelError, Reranker, catalog, graph, progress
+from tests.watching import texts_given, watched_server
 
 TEXTS = ["a b c", "z", "h e l l o t h e r e"]
 COMMIT = "c0" * 20
@@ -181,18 +180,15 @@ def test_a_cache_that_cannot_be_written_only_costs_time(folder, cache, caplog, m
     assert "cannot be written" in caplog.text
 
 
-def test_another_encoder_encodes_the_stored_documents_again(folder, tmp_path, monkeypatch):
-    names, encode, id_ = [], Encoder.encode, None
-    monkeypatch.setattr(Encoder, "encode", lambda self, *a, **k: names.append(self.name) or encode(self, *a, **k))
-    for choice in (folder, write_model(tmp_path / "other", "roberta")):
-        settings = Settings(data_dir=tmp_path / "data", api_key=KEY, encoder=str(choice))
-        with run_embedded(settings) as url, client(url) as http:
-            collection = Collection(http, id_)
+def test_another_encoder_encodes_the_stored_documents_again(folder, tmp_path):
+    sentences, id_ = ["The ferry is cancelled.", "No boat sails today."], None
+    for name, choice in (("mine", folder), ("other", write_model(tmp_path / "other", "roberta"))):
+        with watched_server(tmp_path / "data", encoder=str(choice)) as server:
+            collection, encoded = Collection(server.http, id_), texts_given(server.models.encoder, "encode")
             id_ = collection.id
-            collection.add("note", sentences=["The ferry is cancelled.", "No boat sails today."])
+            collection.add("note", sentences=sentences)
             assert collection.summarize("note", method="centroid")["sentences"]
-    # The shared server, when it is idle, encodes other tests' documents with the usual model.
-    assert [name.partition("@")[0] for name in names if "MiniLM" not in name] == ["mine", "other"]
+            assert (server.models.encoder.name.partition("@")[0], encoded) == (name, [sentences])
 
 
 @pytest.fixture
