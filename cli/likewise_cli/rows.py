@@ -9,7 +9,9 @@ from likewise.v1.ingest_pb2 import Row, RowsFile
 from likewise_cli.console import warn
 from likewise_common.errors import InvalidError, quoted
 from likewise_common.writing.text import EXCEL_MARK
+from likewise_ingest.formats import catalog
 from likewise_ingest.isolation import Isolation
+from likewise_ingest.refusal import Refusal
 
 _OWN_CSV = tuple(f"{EXCEL_MARK}{start}".encode() for start in ('"Document","', '"document","index","start",'))
 _OWN_SHEETS = (b'<sheet name="Table" ', b'<sheet name="Quotes" ')
@@ -33,6 +35,13 @@ def read_rows(name: str, data: bytes, options: RowOptions) -> dict[str, Row]:
         if row.error:
             row.error = f"{quoted(name, 200)}, row {row.number}: {row.error}"
     return {row.source.name: row for row in found.rows}
+
+
+def refuse_rows(name: str, data: bytes) -> None:
+    """For a pipe, which could not be looked into beforehand. The server's advice would be for callers of the API."""
+    with suppress(Refusal):  # its upload will say so
+        if catalog.file_format(name, data).has_rows:
+            raise InvalidError(f"{quoted(name, 200)} holds rows. Pipe it to -, or give --text-column NAME.")
 
 
 def is_own_output(path: Path) -> bool:

@@ -12,6 +12,7 @@ from likewise.v1.ingest_pb2 import Row
 from likewise_cli.collection import Collection, noting_failure
 from likewise_cli.console import progress_bars, warn
 from likewise_cli.files import Files, read_bytes
+from likewise_cli.rows import refuse_rows
 from likewise_common.errors import InvalidError, TooLargeError
 
 
@@ -63,6 +64,8 @@ def _survey(documents: Mapping[str, Path], is_alone: bool) -> tuple[bytes, dict[
     for name, path in documents.items():
         with _skipping_bad_input(is_alone), noting_failure(name, failures):
             data = read_bytes(path)
+            if not path.is_file():
+                refuse_rows(name, data)
             hashes[name], contents[name] = hashlib.sha256(data).digest(), path if path.is_file() else data
     return b"".join(hashes[name] + name.encode() + b"\0" for name in sorted(hashes)), contents, failures
 

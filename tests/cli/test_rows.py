@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from functools import partial
 
@@ -44,6 +45,18 @@ def test_standard_input_is_text_a_file_or_rows(run):
     ]
     assert "stdin/1\n  - It rains." in summarize("--text-column", "NOTE", piped=b"note\nIt rains.").stdout
     assert "'stdin' is empty" in summarize().stderr
+
+
+def test_rows_in_another_pipe_need_their_column_named(run):
+    def summarize(*options):
+        reading, writing = os.pipe()
+        os.write(writing, REVIEWS.encode())
+        os.close(writing)
+        with os.fdopen(reading):
+            return run("summarize", f"/dev/fd/{reading}", *options)
+
+    assert "holds rows. Pipe it to -, or give --text-column" in summarize().stderr
+    assert "(id: 007; stars: 2)" in summarize("--text-column", "review").stdout
 
 
 def test_a_bad_row_is_named_and_the_others_go_through(run, tmp_path):

@@ -80,3 +80,15 @@ def test_a_tenant_can_import_and_once_deleted_leaves_no_row(replicas):
         ok(replicas[1].admin.delete(tenant.path))
         problem(tenant.http.get("/v1/usage"), 401)
         eventually(lambda: not holders())
+
+
+def test_one_file_of_rows_at_two_replicas_gives_each_row_once(replicas):
+    tenant = replicas[0].tenant()
+    collection = Collection(tenant.http)
+    rows = "".join(f'{{"id": "{n}\\u0000", "text": "It rains on day {n}."}}\n' for n in range(3))
+    path, files = f"{collection.path}/documents/bulk", {"file": ("days.jsonl", rows)}
+    first, *others = at_once(replicas, tenant.key, lambda http, _: ok(http.post(path, files=files)))
+    assert others == [first] * 5
+    assert [one["metadata"] for one in collection.get("/documents")["documents"]] == [
+        {"id": f"{n}\0"} for n in range(3)
+    ]
