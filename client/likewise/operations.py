@@ -664,6 +664,33 @@ class Operations(Transport):
             types.Summary,
         )
 
+    def export_summary(
+        self,
+        collection: str,
+        *,
+        inputs: types.Inputs | Mapping[str, Any],
+        paql: str | None = None,
+        format: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Iterator[bytes]:
+        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it.
+
+        inputs: The summary's.
+
+        paql: The summary's.
+
+        format: One of `markdown`, `csv`, `json`.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries/export",
+                ids={"collection": collection},
+                body={"inputs": inputs, "paql": paql, "format": format},
+                idempotency_key=idempotency_key,
+            )
+        )
+
     def create_job(
         self,
         collection: str,
@@ -1970,6 +1997,33 @@ class AsyncOperations(AsyncTransport):
                 },
             ),
             types.Summary,
+        )
+
+    def export_summary(
+        self,
+        collection: str,
+        *,
+        inputs: types.Inputs | Mapping[str, Any],
+        paql: str | None = None,
+        format: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> AsyncIterator[bytes]:
+        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it.
+
+        inputs: The summary's.
+
+        paql: The summary's.
+
+        format: One of `markdown`, `csv`, `json`.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries/export",
+                ids={"collection": collection},
+                body={"inputs": inputs, "paql": paql, "format": format},
+                idempotency_key=idempotency_key,
+            )
         )
 
     async def create_job(

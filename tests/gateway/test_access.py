@@ -23,6 +23,7 @@ def valid_fields(operation, ids):
         "replace_document": {"name": "n", "text": "Hi."},
         "highlight_document": {"groups": [{"label": "Ferry", "sentences": [0]}]},
         "summarize_documents": {"documents": [ids["document"]]},
+        "export_summary": {"inputs": {"documents": [ids["document"]]}},
         "add_feedback": {"accept_sentences": [{"document": ids["document"], "index": 0}]},
         "update_collection": {"name": "n"},
         "match_quotes": {"quotes": ["It rains."]},

@@ -9,6 +9,17 @@ from harness.support import SAMPLES, eventually
 expect.set_options(timeout=60_000)
 
 PHONE = {"width": 360, "height": 740}
+AMPLE_MS = 200_000
+
+
+def budget(page, time_budget_ms):
+    """A round of feedback has half a second, which on a busy machine ends its search at no fixed point."""
+
+    def send(route):
+        body = route.request.post_data_json
+        route.continue_(post_data=body if "paql" in body else body | {"time_budget_ms": time_budget_ms})
+
+    page.route("**/summaries", send)
 
 
 def step(page, name):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from harness.browser import visit
 from harness.support import SAMPLES, Collection, ok, texts
 from likewise_common.limits import MAX_FILE_BYTES
-from tests.web.browsing import button, exported, highlighted, pasted, saved_examples, sentence, step
+from tests.web.browsing import AMPLE_MS, budget, button, exported, highlighted, pasted, saved_examples, sentence, step
 
 
 def test_collect_takes_a_folder_and_names_each_refused_file(page, url, http, tmp_path):
@@ -183,6 +183,10 @@ def test_the_chart_marks_each_relaxed_bound(page, towns):
 
 
 def test_steer_takes_a_question_and_verdicts_shows_the_change_and_undoes_it(page, towns, visiting):
+    def summary():
+        return texts(towns.summarize("eskerby", "fallowgate", intent=intent, max_words=40, time_budget_ms=AMPLE_MS))
+
+    budget(page, AMPLE_MS)
     visit(page, towns, "show", intent=visiting)
     step(page, "Steer")
     button(page, "New intent").click()
@@ -196,7 +200,7 @@ def test_steer_takes_a_question_and_verdicts_shows_the_change_and_undoes_it(page
     button(page, "Summarize").click()
     expect(page).to_have_url(re.compile("words=40"))
     intent = re.search(r"int_\w+", page.url)[0]
-    before = texts(towns.summarize("eskerby", "fallowgate", intent=intent, max_words=40))
+    before = summary()
     sentences = page.locator(".rated .prose")
     expect(sentences).to_have_text(before)
 
@@ -214,7 +218,7 @@ def test_steer_takes_a_question_and_verdicts_shows_the_change_and_undoes_it(page
     expect(page.locator(".changes")).to_contain_text(before[-1])
     verdicts = {verdict["text"]: verdict["accepted"] for verdict in towns.get(f"/intents/{intent}")["feedback"]}
     assert verdicts == {concepts[0]: True, concepts[1]: False, before[-1]: False}
-    after = texts(towns.summarize("eskerby", "fallowgate", intent=intent, max_words=40))
+    after = summary()
     expect(sentences).to_have_text([text if text in before else f"New{text}" for text in after])
 
     button(page, "Undo the last round").click()

@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 
 from harness.browser import visit
 from harness.support import ok
+from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
 from tests.web.browsing import PHONE, button, highlighted, saved_examples, step
 
-FOR_PROGRAMS = re.compile(r"[a-z]_[a-z0-9]|`")
+FOR_PROGRAMS = re.compile(r"[a-z]_[a-z0-9]|`|^[a-z]+: ")
 
 
 def test_a_double_click_is_one_action(page, towns, visiting):
@@ -83,6 +84,8 @@ def test_messages_name_no_field_and_no_id(page, towns):
         towns.post("/summaries", documents=["doc_gone"]),
         towns.post("/summaries", **one, intent="int_gone"),
         towns.post("/summaries", **one, max_words=-1),
+        towns.post("/summaries", **one, inputs={"encoder": "another"}),
+        towns.post("/summaries", documents=["doc_one"] * (MAX_SUMMARY_DOCUMENTS + 1)),
     ]
     details = [reply.json()["detail"] for reply in refusals]
     reword = "async (details) => details.map((await import('./web/data/wording.js')).plainly)"

@@ -1,13 +1,16 @@
 """Summaries, which are computed on request and not stored."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, Literal
 
 from fastapi import APIRouter, Response
 from pydantic import ConfigDict, Field, StrictBool
 
 from likewise.v1 import intent_pb2 as pb
+from likewise.v1.ingest_pb2 import ListDocumentsRequest
+from likewise_common import writing
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
+from likewise_common.metadata import Metadata, loaded
 from likewise_gateway.backend import InCollection, Services, fields
 from likewise_gateway.gate.kinds import kind
 from likewise_gateway.offsets import Offsets, Unit
@@ -16,6 +19,7 @@ from likewise_gateway.schemas import Body, Id, Index, ModelName, Positive, Quest
 
 router = APIRouter(tags=["summaries"])
 
+_MEDIA_TYPES = {"markdown": "text/markdown", "csv": "text/csv", "json": "application/json"}
 # What explains a summary and each of its sentences. A brief reply leaves it out.
 _EXPLANATION = {"concepts", "paql", "parameters", "inputs", "relaxed", "evidence", "solve"}
 _OF_A_SENTENCE = {"why", "topics"}
@@ -89,6 +93,16 @@ class SummaryRequest(Asking):
     documents: list[Id] | None = Field(None, min_length=1, max_length=MAX_SUMMARY_DOCUMENTS)
     """Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole collection."""
     intent: Id | None = None
+
+
+class SummaryToExport(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"inputs": {"documents": ["doc_…"]}, "format": "csv"}]})
+
+    inputs: Inputs
+    """The summary's."""
+    paql: str | None = None
+    """The summary's."""
+    format: Literal["markdown", "csv", "json"] = "markdown"
 
 
 class NearestExample(Reply):
@@ -242,3 +256,34 @@ def summarize_documents(collection: InCollection, body: SummaryRequest, services
     request = pb.SummarizeRequest(collection=collection, inputs=body.merged_inputs(), paql=body.paql)
     offsets = Offsets.in_collection(body.offset_unit or "codepoint", collection, services)
     return reply(services.intent.Summarize(request), offsets, body.brief)
+
+
+@router.post(
+    "/collections/{collection}/summaries/export",
+    response_class=Response,
+    responses={200: {"content": {media_type: {} for media_type in _MEDIA_TYPES.values()}}},
+)
+@kind(is_solve=True, is_read=True)
+def export_summary(collection: InCollection, body: SummaryToExport, services: Services) -> Response:
+    """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it."""
+    inputs = pb.Inputs(**body.inputs.model_dump(exclude_none=True))
+    message = services.intent.Summarize(pb.SummarizeRequest(collection=collection, inputs=inputs, paql=body.paql))
+    made = Summary.of(message, Offsets.in_collection("codepoint", collection, services), brief=False)
+    request = ListDocumentsRequest(collection=collection, ids=made.inputs.documents, with_metadata=True)
+    documents = services.ingest.ListDocuments(request).documents
+    names = {document.id: document.name for document in documents}
+    metadata = {document.id: loaded(document.metadata) for document in documents if document.metadata}
+    written = writing.write_summaries([_for_writing(made, names, metadata)], body.format, metadata.values())
+    headers = {"Content-Disposition": "attachment", "X-Content-Type-Options": "nosniff"}
+    return Response("".join(written), headers=headers, media_type=_MEDIA_TYPES[body.format])
+
+
+def _for_writing(made: Summary, names: Mapping[str, str], metadata: Mapping[str, Metadata]) -> writing.Summary:
+    """In a summary of several documents, each sentence has the metadata of its own."""
+    ids = made.inputs.documents
+    summary = {"documents": [names.get(id_, "A deleted document") for id_ in ids], **made.model_dump()}
+    holders = [(summary, ids[0])] if len(ids) == 1 else [(one, one["document"]) for one in summary["sentences"]]
+    for holder, id_ in holders:
+        if id_ in metadata:
+            holder["metadata"] = metadata[id_]
+    return summary

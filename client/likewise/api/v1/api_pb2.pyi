@@ -1249,6 +1249,49 @@ class SummarizeDocumentsRequest(_message.Message):
 Global___SummarizeDocumentsRequest: _TypeAlias = SummarizeDocumentsRequest  # noqa: Y015
 
 @_typing.final
+class ExportSummaryRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/summaries/export."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    paql: _builtins.str
+    """The summary's."""
+    format: _builtins.str
+    """One of `markdown`, `csv`, `json`."""
+    @_builtins.property
+    def inputs(self) -> Global___Inputs:
+        """The summary's."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        inputs: Global___Inputs | None = ...,
+        paql: _builtins.str | None = ...,
+        format: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_paql", b"_paql", "format", b"format", "inputs", b"inputs", "paql", b"paql"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_paql", b"_paql", "collection", b"collection", "format", b"format", "inputs", b"inputs", "paql", b"paql"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
+    _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+
+Global___ExportSummaryRequest: _TypeAlias = ExportSummaryRequest  # noqa: Y015
+
+@_typing.final
 class CreateJobRequest(_message.Message):
     """Stands for POST /v1/collections/{collection}/jobs."""
 

@@ -191,6 +191,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
                 _registered_method=True)
+        self.ExportSummary = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/ExportSummary',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportSummaryRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
         self.CreateJob = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateJob',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateJobRequest.SerializeToString,
@@ -561,6 +566,13 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportSummary(self, request, context):
+        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateJob(self, request, context):
         """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
         """
@@ -917,6 +929,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.SummarizeDocuments,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
+            ),
+            'ExportSummary': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportSummary,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportSummaryRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
             ),
             'CreateJob': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateJob,
@@ -1897,6 +1914,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/SummarizeDocuments',
             likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportSummary(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ExportSummary',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportSummaryRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
             options,
             channel_credentials,
             insecure,

@@ -90,6 +90,8 @@ class LikewiseServiceStub:
     """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
     SummarizeDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeDocumentsRequest, _api_pb2.Summary]
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
+    ExportSummary: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportSummaryRequest, _api_pb2.Part]
+    """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it."""
     CreateJob: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateJobRequest, _api_pb2.Job]
     """Starts a summary of each document. Later changes to the intent or the topic model do not affect it."""
     ListJobs: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListJobsRequest, _api_pb2.Jobs]
@@ -413,6 +415,14 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Summary:
         """While the collection is analyzing, this waits for the documents that it needs, and no others."""
+
+    @_abc_1.abstractmethod
+    def ExportSummary(
+        self,
+        request: _api_pb2.ExportSummaryRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it."""
 
     @_abc_1.abstractmethod
     def CreateJob(

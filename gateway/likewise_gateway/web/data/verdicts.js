@@ -1,6 +1,4 @@
-// The user's verdicts on a summary's concepts and sentences, until they are submitted. They live in the address.
-
-import { remember } from "../lib/route.js";
+// The user's verdicts on concepts and sentences. Until they are submitted, the tab keeps them for their intent.
 
 /** What can be rated in a summary, by a key that is unique across both kinds. */
 export function rateable(summary) {
@@ -22,43 +20,63 @@ export function sentenceKey({ document, index }) {
 }
 
 export class Verdicts {
-  /** By key, whether it is accepted. */
-  #verdicts = new Map();
-  #items;
+  /** What may get one now, as `rateable` gives it. */
+  items = new Map();
+  /** By key. Each has its item too, as that may since have left the summary. */
+  #pending;
+  #inForce;
+  #storedAs;
   #onChange;
 
-  constructor(items, parameters, onChange) {
-    [this.#items, this.#onChange] = [items, onChange];
-    for (const name of ["accept", "reject"]) {
-      for (const key of parameters.getAll(name)) if (items.has(key)) this.#verdicts.set(key, name === "accept");
-    }
+  constructor({ id, intent, documents }, onChange) {
+    const [name, nameBeforeAnyIntent] = [intent?.id ?? "", ""].map((own) => `likewise-verdicts ${id} ${own}`);
+    const stored = JSON.parse(sessionStorage.getItem(name) ?? sessionStorage.getItem(nameBeforeAnyIntent)) ?? [];
+    sessionStorage.removeItem(nameBeforeAnyIntent);
+    const standing = stored.filter(({ concept, document }) => concept || documents.has(document));
+    this.#pending = new Map(standing.map((verdict) => [verdict.key, verdict]));
+    const onSentences = intent?.feedback.filter(({ document }) => document);
+    this.#inForce = new Map(onSentences?.map((verdict) => [sentenceKey(verdict), verdict]));
+    [this.#storedAs, this.#onChange] = [name, onChange];
+    this.#store();
   }
 
-  /** True, false, or undefined if it has no verdict. */
+  /** True, false, or undefined if it has no verdict, either pending or in force. */
   of(key) {
-    return this.#verdicts.get(key);
+    return (this.#pending.get(key) ?? this.#inForce.get(key))?.accepted;
   }
 
-  get all() {
-    return Array.from(this.#verdicts, ([key, accepted]) => ({ key, accepted, ...this.#items.get(key) }));
+  /** The id of the verdict that `of` gives, if it has been submitted. */
+  idOf(key) {
+    return this.#pending.has(key) ? undefined : this.#inForce.get(key)?.id;
+  }
+
+  get pending() {
+    return [...this.#pending.values()];
   }
 
   set(key, accepted) {
-    if (accepted === undefined) this.#verdicts.delete(key);
-    else this.#verdicts.set(key, accepted);
-    const keys = (wanted) => this.all.filter(({ accepted }) => accepted === wanted).map(({ key }) => key);
-    remember({ accept: keys(true), reject: keys(false) });
+    if (accepted === undefined || accepted === this.#inForce.get(key)?.accepted) this.#pending.delete(key);
+    else this.#pending.set(key, { ...this.items.get(key), key, accepted });
+    this.#store();
     this.#onChange();
   }
 
-  /** The body of a feedback call. */
-  get feedback() {
+  /** `send` gets the body of a feedback call. Verdicts that are given meanwhile stay pending. */
+  async submit(send) {
+    const sent = this.pending;
     const body = { accept: [], reject: [], accept_sentences: [], reject_sentences: [] };
-    for (const { accepted, concept, document, index } of this.all) {
+    for (const { accepted, concept, document, index } of sent) {
       const name = accepted ? "accept" : "reject";
       if (concept === undefined) body[`${name}_sentences`].push({ document, index });
       else body[name].push(concept);
     }
-    return body;
+    await send(body);
+    for (const verdict of sent) if (this.#pending.get(verdict.key) === verdict) this.#pending.delete(verdict.key);
+    this.#store();
+  }
+
+  #store() {
+    if (this.#pending.size) sessionStorage.setItem(this.#storedAs, JSON.stringify(this.pending));
+    else sessionStorage.removeItem(this.#storedAs);
   }
 }

@@ -10,6 +10,8 @@ const REWORDINGS = [
   [/^The collection has no job .*/s, "These summaries have been deleted. Get them again."],
   [/^The intent has no verdict .*/s, "That feedback has been undone already."],
   [/^The collection has no concept .*/s, "A concept that you rated is in no document now. Take back its verdict."],
+  [/^These inputs name the .*/s, "The server has changed its models since this summary was made. Reload the page."],
+  [/^documents: .*at most (\d+) items.*/s, "One summary can be of $1 documents at most. Choose fewer."],
   [/^This call was done before.*/s, "What this was for has been deleted."],
   [/: send it to POST \S+\/bulk\./, ". End its name in .csv, .jsonl or .xlsx, and add it again."],
   [/Raise max_words\./, "Raise “Most words”."],

@@ -10,15 +10,15 @@ import { verdictButtons, verdictName } from "./rated-summary.js";
 
 const OFFERED_CONCEPTS = 5;
 
-/** `change(method, path, body)` makes a call below the intent's `/feedback`, and shows what came of it. */
-export function feedbackPanel(feedback, change) {
+/** `undo(path)` deletes what is at that path below the intent's `/feedback`. Both it and `submit` show the outcome. */
+export function feedbackPanel(feedback, { submit, undo }) {
   const [pending, offered] = [h("section"), h("section")];
-  const side = panel("Your feedback", pending, offered, inForce(feedback, change));
-  fill(pending, h("h2", {}, "To submit"), h("p.hint", {}, "Nothing yet."));
+  const side = panel("Your feedback", pending, offered, inForce(feedback, undo));
+  // Made once: a new one would not know that the last is still at work.
+  const submitButton = h("button.primary", { onclick: oneAtATime(submit) }, "Submit feedback");
 
   function draw(verdicts, concepts) {
-    const { all } = verdicts;
-    const submit = oneAtATime(() => change("POST", "", verdicts.feedback));
+    const all = verdicts.pending;
     const item = ({ key, accepted, text }) =>
       verdictItem(accepted, text, "Take back", { onclick: () => verdicts.set(key, undefined), "data-key": key });
     side.setStatus(all.length ? `${count(all.length, "verdict")} to submit` : "Your feedback");
@@ -26,10 +26,7 @@ export function feedbackPanel(feedback, change) {
       pending,
       h("h2", {}, "To submit", all.length > 0 && h("span.tally", {}, count(all.length, "verdict"))),
       all.length
-        ? [
-            h("ul.verdicts", {}, all.map(item)),
-            h("div.row.fill", {}, h("button.primary", { onclick: submit }, "Submit feedback")),
-          ]
+        ? [h("ul.verdicts", {}, all.map(item)), h("div.row.fill", {}, submitButton)]
         : h("p.hint", {}, "Click an underlined concept once for more of it, and twice for less."),
     );
     const unrated = concepts.filter((concept) => verdicts.of(conceptKey(concept)) === undefined);
@@ -47,17 +44,17 @@ export function feedbackPanel(feedback, change) {
   return { element: side.element, draw };
 }
 
-function inForce(feedback, change) {
+function inForce(feedback, undo) {
   if (!feedback.length) return null;
   const last = Math.max(...feedback.map(({ revision }) => revision));
-  const undo = oneAtATime(() => change("DELETE", `?revision=${last}`));
+  const undoRound = oneAtATime(() => undo(`?revision=${last}`));
   const item = ({ id, accepted, text }) =>
-    verdictItem(accepted, text, "Undo", { onclick: oneAtATime(() => change("DELETE", `/${encodeURIComponent(id)}`)) });
+    verdictItem(accepted, text, "Undo", { onclick: oneAtATime(() => undo(`/${id}`)) });
   return h(
     "section",
     { "aria-label": "In force" },
     h("h2", {}, "In force", h("span.tally", {}, count(feedback.length, "verdict"))),
-    h("div.row", {}, h("button.small", { onclick: undo }, icon("undo"), "Undo the last round")),
+    h("div.row", {}, h("button.small", { onclick: undoRound }, icon("undo"), "Undo the last round")),
     h("ul.verdicts", {}, feedback.toReversed().map(item)),
   );
 }

@@ -5,11 +5,11 @@ import { h } from "../lib/dom.js";
 import { placeOf } from "../lib/place.js";
 import { link } from "../lib/route.js";
 import { slicer } from "../lib/text.js";
-import { iconButton } from "./controls.js";
+import { iconButton, oneAtATime } from "./controls.js";
 import { icon } from "./icons.js";
 
-/** `earlier` is the summary before the last change, if there was one. */
-export function ratedSummary(summary, earlier, verdicts) {
+/** `earlier` is the summary before the last change, if there was one. `undo` is as for the feedback panel. */
+export function ratedSummary(summary, earlier, verdicts, undo) {
   const known = earlier && new Set(earlier.sentences.map(sentenceKey));
   const spans = Map.groupBy(
     summary.concepts.flatMap((concept) => concept.spans.map((span) => ({ ...span, concept }))),
@@ -31,16 +31,17 @@ export function ratedSummary(summary, earlier, verdicts) {
         known && !known.has(key) && h("span.badge.marked", {}, "New"),
         withConcepts(sentence, spans.get(key) ?? [], verdicts),
       ),
-      verdictButtons(verdicts, key, "this sentence"),
+      verdictButtons(verdicts, key, "this sentence", undo),
     );
   };
   return h("ol.rated", {}, summary.sentences.map(item));
 }
 
-export function verdictButtons(verdicts, key, subject) {
+export function verdictButtons(verdicts, key, subject, undo) {
   const button = (name, verb, accepted) => {
     const pressed = verdicts.of(key) === accepted;
-    const onclick = () => verdicts.set(key, pressed ? undefined : accepted);
+    const id = pressed && verdicts.idOf(key);
+    const onclick = id ? oneAtATime(() => undo(`/${id}`)) : () => verdicts.set(key, pressed ? undefined : accepted);
     const attributes = { onclick, class: verdictName(accepted), "aria-pressed": pressed, "data-key": `${verb} ${key}` };
     return iconButton(name, `${verb} ${subject}`, attributes);
   };
@@ -84,7 +85,8 @@ function conceptButton(span, text, verdicts) {
       tabindex: 0,
       "aria-label": `${text}, ${verdictName(accepted)}`,
       "data-key": `${sentenceKey(span)} ${span.start}`,
-      onclick: cycle,
+      onclick: () => getSelection().isCollapsed && cycle(), // else the user is copying text
+      onmousedown: (event) => event.detail > 1 && event.preventDefault(), // or the second click would select a word
       onkeydown,
     },
     accepted !== undefined && icon(accepted ? "check" : "cross"),

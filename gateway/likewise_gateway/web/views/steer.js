@@ -1,30 +1,35 @@
 // Step 5: one summary of any documents, steered by a question and by feedback.
 
+import { steeredSummary } from "../data/steering.js";
 import { rateable, sentenceKey, Verdicts } from "../data/verdicts.js";
 import { wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
-import { go, link } from "../lib/route.js";
+import { go, link, redraw, remember, route } from "../lib/route.js";
 import { count } from "../lib/text.js";
 import { feedbackPanel } from "../parts/feedback-panel.js";
 import { ratedSummary } from "../parts/rated-summary.js";
 import { failed, loading } from "../parts/states.js";
 import { steerForm } from "../parts/steer-form.js";
 import { emptyReason, lengthOf, nearest, presenceNote } from "../parts/summary.js";
+import { takeAway } from "../parts/take-away.js";
 
 const DEFAULT_WORDS = 150;
 
 export async function steer({ root, workspace, parameters, signal }) {
   await workspace.examples.saved();
-  const named = parameters.getAll("document").filter((id) => workspace.documents.has(id));
-  const settings = {
-    documents: new Set(named.length ? named : workspace.documents.keys()),
-    words: Number(parameters.get("words")) || DEFAULT_WORDS,
-    query: workspace.intent?.query ?? "",
-  };
+  signal.throwIfAborted();
+  const { intent } = workspace;
+  const { named, words } = choiceOf(workspace, parameters);
+  const standing = named.filter((id) => workspace.documents.has(id));
+  const documents = new Set(named.length ? standing : workspace.documents.keys());
+  const settings = { documents, words, query: intent?.query ?? "" };
+  const isIntact = () => [...documents].every((id) => workspace.documents.has(id));
+  workspace.addEventListener("change", () => isIntact() || redraw(), { signal });
 
   /** `since` is the revision to compare the summary with. */
   function open({ documents, words }, since) {
-    const document = documents.size < workspace.documents.size ? [...documents] : null;
+    const some = documents.size ? [...documents] : named;
+    const document = documents.size < workspace.documents.size ? some : null;
     if (!signal.aborted) go(link("steer", { document, words, since }));
   }
 
@@ -34,37 +39,43 @@ export async function steer({ root, workspace, parameters, signal }) {
   }
 
   async function changeFeedback(method, path, body) {
-    const { id, revision } = await workspace.changeIntent();
+    const { id } = intent ?? (await workspace.firstIntent());
     workspace.adopt(await workspace.call(method, `/intents/${id}/feedback${path}`, { body }));
-    open(settings, revision);
   }
 
-  const outcome = h("section.card.outcome", {}, loading(`Summarizing ${count(settings.documents.size, "document")}…`));
-  const side = feedbackPanel(workspace.intent?.feedback ?? [], changeFeedback);
-  const form = steerForm(workspace, settings, ask);
-  fill(
-    root,
-    h("h1.unseen", {}, "Steer a summary"),
-    h("div.beside", {}, h("div.stack", {}, form, outcome), side.element),
-  );
+  // The user may have left and come back meanwhile.
+  const afterRound = () =>
+    signal.aborted && route().view === "steer" ? redraw() : open(settings, intent?.revision ?? 1);
+  const submit = () => verdicts.submit((body) => changeFeedback("POST", "", body)).then(afterRound);
+  const undo = (path) => changeFeedback("DELETE", path).finally(afterRound); // another tab may have been first
 
-  const request = { documents: [...settings.documents], max_words: settings.words };
-  const since = Number(parameters.get("since"));
   let summary, earlier;
+  const sentences = h("div");
+  const verdicts = new Verdicts(workspace, draw);
+  const side = feedbackPanel(intent?.feedback ?? [], { submit, undo });
+  function draw() {
+    if (summary) fill(sentences, emptyReason(summary) || ratedSummary(summary, earlier, verdicts, undo));
+    side.draw(verdicts, summary?.concepts ?? []);
+  }
+
+  const outcome = h("section.card.outcome", {}, loading(`Summarizing ${count(documents.size, "document")}…`));
+  const main = h("div.stack", {}, lossNote(named, standing), steerForm(workspace, settings, ask), outcome);
+  draw();
+  fill(root, h("h1.unseen", {}, "Steer a summary"), h("div.beside", {}, main, side.element));
+  if (!documents.size) return outcome.remove();
+
+  const request = { documents: [...documents], max_words: words };
+  const since = intent && Number(parameters.get("since"));
   try {
-    summary = await workspace.summary(request, signal);
-    earlier = since ? await workspace.summary({ ...request, revision: since }, signal) : null;
+    summary = await steeredSummary(workspace, intent, request, signal);
+    const before = since && (await workspace.call("GET", `/intents/${intent.id}?revision=${since}`, { signal }));
+    earlier = before ? await steeredSummary(workspace, before, request, signal) : null;
   } catch (error) {
     if (wasAborted(error)) throw error;
     if (!summary) return fill(outcome, failed(error));
   }
 
-  const sentences = h("div");
-  const verdicts = new Verdicts(rateable(summary), parameters, draw);
-  function draw() {
-    fill(sentences, emptyReason(summary) || ratedSummary(summary, earlier, verdicts));
-    side.draw(verdicts, summary.concepts);
-  }
+  verdicts.items = rateable(summary);
   draw();
   const examples = workspace.examples.all.size;
   const outcomeOfRound = [earlier && changes(earlier, summary), sentences];
@@ -79,7 +90,25 @@ export async function steer({ root, workspace, parameters, signal }) {
       ),
     presenceNote(summary),
     summary.absent ? nearest(outcomeOfRound, { open: Boolean(earlier) }) : outcomeOfRound,
+    takeAway(workspace, summary),
   );
+}
+
+/** The documents, of which none means all, and the length. An address that has neither means the last choice. */
+function choiceOf(workspace, parameters) {
+  const storedAs = `likewise-steering ${workspace.id}`;
+  const last = JSON.parse(sessionStorage.getItem(storedAs)) ?? { named: [], words: DEFAULT_WORDS };
+  const named = parameters.has("document") || parameters.has("words") ? parameters.getAll("document") : last.named;
+  const words = Number(parameters.get("words")) || last.words;
+  sessionStorage.setItem(storedAs, JSON.stringify({ named, words }));
+  remember({ document: named, words });
+  return { named, words };
+}
+
+function lossNote(named, standing) {
+  const lost = named.length - standing.length;
+  const message = `${count(lost, "document")} that you chose ${lost === 1 ? "has" : "have"} been deleted or replaced.`;
+  return lost > 0 && h("p.changes", { role: "status" }, message, !standing.length && " Choose others.");
 }
 
 function changes(earlier, summary) {
