@@ -1,4 +1,4 @@
-"""How smoothly the page scrolls and highlights a long document, against a short one in the same run.
+"""How smoothly the page handles a long document and a large table, against small ones in the same run.
 
 python -m benchmarks.page DATA, where DATA holds subsume/. It needs chromium on PATH.
 """
@@ -6,46 +6,86 @@ python -m benchmarks.page DATA, where DATA holds subsume/. It needs chromium on 
 import shutil
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.measuring import read_lines
 from harness.browser import CHROMIUM_FLAGS, visit
-from harness.support import KEY, Collection, client, server_process
+from harness.support import KEY, Collection, client, ok, server_process
 
-SIZES = (200, 5000)
+DOCUMENT_SENTENCES = (200, 5000)
 PARAGRAPH_SENTENCES = 6
+TABLE_ROWS = (30, 1000)
+TABLE_COLUMNS = 10
 
-# Each step waits for the frame that shows it. Twelve sentences that are on the screen are turned on and off.
-_STEPS = """async ([step, count]) => {
+# Each is a statement that takes step `n`.
+_IN_A_DOCUMENT = {
+    "Scroll by 120 pixels": "scrollTo(0, (n * 120) % (document.body.scrollHeight - innerHeight))",
+    "Highlight a sentence": "sentences[n % 12].click()",
+}
+_IN_A_TABLE = {
+    "Scroll by 120 pixels": "grid.scrollTop = (n * 120) % (grid.scrollHeight - grid.clientHeight)",
+    "Move down a cell": """grid.querySelector(".cell[tabindex='0']").dispatchEvent(
+      new KeyboardEvent("keydown", { key: n % 48 < 24 ? "ArrowDown" : "ArrowUp", bubbles: true }))""",
+    "Sort": "order.selectedIndex = (n + 1) % 4; order.dispatchEvent(new Event('change'))",
+}
+# Each step waits for the frame that shows it.
+_STEPS = """async (count) => {
   const sentences = document.querySelectorAll(".sentence");
+  const [grid, order] = [".grid", "[aria-label=Order]"].map((selector) => document.querySelector(selector));
   for (let n = 0; n < count; n++) {
-    if (step === "highlight") sentences[n % 12].click();
-    else scrollTo(0, (n * 120) % (document.body.scrollHeight - innerHeight));
+    STEP;
     await new Promise(requestAnimationFrame);
   }
 }"""
+_REPEATS = 96
 
 
-def measure(page: Page, collection: Collection, name: str) -> dict[str, float]:
-    """Milliseconds of the page's main thread, as processor time, which other work on the machine does not stretch."""
+def used_ms(page: Page, work: Callable[[], object]) -> float:
+    """Of the page's main thread, as processor time, which other work on the machine does not stretch."""
     chromium = page.context.new_cdp_session(page)
     chromium.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-    def used_ms() -> float:
+    def so_far() -> float:
         metrics = chromium.send("Performance.getMetrics")["metrics"]
         return 1000 * next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
 
-    visit(page, collection, "show", document=collection.ids[name])
-    page.locator(f"h1:text-is('{name}')").wait_for()
-    figures = {}
-    for step, count in (("highlight", 48), ("scroll", 120)):
-        start = used_ms()
-        page.evaluate(_STEPS, [step, count])
-        figures[step] = (used_ms() - start) / count
+    start = so_far()
+    work()
+    used = so_far() - start
     chromium.detach()
-    return figures
+    return used
+
+
+def per_frame(page: Page, steps: dict[str, str]) -> dict[str, float]:
+    return {
+        name: used_ms(page, partial(page.evaluate, _STEPS.replace("STEP", step), _REPEATS)) / _REPEATS
+        for name, step in steps.items()
+    }
+
+
+def paragraphs(sentences: list[str]) -> list[str]:
+    starts = range(0, len(sentences), PARAGRAPH_SENTENCES)
+    return [" ".join(sentences[start : start + PARAGRAPH_SENTENCES]) for start in starts]
+
+
+def in_a_document(page: Page, collection: Collection, sentences: list[str], size: int) -> dict[str, float]:
+    visit(page, collection, "show", document=collection.add(str(size), text="\n\n".join(paragraphs(sentences[:size]))))
+    page.locator(f"h1:text-is('{size}')").wait_for()
+    return per_frame(page, _IN_A_DOCUMENT)
+
+
+def in_a_table(page: Page, collection: Collection, sentences: list[str], size: int) -> dict[str, float]:
+    """Its documents are a paragraph each, since the page sees only their quotes."""
+    ids = [collection.add(f"Paragraph {n}", text=text) for n, text in enumerate(paragraphs(sentences)[:size])]
+    for n in range(TABLE_COLUMNS):
+        ok(collection.post("/intents", examples=[{"document": ids[n], "sentences": [0]}]))
+    visit(page, collection, "rest")
+    page.get_by_text(f"{size:,} documents, {TABLE_COLUMNS} columns.", exact=True).wait_for()
+    return per_frame(page, _IN_A_TABLE)
 
 
 def main(data: Path) -> None:
@@ -55,19 +95,18 @@ def main(data: Path) -> None:
         server_process(folder, LIKEWISE_API_KEY=KEY) as (_, url),
         sync_playwright() as playwright,
     ):
-        collection = Collection(client(url))
-        for size in SIZES:
-            starts = range(0, size, PARAGRAPH_SENTENCES)
-            text = "\n\n".join(" ".join(sentences[:size][start : start + PARAGRAPH_SENTENCES]) for start in starts)
-            collection.add(str(size), text=text)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
         page = browser.new_page(viewport={"width": 1280, "height": 800})
-        page.set_default_timeout(300_000)
+        page.set_default_timeout(1_800_000)
         page.add_init_script(f"sessionStorage.setItem('likewise-key', '{KEY}')")
-        short, long = (measure(page, collection, str(size)) for size in SIZES)
-    print(f"{'ms of the main thread':30}{SIZES[0]:>8}{SIZES[1]:>8}{'ratio':>8}")
-    for name in short:
-        print(f"{name:30}{short[name]:8.1f}{long[name]:8.1f}{long[name] / short[name]:8.2f}")
+        for unit, measure, sizes in (
+            ("sentences", in_a_document, DOCUMENT_SENTENCES),
+            ("rows", in_a_table, TABLE_ROWS),
+        ):
+            small, large = (measure(page, Collection(client(url)), sentences, size) for size in sizes)
+            print(f"{f'ms of a frame, by {unit}':30}{sizes[0]:>8}{sizes[1]:>8}{'ratio':>8}", flush=True)
+            for name in small:
+                print(f"{name:30}{small[name]:8.1f}{large[name]:8.1f}{large[name] / small[name]:8.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -902,6 +902,53 @@ class Operations(Transport):
             )
         )
 
+    def export_table(
+        self,
+        collection: str,
+        *,
+        columns: Sequence[types.TableColumn | Mapping[str, Any]],
+        documents: Sequence[str] | None = None,
+        format: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Iterator[bytes]:
+        """A review table with a column from each of these jobs. Nothing is summarized again.
+
+        documents: The rows' ids, in their order. By default all of the collection's, oldest first.
+
+        format: One of `xlsx`, `csv`, `markdown`, `json`, `html`. `xlsx` by default.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/table/export",
+                ids={"collection": collection},
+                body={"columns": columns, "documents": documents, "format": format},
+                idempotency_key=idempotency_key,
+            )
+        )
+
+    def highlight_table(
+        self,
+        collection: str,
+        *,
+        columns: Sequence[types.TableColumn | Mapping[str, Any]],
+        documents: Sequence[str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> Iterator[bytes]:
+        """A ZIP file of the same table's documents, each with its quotes highlighted in a colour for each column.
+
+        documents: The rows' ids, in their order. By default all of the collection's, oldest first.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/table/highlighted",
+                ids={"collection": collection},
+                body={"columns": columns, "documents": documents},
+                idempotency_key=idempotency_key,
+            )
+        )
+
     def summarize_text(
         self,
         *,
@@ -2234,6 +2281,53 @@ class AsyncOperations(AsyncTransport):
                 "/v1/collections/{collection}/jobs/{job}/export",
                 ids={"collection": collection, "job": job},
                 query={"format": format, "order": order, "examples": examples, "offset_unit": offset_unit},
+            )
+        )
+
+    def export_table(
+        self,
+        collection: str,
+        *,
+        columns: Sequence[types.TableColumn | Mapping[str, Any]],
+        documents: Sequence[str] | None = None,
+        format: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> AsyncIterator[bytes]:
+        """A review table with a column from each of these jobs. Nothing is summarized again.
+
+        documents: The rows' ids, in their order. By default all of the collection's, oldest first.
+
+        format: One of `xlsx`, `csv`, `markdown`, `json`, `html`. `xlsx` by default.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/table/export",
+                ids={"collection": collection},
+                body={"columns": columns, "documents": documents, "format": format},
+                idempotency_key=idempotency_key,
+            )
+        )
+
+    def highlight_table(
+        self,
+        collection: str,
+        *,
+        columns: Sequence[types.TableColumn | Mapping[str, Any]],
+        documents: Sequence[str] | None = None,
+        idempotency_key: str | None = None,
+    ) -> AsyncIterator[bytes]:
+        """A ZIP file of the same table's documents, each with its quotes highlighted in a colour for each column.
+
+        documents: The rows' ids, in their order. By default all of the collection's, oldest first.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/table/highlighted",
+                ids={"collection": collection},
+                body={"columns": columns, "documents": documents},
+                idempotency_key=idempotency_key,
             )
         )
 

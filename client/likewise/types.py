@@ -664,6 +664,13 @@ class Results(Model):
     """Once it is no longer `running`, a page without `next` is the last."""
 
 
+class TableColumn(Model):
+    job: str
+    """One that has ended, and whose `intents` name one intent."""
+    name: str | None = None
+    """By default, the name that the job has for its intent."""
+
+
 class Limits(Model):
     requests_per_minute: int
     storage_mb: int

@@ -37,6 +37,7 @@ from likewise_gateway.routes import (
     saved_intents,
     scans,
     summaries,
+    table,
     topics,
     usage,
 )
@@ -84,7 +85,7 @@ def create_app() -> FastAPI:
     )
     # HTTPBearer only tells OpenAPI about the key. The gate checks it.
     api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    of_collections = (collections, archives, documents, bulk, scans, topics, intents, feedback, summaries, jobs)
+    of_collections = (collections, archives, documents, bulk, scans, topics, intents, feedback, summaries, jobs, table)
     for resource in (*of_collections, one_call, saved_intents, examples, usage, admin):
         api.include_router(resource.router)
     for router in (api, health.router, page.router):

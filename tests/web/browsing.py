@@ -47,10 +47,25 @@ def upload(page, files):
     page.locator("input[multiple]").set_input_files(payloads)
 
 
-def exported(page, format_):
+def downloaded(page, name):
     with page.expect_download() as download:
-        button(page, f"Export as {format_}").click()
-    return Path(download.value.path()).read_text(encoding="utf-8-sig")
+        button(page, name).click()
+    return Path(download.value.path()).read_bytes()
+
+
+def exported(page, format_):
+    button(page, "Export…").click()
+    return downloaded(page, f"Export as {format_}").decode("utf-8-sig")
+
+
+def cell(page, document, column=0):
+    row = page.get_by_role("row").filter(has=page.get_by_role("rowheader", name=document))
+    return row.locator(".cell").nth(column)
+
+
+def settled(page, size):
+    """Waits until the table is of this size, and every column is made."""
+    expect(page.locator(".progress")).to_have_text(size)
 
 
 def saved_examples(page, collection):

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from harness.browser import CHROMIUM_FLAGS
-from harness.support import KEY
+from harness.support import KEY, Collection
 
 
 # Playwright keeps an event loop running in this thread, which must not outlive these tests.
@@ -42,3 +42,9 @@ def page(stranger):
 def visiting(towns):
     """The id of a fresh intent with two examples."""
     return towns.intent("visiting")["id"]
+
+
+@pytest.fixture
+def own_towns(http):
+    """Not shared, since a table has a column for every intent of its collection."""
+    return Collection(http).add_towns()

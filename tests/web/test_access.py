@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from harness.browser import visit
 from harness.support import KEY, LIKEWISE, Collection, client, environment, likewise, ok, problem
 from likewise_gateway.sign_in import SignInCodes
-from tests.web.browsing import button, highlighted, saved_examples, sentence, step
+from tests.web.browsing import button, cell, highlighted, saved_examples, sentence, settled, step
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def test_the_link_opens_the_demo_once_and_work_outlasts_the_server(stranger, bro
     step(page, "Get the rest")
 
     with demo_server(tmp_path, url.rsplit(":")[-1]):
-        expect(page.get_by_text("4 documents summarized from 1 example.")).to_be_visible()
+        settled(page, "5 documents, 1 column.")
         expect(outage).to_have_count(0)
         assert len(saved_examples(page, towns)["Ashmere"]) == 2
         assert [entry["name"] for entry in ok(client(url).get("/v1/collections"))["collections"]] == ["Sample towns"]
@@ -94,23 +94,24 @@ def test_a_revoked_key_leads_back_to_signing_in(stranger, url, settings):
     assert page.evaluate("localStorage.length + sessionStorage.length") == 0
 
 
-def test_a_busy_server_is_asked_again_and_a_failed_summary_can_be_retried(page, towns, visiting):
-    def fail_the_first(route):
+def test_a_busy_server_is_asked_again_and_a_failed_cell_can_be_made_again(page, own_towns):
+    def fail_one(route):
         reply = route.fetch().json()
         for result in reply["results"]:
-            if result["position"] == 0:
+            if result["document_name"] == "eskerby":
                 result |= {"summary": None, "error": {"status": 500, "detail": "It says 500."}}
         route.fulfill(json=reply)
 
     busy = {"status": 429, "headers": {"Retry-After": "1"}, "json": {"detail": "It says 429."}}
     page.route("**/jobs", lambda route: route.fulfill(**busy), times=1)
-    page.route("**/results", fail_the_first)
-    visit(page, towns, "rest", intent=visiting)
-    expect(page.get_by_text("3 documents summarized from 2 examples. 1 failed")).to_be_visible()
-    expect(page.locator(".result .problem")).to_contain_text("It says 500.")
-    page.unroute("**/results")
-    button(page, "Try again").click()
-    expect(page.get_by_text("4 documents summarized from 2 examples.", exact=True)).to_be_visible()
+    page.route("**/results?*", fail_one)
+    visit(page, own_towns, "rest", intent=own_towns.intent("visiting")["id"])
+    settled(page, "6 documents, 1 column.")
+    expect(cell(page, "eskerby")).to_have_text("It says 500.No answer")
+    page.unroute("**/results?*")
+    button(page, "Intent 1").click()
+    button(page, "Make the column again").click()
+    expect(cell(page, "eskerby").locator(".quoted")).to_be_visible()
 
 
 def test_an_address_that_leads_nowhere_says_where_to_go(page, url):

@@ -3,13 +3,15 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from harness.browser import visit
-from harness.support import KEY
-from tests.web.browsing import button, step, upload
+from harness.support import KEY, ok
+from tests.web.browsing import button, cell, step, upload
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (360, "dark")])
-def test_every_view_passes_a_scan_and_fits_the_screen(stranger, towns, visiting, width, scheme):
+def test_every_view_passes_a_scan_and_fits_the_screen(stranger, own_towns, width, scheme):
     page, faults = stranger, []
+    visiting = own_towns.intent("visiting")["id"]
+    ok(own_towns.post("/intents", query="Is there a mill?"))
     page.set_viewport_size({"width": width, "height": 800})
     page.emulate_media(color_scheme=scheme)
 
@@ -24,7 +26,7 @@ def test_every_view_passes_a_scan_and_fits_the_screen(stranger, towns, visiting,
         if page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append((sign, "wider than the screen"))
 
-    visit(page, towns, "collect", intent=visiting)
+    visit(page, own_towns, "collect", intent=visiting)
     page.get_by_label("API key").fill("wrong")
     page.keyboard.press("Enter")
     scan("#refusal:not(:empty)")
@@ -35,8 +37,12 @@ def test_every_view_passes_a_scan_and_fits_the_screen(stranger, towns, visiting,
     step(page, "Show")
     scan(".sentence.suggested")
     step(page, "Get the rest")
-    scan(".group button:enabled")
-    page.get_by_role("link", name="eskerby").click()
+    scan(".progress[aria-busy=false]")
+    for name in ("Add a column", "Export…", "Intent 1"):
+        button(page, name).click()
+        scan("dialog:not(:has(.loading))")
+        page.keyboard.press("Escape")
+    cell(page, "eskerby").click()
     scan(".quotes.chosen")
     step(page, "Understand")
     page.get_by_label("PaQL", exact=True).press_sequentially("?")

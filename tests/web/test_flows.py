@@ -1,6 +1,3 @@
-import csv
-import io
-import json
 import re
 
 from playwright.sync_api import expect
@@ -8,7 +5,7 @@ from playwright.sync_api import expect
 from harness.browser import visit
 from harness.support import SAMPLES, Collection, ok, texts
 from likewise_common.limits import MAX_FILE_BYTES
-from tests.web.browsing import AMPLE_MS, budget, button, exported, highlighted, pasted, saved_examples, sentence, step
+from tests.web.browsing import AMPLE_MS, budget, button, highlighted, pasted, saved_examples, sentence, step
 
 
 def test_collect_takes_a_folder_and_names_each_refused_file(page, url, http, tmp_path):
@@ -89,36 +86,6 @@ def test_an_example_can_be_made_by_search_and_keyboard_alone(page, towns):
         page.keyboard.press(key)
     expect(page.locator(":focus")).to_contain_text("fog on the lake")
     assert saved_examples(page, towns) == {"ashmere": [5, 7]}
-
-
-def test_the_rest_is_sorted_exported_and_corrected(page, towns, visiting):
-    names = ["coldharrow", "dunwillow", "eskerby", "fallowgate"]
-    summaries = {name: towns.summarize(name, intent=visiting) for name in names}
-    visit(page, towns, "rest", intent=visiting)
-    titles = page.locator(".result h2")
-    expect(titles).to_have_text(names)
-    page.get_by_label("Sort by").select_option(label="Least confident first")
-    page.reload()
-    expect(titles).to_have_text(sorted(names, key=lambda name: summaries[name]["confidence"]))
-
-    wanted = {name: texts(summary) for name, summary in summaries.items()}
-    wanted |= {name: pasted("visiting", name) for name in ("ashmere", "brindlecove")}
-    entries = json.loads(exported(page, "JSON"))
-    assert {entry["documents"][0]: texts(entry) for entry in entries} == wanted
-    assert [entry["documents"][0] for entry in entries if not entry.get("example")] == titles.all_text_contents()
-    rows = list(csv.DictReader(io.StringIO(exported(page, "CSV"))))
-    assert {(row["document"], row["text"]) for row in rows} == {(n, text) for n in wanted for text in wanted[n]}
-    assert {row["document"] for row in rows if row["note"] == "Your example."} == {"ashmere", "brindlecove"}
-    assert f"## eskerby\n\n### Eskerby (a fictional town)\n\n- {wanted['eskerby'][0]}\n" in exported(page, "Markdown")
-
-    page.get_by_role("link", name="eskerby").click()
-    expect(highlighted(page)).to_have_text(wanted["eskerby"])
-    highlighted(page).first.click()
-    kept = [chosen["index"] for chosen in summaries["eskerby"]["sentences"][1:]]
-    assert saved_examples(page, towns)["eskerby"] == kept
-    page.go_back()
-    expect(page.get_by_text("3 documents summarized from 3 examples.")).to_be_visible()
-    assert [job["total"] for job in towns.get("/jobs")["jobs"] if job["inputs"]["intent"] == visiting] == [3]
 
 
 def test_understand_runs_edited_paql_and_points_at_its_errors(page, towns, visiting):

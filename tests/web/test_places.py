@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from harness.browser import visit
 from harness.files import email_with_attachment
-from tests.web.browsing import button, sentence, step, upload
+from tests.web.browsing import button, cell, sentence, step, upload
 
 
 def captions(budget):
@@ -27,4 +27,5 @@ def test_places_warnings_and_originals_are_at_hand(page, collection):
     sentence(page, "Carl, 1:05 The budget").click()
 
     step(page, "Get the rest")
-    expect(page.locator(".extract li", has_text="90k")).to_have_attribute("data-place", "Carl, 1:05")
+    expect(cell(page, "b.vtt").locator(".cited")).to_contain_text("Carl, 1:05")
+    expect(page.get_by_role("rowheader", name="c.eml")).to_contain_text("plan.xlsx")

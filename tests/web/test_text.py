@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from harness.browser import visit
 from harness.support import Collection, ok, texts
-from tests.web.browsing import button, exported, highlighted, saved_examples, sentence, step, upload
+from tests.web.browsing import button, cell, exported, highlighted, saved_examples, sentence, step, upload
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(2)>"
 SIGHT = f"🎡🎢 Visitors 👩‍👩‍👧 love the 𝕆ld museum {MARKUP} and its gardens."
@@ -40,11 +40,12 @@ def test_markup_and_emoji_stay_text_in_every_view(page, http):
     assert page.evaluate(found) == ["<img src=x"]
 
     step(page, "Get the rest")
-    rows = [(row["document"], row["text"]) for row in csv.DictReader(io.StringIO(exported(page, "CSV")))]
-    assert rows[-2:] == [(f"'{name}", SIGHT), (f"'{name}", f"'{FORMULA}")]
+    expect(cell(page, name).locator(".quoted")).to_have_text(f"{SIGHT} … {FORMULA}")
+    assert page.locator("main script, main img").count() == 0
+    assert [f"'{name}", f"Your example:\n{SIGHT}\n\n{FORMULA}"] in csv.reader(io.StringIO(exported(page, "CSV")))
     inlines = [token.children for token in MarkdownIt().parse(exported(page, "Markdown")) if token.children]
     assert {name, SIGHT, FORMULA} <= {children[0].content for children in inlines if len(children) == 1}
-    page.get_by_role("link", name="plain").click()
+    cell(page, "plain").click()
     expect(highlighted(page).first).to_be_visible()
     assert page.locator("main script, main img").count() == 0
 

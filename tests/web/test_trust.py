@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from harness.browser import visit
 from harness.support import Collection, ok
-from tests.web.browsing import saved_examples, step
+from tests.web.browsing import cell, saved_examples, step
 
 MINUTES = "The committee met on Tuesday. The minutes were approved. The treasurer reported a deficit. Nobody objected."
 AGENDA = "The committee will meet on Friday. The treasurer will report on the deficit. The minutes await approval."
@@ -42,17 +42,15 @@ def test_a_document_without_the_subject_is_marked_and_can_be_an_example_of_nothi
         expect(page.locator(".nearest li").first).to_be_hidden()
         expect(page.locator(".quotes.offered")).to_have_count(0)
 
-    visit(page, towns, "rest", intent=intent)
-    expect(page.get_by_text("1 seems to lack the subject.")).to_be_visible()
-    card = page.locator(".result", has_text="Seems to lack the subject")
-    expect(card.locator("li").first).to_be_hidden()
-    card.get_by_role("link", name="minutes").click()
+    visit(page, towns, "rest", intent=intent, document=towns.ids["minutes"])
+    expect(cell(page, "minutes")).to_have_text("Not found")
+    cell(page, "minutes").click()
     expect(page.locator(".nearest")).to_be_visible()
     expect(page.locator(".quotes.chosen")).to_have_count(0)
     page.get_by_role("button", name="Nothing here").click()
+    step(page, "Show")
     assert saved_examples(page, towns)["minutes"] == []
 
-    step(page, "Show")
     page.get_by_role("link", name="minutes").click()
     page.get_by_label("Nothing here is what I want").uncheck()
     assert "minutes" not in saved_examples(page, towns)

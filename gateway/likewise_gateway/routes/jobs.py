@@ -31,7 +31,7 @@ from likewise_gateway.storage import StorageLimit
 router = APIRouter(prefix="/collections/{collection}/jobs", tags=["jobs"])
 
 # Each format's media type and suffix.
-_FORMATS = {
+FORMATS = {
     "jsonl": ("application/jsonl", "jsonl"),
     "json": ("application/json", "json"),
     "csv": ("text/csv", "csv"),
@@ -229,7 +229,7 @@ def list_results(
 @router.get(
     "/{job}/export",
     response_class=StreamingResponse,
-    responses={200: {"content": {media_type: {} for media_type, _ in _FORMATS.values()}}},
+    responses={200: {"content": {media_type: {} for media_type, _ in FORMATS.values()}}},
 )
 def export_job(
     job: TheJob,
@@ -252,7 +252,7 @@ def export_job(
     if found.intents and order != "position":
         raise InvalidError("A table's row has a confidence for each intent, and none to sort by. Leave out `order`.")
     offsets = Offsets.in_collection(offset_unit, job.collection, services)
-    results = _all_results(job, found, services, offsets)
+    results = all_results(job, found, services, offsets)
     if order != "position":
         results = _by_confidence(job, results, services, offsets, descending=order == "most_confident")
     pieces: Iterator[str | bytes]
@@ -264,15 +264,16 @@ def export_job(
     else:
         metadata = (one for _, one in metadata_of(job.collection, services))
         pieces = writing.write_summaries(chain(map(_for_writing, results), own), format, metadata)
-    media_type, suffix = _FORMATS[format]
-    headers = {
-        "Content-Disposition": f'attachment; filename="{found.id}.{suffix}"',
-        "X-Content-Type-Options": "nosniff",
-    }
-    return StreamingResponse(pieces, headers=headers, media_type=media_type)
+    media_type, suffix = FORMATS[format]
+    return StreamingResponse(pieces, headers=attachment(f"{found.id}.{suffix}"), media_type=media_type)
 
 
-def _all_results(ref: pb.JobRef, job: pb.Job, services: Backend, offsets: Offsets) -> Iterator[Result]:
+def attachment(name: str) -> dict[str, str]:
+    """The headers of a file to save. Its name must need no escaping."""
+    return {"Content-Disposition": f'attachment; filename="{name}"', "X-Content-Type-Options": "nosniff"}
+
+
+def all_results(ref: pb.JobRef, job: pb.Job, services: Backend, offsets: Offsets) -> Iterator[Result]:
     """The first page is fetched now, so that a failure still gets its status. A later one cuts the stream short."""
     if job.state == "failed":
         raise ConflictError(f"The job has failed. {job.reason}")

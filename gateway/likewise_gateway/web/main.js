@@ -5,10 +5,10 @@ import { askOtherTabs, keepKey, key, keyEvents } from "./data/key.js";
 import { Workspace } from "./data/workspace.js";
 import { wasAborted } from "./lib/async.js";
 import { fill, h } from "./lib/dom.js";
-import { remember, route } from "./lib/route.js";
+import { link, redraw, remember, route } from "./lib/route.js";
 import { ignoreSecondClicks } from "./parts/controls.js";
 import { drawHeader, STEPS } from "./parts/header.js";
-import { showNotices } from "./parts/notices.js";
+import { showNotices, toast } from "./parts/notices.js";
 import { empty, failed, loading } from "./parts/states.js";
 import { collect } from "./views/collect.js";
 import { collections } from "./views/collections.js";
@@ -67,6 +67,7 @@ async function drawView(root, signal) {
   workspace.addEventListener("change", () => rememberIntent(workspace), { signal });
   document.addEventListener("visibilitychange", () => document.hidden || workspace.refresh(), { signal });
   workspace.changed();
+  signal.throwIfAborted();
   if (name !== "collect" && !workspace.documents.size) {
     const advice = "Add a few that are alike, such as contracts, reports or articles.";
     return fill(root, empty("No documents yet", advice, `#/${collection}/collect`, "Add documents"));
@@ -76,9 +77,15 @@ async function drawView(root, signal) {
 
 /** Only where the address names none that exists: it may already be that of the next view. */
 function rememberIntent({ id, intent, intents }) {
-  const { collection, parameters } = route();
-  const named = intents.some((other) => other.id === parameters.get("intent"));
-  if (collection === id && !named) remember({ intent: intent?.id });
+  const { collection, view, parameters } = route();
+  if (collection !== id || intents.some((other) => other.id === parameters.get("intent"))) return;
+  remember({ intent: intent?.id });
+  if (!parameters.has("intent")) return;
+  toast("That intent is no longer here.");
+  if (view === "rest") return; // it has the other intents on show already
+  // All else that the address says was about that intent.
+  history.replaceState(null, "", link(view === "review" ? "rest" : view, { document: parameters.getAll("document") }));
+  redraw();
 }
 
 /** The link from `likewise serve` is `#code=CODE`, and may name a collection to open. */

@@ -231,6 +231,16 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
                 _registered_method=True)
+        self.ExportTable = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/ExportTable',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportTableRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
+        self.HighlightTable = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/HighlightTable',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.HighlightTableRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
         self.SummarizeText = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/SummarizeText',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
@@ -624,6 +634,20 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ExportTable(self, request, context):
+        """A review table with a column from each of these jobs. Nothing is summarized again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def HighlightTable(self, request, context):
+        """A ZIP file of the same table's documents, each with its quotes highlighted in a colour for each column.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SummarizeText(self, request, context):
         """A summary of a text, of several or of a file, in one call. Nothing is kept.
         """
@@ -968,6 +992,16 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
             'ExportJob': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportJob,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'ExportTable': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportTable,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportTableRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'HighlightTable': grpc.unary_stream_rpc_method_handler(
+                    servicer.HighlightTable,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.HighlightTableRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
             ),
             'SummarizeText': grpc.unary_unary_rpc_method_handler(
@@ -2129,6 +2163,60 @@ class LikewiseService:
             target,
             '/likewise.api.v1.LikewiseService/ExportJob',
             likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ExportTable',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportTableRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def HighlightTable(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/HighlightTable',
+            likewise_dot_api_dot_v1_dot_api__pb2.HighlightTableRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
             options,
             channel_credentials,

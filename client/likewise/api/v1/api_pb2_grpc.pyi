@@ -109,6 +109,10 @@ class LikewiseServiceStub:
     table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
     sentence.
     """
+    ExportTable: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportTableRequest, _api_pb2.Part]
+    """A review table with a column from each of these jobs. Nothing is summarized again."""
+    HighlightTable: _grpc.UnaryStreamMultiCallable[_api_pb2.HighlightTableRequest, _api_pb2.Part]
+    """A ZIP file of the same table's documents, each with its quotes highlighted in a colour for each column."""
     SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
     """A summary of a text, of several or of a file, in one call. Nothing is kept."""
     CreateSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateSavedIntentRequest, _api_pb2.Intent]
@@ -482,6 +486,22 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
         sentence.
         """
+
+    @_abc_1.abstractmethod
+    def ExportTable(
+        self,
+        request: _api_pb2.ExportTableRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """A review table with a column from each of these jobs. Nothing is summarized again."""
+
+    @_abc_1.abstractmethod
+    def HighlightTable(
+        self,
+        request: _api_pb2.HighlightTableRequest,
+        context: _grpc.ServicerContext,
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """A ZIP file of the same table's documents, each with its quotes highlighted in a colour for each column."""
 
     @_abc_1.abstractmethod
     def SummarizeText(

@@ -1,92 +1,65 @@
-// The job that summarizes every document that is not an example.
+// The job that makes one column. A browser has one for each column, and the next one replaces it.
 
-import { sleep } from "../lib/async.js";
-import { saveFile } from "../lib/files.js";
-import { list } from "./api.js";
-
-const POLL_MS = 200;
 const MAX_NAMED_DOCUMENTS = 10_000;
+/** Short, since other columns wait for their turn meanwhile. */
+const WAIT_S = 5;
 
-export const EXPORTS = {
-  Markdown: { format: "markdown", suffix: "md" },
-  CSV: { format: "csv", suffix: "csv" },
-  JSON: { format: "json", suffix: "json" },
-};
-
-/** A browser has one for each intent. It is used again until its inputs change, and then the next one replaces it. */
 export class Job {
-  /** By position, as the API gives them. */
-  results = [];
-  /** What it is waiting for, if anything. */
-  reason = null;
-  isDone = false;
+  /** As the API last gave it. */
+  status = null;
+  /** Whether every result so far has been read. */
+  isCaughtUp = false;
   #workspace;
-  #body;
-  #storedAs;
-  #path;
+  #after;
 
-  constructor(workspace) {
-    const { intent, rest } = workspace;
-    const documents = rest.length <= MAX_NAMED_DOCUMENTS ? rest.map(({ id }) => id) : undefined;
-    const newest = rest.map(({ created_at }) => created_at).reduce((a, b) => (a > b ? a : b));
+  /** `inputs` stands for all that decides its results. */
+  constructor(workspace, { id, inputs }) {
     this.#workspace = workspace;
-    this.#body = { intent: intent.id, revision: intent.revision, documents };
-    this.#storedAs = `likewise-job ${intent.id}`;
-    // With the day, so that an upgraded server's summaries soon take the place of the old one's.
-    this.inputs = [intent.id, intent.revision, rest.length, newest, new Date().toDateString()].join();
+    Object.assign(this, { id, inputs });
   }
 
-  /** Calls `onChange` whenever there may be more results, until all are there. */
-  async follow(onChange, signal) {
-    while (!this.isDone) {
-      const path = await (this.#path ??= this.#open());
-      const { state, reason } = await this.#workspace.call("GET", path, { signal });
-      const after = this.results.at(-1)?.position;
-      const more = await list(`${this.#workspace.path}${path}/results`, "results", { signal, after });
-      signal.throwIfAborted();
-      if (state === "failed" || state === "cancelled") throw new Error(reason ?? "The job was cancelled.");
-      this.results = this.results.concat(more);
-      this.reason = reason;
-      this.isDone = state === "done";
-      onChange();
-      if (!this.isDone) await sleep(POLL_MS, signal);
-    }
+  /** The one from an earlier visit, or from another tab. */
+  static kept(workspace, intent) {
+    const kept = JSON.parse(localStorage.getItem(storageName(workspace, intent)));
+    return kept && new Job(workspace, kept);
   }
 
-  /** The examples are summaries too. Without them, a corrected one would be missing. */
-  async download({ format, suffix }, order) {
-    const query = new URLSearchParams({ format, order, examples: true });
-    const file = await this.#workspace.call("GET", `${await this.#path}/export?${query}`, { asFile: true });
-    saveFile(file, `${this.#workspace.collection.name}.${suffix}`);
+  /** It takes no signal: a job that was made must be kept, or nothing would delete it. */
+  static async start(workspace, intent, inputs, documents) {
+    await Job.discard(workspace, intent);
+    const body = { intents: [intent], documents: documents.length <= MAX_NAMED_DOCUMENTS ? documents : undefined };
+    const { id } = await workspace.call("POST", "/jobs", { body });
+    const rival = Job.discard(workspace, intent); // another tab may have started one meanwhile
+    localStorage.setItem(storageName(workspace, intent), JSON.stringify({ id, inputs }));
+    await rival;
+    return new Job(workspace, { id, inputs });
   }
 
-  /** The next visit asks the server again. */
-  forget() {
-    this.inputs = null;
-  }
-
-  /** The next visit starts a new one. */
-  discard() {
-    this.forget();
-    localStorage.setItem(this.#storedAs, JSON.stringify({ path: this.#stored().path }));
-  }
-
-  #stored() {
-    return JSON.parse(localStorage.getItem(this.#storedAs)) ?? {};
-  }
-
-  /** It takes no signal: a job that was made must be stored, or nothing would delete it. */
-  async #open() {
-    const { inputs, path } = this.#stored();
+  static async discard(workspace, intent) {
+    const job = Job.kept(workspace, intent);
+    localStorage.removeItem(storageName(workspace, intent));
     try {
-      const earlier = path && (await this.#workspace.call("GET", path));
-      if (inputs === this.inputs && ["running", "done"].includes(earlier?.state)) return path;
-      if (earlier) await this.#workspace.call("DELETE", path);
+      if (job) await workspace.call("DELETE", `/jobs/${job.id}`);
     } catch (error) {
       if (error.status !== 404) throw error;
     }
-    const { id } = await this.#workspace.call("POST", "/jobs", { body: this.#body });
-    localStorage.setItem(this.#storedAs, JSON.stringify({ inputs: this.inputs, path: `/jobs/${id}` }));
-    return `/jobs/${id}`;
   }
+
+  get isDone() {
+    return this.isCaughtUp && this.status.state === "done";
+  }
+
+  /** The results that follow those read so far, as soon as there are any. */
+  async read(signal) {
+    const query = new URLSearchParams({ brief: true, wait_s: this.isCaughtUp ? WAIT_S : 0 });
+    if (this.#after !== undefined) query.set("after", this.#after);
+    const { results, next, job } = await this.#workspace.call("GET", `/jobs/${this.id}/results?${query}`, { signal });
+    this.#after = results.at(-1)?.position ?? this.#after;
+    [this.status, this.isCaughtUp] = [job, !next];
+    return results;
+  }
+}
+
+function storageName(workspace, intent) {
+  return `likewise-column ${workspace.id} ${intent}`;
 }

@@ -5,17 +5,20 @@ import { byName } from "../lib/text.js";
 import { call, list } from "./api.js";
 import { Examples } from "./examples.js";
 import { Job } from "./job.js";
+import { isSaved, SavedInUse } from "./saved.js";
 import { Outbox } from "./outbox.js";
+import { Table } from "./table.js";
 import { Uploads } from "./uploads.js";
 
 export class Workspace extends EventTarget {
   collection = null;
   /** By id, in the order of their names. */
   documents = new Map();
+  /** Its own, and then the saved ones that it uses. */
   intents = [];
   uploads = new Uploads(this);
   #intentId = null;
-  #job = null;
+  #table = null;
   #contents = new Recent(20);
   #summaries = new Recent(200);
   #topics = new Recent(4);
@@ -24,15 +27,24 @@ export class Workspace extends EventTarget {
     super();
     this.id = id;
     this.path = `collections/${id}`;
+    this.saved = new SavedInUse(this);
     this.outbox = new Outbox(this);
   }
 
-  async call(method, path, options) {
+  call(method, path, options) {
+    return this.#call(method, this.path + path, options);
+  }
+
+  callIntent(method, id, path, options) {
+    return this.#call(method, this.pathOf(id) + path, options);
+  }
+
+  async #call(method, path, options) {
     try {
-      return await call(method, this.path + path, options);
+      return await call(method, path, options);
     } catch (error) {
       // Something was deleted elsewhere, and the views must learn of it.
-      if (error.status === 404 && path) await this.refresh().catch(() => {});
+      if (error.status === 404 && path !== this.path) await this.refresh().catch(() => {});
       throw error;
     }
   }
@@ -49,14 +61,15 @@ export class Workspace extends EventTarget {
 
   async load(signal) {
     const before = new Set(this.intents);
-    const [intents] = await Promise.all([
+    const [own, inUse] = await Promise.all([
       list(`${this.path}/intents`, "intents", { signal }),
+      this.saved.load(signal),
       this.loadDocuments(signal),
       this.loadState(signal),
     ]);
     // A save may have been answered while the list was on its way.
     const saved = this.intents.filter((intent) => !before.has(intent));
-    this.intents = intents;
+    this.intents = [...own, ...inUse];
     for (const intent of saved) this.adopt(intent);
     if (!this.outbox.error) this.outbox.send(); // what an earlier visit left
   }
@@ -83,7 +96,7 @@ export class Workspace extends EventTarget {
   /** Takes in an intent that the server answered with. */
   adopt(intent) {
     const place = this.intents.findIndex(({ id }) => id === intent.id);
-    if (place < 0) this.intents.push(intent);
+    if (place < 0) this.intents = [...this.intents, intent].sort((a, b) => isSaved(a) - isSaved(b));
     else if (intent.revision > this.intents[place].revision) this.intents[place] = intent;
     this.changed();
     return intent;
@@ -104,16 +117,35 @@ export class Workspace extends EventTarget {
     return this.intents[0];
   }
 
-  /** Where an intent is changed. Only a saved one has a notice. */
+  /** Where an intent is changed. */
   pathOf(intentId) {
-    const isSaved = this.intents.some(({ id, notice }) => id === intentId && notice);
-    return `${isSaved ? "" : `${this.path}/`}intents/${intentId}`;
+    const intent = this.intents.find(({ id }) => id === intentId);
+    return `${isSaved(intent) ? "" : `${this.path}/`}intents/${intentId}`;
+  }
+
+  async deleteIntent(intent) {
+    try {
+      await call("DELETE", isSaved(intent) ? `intents/${intent.id}` : this.pathOf(intent.id));
+    } catch (error) {
+      if (error.status !== 404) throw error; // another tab was first
+    }
+    this.forgetIntent(intent.id);
+  }
+
+  forgetIntent(id) {
+    this.intents = this.intents.filter((intent) => intent.id !== id);
+    this.changed();
+    Job.discard(this, id);
+  }
+
+  nameOfIntent({ id, name, query }) {
+    return name ?? query ?? `Intent ${this.intents.findIndex((intent) => intent.id === id) + 1}`;
   }
 
   /** Makes the first intent if there is none, and applies `body` if there is one. */
   async changeIntent(body) {
     const { id } = this.intent ?? (await this.firstIntent());
-    return body ? this.adopt(await this.call("PATCH", `/intents/${id}`, { body })) : this.intent;
+    return body ? this.adopt(await this.callIntent("PATCH", id, "", { body })) : this.intent;
   }
 
   get examples() {
@@ -130,11 +162,8 @@ export class Workspace extends EventTarget {
     return [...this.documents.values()].filter(({ id }) => !examples.has(id));
   }
 
-  /** The one for the rest, as the intent and the documents are now. */
-  get job() {
-    const wanted = new Job(this);
-    if (wanted.inputs !== this.#job?.inputs) this.#job = wanted;
-    return this.#job;
+  get table() {
+    return (this.#table ??= new Table(this));
   }
 
   nameOf(id) {

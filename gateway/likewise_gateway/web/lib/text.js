@@ -30,3 +30,11 @@ export function wordCount(sentences) {
 }
 
 export const byName = new Intl.Collator(undefined, { numeric: true }).compare;
+
+/** A short stand-in for anything that JSON can hold, which changes when that does. This is FNV-1a. */
+export function digest(value) {
+  const text = JSON.stringify(value);
+  let hash = 0x811c9dc5;
+  for (let place = 0; place < text.length; place++) hash = Math.imul(hash ^ text.charCodeAt(place), 0x01000193);
+  return `${text.length} ${hash}`;
+}

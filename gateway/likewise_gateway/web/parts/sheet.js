@@ -8,7 +8,8 @@ import { icon } from "./icons.js";
 import { search } from "./search.js";
 import { warningList } from "./warnings.js";
 
-export function sheet({ workspace, content, reader, tools, parameters, signal }) {
+/** `ownKeys` are the view's, each with their names and their effect. */
+export function sheet({ workspace, content, reader, tools, ownKeys = [[["X"], "dismiss"]], parameters, signal }) {
   const keys = (names, effect) =>
     h(
       "span",
@@ -43,7 +44,7 @@ export function sheet({ workspace, content, reader, tools, parameters, signal })
           keys(["↑", "↓"], "move"),
           keys(["Space"], "highlight"),
           keys(["N"], "next marked"),
-          keys(["X"], "dismiss"),
+          ownKeys.map((own) => keys(...own)),
           keys(["/"], "search"),
         ),
       ),

@@ -61,7 +61,8 @@ export function why(workspace, sentence) {
         {},
         `${percent(example.similarity)} like `,
         h("q", { dir: "auto" }, example.text),
-        ` in ${workspace.nameOf(example.document)}`,
+        // A saved intent's examples may be of any collection.
+        workspace.documents.has(example.document) ? ` in ${workspace.nameOf(example.document)}` : " in an example",
       ),
   );
 }

@@ -1,158 +1,228 @@
-// Step 3: a summary of every document that is not an example.
+// Step 3: the review table, with a row for each document and a column for each intent.
 
-import { EXPORTS } from "../data/job.js";
-import { sleep, wasAborted } from "../lib/async.js";
-import { fill, h } from "../lib/dom.js";
-import { citationOf } from "../lib/place.js";
-import { link, redraw, remember } from "../lib/route.js";
-import { byName, count } from "../lib/text.js";
-import { meter, oneAtATime, select } from "../parts/controls.js";
+import { arrangementOf, columnsOf, filtered, KINDS, sorted, SORTS, tally, toCheck } from "../lib/arranging.js";
+import { oncePerFrame } from "../lib/async.js";
+import { fill, h, withVariables } from "../lib/dom.js";
+import { go, link, remember } from "../lib/route.js";
+import { count, shorten } from "../lib/text.js";
+import { columnHeading, drawCell, reviewLink, rowHeading } from "../parts/cells.js";
+import { select } from "../parts/controls.js";
+import { exportButtons } from "../parts/exports.js";
+import { Grid } from "../parts/grid.js";
 import { icon } from "../parts/icons.js";
+import { addColumn, editIntent } from "../parts/intent-dialogs.js";
 import { empty, failed, loading } from "../parts/states.js";
-import { answerOf, emptyReason, isUnsure, lengthOf, nearest, presenceNote } from "../parts/summary.js";
 
-const PREVIEW_SENTENCES = 5;
-/** `order` is the export's name for it. A job's positions follow the documents' names. */
-const ORDERS = new Map([
-  ["name", { label: "By name", order: "position", compare: (a, b) => byName(a.document_name, b.document_name) }],
-  ["most", { label: "Most confident first", order: "most_confident", compare: (a, b) => byConfidence(b, a) }],
-  ["least", { label: "Least confident first", order: "least_confident", compare: byConfidence }],
-]);
-
-function byConfidence(a, b) {
-  return (a.summary?.confidence ?? 0) - (b.summary?.confidence ?? 0);
-}
+/** By the lines of a quote that they show. */
+const HEIGHTS = [
+  ["2", "Short rows"],
+  ["4", "Medium rows"],
+  ["10", "Tall rows"],
+];
 
 export async function rest({ root, workspace, parameters, signal }) {
-  fill(root, loading("Learning from your examples…"));
-  await workspace.examples.saved();
-  signal.throwIfAborted();
-  const { intent, rest: documents } = workspace;
-  const examples = workspace.examples.all;
-  if (!examples.size && !intent?.query && !intent?.feedback.length && !intent?.edited) {
-    const advice = "Highlight what matters in one document, or better three. The others are then summarized likewise.";
-    return fill(root, empty("Show it an example first", advice, link("show"), "Start highlighting"));
+  if (!workspace.intent) {
+    fill(root, loading("Saving your highlights…"));
+    await workspace.examples.saved();
+    signal.throwIfAborted();
   }
-  if (!documents.length) {
-    const advice = "There is nothing left to summarize. Add more documents of the same kind.";
-    return fill(root, empty("Every document is an example", advice, link("collect"), "Add documents"));
-  }
+  const { table } = workspace;
+  const arrangement = arrangementOf(parameters);
+  /** The rows on show. They keep their order under the user, until the user asks for a new one. */
+  let shown = [];
+  let isInUse = false;
+  let headings = [];
+  const [lines, changed] = [localStorage.getItem("likewise-lines") ?? "4", onChange()];
 
-  let sort = ORDERS.has(parameters.get("sort")) ? parameters.get("sort") : "name";
-  const { job } = workspace;
-  /** The job's results in the order shown, each with its `element`. */
-  const results = [];
-  const list = h("ol.results");
+  const value = (row, column) => column.cell(row.id) ?? column.isTaught;
+  const grid = new Grid("Documents by intents", { heading: rowHeading, value, draw: drawPlace }, signal);
   const progress = h("p.progress", { role: "status" });
-  const exporters = Object.entries(EXPORTS).map(([name, kind]) => {
-    const onclick = oneAtATime(() => job.download(kind, ORDERS.get(sort).order).catch(giveUp));
-    return h("button.small", { onclick, disabled: true, "aria-label": `Export as ${name}` }, icon("download"), name);
+  const [problems, scope, nothing] = [h("div.stack"), h("span"), h("p.hint.no-rows", {}, "No document matches.")];
+  const chips = [[null, "All"], ...KINDS].map(([kind, label]) => {
+    const number = h("b");
+    const element = h(
+      "button.small.chip",
+      { onclick: () => arrange({ only: kind }), "data-kind": kind },
+      label,
+      number,
+    );
+    return { kind, number, element };
   });
+  const renew = h(
+    "button.small",
+    { onclick: () => (arrange({}), grid.goTo(null, null, { focus: true })) },
+    "Sort again",
+  );
+  const check = h("button.small", { onclick: checkFirst });
 
-  function giveUp(error) {
-    if (wasAborted(error)) return;
-    job.forget();
-    fill(root, failed(error));
+  function drawPlace(element, cell, row, column) {
+    element.onclick = () => {
+      remember({ intent: column.id, document: row.id }); // so that Back leads to this cell
+      if (cell) element.href = reviewLink({ column, document: row.id }, arrangement);
+    };
+    element.href = cell
+      ? reviewLink({ column, document: row.id }, arrangement)
+      : link("show", { intent: column.id, document: row.id });
+    if (cell.state) return drawCell(element, cell);
+    element.dataset.state = cell ? "awaited" : "untaught";
+    fill(element, h(cell ? "p.unseen" : "p.hint", {}, cell ? "Not made yet" : "Highlight an example"));
+  }
+
+  function arrange(changes) {
+    remember(Object.assign(arrangement, changes));
+    grid.element.scrollTop = 0;
+    [shown, isInUse] = [[], false];
+    draw();
+  }
+
+  function checkFirst() {
+    go(reviewLink(toCheck(table, shown, arrangement).places[0], arrangement));
+  }
+
+  function drawGrid() {
+    const ids = (items) => items.map(({ id }) => id).join();
+    const wanted = sorted(filtered(table, arrangement), table, arrangement);
+    const keeps = isInUse && shown.length > 0 && (arrangement.sort || arrangement.only || arrangement.text);
+    const rows = keeps ? shown.filter(({ id }) => workspace.documents.has(id)) : wanted;
+    const hasNewColumns = ids(headings) !== ids(table.columns);
+    if (hasNewColumns) drawHeadings();
+    if (hasNewColumns || !shown.length || ids(rows) !== ids(shown)) {
+      const corner = h("div", { role: "columnheader" }, "Document");
+      grid.show(rows, table.columns, [corner, headings.map(({ element }) => element)]);
+    }
+    table.left.rows = shown = rows;
+    grid.draw();
+    for (const heading of headings) heading.draw();
+    renew.hidden = ids(rows) === ids(wanted);
+    nothing.hidden = rows.length > 0 || !table.isSettled;
+  }
+
+  function drawHeadings() {
+    headings = table.columns.map((column) => ({
+      id: column.id,
+      ...columnHeading(table, column, () => editIntent(workspace, column.intent)),
+    }));
+  }
+
+  function drawCounts() {
+    const counts = tally(table.rows, columnsOf(table, arrangement));
+    for (const { kind, number, element } of chips) {
+      number.textContent = counts[kind]?.toLocaleString("en") ?? "";
+      element.ariaPressed = kind === arrangement.only;
+      element.hidden = kind === "failed" && !counts.failed && arrangement.only !== kind;
+    }
+    const { what, places } = toCheck(table, shown, arrangement);
+    check.hidden = !places.length;
+    check.textContent = `Check ${count(places.length, what === "doubtful" ? "doubtful cell" : "cell")}`;
   }
 
   function drawProgress() {
-    const done = job.isDone;
-    const failures = results.filter(({ error }) => error).length;
-    const absent = results.filter(({ summary }) => summary?.absent).length;
-    const unsure = results.filter(({ summary }) => summary && isUnsure(summary)).length;
-    for (const button of exporters) button.disabled = !done;
-    const tally = [
-      `${count(results.length - failures, "document")} summarized from ${guidance(intent, examples)}.`,
-      absent > 0 && ` ${absent} ${absent === 1 ? "seems" : "seem"} to lack the subject.`,
-      unsure > 0 && ` ${unsure} ${unsure === 1 ? "is" : "are"} unsure.`,
-      failures > 0 && ` ${failures} failed.`,
-    ];
-    const bar = h("progress", { value: results.length, max: documents.length, "aria-label": "Summaries" });
-    progress.ariaBusy = !done;
-    const waiting = job.reason && ` ${job.reason}`;
-    fill(progress, done ? tally : [bar, `${results.length} of ${count(documents.length, "document")}…`, waiting]);
+    const making = table.columns.filter(({ isSettled }) => !isSettled);
+    const reason = making.map(({ job }) => job?.status?.reason).find(Boolean) ?? "";
+    const size = `${count(table.rows.length, "document")}, ${count(table.columns.length, "column")}.`;
+    const which = making.length === 1 ? `“${shorten(making[0].name, 40)}”` : count(making.length, "column");
+    const text = making.length ? `${size} Making ${which}… ${reason}` : size;
+    progress.ariaBusy = making.length > 0;
+    if (changed("progress", text)) fill(progress, h("span", {}, text), making.length > 0 && h("span.spinner"));
+    const unmade = table.columns.filter(({ error }) => error);
+    if (changed("problems", unmade.map(({ id, error }) => id + error).join())) fill(problems, unmade.map(problemOf));
   }
 
-  function drawNewResults() {
-    for (const result of job.results.slice(results.length)) {
-      const place = results.findLastIndex((other) => ORDERS.get(sort).compare(other, result) <= 0) + 1;
-      result.element = draw(result);
-      list.insertBefore(result.element, results[place]?.element ?? null);
-      results.splice(place, 0, result);
-    }
+  function drawScope() {
+    const options = [["", "In any column"], ...table.columns.map(({ id, name }) => [id, `In “${shorten(name, 30)}”`])];
+    if (!changed("scope", options.join())) return; // drawing again would close the open list
+    const choose = (within) => arrange({ within: within || null });
+    scope.hidden = table.columns.length < 2;
+    fill(scope, select({ "aria-label": "Filter and sort by", "data-key": "in" }, options, arrangement.within, choose));
+  }
+
+  function draw() {
+    if (signal.aborted) return;
+    const isEmpty = !table.columns.length;
+    if (changed("empty", isEmpty)) fill(root, isEmpty ? invitation : page);
+    if (isEmpty) return;
     drawProgress();
+    drawScope();
+    drawGrid();
+    drawCounts();
   }
 
-  function draw(result) {
-    const href = link("review", { document: result.document, revision: intent.revision, sort });
-    return card(result, href, () => {
-      job.discard();
-      redraw();
+  function add() {
+    addColumn(workspace, ({ id }) => {
+      draw();
+      grid.goTo(shown[0]?.id, id, { focus: false });
     });
   }
 
-  function reorder(order) {
-    remember({ sort: (sort = order) });
-    results.sort(ORDERS.get(sort).compare);
-    fill(
-      list,
-      results.map((result) => (result.element = draw(result))),
-    );
+  function setHeight(lines) {
+    localStorage.setItem("likewise-lines", lines);
+    withVariables(grid.element, { lines });
   }
 
-  const orders = Array.from(ORDERS, ([value, { label }]) => [value, label]);
-  drawNewResults();
-  fill(
-    root,
-    h("div.row.between.results-head", {}, h("div", {}, h("h1", {}, "The rest, likewise"), progress), [
-      h("div.row", {}, select({ "aria-label": "Sort by" }, orders, sort, reorder), h("div.group", {}, exporters)),
-    ]),
-    list,
-  );
-  // Coming back, the summaries are at hand, and the scroll position can be restored once they are drawn.
-  await Promise.race([job.follow(drawNewResults, signal).catch(giveUp), sleep(200)]);
-}
-
-function guidance({ query, feedback, edited }, examples) {
-  const parts = [
-    examples.size && count(examples.size, "example"),
-    query && "your question",
-    feedback.length && "your feedback",
-    edited && "your own PaQL",
-  ];
-  return new Intl.ListFormat("en").format(parts.filter(Boolean));
-}
-
-function card({ document_name: name, summary, error }, href, retry) {
-  const title = h("h2", {}, h("a", { href, dir: "auto" }, name));
-  if (error) return h("li.result", {}, h("div.result-head", {}, title), failed({ message: error.detail }, retry));
-  const { sentences, absent } = summary;
-  const shown = answerOf(summary).slice(0, PREVIEW_SENTENCES);
-  const folded = sentences.slice(shown.length);
-  const extract = (some) =>
-    h(
-      "ul.prose.extract",
-      {},
-      some.map((sentence) => h("li", { dir: "auto", "data-place": citationOf(sentence) }, sentence.text)),
-    );
-  const more = (content) => h("details", {}, h("summary", {}, `${folded.length} more`), content);
-  return h(
-    absent ? "li.result.lacking" : "li.result",
+  const advice = "Highlight what matters in one document, or better three. The others are then summarized likewise.";
+  const invitation = empty("Show it an example first", advice, link("show"), "Start highlighting");
+  invitation.append(h("button.quiet", { onclick: add }, "Or ask a question, or use a saved intent"));
+  const sorts = [["", "By name"], ...Array.from(SORTS.keys(), (state) => [state, `${KINDS.get(state)} first`])];
+  const rowsToExport = () => ({ all: sorted(table.rows, table, arrangement), shown });
+  const page = h(
+    "div.table-view",
     {},
     h(
-      "div.result-head",
+      "div.row.between",
       {},
-      title,
-      meter(summary.confidence, "confidence"),
-      shown.length > 0 && h("span.facts", {}, lengthOf(summary)),
+      h("div", {}, h("h1", {}, "The rest, likewise"), progress),
+      h(
+        "div.row.table-actions",
+        {},
+        check,
+        h("button.small", { onclick: add }, icon("plus"), "Add a column"),
+        exportButtons(workspace, rowsToExport, signal),
+      ),
     ),
+    problems,
     h(
-      "div",
+      "div.table-tools",
       {},
-      presenceNote(summary),
-      emptyReason(summary),
-      shown.length > 0 && extract(shown),
-      folded.length > 0 && (absent ? nearest : more)(extract(folded)),
+      h(
+        "div.chips",
+        { role: "group", "aria-label": "Show only" },
+        chips.map(({ element }) => element),
+      ),
+      scope,
+      select({ "aria-label": "Order" }, sorts, arrangement.sort, (sort) => arrange({ sort: sort || null })),
+      renew,
+      h("input", {
+        type: "search",
+        value: arrangement.text,
+        placeholder: "Search",
+        "aria-label": "Search in names and quotes",
+        oninput: ({ target }) => arrange({ text: target.value || null }),
+      }),
+      select({ "aria-label": "Height of rows" }, HEIGHTS, lines, setHeight),
     ),
+    withVariables(grid.element, { lines }),
+    nothing,
   );
+
+  for (const type of ["wheel", "pointerdown", "keydown"]) {
+    grid.element.addEventListener(type, () => (isInUse = true), { passive: true });
+  }
+  signal.addEventListener("abort", () => Object.assign(table.left, { top: grid.element.scrollTop }));
+  table.addEventListener("change", oncePerFrame(draw), { signal });
+  table.follow(signal);
+  draw();
+  const from = parameters.get("document");
+  if (from) grid.element.scrollTop = table.left.top ?? 0;
+  grid.goTo(from, workspace.intent?.id, { focus: Boolean(from) });
+  isInUse = Boolean(from) && table.columns.every((column) => !column.isTaught || column.cell(from));
+}
+
+function problemOf(column) {
+  return failed({ message: `“${column.name}” could not be made. ${column.error.message}` }, () => column.makeAgain());
+}
+
+/** Returns a function that says whether a value differs from the last one of its name. */
+function onChange() {
+  const last = new Map();
+  return (name, value) => last.get(name) !== value && Boolean(last.set(name, value));
 }

@@ -1,118 +1,239 @@
-// Step 3, up close: one summary in its source. Correcting it makes it an example.
+// Step 3, up close: one cell in its source. Whatever the user answers makes the document an example.
 
+import { MAX_ANSWERS } from "../data/column.js";
+import { arrangementOf, factsOf, toCheck } from "../lib/arranging.js";
+import { oncePerFrame, wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
-import { link } from "../lib/route.js";
+import { citationOf } from "../lib/place.js";
+import { go, link } from "../lib/route.js";
 import { count } from "../lib/text.js";
+import { reviewLink, stateBadge } from "../parts/cells.js";
 import { iconButton, meter } from "../parts/controls.js";
-import { saveProblem, saveState } from "../parts/example-list.js";
+import { saveState } from "../parts/example-list.js";
 import { icon } from "../parts/icons.js";
 import { toast } from "../parts/notices.js";
 import { panel, quote } from "../parts/panel.js";
 import { Reader } from "../parts/reader.js";
 import { sheet } from "../parts/sheet.js";
-import { empty, loading } from "../parts/states.js";
+import { empty, failed, loading } from "../parts/states.js";
 import { answerOf, emptyReason, nearestQuotes, presenceNote, why } from "../parts/summary.js";
 
-export async function review({ root, workspace, parameters, signal }) {
-  const id = parameters.get("document");
-  const back = link("rest", { sort: parameters.get("sort") });
-  if (!workspace.documents.has(id)) {
-    return fill(root, empty("That document is gone", "It was deleted or replaced.", back, "See the other summaries"));
-  }
-  const { examples } = workspace;
-  fill(root, loading(`Summarizing ${workspace.nameOf(id)}…`));
-  await examples.saved();
-  // An example's own summary says little. The revision in the address is from before it became one.
-  const revision = Number(parameters.get("revision")) || undefined;
-  const [content, summary] = await Promise.all([
-    workspace.content(id, signal),
-    workspace.summary({ documents: [id], revision }, signal),
-  ]);
-  const proposed = new Map(answerOf(summary).map((sentence) => [sentence.index, sentence]));
-  const chosen = () => new Set(examples.all.get(id) ?? proposed.keys());
+/** The others are shown on their buttons. */
+const KEY_HINTS = [
+  [["J", "K"], "row"],
+  [["Esc"], "table"],
+];
 
-  function save(sentences) {
-    if (!examples.all.has(id)) toast("This summary is now one of your examples.", () => examples.set(id, null));
-    examples.set(id, sentences);
+export async function review({ root, workspace, parameters, signal }) {
+  const { table } = workspace;
+  const [id, arrangement] = [parameters.get("document"), arrangementOf(parameters)];
+  const column = table.column(workspace.intent?.id);
+  const back = link("rest", { document: id, ...arrangement });
+  const isGone = () => !workspace.documents.has(id);
+  const sayGone = () =>
+    fill(root, empty("That document is gone", "It was deleted or replaced.", back, "See the table"));
+  if (!column) return location.replace(back);
+  if (isGone()) return sayGone();
+
+  const { examples } = column;
+  const here = { column, document: id };
+  const isOwn = () => examples.all.has(id);
+  /** A document with the very text of an example has that example's answer. */
+  const twin = !isOwn() && column.cell(id)?.isOwn ? column.cell(id) : null;
+  fill(root, loading(`Opening ${workspace.nameOf(id)}…`));
+  const [content, { summary, error }] = await Promise.all([workspace.content(id, signal), proposal()]);
+  signal.throwIfAborted();
+  const proposed = new Map((summary ? answerOf(summary) : (twin?.sentences ?? [])).map((one) => [one.index, one]));
+  const chosen = () => new Set(examples.all.get(id) ?? proposed.keys());
+  const rows = table.left.rows?.filter((row) => workspace.documents.has(row.id)) ?? table.rows;
+  /** Whoever is going through the doubtful cells is done after the last of them. */
+  const wasDoubtful = summary?.presence === "unsure" || column.cell(id)?.state === "failed";
+  const left = () =>
+    toCheck(table, rows, { ...arrangement, only: arrangement.only ?? (wasDoubtful && "unsure") }, here);
+
+  /** What the table showed, so under the revision in the address. An example's own summary would say little. */
+  async function proposal() {
+    const revision = Number(parameters.get("revision")) || undefined;
+    if (twin || (!revision && isOwn())) return {};
+    try {
+      if (!revision) await examples.saved();
+      return { summary: await workspace.summary({ documents: [id], revision }, signal) };
+    } catch (error) {
+      if (wasAborted(error)) throw error;
+      return { error }; // the user can still answer
+    }
+  }
+
+  /** Returns whether it was taken. */
+  function answer(indexes) {
+    if (isOwn() || column.intent.examples.length < MAX_ANSWERS) return (column.answer(content, indexes), true);
+    toast(`A column takes ${MAX_ANSWERS} answers, and this one has them. Take one back to give another.`);
+    return false;
   }
 
   function choose(indexes, wanted) {
     const sentences = chosen();
     for (const index of indexes) sentences[wanted ? "add" : "delete"](index);
-    save(sentences);
+    answer(sentences);
+  }
+
+  function answerAndGoOn(indexes) {
+    const [before, address] = [examples.all.get(id) ?? null, location.hash];
+    if (!answer(indexes)) return;
+    const undo = () => (column.answer(content, before), go(address));
+    const said = `Your answer for ${content.name}: ${indexes.size ? count(indexes.size, "sentence") : "nothing here"}.`;
+    addEventListener("hashchange", () => toast(said, undo), { once: true });
+    goOn();
+  }
+
+  function goOn() {
+    const [next] = left().places;
+    go(next ? reviewLink(next, arrangement) : back);
+  }
+
+  function takeBack() {
+    if (!isOwn()) return;
+    const before = examples.all.get(id);
+    column.answer(content, null);
+    const say = () => toast("Your answer is taken back.", () => column.answer(content, before));
+    if (summary) return say();
+    addEventListener("hashchange", say, { once: true });
+    go(link("review", { document: id, ...arrangement }));
+  }
+
+  function step(by) {
+    const row = rows[rows.findIndex((other) => other.id === id) + by];
+    if (row) go(reviewLink({ column, document: row.id }, arrangement));
+  }
+
+  /** Where there is neither a quote nor "not found", there is nothing to confirm. */
+  const canConfirm = () => isOwn() || proposed.size > 0 || Boolean(summary?.absent);
+  const keys = {
+    y: () => canConfirm() && answerAndGoOn(chosen()),
+    0: () => answerAndGoOn(new Set()),
+    d: goOn,
+    u: takeBack,
+    j: () => step(1),
+    k: () => step(-1),
+    escape: () => go(back),
+  };
+
+  function press(event) {
+    const key = event.key.toLowerCase();
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.defaultPrevented) return;
+    if (!Object.hasOwn(keys, key) || event.target.closest("input, select, dialog") || isGone()) return;
+    event.preventDefault();
+    keys[key]();
+  }
+
+  function keyed(selector, key, ...text) {
+    const attributes = { onclick: keys[key.toLowerCase()], "aria-keyshortcuts": key, "data-key": key };
+    return h(selector, attributes, text, h("kbd", { "aria-hidden": true }, key));
   }
 
   const reader = new Reader(content, { choose });
-  const [verdict, list] = [h("section"), h("section")];
-  const side = panel("This summary", verdict, list);
+  const [verdict, answers, list, others] = [h("section"), h("section.answers"), h("section"), h("section")];
+  const side = panel("This cell", verdict, answers, list, others);
+  const onward = h("span.facts");
 
   function draw() {
+    if (isGone()) return sayGone();
     const taken = chosen();
-    const isExample = examples.all.has(id);
     reader.mark(taken);
-    side.setStatus(`${isExample ? "Your example" : "Summary"}: ${count(taken.size, "sentence")}`);
+    const state = isOwn() || twin ? "own" : summary?.presence;
+    const said = { own: "Your answer", unsure: "Unsure", absent: "Not found", found: taken.size ? "Found" : null };
+    side.setStatus(`${said[state] ?? "No answer"}: ${column.name}`);
     fill(
       verdict,
-      h("h2", {}, isExample ? "Your example" : "Summary", saveState(examples, isExample)),
-      saveProblem(examples),
-      isExample ? afterCorrection(taken) : beforeCorrection(taken),
+      h("h2", { dir: "auto" }, column.name, saveState(examples, isOwn())),
+      isOwn() ? ownVerdict(taken) : proposedVerdict(),
     );
-    fill(list, taken.size > 0 && [h("h2", {}, "Sentences, and why"), h("ul.quotes.chosen", {}, [...taken].map(item))]);
+    fill(
+      answers,
+      h(
+        "div.row.fill",
+        {},
+        canConfirm() && keyed("button.primary", "Y", icon("check"), isOwn() ? "Done" : "This is right"),
+        keyed("button", "0", icon("none"), "Nothing here"),
+      ),
+      h("div.row.between", {}, keyed("button.small.quiet", "D", "Skip"), onward),
+    );
+    fill(list, taken.size > 0 && [h("h2", {}, "Quotes, and why"), h("ul.quotes.chosen", {}, [...taken].map(item))]);
+    drawTable();
   }
 
-  function beforeCorrection(taken) {
+  /** What changes as the columns are made. */
+  function drawTable() {
+    const { what, places } = left();
+    onward.textContent = places.length ? `${count(places.length, `more ${what} cell`)}` : `The last ${what} cell`;
+    const facts = factsOf(workspace.documents.get(id)?.metadata);
+    const cells = table.columns.flatMap((other) => (other !== column && other.cell(id) ? other : []));
+    const state = JSON.stringify(cells.map((other) => [other.name, other.cell(id).state, other.cell(id).isOwn]));
+    if (others.dataset.state === state) return;
+    others.dataset.state = state;
+    fill(
+      others,
+      facts.length + cells.length > 0 && h("h2", {}, "Also in this row"),
+      facts.map((fact) => h("p.facts", { dir: "auto" }, fact)),
+      cells.map((other) => {
+        const attributes = { href: reviewLink({ column: other, document: id }, arrangement), "data-key": other.id };
+        const badge = stateBadge(other.cell(id)) || h("span.facts", {}, "Found");
+        return h("a.row.between", attributes, h("span", { dir: "auto" }, other.name), badge);
+      }),
+    );
+  }
+
+  function proposedVerdict() {
+    const paql = summary && h("a", { href: link("understand", { document: id }) }, "See its PaQL");
+    const hint = h("p.hint", {}, "Click a sentence to add or remove it. The column learns from each answer. ", paql);
+    if (error) return [failed(error), hint];
+    if (!summary) return [twin && h("p.hint", {}, "You gave this answer for a document with the same text."), hint];
     return [
-      meter(summary.confidence, "confidence"),
+      proposed.size > 0 && meter(summary.confidence, "confidence"),
       presenceNote(summary),
       nearestQuotes(reader, summary),
       emptyReason(summary),
-      h("p.hint", {}, "Click a sentence to add or remove it. Your correction becomes another example."),
-      h(
-        "div.row",
-        {},
-        taken.size > 0 &&
-          h("button.small", { onclick: () => save(taken), "data-key": "a" }, icon("check"), "This is right"),
-        h("button.small", { onclick: () => save([]), "data-key": "b" }, icon("none"), "Nothing here"),
-      ),
+      hint,
     ];
   }
 
-  function afterCorrection(taken) {
-    return [
-      h(
-        "p.hint",
-        {},
-        taken.size ? "The other summaries now learn from it too." : "It says that there is nothing here.",
-      ),
-      h(
-        "div.row",
-        {},
-        h("a.button.small.primary", { href: back, "data-key": "a" }, "Get the rest again"),
-        h("button.small", { onclick: () => examples.set(id, null), "data-key": "b" }, icon("undo"), "Take it back"),
-      ),
-    ];
+  function ownVerdict(taken) {
+    const badge = stateBadge({ isOwn: true, sentences: [...taken] });
+    return h("div.row.between", {}, badge, keyed("button.small.quiet", "U", icon("undo"), "Take it back"));
   }
 
   function item(index) {
+    const { text, ...place } = content.sentences[index];
     const remove = { onclick: () => choose([index], false), "data-key": `remove ${index}` };
     return h(
       "li",
       {},
-      quote(reader, content.sentences[index]),
+      quote(reader, { index, text }),
       iconButton("cross", "Remove this sentence", remove),
-      proposed.has(index) ? why(workspace, proposed.get(index)) : h("p.why", {}, "Added by you."),
+      citationOf(place) && h("p.citation", { dir: "auto" }, citationOf(place)),
+      proposed.has(index) ? why(workspace, proposed.get(index)) : summary && h("p.why", {}, "Added by you."),
     );
   }
 
+  const place = rows.findIndex((row) => row.id === id);
+  const neighbour = (name, label, by) =>
+    iconButton(name, label, { onclick: () => step(by), disabled: !rows[place + by] });
   const tools = h(
     "div.documents",
     {},
-    h("a.button.small.quiet", { href: back }, icon("left"), "All summaries"),
-    h("a.button.small.quiet", { href: link("understand", { document: id }) }, "See its PaQL"),
+    h("a.button.small.quiet", { href: back }, icon("left"), "The table"),
+    neighbour("up", "The row above", -1),
+    neighbour("down", "The row below", 1),
+    h("span.name", { dir: "auto", "aria-hidden": true }, rows[place]?.label ?? content.name),
   );
+  addEventListener("keydown", press, { signal });
   workspace.addEventListener("change", draw, { signal });
+  table.addEventListener("change", oncePerFrame(drawTable), { signal });
+  table.follow(signal);
   draw();
-  fill(root, h("div.beside", {}, sheet({ workspace, content, reader, tools, parameters, signal }), side.element));
+  const source = sheet({ workspace, content, reader, tools, ownKeys: KEY_HINTS, parameters, signal });
+  fill(root, h("div.beside.checking", {}, source, side.element));
   const [first] = chosen();
-  reader.bringIntoView(first);
+  if (first === undefined) reader.focus();
+  else reader.reveal(first);
 }

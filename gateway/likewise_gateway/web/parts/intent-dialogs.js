@@ -1,0 +1,185 @@
+// Making an intent, which is a column of the table, and all that can be done with one as a whole.
+
+import { call, list } from "../data/api.js";
+import { isSaved } from "../data/saved.js";
+import { fill, h } from "../lib/dom.js";
+import { saveFile } from "../lib/files.js";
+import { go, link, redraw, route } from "../lib/route.js";
+import { count } from "../lib/text.js";
+import { confirmDeletion, field, iconButton } from "./controls.js";
+import { openDialog, part } from "./dialog.js";
+import { icon } from "./icons.js";
+import { toast } from "./notices.js";
+import { failed, loading } from "./states.js";
+
+/** The server's limits. */
+const MOST = { name: 1000, query: 2000, columns: 50 };
+
+const textInput = (name, attributes) => h("input", { name, maxlength: MOST[name], autocomplete: "off", ...attributes });
+const valuesOf = ({ target }) => Object.fromEntries([...new FormData(target)].map(([n, v]) => [n, v.trim() || null]));
+
+export function addColumn(workspace, onAdded) {
+  if (workspace.intents.length >= MOST.columns)
+    return toast(`A table takes ${MOST.columns} columns. Delete one first.`);
+  const create = async (event) => {
+    const body = valuesOf(event);
+    if (!Object.values(body).some(Boolean)) throw new Error("Type a few words first.");
+    await workspace.examples.saved();
+    return workspace.adopt(await workspace.call("POST", "/intents", { body }));
+  };
+  const form = (onsubmit, input, text) => h("form.row", { onsubmit }, input, h("button", {}, text));
+  openDialog("Add a column", (action) => [
+    part(
+      "By examples",
+      "Name the subject. Then highlight it in about three documents.",
+      form(
+        action(async (_, event) => go(link("show", { intent: (await create(event)).id }))),
+        textInput("name", { "aria-label": "Name", placeholder: "Governing law", autofocus: true }),
+        "Start highlighting",
+      ),
+    ),
+    part(
+      "By a question",
+      "It fills in at once, and learns from each cell that you check.",
+      form(
+        action(async (_, event) => onAdded(await create(event))),
+        textInput("query", { "aria-label": "Question", placeholder: "When is payment due?" }),
+        "Ask",
+      ),
+    ),
+    savedPart(workspace, action, onAdded),
+  ]);
+}
+
+function savedPart(workspace, action, onAdded) {
+  const choices = h("div", {}, loading("Loading…"));
+  const use = (intent) => onAdded(workspace.saved.use(intent));
+
+  async function draw() {
+    try {
+      const all = await list("intents", "intents");
+      fill(choices, all.length ? h("ul.saved", {}, all.map(item)) : h("p.hint", {}, "You have saved none yet."));
+    } catch (error) {
+      fill(choices, failed(error, draw));
+    }
+  }
+
+  function item(intent) {
+    const name = intent.name ?? intent.query ?? "Without a name";
+    const facts = `${count(intent.examples.length, "example")}, ${new Date(intent.created_at).toLocaleDateString()}`;
+    const remove = async () => {
+      if (!(await confirmDeletion(`Delete the saved intent “${name}”?`, "It goes from every table that uses it.")))
+        return;
+      await workspace.deleteIntent(intent);
+      await draw();
+    };
+    const disabled = workspace.intents.some(({ id }) => id === intent.id);
+    return h(
+      "li",
+      {},
+      h("span", {}, h("span.name", { dir: "auto" }, name), " ", h("span.facts", {}, facts)),
+      h("button.small", { onclick: action(() => use(intent)), disabled, "aria-label": `Add ${name}` }, "Add"),
+      iconButton("bin", `Delete the saved intent ${name}`, { onclick: remove, "data-key": intent.id }),
+    );
+  }
+
+  const importFile = action(async () => {
+    const [file] = chooser.files;
+    try {
+      for (const body of await intentsIn(file)) use(await call("POST", "intents", { body }));
+    } catch (error) {
+      if (error.status !== 422 && !(error instanceof SyntaxError)) throw error;
+      throw new Error(`${file.name} is not an exported intent, or has been changed since. Export it again.`);
+    } finally {
+      chooser.value = "";
+    }
+  });
+  const chooser = h("input", { type: "file", accept: ".json", hidden: true, onchange: importFile });
+  draw();
+  return part(
+    "From a saved intent",
+    "Your answers here improve the saved intent too. It keeps its own copy of each document that you answer for.",
+    choices,
+    h("div.row", {}, h("button.small", { onclick: () => chooser.click() }, icon("upload"), "Import a file"), chooser),
+  );
+}
+
+/** `likewise teach` writes several as a list. */
+async function intentsIn(file) {
+  const intents = [JSON.parse(await file.text())].flat();
+  if (!intents.length || !intents.every((one) => one?.examples || one?.query)) throw new SyntaxError();
+  return intents;
+}
+
+export function editIntent(workspace, intent) {
+  const name = workspace.nameOfIntent(intent);
+  const change = async (_, event) => {
+    const body = valuesOf(event);
+    if (body.name === intent.name && body.query === intent.query) return;
+    workspace.adopt(await workspace.callIntent("PATCH", intent.id, "?wait=false", { body }));
+    if (body.query !== intent.query && route().view !== "rest") redraw();
+  };
+  const save = async (signal) => {
+    await call("POST", "intents", { body: await exported(workspace, intent, signal) });
+    toast(`“${name}” is saved. Any collection’s table can add it as a column.`);
+  };
+  const download = async (signal) => saveIntents(await exported(workspace, intent, signal), name);
+  const column = workspace.table.column(intent.id);
+  openDialog(name, (action) => [
+    h(
+      "form.stack",
+      { onsubmit: action(change) },
+      field("Name", textInput("name", { value: intent.name, autofocus: true })),
+      field("Question, if any", textInput("query", { value: intent.query })),
+      h(
+        "div.row",
+        {},
+        h("button.primary", {}, "Apply"),
+        h("a.button", { href: link("show", { intent: intent.id }) }, "See its examples"),
+      ),
+    ),
+    part(
+      "Use it again",
+      `${isSaved(intent) ? "This is a saved intent, which" : "A saved or exported intent"} works in any collection. ` +
+        "It holds the full text of its example documents, so share it only with those who may read them.",
+      h(
+        "div.row",
+        {},
+        !isSaved(intent) && h("button.small", { onclick: action(save) }, "Save for other collections"),
+        h("button.small", { onclick: action(download) }, icon("download"), "Export as a file"),
+      ),
+    ),
+    h(
+      "section.row",
+      {},
+      column.isTaught && h("button.small", { onclick: action(() => column.makeAgain()) }, "Make the column again"),
+      h(
+        "button.small",
+        { onclick: action(() => removeIntent(workspace, intent)) },
+        icon("bin"),
+        isSaved(intent) ? "Remove from this collection" : "Delete",
+      ),
+    ),
+  ]);
+}
+
+/** With the name that the page shows, and every answer given so far. */
+export async function exported(workspace, intent, signal) {
+  await workspace.examplesOf(intent.id).saved();
+  const file = await workspace.callIntent("GET", intent.id, "/export", { signal });
+  return file.name || file.query ? file : { name: workspace.nameOfIntent(intent), ...file };
+}
+
+export function saveIntents(content, name) {
+  saveFile(new Blob([JSON.stringify(content, null, 2)], { type: "application/json" }), `${name}.json`);
+}
+
+/** A saved intent only leaves this collection, which loses nothing. */
+export async function removeIntent(workspace, intent) {
+  const name = workspace.nameOfIntent(intent);
+  if (isSaved(intent)) await workspace.saved.drop(intent);
+  else if (await confirmDeletion(`Delete “${name}”?`, "Its examples and feedback go with it. Documents stay.")) {
+    await workspace.deleteIntent(intent);
+  } else return;
+  toast(isSaved(intent) ? `“${name}” is no longer used here. It is still saved.` : `“${name}” is deleted.`);
+}
