@@ -111,5 +111,5 @@ def _read(file):
 def message_fields(message, prefix=""):
     for field in message.fields:
         yield prefix + field.name
-        if field.message_type:
+        if field.message_type and field.message_type.full_name != "google.protobuf.Struct":  # which holds itself
             yield from message_fields(field.message_type, f"{prefix}{field.name}.")
