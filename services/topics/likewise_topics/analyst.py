@@ -171,7 +171,9 @@ class Analyst:
 
     def _submit_analysis(self, collection: CollectionRef, document: Document, priority: Priority) -> Task:
         key = ("analyze", collection.id, document.id)
-        return self._workers.submit(collection.tenant, key, partial(self._analyze, collection, document), priority)
+        # A copy, or the task would keep alive the whole list of documents that it came in, for as long as it waits.
+        own = Document(id=document.id, content_hash=document.content_hash, sentence_count=document.sentence_count)
+        return self._workers.submit(collection.tenant, key, partial(self._analyze, collection, own), priority)
 
     def _analyze(self, collection: CollectionRef, document: Document, task: Task) -> None:
         def on_progress(done: int) -> None:
