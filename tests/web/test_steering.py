@@ -54,6 +54,22 @@ def test_verdicts_documents_and_length_outlast_another_step_and_another_intent(p
     expect_same_choice_and(verdicts)
 
 
+def test_a_verdict_that_is_given_while_a_round_is_on_its_way_stays_pending(page, towns, intent):
+    visit(page, towns, "steer", intent=intent, document=towns.ids["eskerby"], words=40)
+    button(page, "Accept this sentence").first.click()
+    held = []
+    page.route("**/feedback", lambda route: held.append(route))
+    button(page, "Submit feedback").click()
+    step(page, "Collect")
+    page.get_by_role("heading", name="Collect your documents").wait_for()
+    step(page, "Steer")
+    button(page, "Reject this sentence").last.click()
+    later = f"rejected: {sentences(page).last.inner_text()}"
+    held[0].continue_()
+    expect(page.get_by_role("region", name="In force")).to_contain_text("1 verdict")
+    expect(pending(page)).to_have_text([later])
+
+
 def test_a_submitted_sentence_looks_accepted_until_that_is_undone(page, towns, intent):
     budget(page, AMPLE_MS)
     visit(page, towns, "steer", intent=intent, document=towns.ids["eskerby"], words=40)

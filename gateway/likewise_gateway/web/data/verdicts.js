@@ -30,10 +30,11 @@ export class Verdicts {
 
   constructor({ id, intent, documents }, onChange) {
     const [name, nameBeforeAnyIntent] = [intent?.id ?? "", ""].map((own) => `likewise-verdicts ${id} ${own}`);
-    const stored = JSON.parse(sessionStorage.getItem(name) ?? sessionStorage.getItem(nameBeforeAnyIntent)) ?? [];
+    const standing = [...stored(nameBeforeAnyIntent), ...stored(name)].filter(
+      ({ concept, document }) => concept || documents.has(document),
+    );
     sessionStorage.removeItem(nameBeforeAnyIntent);
-    const standing = stored.filter(({ concept, document }) => concept || documents.has(document));
-    this.#pending = new Map(standing.map((verdict) => [verdict.key, verdict]));
+    this.#pending = byKey(standing);
     const onSentences = intent?.feedback.filter(({ document }) => document);
     this.#inForce = new Map(onSentences?.map((verdict) => [sentenceKey(verdict), verdict]));
     [this.#storedAs, this.#onChange] = [name, onChange];
@@ -71,7 +72,8 @@ export class Verdicts {
       else body[name].push(concept);
     }
     await send(body);
-    for (const verdict of sent) if (this.#pending.get(verdict.key) === verdict) this.#pending.delete(verdict.key);
+    this.#pending = byKey(stored(this.#storedAs)); // the user may have left, come back and given more
+    for (const { key, accepted } of sent) if (this.#pending.get(key)?.accepted === accepted) this.#pending.delete(key);
     this.#store();
   }
 
@@ -79,4 +81,12 @@ export class Verdicts {
     if (this.#pending.size) sessionStorage.setItem(this.#storedAs, JSON.stringify(this.pending));
     else sessionStorage.removeItem(this.#storedAs);
   }
+}
+
+function stored(name) {
+  return JSON.parse(sessionStorage.getItem(name)) ?? [];
+}
+
+function byKey(verdicts) {
+  return new Map(verdicts.map((verdict) => [verdict.key, verdict]));
 }
