@@ -302,20 +302,27 @@ class Operations(Transport):
         )
 
     def get_topics(
-        self, collection: str, *, version: int | None = None, general_labels: bool | None = None
+        self,
+        collection: str,
+        *,
+        version: int | None = None,
+        general_labels: bool | None = None,
+        intent: str | None = None,
     ) -> types.TopicModel:
         """Trains the model first if that is due.
 
         version: The current one by default.
 
         general_labels: Label each topic by a general concept from WordNet.
+
+        intent: Give the model that this intent's summaries use here.
         """
         return self._reply(
             Call(
                 "GET",
                 "/v1/collections/{collection}/topics",
                 ids={"collection": collection},
-                query={"version": version, "general_labels": general_labels},
+                query={"version": version, "general_labels": general_labels, "intent": intent},
             ),
             types.TopicModel,
         )
@@ -1684,20 +1691,27 @@ class AsyncOperations(AsyncTransport):
         )
 
     async def get_topics(
-        self, collection: str, *, version: int | None = None, general_labels: bool | None = None
+        self,
+        collection: str,
+        *,
+        version: int | None = None,
+        general_labels: bool | None = None,
+        intent: str | None = None,
     ) -> types.TopicModel:
         """Trains the model first if that is due.
 
         version: The current one by default.
 
         general_labels: Label each topic by a general concept from WordNet.
+
+        intent: Give the model that this intent's summaries use here.
         """
         return await self._reply(
             Call(
                 "GET",
                 "/v1/collections/{collection}/topics",
                 ids={"collection": collection},
-                query={"version": version, "general_labels": general_labels},
+                query={"version": version, "general_labels": general_labels, "intent": intent},
             ),
             types.TopicModel,
         )

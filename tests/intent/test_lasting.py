@@ -83,6 +83,7 @@ def test_an_intent_works_on_another_collection_as_on_its_own(towns, elsewhere, m
     assert essence(results(elsewhere, job)[0]["summary"]) == at_home
     report = elsewhere.get(f"/intents/{intent}/report")
     assert report["examples"] == towns.get(f"/intents/{intent}/report")["examples"]
+    assert elsewhere.get("/topics", intent=intent) == towns.get("/topics") != elsewhere.get("/topics")
     assert report["next_document"] in elsewhere.ids.values()
 
 

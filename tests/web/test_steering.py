@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from harness.browser import visit
-from harness.support import ok, texts
-from tests.web.browsing import AMPLE_MS, budget, button, step
+from harness.support import SAMPLES, ok, texts
+from tests.web.browsing import AMPLE_MS, budget, button, downloaded, step
 
 
 @pytest.fixture
@@ -23,9 +22,7 @@ def sentences(page):
 
 
 def exported(page, format_):
-    with page.expect_download() as download:
-        button(page, f"Export as {format_}").click()
-    return Path(download.value.path()).read_text(encoding="utf-8-sig")
+    return downloaded(page, f"Export as {format_}").decode("utf-8-sig")
 
 
 def pending(page):
@@ -33,7 +30,13 @@ def pending(page):
 
 
 def test_verdicts_documents_and_length_outlast_another_step_and_another_intent(page, towns, intent, visiting):
-    visit(page, towns, "steer", intent=intent, document=towns.ids["eskerby"], words=40)
+    visit(page, towns, "steer", intent=intent, document=towns.ids["eskerby"])
+    page.get_by_text("From eskerby").click()
+    page.get_by_role("checkbox", name="fallowgate").check()
+    page.get_by_label("Most words").fill("40")
+    button(page, "Summarize").click()
+    expect(page).to_have_url(re.compile("words=40"))
+    expect(page.locator(".steer-form details")).not_to_have_attribute("open", "")
     concept = page.locator(".concept").first
     words = concept.inner_text()
     concept.dblclick()
@@ -41,7 +44,7 @@ def test_verdicts_documents_and_length_outlast_another_step_and_another_intent(p
     verdicts = [f"rejected: {words}", f"accepted: {sentences(page).last.inner_text()}"]
 
     def expect_same_choice_and(verdicts):
-        expect(page.get_by_text("From eskerby")).to_be_visible()
+        expect(page.get_by_text("From 2 of 6 documents")).to_be_visible()
         expect(page.get_by_label("Most words")).to_have_value("40")
         expect(pending(page)).to_have_text(verdicts)
 
@@ -128,3 +131,26 @@ def test_a_chosen_document_that_is_deleted_is_not_silently_swapped_for_all(page,
     expect(page.get_by_text("1 document that you chose has been deleted or replaced. Choose others.")).to_be_visible()
     expect(pending(page)).to_have_count(0)
     expect(sentences(page)).to_have_count(0)
+
+
+def test_a_saved_intent_is_steered_and_given_paql_in_another_collection(page, towns, collection, http):
+    saved = ok(http.post("/v1/intents", json={"name": collection.id, "examples": towns.examples("visiting")}))["id"]
+    collection.add("eskerby", text=(SAMPLES / "towns" / "eskerby.txt").read_text())
+    visit(page, collection, "rest")
+    button(page, "Or ask a question, or use a saved intent").click()
+    button(page, f"Add {collection.id}").click()
+    expect(page).to_have_url(re.compile(saved))
+    step(page, "Steer")
+    expect(page.get_by_text("2 examples guide it too")).to_be_visible()
+    text = sentences(page).first.inner_text()
+    button(page, "Accept this sentence").first.click()
+    button(page, "Submit feedback").click()
+    expect(page.locator(".changes")).to_be_visible()
+    expect(page.locator(".rated > .accepted .prose")).to_have_text([text])
+
+    step(page, "Understand")
+    page.get_by_label("PaQL", exact=True).fill("SELECT PACKAGE(*) AS P FROM sentences SUCH THAT COUNT(P.*) = 1")
+    button(page, "Use for all documents").click()
+    expect(button(page, "Forget the saved PaQL")).to_be_visible()
+    assert ok(http.get(f"/v1/intents/{saved}"))["edited"]
+    ok(http.delete(f"/v1/intents/{saved}"))

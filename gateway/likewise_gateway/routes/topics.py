@@ -5,11 +5,13 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from pydantic import Field
 
+from likewise.v1.intent_pb2 import IntentRef
 from likewise.v1.topics_pb2 import TopicModelRef, TrainTopicModelRequest
+from likewise_common.homes import model_home
 from likewise_common.limits import MAX_TOPICS
 from likewise_gateway.backend import InCollection, Services, fields
 from likewise_gateway.gate.kinds import kind
-from likewise_gateway.schemas import MAX_INT32, Body, Positive, Reply
+from likewise_gateway.schemas import MAX_INT32, Body, Id, Positive, Reply
 from likewise_gateway.storage import StorageLimit, check_room
 
 router = APIRouter(prefix="/collections/{collection}/topics", tags=["topics"])
@@ -47,9 +49,13 @@ def get_topics(
     services: Services,
     version: Annotated[int | None, Query(ge=1, le=MAX_INT32, description="The current one by default.")] = None,
     general_labels: Annotated[bool, Query(description="Label each topic by a general concept from WordNet.")] = False,
+    intent: Annotated[Id | None, Query(description="Give the model that this intent's summaries use here.")] = None,
 ) -> TopicModel:
     """Trains the model first if that is due."""
     services.ingest.GetCollection(collection)
+    if intent:
+        found = services.intent.GetIntent(IntentRef(collection=collection, id=intent))
+        collection, version = model_home(collection, found), version or found.topic_model
     get = services.intent.LabelTopics if general_labels else services.topics.GetTopicModel
     return TopicModel(**fields(get(TopicModelRef(collection=collection, version=version or 0))))
 

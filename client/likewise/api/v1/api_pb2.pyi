@@ -600,29 +600,37 @@ class GetTopicsRequest(_message.Message):
     COLLECTION_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     GENERAL_LABELS_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     version: _builtins.int
     """The current one by default."""
     general_labels: _builtins.bool
     """Label each topic by a general concept from WordNet."""
+    intent: _builtins.str
+    """Give the model that this intent's summaries use here."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
         version: _builtins.int | None = ...,
         general_labels: _builtins.bool | None = ...,
+        intent: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_version", b"_version", "general_labels", b"general_labels", "version", b"version"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_intent", b"_intent", "_version", b"_version", "general_labels", b"general_labels", "intent", b"intent", "version", b"version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_version", b"_version", "collection", b"collection", "general_labels", b"general_labels", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_intent", b"_intent", "_version", b"_version", "collection", b"collection", "general_labels", b"general_labels", "intent", b"intent", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__general_labels: _TypeAlias = _typing.Literal["general_labels"]  # noqa: Y015
     _WhichOneofArgType__general_labels: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
     _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
     _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__general_labels) -> _WhichOneofReturnType__general_labels | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__version) -> _WhichOneofReturnType__version | None: ...
 

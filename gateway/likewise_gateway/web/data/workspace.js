@@ -174,9 +174,11 @@ export class Workspace extends EventTarget {
     return this.#contents.get(id, () => this.call("GET", `/documents/${id}`, { signal }));
   }
 
-  topics(version, signal) {
-    if (!version) return this.call("GET", "/topics", { signal }); // the current one, which may change
-    return this.#topics.get(version, () => this.call("GET", `/topics?version=${version}`, { signal }));
+  /** The model that the intent's summaries use. A saved intent brings its own. */
+  topics(signal) {
+    const { id, topic_model } = this.intent ?? {};
+    const load = () => this.call("GET", id ? `/topics?intent=${id}` : "/topics", { signal });
+    return topic_model ? this.#topics.get(`${id} ${topic_model}`, load) : load(); // the current one may change
   }
 
   /** Under the intent at `revision`, its latest by default. A revision never changes, so replies can be kept. */

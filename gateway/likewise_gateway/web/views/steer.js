@@ -77,7 +77,7 @@ export async function steer({ root, workspace, parameters, signal }) {
 
   verdicts.items = rateable(summary);
   draw();
-  const examples = workspace.examples.all.size;
+  const examples = intent?.examples.length;
   const outcomeOfRound = [earlier && changes(earlier, summary), sentences];
   fill(
     outcome,

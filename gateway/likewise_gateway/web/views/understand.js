@@ -32,7 +32,7 @@ export async function understand({ root, workspace, parameters, signal }) {
   const hasExamples = workspace.examples.all.size > 0;
   const chosen = hasExamples && parameters.get("method");
   // A summary has topics only if its PaQL reads them or a version is named, and the chart needs them always.
-  const { topics, version } = await workspace.topics(workspace.intent?.topic_model, signal);
+  const { topics, version } = await workspace.topics(signal);
   const options = { documents: [id], topic_model: version, ...(chosen && { method: chosen }) };
   const [original, examples] = await Promise.all([
     workspace.summary(options, signal),
@@ -74,7 +74,7 @@ export async function understand({ root, workspace, parameters, signal }) {
 
   async function savePaql(paql, message) {
     const { id: intent, ...before } = await workspace.changeIntent();
-    const change = async (body) => workspace.adopt(await workspace.call("PATCH", `/intents/${intent}`, { body }));
+    const change = async (body) => workspace.adopt(await workspace.callIntent("PATCH", intent, "", { body }));
     await change({ paql, method: paql && method });
     if (signal.aborted) return toast(message);
     remember({ paql: null, method: null });
@@ -189,7 +189,7 @@ async function exampleSums(workspace, version, signal) {
   await inTurns([...workspace.examples.all], async ([document, indexes]) => {
     if (!indexes.length) return;
     const paql = exactly(indexes.map((index) => ({ document, index })));
-    const inputs = { documents: [document], topic_model: version, method: "lead" };
+    const inputs = { documents: [document], intent: workspace.intent.id, topic_model: version, method: "lead" };
     const { sentences } = await workspace.summary({ inputs, paql }, signal);
     if (sentences.length) examples.push({ name: workspace.nameOf(document), sums: topicSums(sentences) });
   });

@@ -13,6 +13,7 @@ from likewise.v1.jobs_pb2 import OwnSummary, Result
 from likewise.v1.solver_pb2 import BatchResponse, Failure
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, LikewiseError, ModelError, UnavailableError
+from likewise_common.homes import model_home
 from likewise_common.logs import log_failure
 from likewise_common.metrics import stage
 from likewise_intent.corpus.library import Library, no_document
@@ -22,7 +23,7 @@ from likewise_intent.jobs.pace import Pace
 from likewise_intent.methods.plan import Request
 from likewise_intent.summary.preparing import Draft, Posed, look_ahead, prepare
 from likewise_intent.summary.presenting import present, quoted_sentence
-from likewise_intent.summary.requests import Requests, model_home
+from likewise_intent.summary.requests import Requests
 from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.

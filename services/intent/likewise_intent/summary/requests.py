@@ -9,6 +9,7 @@ from likewise.v1.ingest_pb2 import Document
 from likewise.v1.topics_pb2 import TopicModel, TopicModelRef
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import ConflictError, InvalidError, quoted
+from likewise_common.homes import model_home
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.document import Example
 from likewise_intent.corpus.embedder import Embedder, Encoder
@@ -16,7 +17,7 @@ from likewise_intent.corpus.library import Library
 from likewise_intent.intents.drafting import Drafter
 from likewise_intent.intents.examples import Examples
 from likewise_intent.intents.learner import Learner, as_examples, check_query
-from likewise_intent.intents.store import Store, home_of
+from likewise_intent.intents.store import Store
 from likewise_intent.methods import DEFAULT_METHOD, check_method, method_named
 from likewise_intent.methods.paql import has_topics
 from likewise_intent.methods.plan import Request, Tools
@@ -184,11 +185,6 @@ class Requests:
                 )
         pinned.MergeFrom(inputs)
         return pinned
-
-
-def model_home(collection: CollectionRef, intent: pb.Intent) -> CollectionRef:
-    """Whose topic model a summary uses: an intent takes its own along, if it has examples or has pinned one."""
-    return home_of(collection.tenant, intent) if intent.examples or intent.topic_model else collection
 
 
 def with_defaults(given: pb.Inputs, intent: pb.Intent) -> pb.Inputs:
