@@ -136,6 +136,7 @@ def test_a_chosen_document_that_is_deleted_is_not_silently_swapped_for_all(page,
 def test_a_saved_intent_is_steered_and_given_paql_in_another_collection(page, towns, collection, http):
     saved = ok(http.post("/v1/intents", json={"name": collection.id, "examples": towns.examples("visiting")}))["id"]
     collection.add("eskerby", text=(SAMPLES / "towns" / "eskerby.txt").read_text())
+    budget(page, AMPLE_MS)
     visit(page, collection, "rest")
     button(page, "Or ask a question, or use a saved intent").click()
     button(page, f"Add {collection.id}").click()
