@@ -156,7 +156,7 @@ def test_cells_are_checked_from_the_keyboard_and_only_their_column_is_made_again
     assert [jobs(own_towns)[id_] == before[id_] for id_ in columns] == [False, True]
 
 
-def test_an_answer_is_undone_or_taken_back(page, own_towns, columns):
+def test_an_answer_is_undone_cleared_or_taken_back(page, own_towns, columns):
     visit(page, own_towns, "rest", intent=columns[0])
     settled(page, "6 documents, 2 columns.")
     cell(page, "eskerby").click()
@@ -167,30 +167,35 @@ def test_an_answer_is_undone_or_taken_back(page, own_towns, columns):
     page.keyboard.press("Escape")
     cell(page, "ashmere").click()
     expect(highlighted(page)).to_have_text(pasted("visiting", "ashmere"))
+    page.keyboard.press("c")
+    page.keyboard.press("Space")
+    expect(highlighted(page)).to_have_text(pasted("visiting", "ashmere")[:1])
     page.keyboard.press("u")
     expect(button(page, "This is right")).to_be_visible()
     assert list(saved_examples(page, own_towns)) == ["brindlecove"]
 
 
-def test_a_cell_cites_its_page_and_clause_and_the_files_come_back_highlighted(page, collection):
+def test_a_cell_cites_and_opens_at_its_best_quote_and_the_files_come_back_highlighted(page, collection):
     visit(page, collection, "collect")
     upload(page, {name: (SAMPLES / "contracts" / name).read_bytes() for name in ("Elstow hosting.pdf",)})
     expect(page.get_by_text("Added 1 of 1 file.")).to_be_visible()
     collection = Collection(collection.http, collection.id)
-    intent = ok(collection.post("/intents", name="Law", query="Which law governs this agreement?"))["id"]
-    first = collection.summarize("Elstow hosting.pdf", intent=intent)["sentences"][0]
+    intent = ok(collection.post("/intents", name="Money", query="When is payment due?"))["id"]
+    sentences = collection.summarize("Elstow hosting.pdf", intent=intent)["sentences"]
+    best = max(sentences, key=lambda one: one["score"])
+    assert best != sentences[0]
     step(page, "Get the rest")
-    expect(cell(page, "Elstow")).to_contain_text(f"{first['section']}p. {first['page']}")
+    expect(cell(page, "Elstow")).to_contain_text(f"{best['section']}p. {best['page']}")
     button(page, "Export…").click()
     copies = ZipFile(io.BytesIO(downloaded(page, "Highlighted files")))
     files = {"file": ("again.pdf", copies.read("Elstow hosting.pdf"))}
     again = ok(collection.http.post(f"{collection.path}/documents", files=files))
-    assert first["index"] in again["highlights"]
+    assert best["index"] in again["highlights"]
 
     cell(page, "Elstow").click()
-    expect(page.locator(".citation").first).to_have_text(f"{first['section']}, p. {first['page']}")
-    expect(highlighted(page).first).to_be_focused()
-    expect(highlighted(page).first).to_be_in_viewport()
+    expect(page.locator(".citation").first).to_have_text(f"{best['section']}, p. {best['page']}")
+    expect(sentence(page, best["text"])).to_be_focused()
+    expect(sentence(page, best["text"])).to_be_in_viewport()
 
 
 def test_an_intent_is_saved_exported_and_imported_and_goes_on_learning(page, own_towns, columns, http, tmp_path):
@@ -263,7 +268,7 @@ def test_an_empty_summary_is_shown_as_such(page, collection):
     ok(collection.patch(intent, paql="SELECT PACKAGE(*) P FROM sentences REPEAT 0 SUCH THAT COUNT(P.*) = 3"))
     visit(page, collection, "rest")
     expect(cell(page, "note")).to_contain_text(re.compile("No set of these sentences.*Nothing to quote"))
-    expect(page.get_by_role("columnheader").last).to_have_text("Intent 11 unsure")
+    expect(page.get_by_role("columnheader").last).to_have_text("Intent 1Name it1 unsure")
     cell(page, "note").click()
     expect(page.locator(".reason")).to_be_visible()
     expect(page.locator(".meter").or_(button(page, "This is right"))).to_have_count(0)

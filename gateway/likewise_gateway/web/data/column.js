@@ -113,7 +113,7 @@ export class Column {
     });
     if (!results || ["failed", "cancelled"].includes(job.status.state)) return this.#replace(job);
     const { revision } = job.status.intents[0].inputs;
-    for (const result of results) this.#results.set(result.document, cellOf(result, revision));
+    for (const result of results) this.#results.set(result.document, cellOf(result, this.intent, revision));
     if (revision > this.intent.revision) await this.#workspace.refresh(); // it was changed in another tab
   }
 
@@ -125,11 +125,17 @@ export class Column {
   }
 }
 
+/** A cell shows only its first lines, so a question's likeliest answer comes first, wherever it stands in the text. */
+export function quotesOf({ absent, sentences }, { query }) {
+  if (absent) return [];
+  return query ? sentences.toSorted((a, b) => b.score - a.score) : sentences;
+}
+
 /** By the rules of the exports. */
-function cellOf({ summary, example, error }, revision) {
+function cellOf({ summary, example, error }, intent, revision) {
   if (example) return ownCell(example.sentences);
   if (error) return { state: "failed", sentences: [], error };
-  const sentences = summary.absent ? [] : summary.sentences;
+  const sentences = quotesOf(summary, intent);
   return { state: summary.absent || sentences.length ? summary.presence : "unsure", sentences, summary, revision };
 }
 

@@ -1,6 +1,7 @@
 // The summary that is steered. A round of feedback ends when its time is up, so the same request may find another.
 
 import { exactly } from "../lib/paql.js";
+import { digest } from "../lib/text.js";
 
 /** For each round, PaQL that gives its sentences. So none of their text is kept. */
 const NAME = "likewise-rounds";
@@ -11,7 +12,7 @@ const PAQL_CHARACTERS = 50_000;
 /** Under `intent`, at its revision. What was shown before for the same verdicts is shown again, as after an undo. */
 export async function steeredSummary(workspace, intent, request, signal) {
   const { revision, examples = [], query, edited, paql, feedback = [] } = intent ?? {};
-  const round = digest(JSON.stringify([request, examples, query, edited ? paql : null, feedback.map(({ id }) => id)]));
+  const round = digest([request, examples, query, edited ? paql : null, feedback.map(({ id }) => id)]);
   const summary = await workspace.summary({ ...request, revision }, signal);
   const rounds = new Map(JSON.parse(sessionStorage.getItem(NAME)));
   const [shown, found] = [rounds.get(round), pinned(summary)];
@@ -34,13 +35,4 @@ function pinned({ sentences }) {
 function keep(rounds) {
   while (JSON.stringify(rounds).length > KEPT_CHARACTERS) rounds.shift();
   sessionStorage.setItem(NAME, JSON.stringify(rounds));
-}
-
-/** FNV-1a, since a request may name thousands of documents. */
-function digest(text) {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of new TextEncoder().encode(text)) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  }
-  return hash.toString(36);
 }

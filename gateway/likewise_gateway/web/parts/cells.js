@@ -62,20 +62,20 @@ export function rowHeading({ label, warnings, metadata }) {
 /** Returns its `element`, and `draw`, which brings it up to date. */
 export function columnHeading(table, column, onOpen) {
   const [name, status] = [h("span", { dir: "auto" }), h("p.facts")];
+  const nameIt = h("span.name-it", { "aria-hidden": true }, icon("pencil"), "Name it");
   const bar = h("progress", { "aria-hidden": true });
-  const open = h(
-    "button.quiet",
-    { onclick: onOpen, "aria-haspopup": "dialog", "data-key": column.id },
-    name,
-    icon("down"),
-  );
+  const open = h("button.quiet", { onclick: onOpen, "aria-haspopup": "dialog", "data-key": column.id });
   function draw() {
     const { isTaught, isSettled, error, job } = column;
     const counts = tally(table.rows, [column]);
     const parts = { found: "found", unsure: "unsure", absent: "not found", failed: "without an answer" };
     const said = Object.entries(parts).flatMap(([state, word]) => (counts[state] ? `${counts[state]} ${word}` : []));
     const text = !isTaught ? "Nothing shown yet" : error ? "Could not be made" : said.join(", ") || "Starting…";
-    if (name.textContent !== column.name) name.textContent = open.title = column.name;
+    if (name.textContent !== column.name) {
+      name.textContent = open.title = column.name;
+      // Without a name, the workbook would say "Intent 1".
+      fill(open, name, (column.intent.name ?? column.intent.query) ? icon("down") : nameIt);
+    }
     if (status.textContent !== text) status.textContent = text;
     bar.hidden = isSettled;
     bar.value = job?.status?.progress ?? 0;

@@ -161,7 +161,7 @@ export async function rest({ root, workspace, parameters, signal }) {
 
   const advice = "Highlight what matters in one document, or better three. The others are then summarized likewise.";
   const invitation = empty("Show it an example first", advice, link("show"), "Start highlighting");
-  invitation.append(h("button.quiet", { onclick: add }, "Or ask a question, or use a saved intent"));
+  invitation.append(h("button.small", { onclick: add }, "Or ask a question, or use a saved intent"));
   const sorts = [["", "By name"], ...Array.from(SORTS.keys(), (state) => [state, `${KINDS.get(state)} first`])];
   const rowsToExport = () => ({ all: sorted(table.rows, table, arrangement), shown });
   const page = h(

@@ -1,6 +1,6 @@
 // Step 3, up close: one cell in its source. Whatever the user answers makes the document an example.
 
-import { MAX_ANSWERS } from "../data/column.js";
+import { MAX_ANSWERS, quotesOf } from "../data/column.js";
 import { arrangementOf, factsOf, toCheck } from "../lib/arranging.js";
 import { oncePerFrame, wasAborted } from "../lib/async.js";
 import { fill, h } from "../lib/dom.js";
@@ -16,7 +16,7 @@ import { panel, quote } from "../parts/panel.js";
 import { Reader } from "../parts/reader.js";
 import { sheet } from "../parts/sheet.js";
 import { empty, failed, loading } from "../parts/states.js";
-import { answerOf, emptyReason, nearestQuotes, presenceNote, why } from "../parts/summary.js";
+import { emptyReason, nearestQuotes, presenceNote, why } from "../parts/summary.js";
 
 /** The others are shown on their buttons. */
 const KEY_HINTS = [
@@ -43,7 +43,8 @@ export async function review({ root, workspace, parameters, signal }) {
   fill(root, loading(`Opening ${workspace.nameOf(id)}…`));
   const [content, { summary, error }] = await Promise.all([workspace.content(id, signal), proposal()]);
   signal.throwIfAborted();
-  const proposed = new Map((summary ? answerOf(summary) : (twin?.sentences ?? [])).map((one) => [one.index, one]));
+  const quotes = summary ? quotesOf(summary, column.intent) : (twin?.sentences ?? []);
+  const proposed = new Map(quotes.map((sentence) => [sentence.index, sentence]));
   const chosen = () => new Set(examples.all.get(id) ?? proposed.keys());
   const rows = table.left.rows?.filter((row) => workspace.documents.has(row.id)) ?? table.rows;
   /** Whoever is going through the doubtful cells is done after the last of them. */
@@ -111,6 +112,7 @@ export async function review({ root, workspace, parameters, signal }) {
   const keys = {
     y: () => canConfirm() && answerAndGoOn(chosen()),
     0: () => answerAndGoOn(new Set()),
+    c: () => chosen().size > 0 && answer(new Set()),
     d: goOn,
     u: takeBack,
     j: () => step(1),
@@ -158,7 +160,8 @@ export async function review({ root, workspace, parameters, signal }) {
       ),
       h("div.row.between", {}, keyed("button.small.quiet", "D", "Skip"), onward),
     );
-    fill(list, taken.size > 0 && [h("h2", {}, "Quotes, and why"), h("ul.quotes.chosen", {}, [...taken].map(item))]);
+    const heading = h("div.row.between", {}, h("h2", {}, "Quotes, and why"), keyed("button.small.quiet", "C", "Clear"));
+    fill(list, taken.size > 0 && [heading, h("ul.quotes.chosen", {}, [...taken].map(item))]);
     drawTable();
   }
 
