@@ -27,7 +27,7 @@ spec:
             preStop:
               exec: { command: [sleep, "5"] } # until the proxies have stopped sending
           resources:
-            requests: { cpu: 500m, memory: 256Mi }
+            requests: { cpu: 500m, memory: 512Mi }
             limits: { memory: 2Gi }
 ---
 apiVersion: v1

@@ -19,8 +19,9 @@ spec:
             httpGet: { path: /readyz, port: metrics }
             timeoutSeconds: 5
           resources:
-            requests: { cpu: "250m", memory: 256Mi }
-            limits: { memory: 4Gi } # OCR reads up to four pages at once
+            requests: { cpu: "250m", memory: 1Gi }
+            # 2Gi for the service, and as much for each of its processes: one core has four readers and one scanner.
+            limits: { memory: 12Gi }
 ---
 apiVersion: v1
 kind: Service

@@ -11,6 +11,7 @@ from starlette.types import Message
 
 from likewise_common.errors import InvalidError, quoted
 from likewise_common.limits import MAX_REQUEST_BYTES
+from likewise_gateway.gate.exchange import spooling
 
 _MAX_FIELDS = 100
 
@@ -53,10 +54,14 @@ def is_form(request: Request) -> bool:
 
 async def read_form(request: Request, in_json: set[str]) -> tuple[File, dict[str, object]]:
     """Its file and its other fields, of which those `in_json` are parsed."""
-    async with request.form(max_files=1, max_fields=_MAX_FIELDS, max_part_size=MAX_REQUEST_BYTES) as form:
+    with spooling():
+        form = await request.form(max_files=1, max_fields=_MAX_FIELDS, max_part_size=MAX_REQUEST_BYTES)
+    try:
         if not isinstance(file := form.get("file"), UploadFile):
             raise InvalidError("The form has no file. Attach one under the field name `file`.")
         return File(file.filename or "", await file.read()), _fields(form, in_json)
+    finally:
+        await form.close()
 
 
 def _fields(form: FormData, in_json: set[str]) -> dict[str, object]:

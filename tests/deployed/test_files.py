@@ -1,6 +1,7 @@
 """docker-compose.yml and deploy/, as the real tools read them."""
 
 import json
+import math
 import os
 import re
 import subprocess
@@ -14,6 +15,7 @@ from harness.servers import program
 from harness.support import ROOT
 from likewise_cli.deployed import DRAIN_S, PEERS, WITH_TABLES
 from likewise_common.settings import Settings
+from likewise_ingest.isolation import MAX_READ_BYTES, process_counts
 from likewise_solver.runners import broker
 
 NAMES = [*PEERS, "worker"]
@@ -102,6 +104,13 @@ def test_a_pod_runs_what_compose_does_within_bounds(manifests, secrets, name):
     assert container["resources"]["limits"]["memory"]
     assert pod["terminationGracePeriodSeconds"] > DRAIN_S + 5
     assert f"USER {pod['securityContext']['runAsUser']}:" in (ROOT / "deploy" / "Dockerfile").read_text()
+
+
+def test_ingests_pod_has_room_for_all_its_processes_at_their_limit(manifests):
+    resources = manifests["Deployment", "ingest"]["spec"]["template"]["spec"]["containers"][0]["resources"]
+    cores = math.ceil(int(resources["requests"]["cpu"].removesuffix("m")) / 1000)
+    with_the_service = 1 + sum(process_counts(cores))
+    assert int(resources["limits"]["memory"].removesuffix("Gi")) * 2**30 >= with_the_service * MAX_READ_BYTES
 
 
 def test_the_network_policy_admits_each_services_callers_and_no_others(manifests):

@@ -15,9 +15,11 @@ from harness.cluster import Cluster
 from harness.support import Collection, client, eventually, ok, problem
 from likewise_common.errors import TooManyRequestsError, UnavailableError
 from likewise_gateway.gate import lanes, middleware, shared
+from likewise_gateway.gate.exchange import LARGE_BYTES
 from likewise_gateway.gate.lanes import Lane
 from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.tenants import Limits, Tenant
+from likewise_ingest.isolation import Isolation
 from tests.gateway.support import refused, running, unfinished_request
 
 TEXT = {"text": "It rains."}
@@ -96,6 +98,45 @@ def test_a_full_server_sheds_load_and_recovers(server, tenant, short_wait):
         ok(tenant.http.get("/v1/collections"))
         ok(tenant.http.get("/readyz"))
     eventually(lambda: is_refused(tenant, 200))
+
+
+def test_large_uploads_that_stall_hold_up_no_others(server, tenant):
+    collection = Collection(tenant.http)
+    page = f"<p>It rains.</p><!-- {'x' * LARGE_BYTES} -->"
+    body = json.dumps({"name": "stalled", "html": page}).encode()
+    with ExitStack() as stack:
+        for _ in range(middleware.OTHERS_PER_TENANT):
+            stack.enter_context(unfinished_request(server.url, tenant.key, f"{collection.path}/documents", body))
+        assert collection.add("whole", html=page)
+
+
+@pytest.mark.parametrize("transport", ["rest", "grpc"])
+def test_large_uploads_all_arrive_whole_a_few_at_a_time(server, tenant, transport, monkeypatch):
+    collection, at_work, counts, read = Collection(tenant.http), [], [], Isolation.try_reading
+
+    def counted(self, source, *rest):
+        if len(source.file) < LARGE_BYTES:  # some other server's
+            return read(self, source, *rest)
+        at_work.append(None)
+        counts.append(len(at_work))
+        try:
+            return read(self, source, *rest)
+        finally:
+            at_work.pop()
+
+    def upload(number):
+        name, file = f"{number}.html", f"<!-- {'x' * LARGE_BYTES} --><p>It rains for {number} days.</p>".encode()
+        if transport == "grpc":
+            return server.rpc(tenant.key, "CreateDocument", collection=collection.id, name=name, file=file).id
+        return ok(tenant.http.post(f"{collection.path}/documents", files={"file": (name, file)}))["id"]
+
+    monkeypatch.setattr(Isolation, "try_reading", counted)
+    with ThreadPoolExecutor(6) as threads:
+        ids = list(threads.map(upload, range(6)))
+    assert [collection.get(f"/documents/{id_}")["text"].strip() for id_ in ids] == [
+        f"It rains for {n} days." for n in range(6)
+    ]
+    assert max(counts) <= middleware.LARGE_PER_TENANT
 
 
 def test_a_flood_is_refused_at_once_and_leaves_room_for_others():

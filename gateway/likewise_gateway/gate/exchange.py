@@ -3,22 +3,38 @@
 import asyncio
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import IO
 
 from starlette.requests import ClientDisconnect
 from starlette.types import Message, Receive
 
-from likewise_common.errors import InvalidError, TooLargeError
+from likewise_common.database.room import NO_ROOM
+from likewise_common.errors import DiskFullError, InvalidError, TooLargeError
 from likewise_common.limits import DEADLINE_S
 
 CHUNK_BYTES = 2**20
+# Working on a body takes several times its size. A larger one than this waits on disk until few others are at work.
+LARGE_BYTES = 4 * 2**20
+LARGE_WAIT_S = 120.0
 _STALL_S = 30
 
 
 def check_size(size: int, limit: int) -> None:
     if size > limit:
         raise TooLargeError(f"The request is over the limit of {limit // 2**20:,} MB. Split what it holds.")
+
+
+@contextmanager
+def spooling() -> Iterator[None]:
+    """Around the life of a temporary file, which may still write as it closes."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno in NO_ROOM:
+            raise DiskFullError from None
+        raise
 
 
 class Exchange:
@@ -33,7 +49,8 @@ class Exchange:
         self._callbacks: list[Callable[[], None]] = []
         self._lock = threading.Lock()
 
-    async def read(self, limit: int) -> None:
+    async def read(self, limit: int) -> int:
+        """Returns its size."""
         more = True
         while more:
             try:
@@ -46,7 +63,9 @@ class Exchange:
             self.body.write(message.get("body", b""))
             check_size(self.body.tell(), limit)
             more = message.get("more_body", False)
+        size = self.body.tell()
         self.body.seek(0)
+        return size
 
     async def receive(self) -> Message:
         """The request again, for the route."""

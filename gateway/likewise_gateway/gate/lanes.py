@@ -21,16 +21,17 @@ def come_back_s() -> int:
     return random.randint(*_COME_BACK_S)
 
 
-def overloaded(retry_after_s: int | None) -> UnavailableError:
+def overloaded(retry_after_s: int | None = None) -> UnavailableError:
     return UnavailableError("The server is overloaded. Try again.", retry_after_s=retry_after_s)
 
 
 class Lane:
     """A fair queue for an event loop, which refuses a request that would wait too long."""
 
-    def __init__(self, places: int, what: str) -> None:
+    def __init__(self, places: int, what: str, wait_s: float | None = None) -> None:
         self._queue = FairQueue(places)
         self._what = what
+        self._wait_s = wait_s
 
     @asynccontextmanager
     async def place(self, tenant: str, limit: int) -> AsyncIterator[None]:
@@ -42,7 +43,7 @@ class Lane:
         self._queue.join(ticket := Ticket(tenant, lambda _: admitted.set(), limit))
         try:
             try:
-                async with asyncio.timeout(MAX_WAIT_S):
+                async with asyncio.timeout(self._wait_s or MAX_WAIT_S):
                     await admitted.wait()
             except TimeoutError:
                 raise self.refusal(limit, is_own=self._queue.held(tenant) >= limit) from None

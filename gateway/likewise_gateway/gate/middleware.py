@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from functools import partial
 from tempfile import SpooledTemporaryFile
 
@@ -18,12 +18,11 @@ from likewise_common.errors import (
     TooManyRequestsError,
     UnauthenticatedError,
 )
-from likewise_common.limits import MAX_REQUEST_BYTES
 from likewise_common.logs import log_failure
 from likewise_common.rpc.call import serving
 from likewise_gateway.accounts import Accounts
 from likewise_gateway.gate import idempotency
-from likewise_gateway.gate.exchange import Exchange, check_size
+from likewise_gateway.gate.exchange import LARGE_BYTES, LARGE_WAIT_S, Exchange, check_size, spooling
 from likewise_gateway.gate.kinds import Kind, Kinds, is_admin
 from likewise_gateway.gate.lanes import Lane, come_back_s, overloaded
 from likewise_gateway.gate.shared import SharedLimits
@@ -38,6 +37,9 @@ WAIT_PLACES = 64
 OTHER_PLACES = 18
 OTHERS_PER_TENANT = 12
 ROUTE_THREADS = SOLVE_PLACES + WAIT_PLACES + OTHER_PLACES + 8  # and some for the page's files
+# A large body has a place on disk from its first byte, and one in memory only once it is all here.
+SPOOL_PLACES, SPOOLS_PER_TENANT = 64, 40
+LARGE_PLACES, LARGE_PER_TENANT = 4, 3
 MAX_REQUESTS = 1024  # running or waiting
 
 _KEY_THREADS = 4
@@ -53,6 +55,8 @@ class Gate:
         self._solves = Lane(SOLVE_PLACES, "solves")
         self._waits = Lane(WAIT_PLACES, "calls that wait for a job")
         self._others = Lane(OTHER_PLACES, "requests")
+        self._spools = Lane(SPOOL_PLACES, "uploads")
+        self._large = Lane(LARGE_PLACES, "large requests", LARGE_WAIT_S)
         self._key_threads = CapacityLimiter(_KEY_THREADS)
         self._lookups: dict[str, asyncio.Task[Tenant]] = {}  # by key, those that have not begun
         self._requests = 0
@@ -101,13 +105,19 @@ class Gate:
             raise InvalidError("The path holds a NUL character, which no id does.")
         kind = self._kinds.of(request.method, path)
         kind = kind._replace(is_wait=kind.is_wait and "wait_s" in request.query_params)
-        check_size(int(request.headers.get("content-length", 0)), kind.max_bytes)
-        async with self._place(tenant, kind):
-            with SpooledTemporaryFile(MAX_REQUEST_BYTES) as body:  # only an import can reach the disk
+        size = int(request.headers.get("content-length", 0))
+        check_size(size, kind.max_bytes)
+        may_be_large = size > LARGE_BYTES or "transfer-encoding" in request.headers
+        async with self._spools.place(tenant.id, SPOOLS_PER_TENANT) if may_be_large else self._place(tenant, kind):
+            with spooling(), SpooledTemporaryFile(LARGE_BYTES) as body:
                 request.state.body = body
                 exchange = Exchange(request.receive, body)
-                await exchange.read(kind.max_bytes)
-                await self._run(request, kind, exchange, send)
+                is_large = await exchange.read(kind.max_bytes) > LARGE_BYTES
+                async with (
+                    self._large.place(tenant.id, LARGE_PER_TENANT) if is_large else nullcontext(),
+                    self._place(tenant, kind) if may_be_large else nullcontext(),
+                ):
+                    await self._run(request, kind, exchange, send)
 
     async def _tenant_of(self, key: str) -> Tenant:
         """A flood shares its lookups. None joins one that has begun, which might have missed the key's revocation."""

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -18,7 +18,7 @@ from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 from likewise.api.v1 import api_pb2 as pb
 from likewise_common import readiness
 from likewise_common.background import repeating
-from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, InvalidError, LikewiseError, UnavailableError
+from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, InvalidError, LikewiseError
 from likewise_common.limits import MAX_REQUEST_BYTES
 from likewise_common.logs import log_failure
 from likewise_common.rpc.health import Health
@@ -26,10 +26,13 @@ from likewise_common.rpc.server import bind
 from likewise_common.settings import Settings, address_of
 from likewise_gateway.gate.exchange import CHUNK_BYTES
 from likewise_gateway.gate.kinds import is_admin
+from likewise_gateway.gate.lanes import overloaded
 from likewise_gateway.gate.middleware import bearer
 from likewise_gateway.operations import Api, Operation
 from likewise_gateway.rpc.bridge import Bridge
+from likewise_gateway.rpc.receiving import Receiver
 from likewise_gateway.rpc.requests import rest_request
+from likewise_gateway.tenants import ADMIN
 
 SERVICE = pb.DESCRIPTOR.services_by_name["LikewiseService"]
 MAX_CALLS = 480  # each holds a thread, even while it waits at the gate
@@ -84,6 +87,7 @@ class _Calls:
         self.api = Api(app.openapi())
         self._app = app
         self._places = threading.BoundedSemaphore(MAX_CALLS)
+        self._uploads = Receiver()
 
     def handler(self, operation: Operation) -> Any:
         """Every request is taken as a stream, which looks the same on the wire and is read only once its key is."""
@@ -112,9 +116,14 @@ class _Calls:
         headers = {name: str(value) for name, value in context.invocation_metadata() if name in _FORWARDED}
         request_type = GetMessageClass(SERVICE.methods_by_name[operation.rpc_name].input_type)
         try:
-            with self._place(operation, bearer(headers.get("authorization", ""))):
-                messages = map(request_type.FromString, requests)
-                request = rest_request(self.api, operation, next(messages, request_type()), messages)
+            with ExitStack() as held:
+                tenant = held.enter_context(self._place(operation, bearer(headers.get("authorization", ""))))
+                if operation.file:
+                    first = held.enter_context(self._uploads.first(requests, tenant, context))
+                else:
+                    first = next(requests, b"")
+                rest = map(request_type.FromString, requests)
+                request = rest_request(self.api, operation, request_type.FromString(first), rest)
                 request.headers.update(headers)
                 bridge = Bridge(self._app, request, context)
                 reply = bridge.start()
@@ -133,12 +142,16 @@ class _Calls:
             context.abort(LikewiseError.grpc_status, INTERNAL_MESSAGE)
 
     @contextmanager
-    def _place(self, operation: Operation, key: str) -> Iterator[None]:
+    def _place(self, operation: Operation, key: str) -> Iterator[str]:
+        """Yields the tenant."""
         if not self._places.acquire(blocking=False):
-            raise UnavailableError("The server is overloaded. Try again.")
+            raise overloaded()
         try:
             keys = self._app.state.accounts.keys
-            (keys.check_admin if is_admin(operation.path) else keys.tenant_of)(key)
-            yield
+            if is_admin(operation.path):
+                keys.check_admin(key)
+                yield ADMIN
+            else:
+                yield keys.tenant_of(key).id
         finally:
             self._places.release()

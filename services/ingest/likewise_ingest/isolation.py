@@ -17,14 +17,19 @@ MAX_READ_S = 120
 MAX_READ_BYTES = 2 * 2**30
 MAX_FAILED_PAGES = 3
 
-# Each takes a core, and up to 700 MB.
-_SCANNERS = min(CORES, 4)
+
+def process_counts(cores: int) -> tuple[int, int]:
+    """Of readers and of scanners. A scanner takes a whole core, and usually up to 700 MB."""
+    return 2 * cores + 2, min(cores, 4)
+
+
+_READERS, _SCANNERS = process_counts(CORES)
 
 
 class Isolation:
     def __init__(self, seconds: int = MAX_READ_S, memory: int = MAX_READ_BYTES) -> None:
         self._seconds, self._memory = seconds, memory
-        self._pool = Pool("likewise_ingest.child", places=2 * CORES + 2, memory=memory)
+        self._pool = Pool("likewise_ingest.child", places=_READERS, memory=memory)
         # A pool of their own, so that typed files never wait for scans, and only its processes load the models.
         self._scanners = Pool("likewise_ingest.child", places=_SCANNERS, memory=memory)
 
