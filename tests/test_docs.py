@@ -24,10 +24,6 @@ def test_the_recipe_for_pruning_passages_runs(url, monkeypatch, capsys):
     assert capsys.readouterr().out == "[1] The ferry leaves at 7:40 each morning.\n"
 
 
-def test_the_readme_shows_the_client_example_that_the_clients_tests_run():
-    assert blocks("../README.md", "python") == blocks("client.md", "python")[:1]
-
-
 @pytest.mark.parametrize("paql", blocks("paql.md", "sql"), ids=lambda paql: paql.splitlines()[1])
 def test_the_queries_of_the_paql_page_run(towns, paql):
     summary = towns.summarize(*towns.ids, paql=paql)

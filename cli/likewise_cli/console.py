@@ -26,6 +26,10 @@ def collecting() -> Iterator[list[str]]:
         _collected.reset(token)
 
 
+def is_collecting() -> bool:
+    return _collected.get() is not None
+
+
 def warn(message: str, level: str = "warning") -> None:
     if (messages := _collected.get()) is None:
         _console.print(f"{level}: {printable(message)}")
@@ -68,9 +72,8 @@ class Bars:
 def progress_bars(*labels: str) -> Iterator[Bars]:
     """On a terminal they vanish at the end. Off one, only the finished bars are written."""
     columns = (TextColumn("{task.description:12}"), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    is_silent = _collected.get() is not None
     with Progress(
-        *columns, console=_console, redirect_stdout=False, transient=_console.is_terminal, disable=is_silent
+        *columns, console=_console, redirect_stdout=False, transient=_console.is_terminal, disable=is_collecting()
     ) as progress:
         try:
             yield Bars(progress, labels)

@@ -75,6 +75,11 @@ def find_table_files(
     return replace(files, example_files=found)
 
 
+def shared_place(paths: Sequence[Path]) -> str:
+    """The same for all runs on these paths, whatever has become of the files in them."""
+    return "\0".join(sorted(str(path.resolve()) for path in paths))
+
+
 def check_output(output: Path, paths: Sequence[Path]) -> None:
     """Before the work, and not after it."""
     if output.is_dir() or not output.parent.is_dir():

@@ -1,7 +1,6 @@
 """The command line."""
 
 import gc
-import logging
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ from likewise_cli.commands import (
     collections,
     evaluate,
     keys,
+    mcp,
     migrate,
     models,
     serve,
@@ -22,6 +22,7 @@ from likewise_cli.commands import (
     worker,
 )
 from likewise_cli.commands.options import StrictCommand
+from likewise_cli.quiet import quieten_libraries
 from likewise_common.errors import LikewiseError
 from likewise_common.writing import printable
 
@@ -37,6 +38,7 @@ for command in (
     table.teach,
     summarize.summarize,
     evaluate.evaluate,
+    mcp.mcp,
     serve.serve,
     service.service,
     worker.worker,
@@ -57,11 +59,7 @@ def _interrupt(_signal: int, _frame: object) -> None:
 
 def main() -> None:
     gc.set_threshold(20_000)  # at Python's own 700, a fifth of the time spent on imports goes to looking for garbage
-    # These libraries would write their own progress and retries among ours. They read the settings on import.
-    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
-    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
-    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
-    logging.basicConfig(level=logging.ERROR, format="%(asctime)s %(levelname)s %(message)s")
+    quieten_libraries()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupt)
     try:

@@ -1,4 +1,4 @@
-"""A server for one command alone."""
+"""A server for one command or one program alone."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +17,17 @@ from likewise_gateway.keys import new_key
 def private_server(data_dir: Path, takes_feedback: bool = True) -> Iterator[Client]:
     """Yields a client that holds the only key."""
     show_downloads(only_on_terminal=True)
+    with (
+        private_address(data_dir, takes_feedback) as (url, key),
+        # It speaks plain HTTP on loopback, so loading the system's certificates would be time lost.
+        Client(url, key, timeout_s=None, retries=0, verify=False) as client,
+    ):
+        yield client
+
+
+@contextmanager
+def private_address(data_dir: Path, takes_feedback: bool) -> Iterator[tuple[str, str]]:
+    """Yields its URL and its only key."""
     key = new_key()
     # An operator's shell variables must not lead it into the database or the ports of a running deployment.
     settings = Settings(
@@ -28,9 +39,5 @@ def private_server(data_dir: Path, takes_feedback: bool = True) -> Iterator[Clie
         tls_key=None,
         grpc_port=None,
     )
-    with (
-        run_embedded(settings, takes_feedback=takes_feedback) as url,
-        # It speaks plain HTTP on loopback, so loading the system's certificates would be time lost.
-        Client(url, key, timeout_s=None, retries=0, verify=False) as client,
-    ):
-        yield client
+    with run_embedded(settings, takes_feedback=takes_feedback) as url:
+        yield url, key

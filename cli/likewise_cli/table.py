@@ -51,6 +51,13 @@ def build(
 ) -> tuple[list[str], list[Row], Collection]:
     """The examples' columns come first, and then the `others`. Runs that have the same `place` share their work."""
     collection = upload(client, files, place)
+    return *rows_of(collection, files, others, kept), collection
+
+
+def rows_of(
+    collection: Collection, files: Files, others: Sequence[Column], kept: SummaryCache | None = None
+) -> tuple[list[str], list[Row]]:
+    """With the columns' names, for files that are in the collection already."""
     if not collection.ids:
         raise InvalidError("None of the files could be read, so there is no table.")
     columns = [Column.taught(*named) for named in read_columns(collection, files.example_files).items()] + [*others]
@@ -65,7 +72,7 @@ def build(
             rows.append(Row(name, cells, collection.warnings[name], metadata=collection.metadata.get(name, {})))
         else:
             rows.append(Row(name, [UNREAD] * len(columns), error=causes.get(name, "It could not be read.")))
-    return distinct(column.name for column in columns), rows, collection
+    return distinct(column.name for column in columns), rows
 
 
 def _write(table: Table, output: Path | None) -> None:

@@ -63,6 +63,10 @@ class UnavailableError(LikewiseError):
     retry_after_s = 2
 
 
+class LikewiseWarning(UserWarning):
+    """What `summarize`, `teach` or `table` skipped, could not read, or took to mean something else."""
+
+
 _ERRORS: tuple[type[LikewiseError], ...] = (LikewiseError, *LikewiseError.__subclasses__())
 BY_GRPC_STATUS = {error.grpc_status: error for error in _ERRORS}
 BY_HTTP_STATUS = {error.http_status: error for error in _ERRORS}

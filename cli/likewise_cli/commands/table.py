@@ -36,7 +36,7 @@ def table(
 ) -> None:
     """Make a review table: a row for each document, a column for each subject, and quotes in the cells."""
     from likewise_cli.columns import Column, saved_columns
-    from likewise_cli.files import check_output, find_table_files
+    from likewise_cli.files import check_output, find_table_files, shared_place
     from likewise_cli.highlighting import check_folder
     from likewise_cli.rows import RowOptions
 
@@ -52,11 +52,10 @@ def table(
         check_folder(highlight, files)
     others = [column for file in intent or [] for column in saved_columns(file)]
     others += [Column(text, {"query": text}) for text in query or []]
-    place = "\0".join(sorted(str(path.resolve()) for path in paths))
     with connected(server, data_dir) as (client, kept):
         from likewise_cli.table import run
 
-        is_whole = run(files, others, place, output, highlight, client, kept)
+        is_whole = run(files, others, shared_place(paths), output, highlight, client, kept)
     if not is_whole:
         raise typer.Exit(1)
 

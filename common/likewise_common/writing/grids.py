@@ -35,13 +35,18 @@ def kind_of(cell: Cell) -> str:
     return "example" if cell.is_example else cell.state
 
 
-def as_csv(table: Table) -> bytes:
+def lines_of(table: Table) -> list[list[str]]:
+    """The header, and then the texts of each row."""
     lines = [table.header]
     width = len(lines[0])
     for row in table.rows:
         answers = (cell.text for cell in row.cells)
         lines.append([row.document, *answers, *table.metadata.cells(row.metadata), row.notes][:width])
-    csv.writer(out := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(map(defused, line) for line in lines)
+    return lines
+
+
+def as_csv(table: Table) -> bytes:
+    csv.writer(out := io.StringIO(), quoting=csv.QUOTE_ALL).writerows(map(defused, line) for line in lines_of(table))
     return (EXCEL_MARK + out.getvalue()).encode()
 
 

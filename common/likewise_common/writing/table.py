@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from likewise_common.metadata import Metadata
 from likewise_common.writing.metadata import MetadataColumns
@@ -103,7 +103,7 @@ class Table:
     rows: Sequence[Row]
 
     @classmethod
-    def of(cls, columns: Iterable[str], rows: Iterable[Row]) -> "Table":
+    def of(cls, columns: Iterable[str], rows: Iterable[Row]) -> Self:
         """Rows of one name are told apart by a number, and so are columns."""
         rows = list(rows)
         names = distinct([row.document for row in rows])

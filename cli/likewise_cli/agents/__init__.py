@@ -1,0 +1,1 @@
+"""`likewise mcp`: the Python functions as an agent's tools."""

@@ -1,0 +1,160 @@
+"""The tools. Their docstrings and their arguments' descriptions are what the agent reads."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from likewise import Client
+from likewise_cli.agents.folders import Folders
+from likewise_cli.agents.intents import SavedIntents
+from likewise_cli.files import check_output
+from likewise_cli.python import functions
+from likewise_cli.python.calling import server_for
+from likewise_cli.python.results import Summary, table_format
+from likewise_common.errors import InvalidError
+from likewise_common.writing.table import Cell, Quote, Row
+
+_LIST_CHARACTERS = 30_000  # about 8,000 tokens of the agent's context
+
+Reply = dict[str, Any]
+TextColumn = Annotated[
+    str | None, Field(description="In a CSV, TSV, JSON Lines or XLSX file, the column that holds each row's text.")
+]
+
+
+class Tools:
+    def __init__(self, folders: Folders, client: Client | None, data_dir: Path | None) -> None:
+        self._folders = folders
+        self._where: dict[str, Any] = {"client": client, "data_dir": data_dir}
+        # A server with a temporary folder has none, and need not be started to say so.
+        self._intents = SavedIntents(
+            folders, (lambda: server_for(client, data_dir).client) if client or data_dir else None
+        )
+
+    def summarize(
+        self,
+        text: Annotated[str | None, Field(description="The text itself. Give this or `file`.")] = None,
+        file: Annotated[str | None, Field(description="The path of a PDF, Word, HTML, text or other file.")] = None,
+        query: Annotated[str | None, Field(description="A question, or the subject to look for.")] = None,
+        intent: Annotated[str | None, Field(description="The name or id of a saved intent, from list_intents.")] = None,
+        max_sentences: Annotated[int | None, Field(ge=1)] = None,
+        max_words: Annotated[int | None, Field(ge=1)] = None,
+        text_column: TextColumn = None,
+    ) -> Reply:
+        """Summarize a text or a file, or find what it says on a question, in its own sentences.
+
+        The reply has exact `quotes`, each with its `place` (section, page, speaker) where the document tells it.
+        Read `presence` first: "found"; "unsure", so check that the quotes are to the point; or "absent", when the
+        document seems to lack the subject and nothing is quoted. With no query or intent the summary is a general one.
+        A folder, or a file of rows such as a CSV, gives a list of `summaries`.
+        """
+        if (text is None) == (file is None):
+            raise InvalidError("Give exactly one of text and file.")
+        summaries = functions.summarize(
+            {"text": text} if text is not None else self._folders.readable(str(file)),
+            query=query,
+            intent=None if intent is None else self._intents.export(intent),
+            max_sentences=max_sentences,
+            max_words=max_words,
+            text_column=text_column,
+            **self._where,
+        )
+        answers = list(map(_summary, summaries))
+        if len(answers) == 1:
+            return answers[0]
+        return _some("summaries", answers, "To get them all, call make_table with an `output`.")
+
+    def make_table(
+        self,
+        paths: Annotated[list[str], Field(min_length=1, description="Files or folders. Each document is a row.")],
+        queries: Annotated[list[str] | None, Field(description="Questions. Each is a column.")] = None,
+        intents: Annotated[
+            list[str] | None, Field(description="Names or ids from list_intents. Each is a column.")
+        ] = None,
+        examples: Annotated[
+            str | None, Field(description="A folder of the user's example passages, with a subfolder for each column.")
+        ] = None,
+        output: Annotated[
+            str | None, Field(description="A new .xlsx, .csv, .json, .html or .md file to write the whole table to.")
+        ] = None,
+        text_column: TextColumn = None,
+    ) -> Reply:
+        """Ask the same questions of many documents: a review table with a row for each document.
+
+        Each cell has `presence` ("found", "unsure" or "absent") and exact `quotes` with their `place`. A saved intent
+        is more exact than a query. With `output` the table is saved for the user, and the reply only counts its cells.
+        Long documents take a second or so each, and scans longer.
+        """
+        documents = [self._folders.readable(path) for path in paths]
+        file = None if output is None else self._folders.new_file(output)
+        if file:
+            table_format(file)  # refuse a mistake before the work
+            check_output(file, documents)
+        table = functions.table(
+            documents,
+            query=queries,
+            intent=[self._intents.export(name) for name in intents or ()],
+            examples=None if examples is None else self._folders.readable(examples),
+            text_column=text_column,
+            **self._where,
+        )
+        if not file:
+            rows = [_row(row, table.columns) for row in table.rows]
+            return _some("rows", rows, "To get them all, give an `output`.")
+        table.save(self._folders.new_file(str(file)))  # again, since one may have appeared meanwhile
+        counts = {name: Counter(row.cells[n].state for row in table.rows) for n, name in enumerate(table.columns)}
+        return {"output": str(file), "rows": len(table.rows), "columns": counts}
+
+    def list_intents(self) -> Reply:
+        """List the saved intents: subjects that the user has taught by example, such as a kind of clause.
+
+        Give one's name, or its id if the name is shared, to summarize or make_table.
+        """
+        return _some("intents", [_without_blanks(**saved._asdict()) for saved in self._intents.all()], "")
+
+    def list_files(
+        self, folder: Annotated[str | None, Field(description="By default, all the folders that are open.")] = None
+    ) -> Reply:
+        """List the documents that summarize and make_table may read. The user chose the folders."""
+        files = [str(file) for file in self._folders.documents(folder)]
+        return {"folders": list(map(str, self._folders.roots))} | _some("files", files, "Name a subfolder.")
+
+
+def _summary(summary: Summary) -> Reply:
+    answer = _answer(summary.presence, summary.quotes)
+    return _without_blanks(
+        document=summary.name, metadata=summary.metadata, **answer, reason=summary.reason, error=summary.error
+    )
+
+
+def _row(row: Row, columns: Sequence[str]) -> Reply:
+    cells = {name: _cell(cell) for name, cell in zip(columns, row.cells, strict=True)}
+    return _without_blanks(
+        document=row.document, metadata=row.metadata, error=row.error, cells=None if row.error else cells
+    )
+
+
+def _cell(cell: Cell) -> Reply:
+    presence = None if cell.state == "failed" else cell.state
+    return _without_blanks(**_answer(presence, cell.quotes), example=cell.is_example or None, error=cell.error)
+
+
+def _answer(presence: str | None, quotes: Iterable[Quote]) -> Reply:
+    return {"presence": presence, "quotes": [_without_blanks(text=quote.text, place=quote.place) for quote in quotes]}
+
+
+def _without_blanks(**fields: object) -> Reply:
+    return {name: value for name, value in fields.items() if value or value == 0}
+
+
+def _some(name: str, items: Sequence[object], advice: str) -> Reply:
+    """As many as fit the limit, and at least one."""
+    sizes = accumulate(len(json.dumps(item, ensure_ascii=False)) for item in items)
+    count = max(1, sum(size <= _LIST_CHARACTERS for size in sizes))
+    more = {"left_out": f"{len(items) - count:,} more. {advice}".strip()} if len(items) > count else {}
+    return {name: items[:count]} | more

@@ -1,0 +1,147 @@
+"""What a program may give as documents, examples and intents."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from likewise_cli.columns import Column, exported_columns, saved_columns
+from likewise_cli.files import STANDARD_INPUT
+from likewise_cli.python.results import Intents
+from likewise_cli.rows import RowOptions
+from likewise_common.errors import InvalidError, quoted
+from likewise_ingest.formats import catalog
+
+PathName = str | os.PathLike[str]
+Documents = PathName | Iterable[PathName] | Mapping[Any, str]
+Example = Mapping[str, Any]
+Examples = PathName | Sequence[Example] | Mapping[str, Sequence[Example]]
+Intent = PathName | Intents | Mapping[str, Any]
+
+_LONGEST_PATH = 4096
+# One word of the letters that paths and URLs have, which does not end as a sentence does.
+_BARE_NAME = re.compile(r"[\w.~:/\\?=&%#-]*[\w/\\]", re.ASCII)
+_EXAMPLE_FIELDS = ("text", "quotes", "summary", "sentences", "name")
+
+
+class Given(NamedTuple):
+    paths: list[Path]
+    texts: dict[str, str]  # by name
+
+
+def given_documents(documents: Documents, examples: Examples | None, rows: RowOptions) -> Given:
+    """A string is never read as a path: one that came from a stranger could name any file."""
+    if hasattr(documents, "columns"):
+        raise InvalidError('Give one column of the DataFrame, as in frame["text"].')
+    if hasattr(documents, "items"):  # a mapping, or a pandas Series
+        given = Given([], _named_texts(documents.items()))
+    else:
+        is_one = isinstance(documents, str | bytes | os.PathLike) or not isinstance(documents, Iterable)
+        items: list[Any] = [documents] if is_one else list(documents)  # type: ignore[arg-type]
+        paths = [path_of(item) for item in items if isinstance(item, os.PathLike)]
+        given = Given(paths, _named_texts((n, t) for n, t in enumerate(items) if not isinstance(t, os.PathLike)))
+        _refuse_paths(list(given.texts.values()))
+    if given.paths and given.texts:
+        raise InvalidError("Give either texts or paths, and not both in one call.")
+    if given.texts and any(rows):
+        raise InvalidError("text_column, name_column and sheet are for files of rows, and these are texts.")
+    if given.texts and example_folder(examples):
+        raise InvalidError(
+            "A folder of examples is named like files, and these are texts. Give the examples in memory, or "
+            "intent=likewise.teach(their_documents, examples=the_folder)."
+        )
+    return given
+
+
+def _named_texts(items: Iterable[tuple[object, object]]) -> dict[str, str]:
+    texts: dict[str, str] = {}
+    for key, text in items:
+        if not isinstance(text, str):
+            raise InvalidError(f"Document {quoted(str(key))} is of type {type(text).__name__}, and not a text.")
+        if str(key) in texts:
+            raise InvalidError(f"Two texts are named {quoted(str(key))}. Give each a name of its own, or give a list.")
+        texts[str(key)] = text
+    return texts
+
+
+def _refuse_paths(texts: list[str]) -> None:
+    """Among real texts, a review such as "n/a" or "." is one too, unless a file has that very name."""
+    doubtful = texts if all(map(_looks_like_path, texts)) else [text for text in texts if _names_file(text)]
+    if doubtful:
+        shown = quoted(doubtful[0])
+        raise InvalidError(
+            f"{shown} may be a path, but a string is taken as a text. For a file or folder, give "
+            f'pathlib.Path({shown}). If it is a text, give texts by name, as in {{"first": {shown}}}.'
+        )
+
+
+def _looks_like_path(text: str) -> bool:
+    if len(text) > _LONGEST_PATH or "\n" in text:
+        return False
+    return text in (".", "..") or bool(_BARE_NAME.fullmatch(text)) or _has_suffix(text) or _names_file(text)
+
+
+def _has_suffix(text: str) -> bool:
+    return Path(text).suffix.lower() in catalog.SUFFIXES | catalog.ROWS_SUFFIXES
+
+
+def _names_file(text: str) -> bool:
+    # Unlike Path's, these functions never raise for a text that cannot be a path.
+    return len(text) <= _LONGEST_PATH and any(map(str.isalnum, text)) and os.path.exists(os.path.expanduser(text))  # noqa: PTH110, PTH111
+
+
+def path_of(name: PathName) -> Path:
+    """For an argument that is never a text."""
+    if not os.fspath(name):  # as from a variable that is not set; it would mean the current folder
+        raise InvalidError("A path is empty.")
+    path = Path(name).expanduser()
+    return path.absolute() if path == STANDARD_INPUT else path
+
+
+def example_folder(examples: Examples | None) -> Path | None:
+    return path_of(examples) if isinstance(examples, str | os.PathLike) else None
+
+
+def example_columns(examples: Examples | None, name: str | None = None, query: str | None = None) -> list[Column]:
+    """Of examples in memory: one column from a list, or one from each list of a mapping."""
+    if examples is None or isinstance(examples, str | os.PathLike):
+        return []
+    if isinstance(examples, Mapping) and isinstance(examples.get("text"), str):
+        examples = [examples]
+    named = examples if isinstance(examples, Mapping) else {"Examples": examples}
+    if len(named) > 1 and (name or query):
+        raise InvalidError("The examples teach several intents. A query and a name are for a single one.")
+    return [
+        Column(name or own, {"examples": _checked(listed), "query": query}, source=quoted(name or own))
+        for own, listed in (named or {"": []}).items()
+    ]
+
+
+def _checked(examples: Sequence[Example]) -> list[dict[str, Any]]:
+    form = 'An example is like {"text": "The whole text.", "quotes": ["What you want from it."]}.'
+    if not examples:
+        raise InvalidError(f"There is no example. {form}")
+    checked = []
+    for example in examples:
+        if not isinstance(example, Mapping) or not isinstance(example.get("text"), str):
+            raise InvalidError(f"{form} Give a list of them, or one folder.")
+        if unknown := [field for field in example if field not in _EXAMPLE_FIELDS]:
+            raise InvalidError(f"An example has no field {quoted(str(unknown[0]))}. {form}")
+        quotes = example.get("quotes")
+        checked.append({**example, "quotes": [quotes]} if isinstance(quotes, str) else dict(example))
+    return checked
+
+
+def intent_columns(intent: Intent | Iterable[Intent] | None) -> list[Column]:
+    if intent is None:
+        return []
+    if isinstance(intent, str | os.PathLike):
+        return saved_columns(path_of(intent))
+    if isinstance(intent, Intents | Mapping):
+        return exported_columns(intent.exports if isinstance(intent, Intents) else dict(intent), "intent", "Intent")
+    if isinstance(intent, Iterable) and not hasattr(intent, "model_dump"):
+        return [column for one in intent for column in intent_columns(one)]
+    raise InvalidError(
+        f"An intent is what `teach` returns, its file or an export as a dict, not {type(intent).__name__}."
+    )

@@ -1,0 +1,46 @@
+"""The process of a program's own server. It says where it listens, and serves until its input has a byte or ends."""
+
+import gc
+import json
+import os
+import shutil
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from likewise_cli.console import show_downloads
+from likewise_cli.quiet import quieten_libraries
+from likewise_common.errors import LikewiseError
+
+
+def main(data_dir: Path, is_temporary: bool) -> None:
+    replies = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # what a library prints must not be taken for the reply
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends a call of the program's, and the next needs this server
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    quieten_libraries()
+    show_downloads()
+
+    def reply(**fields: str) -> None:
+        with suppress(BrokenPipeError), replies:
+            print(json.dumps(fields), file=replies)
+
+    try:
+        gc.disable()  # imports make many objects that live for good
+        from likewise_cli.private_server import private_address
+
+        gc.freeze()
+        gc.enable()
+        with private_address(data_dir, takes_feedback=False) as (url, key):
+            reply(url=url, key=key)
+            os.read(0, 1)
+    except LikewiseError as error:
+        reply(error=str(error))
+    finally:
+        if is_temporary:  # here, since the program may have been killed
+            shutil.rmtree(data_dir, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), sys.argv[2] == "temporary")

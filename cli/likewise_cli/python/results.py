@@ -1,0 +1,151 @@
+"""What the functions return."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from likewise.types import ChosenSentence
+from likewise_cli import teach
+from likewise_cli.files import write_bytes
+from likewise_cli.formats import TABLE_SUFFIXES
+from likewise_cli.python import display
+from likewise_common.errors import InvalidError, quoted
+from likewise_common.writing import table as tables
+from likewise_common.writing import write_table
+from likewise_common.writing.grids import lines_of
+from likewise_common.writing.names import distinct
+from likewise_common.writing.table import Cell, Quote
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True, repr=False)
+class Summary:
+    name: str
+    """Its file's name, or its text's name or position."""
+    presence: Literal["found", "unsure", "absent"] | None = None
+    """Whether the document has what was asked for. None if there is an `error`."""
+    confidence: float | None = None
+    sentences: Sequence[ChosenSentence] = ()
+    """The answer, in reading order. There is none if the subject is absent."""
+    nearest: Sequence[ChosenSentence] = ()
+    """If the subject is absent, what came closest to it."""
+    quotes: Sequence[Quote] = ()
+    """The answer as in a table's cell: adjacent sentences are joined, and each quote has a `place`."""
+    sources: Mapping[str, str] = field(default_factory=dict)
+    """The whole text of each document by name, into which its sentences' `start` and `end` point."""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    """Of a row, its other columns."""
+    paql: str | None = None
+    reason: str | None = None
+    """Why nothing is quoted although the subject may be there, such as a limit that no sentence fits."""
+    error: str | None = None
+
+    @classmethod
+    def of(cls, reply: Mapping[str, Any], names: Mapping[str, str], sources: Mapping[str, str], **more: Any) -> Self:
+        """From the API's summary. `names` are by the ids that its sentences give."""
+        name = next(iter(sources)) if len(sources) == 1 else f"{len(sources)} documents"
+        cell = Cell.of({"summary": reply})
+        if cell.state == "failed":
+            return cls(name, error=cell.error, **more)
+        chosen = [ChosenSentence(**own | {"document_name": names[own["document"]]}) for own in reply["sentences"]]
+        answer, nearest = ([], chosen) if cell.state == "absent" else (chosen, [])
+        runs = (list(run) for _, run in groupby(reply["sentences"], lambda sentence: sentence["document"]))
+        quotes = [quote for run in runs for quote in Cell.of({"summary": {**reply, "sentences": run}}).quotes]
+        more |= {"paql": reply["paql"], "reason": cell.error if cell.state == "unsure" else None}
+        return cls(name, cell.state, reply["confidence"], answer, nearest, quotes, sources, **more)
+
+    @property
+    def text(self) -> str:
+        """The answer's sentences, joined. It is empty if there is no answer."""
+        return " ".join(sentence.compressed or sentence.text for sentence in self.sentences)
+
+    @property
+    def _cell(self) -> Cell:
+        return Cell(self.presence or "failed", self.quotes, error=self.error or self.reason)
+
+    def __str__(self) -> str:
+        """The quotes with their places, or "Not found"."""
+        return self._cell.text
+
+    def __repr__(self) -> str:
+        outcome = f"error={self.error!r}" if self.error else f"presence={self.presence!r}, text={self.text!r}"
+        return f"Summary(name={self.name!r}, {outcome})"
+
+    def _repr_html_(self) -> str:
+        return display.summary(self.name, self._cell.label, self.sources, self.sentences)
+
+
+class Summaries(list[Summary]):
+    def to_pandas(self) -> "pandas.DataFrame":
+        """A row for each summary."""
+        own = ("name", "presence", "confidence", "text", "error")
+        others = list(dict.fromkeys(key for summary in self for key in summary.metadata))
+        lines = [[*(getattr(summary, name) for name in own), *map(summary.metadata.get, others)] for summary in self]
+        return _frame(distinct([*own, *(f"metadata.{key}" if key in own else key for key in others)]), lines)
+
+    def _repr_html_(self) -> str:
+        return "".join(summary._repr_html_() for summary in self[: display.SHOWN]) + display.rest(len(self))
+
+
+class Table(tables.Table):
+    """`columns` are names. Each of the `rows` has a `document` and `cells`, and a cell has a `state` and `quotes`."""
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """Like the workbook's first sheet."""
+        header, *lines = lines_of(self)
+        return _frame(header, lines)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """As .xlsx, .csv, .json, .html or .md, by the name's suffix."""
+        write_bytes(Path(path).expanduser(), write_table(self, table_format(Path(path))))
+
+    def __repr__(self) -> str:
+        return f"<Table of {len(self.rows):,} documents by {list(self.columns)}>"
+
+    def _repr_html_(self) -> str:
+        return display.table(self)
+
+
+@dataclass(frozen=True, repr=False)
+class Intents:
+    """What was taught: an intent for each column. It holds the full text of the example documents."""
+
+    exports: list[teach.Export]
+
+    @property
+    def names(self) -> list[str]:
+        return [export["name"] for export in self.exports]
+
+    def __getitem__(self, name: str) -> "Intents":
+        """One of them, as `summarize` needs."""
+        if name not in self.names:
+            raise KeyError(f"There is no intent {name!r}, but only {', '.join(map(quoted, self.names))}.")
+        return Intents([self.exports[self.names.index(name)]])
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """For `intent=`, and for the command line's `--intent`."""
+        if Path(path).suffix.lower() != ".json":  # under any other name it could replace a workbook or a document
+            raise InvalidError(f"Cannot write {path}: its name must end in .json.")
+        teach.save(self.exports, Path(path).expanduser())
+
+    def __repr__(self) -> str:
+        return f"<Intents {self.names}>"
+
+
+def table_format(path: Path) -> str:
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InvalidError(f"Cannot write {path}: its name must end in one of {', '.join(TABLE_SUFFIXES)}.")
+    return TABLE_SUFFIXES[path.suffix.lower()]
+
+
+def _frame(header: Sequence[str], lines: Sequence[Sequence[object]]) -> "pandas.DataFrame":
+    try:
+        import pandas
+    except ImportError:
+        raise ImportError("A DataFrame needs pandas. Run: pip install pandas") from None
+    return pandas.DataFrame(lines, columns=header)
