@@ -31,11 +31,12 @@ _IN_A_TABLE = {
     "Move down a cell": """grid.querySelector(".cell[tabindex='0']").dispatchEvent(
       new KeyboardEvent("keydown", { key: n % 48 < 24 ? "ArrowDown" : "ArrowUp", bubbles: true }))""",
     "Sort": "order.selectedIndex = (n + 1) % 4; order.dispatchEvent(new Event('change'))",
+    "Type in the search": "search.value = 'population'.slice(0, n % 8); search.dispatchEvent(new Event('input'))",
 }
 # Each step waits for the frame that shows it.
 _STEPS = """async (count) => {
   const sentences = document.querySelectorAll(".sentence");
-  const [grid, order] = [".grid", "[aria-label=Order]"].map((selector) => document.querySelector(selector));
+  const [grid, order, search] = [".grid", "[aria-label=Order]", "[type=search]"].map((s) => document.querySelector(s));
   for (let n = 0; n < count; n++) {
     STEP;
     await new Promise(requestAnimationFrame);
