@@ -1,6 +1,8 @@
 """`likewise mcp`, as the official client sees it."""
 
 import json
+import signal
+import subprocess
 
 import anyio
 import mcp
@@ -99,6 +101,17 @@ def test_an_agent_calls_each_tool_over_standard_input_and_output(folder, client,
     anyio.run(session)
     assert not strays
     eventually(lambda: not list((tmp_path / "tmp").iterdir()))
+
+
+def test_ctrl_c_ends_it_while_its_input_is_open():
+    with subprocess.Popen(
+        [LIKEWISE, "mcp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment()
+    ) as server:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        server.stdin.flush()
+        assert json.loads(server.stdout.readline())["id"] == 1
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == -signal.SIGINT
 
 
 def test_the_servers_saved_intents_are_offered_and_a_shared_name_asks_for_an_id(call, client, folder):

@@ -1,5 +1,6 @@
 """`likewise mcp`."""
 
+import signal
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +29,9 @@ def mcp(
     from likewise_cli.agents.server import mcp_server
     from likewise_cli.agents.tools import Tools
 
+    # The SDK reads its input in a thread, for which a KeyboardInterrupt would wait. The services end by themselves.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     opened = Folders(folders or [])
     # Its own server starts with the first call that needs it, so that the agent's handshake waits for nothing.
     with nullcontext((None, None)) if server is None else connected(server, data_dir) as (client, _):
