@@ -1,6 +1,7 @@
 """How the time and memory of `likewise summarize` grow with a file's rows, from a data folder that is new.
 
-python -m benchmarks.rows [ROWS...], by default 1000 and 10000. The ratios are against the first.
+python -m benchmarks.rows [ROWS...] [OPTION...], by default 1000 and 10000 rows with a question. The options are those
+of `likewise summarize`, and take the question's place. The ratios are against the first number of rows.
 """
 
 import csv
@@ -11,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import takewhile
 from pathlib import Path
 
 from benchmarks.measuring import watching_memory
@@ -40,14 +42,14 @@ def write_reviews(path: Path, count: int) -> list[str]:
     return ids
 
 
-def measured(count: int) -> dict[str, float]:
+def measured(count: int, options: list[str]) -> dict[str, float]:
     def processor_s() -> float:
         used = resource.getrusage(resource.RUSAGE_CHILDREN)
         return used.ru_utime + used.ru_stime
 
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as out:
         ids = write_reviews(Path(folder, "reviews.csv"), count)
-        command = [LIKEWISE, "summarize", "reviews.csv", "--query", QUERY, "--format", "json", "--data-dir", "data"]
+        command = [LIKEWISE, "summarize", "reviews.csv", *options, "--format", "json", "--data-dir", "data"]
         began, used = time.perf_counter(), processor_s()
         with (
             subprocess.Popen(command, cwd=folder, env=environment(), stdout=out) as run,
@@ -60,10 +62,10 @@ def measured(count: int) -> dict[str, float]:
     return figures
 
 
-def main(counts: list[int]) -> None:
+def main(counts: list[int], options: list[str]) -> None:
     first: dict[str, float] = {}
     for count in counts:
-        figures = measured(count)
+        figures = measured(count, options)
         first = first or figures
         ratios = {name: round(value / first[name], 2) for name, value in figures.items()}
         rounded = {name: round(value, 1) for name, value in figures.items()}
@@ -71,4 +73,5 @@ def main(counts: list[int]) -> None:
 
 
 if __name__ == "__main__":
-    main(list(map(int, sys.argv[1:])) or [1_000, 10_000])
+    given = list(map(int, takewhile(str.isdigit, sys.argv[1:])))
+    main(given or [1_000, 10_000], sys.argv[1 + len(given) :] or ["--query", QUERY])
