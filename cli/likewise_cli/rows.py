@@ -28,7 +28,8 @@ def read_rows(name: str, data: bytes, options: RowOptions) -> dict[str, Row]:
     with closing(Isolation()) as isolation:
         found = isolation.rows(RowsFile(name=name, data=data, **options._asdict()))
     if found.unclear:
-        raise InvalidError(f"{found.unclear} Name the one with the text: --text-column NAME.")
+        advice = "Name the one with the text: --text-column NAME, or text_column in a call."
+        raise InvalidError(f"{found.unclear} {advice}")
     for warning in found.warnings:
         warn(f"{name}: {warning}", "note")
     for row in found.rows:
