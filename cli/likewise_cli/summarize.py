@@ -20,7 +20,8 @@ from likewise_common import writing
 from likewise_common.background import repeating
 from likewise_common.errors import InvalidError, LikewiseError
 
-_BAR_EVERY_S = 0.5
+# Asking for the progress of analysis has the server list every document, so a large collection is asked less often.
+_BAR_EVERY_S, _DOCUMENTS_LISTED_PER_S = 0.5, 250
 
 
 def run(
@@ -73,7 +74,7 @@ def _summaries(
 
     with (
         progress_bars("Analyzing", "Summarizing") as bars,
-        repeating(show_analysis, _BAR_EVERY_S),
+        repeating(show_analysis, max(_BAR_EVERY_S, len(collection.ids) / _DOCUMENTS_LISTED_PER_S)),
         taught.intent(collection) if isinstance(taught, Column) else nullcontext() as saved,
     ):
         if isinstance(taught, Column):  # its id is new in each run, and so is no key to what an earlier run was given
