@@ -110,11 +110,11 @@ def main(folder: Path) -> None:
     for source in SHARES:
         own = [one for one in reads if one.source == source]
         sure = [answer.confidence(o.query, o.shortlist, o.logits, models.get(o.document, shipped)) for o in own]
-        print(source, _figures(np.array(sure), np.array([one.is_answered for one in own])))
+        print(source, figures(np.array(sure), np.array([one.is_answered for one in own])))
     data.save(data.shipped("answered"), CREDIT, shipped)
 
 
-def _figures(confidences: Floats, is_answered: Mask) -> dict[str, float]:
+def figures(confidences: Floats, is_answered: Mask) -> dict[str, float]:
     absent, found = confidences < ABSENT_BELOW, confidences >= FOUND_FROM
     shares = {
         "missed": absent[is_answered],

@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from harness.support import Collection, ok, problem, texts
+from harness.support import SAMPLES, Collection, ok, problem, texts
 from likewise_common.language import query_language
 from likewise_intent.corpus import embedder
 from likewise_intent.scoring.matching import pieces
@@ -35,6 +35,29 @@ def best(summary):
 def reranked(watched):
     """The texts of each call to the reranker."""
     return texts_given(watched.models.reranker, "scores", place=1)
+
+
+def test_a_question_for_one_fact_is_not_padded_where_its_answer_stands_out_little(collection):
+    (contract,) = (SAMPLES / "contracts").glob("C*")
+    files, data = {"file": (contract.name, contract.read_bytes())}, {"query": "When is payment due?"}
+    (answer,) = texts(ok(collection.http.post("/v1/summarize", files=files, data=data)))
+    assert "within twenty days" in answer
+
+
+@pytest.mark.parametrize(
+    ("query", "text", "is_answered"),
+    [
+        ("What broke?", "The handle snapped on the second day.", True),
+        ("What broke?", "My daughter reads it every night.", False),
+        ("Was the delivery late?", "Took three weeks to get here.", True),
+        ("Was the delivery late?", "Great sound for its size.", False),
+        ("What about the price?", "Cheap and cheerful.", True),
+        ("What about the price?", "The ferry is cancelled. Buses leave hourly.", False),
+    ],
+)
+def test_a_short_text_is_absent_if_unrelated_and_not_for_using_other_words(collection, query, text, is_answered):
+    summary = ok(collection.http.post("/v1/summarize", json={"text": text, "query": query}))
+    assert (summary["presence"] != "absent") == is_answered
 
 
 def test_a_pointed_question_gets_its_answer_and_no_padding(towns):

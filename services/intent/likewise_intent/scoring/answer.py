@@ -31,6 +31,8 @@ _PASSAGE_REACH = 8
 # A subject counts as near the others if it is within so many sentences of them.
 _REACH = 3
 _FEW_SENTENCES = 20
+# A text this short has a model of its own, whose say fades until the text is as long as the other model's shortest.
+SHORT_SENTENCES, _LONG_SENTENCES = 4, 10
 # Where a text has half of what it is asked to discuss, the question may only be put in other words.
 _ENOUGH_SUBJECTS = 0.5
 _OPENING_SENTENCES = 40
@@ -97,12 +99,27 @@ def evidence(query: Query, shortlist: Shortlist, logits: Floats) -> dict[str, fl
     }
 
 
+def short_evidence(query: Query, shortlist: Shortlist, logits: Floats) -> dict[str, float]:
+    """The reranker finds as little in a short answer in other words as in an unrelated text. The encoder can tell."""
+    known = evidence(query, shortlist, logits)
+    return {name: known[name] for name in ("intercept", "logit", "lacking", "keywords")} | {"cosine": shortlist.nearest}
+
+
 def confidence(query: Query, shortlist: Shortlist, logits: Floats, model: dict[str, float]) -> float:
-    learned = float(expit(sum(model[name] * value for name, value in evidence(query, shortlist, logits).items())))
+    learned = _probability(model, evidence(query, shortlist, logits))
+    say = float(np.interp(len(shortlist.cosines), [SHORT_SENTENCES, _LONG_SENTENCES], [1, 0]))
+    if say and not query.reader.is_multilingual:
+        # It only lowers, since an operator's own encoder may put all texts nearer to each other than ours does.
+        own_view = _probability(weights.shipped("short_texts"), short_evidence(query, shortlist, logits))
+        learned -= say * max(0, learned - own_view)
     own = general.own_subjects(query)
     if not own.all() and np.count_nonzero(shortlist.match.frequency[own]) >= _ENOUGH_SUBJECTS * own.sum():
         return max(learned, ABSENT_BELOW)
     return learned
+
+
+def _probability(model: dict[str, float], found: dict[str, float]) -> float:
+    return float(expit(sum(model[name] * value for name, value in found.items())))
 
 
 def _answer(query: Query, corpus: Corpus, shortlist: Shortlist, logits: Floats) -> Answer:
@@ -112,7 +129,7 @@ def _answer(query: Query, corpus: Corpus, shortlist: Shortlist, logits: Floats) 
     sure = confidence(query, shortlist, logits, weights.shipped("answered"))
     best, others = float(logits.max()), np.sort(logits)[:-1]
     gap = best - np.median(others) if len(others) else math.inf
-    is_pointed = bool(gap >= POINTED_GAP or best >= POINTED_LOGIT)
+    is_pointed = bool(gap >= POINTED_GAP or best >= POINTED_LOGIT or general.asks_for_a_fact(query))
     if sure < ABSENT_BELOW:
         count, is_pointed = 1, True  # the nearest sentence is enough for the user to judge by
     elif is_pointed:

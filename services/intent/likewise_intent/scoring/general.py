@@ -4,6 +4,7 @@ Their words do not stand in their answers, so no match can show that a text answ
 known by having only words that frame a question, and in other languages by being near in meaning to a sample.
 """
 
+import re
 from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache
@@ -103,11 +104,21 @@ _KINDS = (
 )
 # Encoders differ in how near they put questions that have nothing in common.
 _UNRELATED = ("What is the price?", "Who built the bridge?", "What is an enzyme?", "When does the lease end?")
+# One question for a time, a place, a party, an amount, or yes or no. "Who is" asks for a portrait.
+_ONE_FACT = re.compile(
+    r"(?i)(?:when|where|which|who(?! (?:is|was|are|were) \w+\?)|whom|whose|how (?:much|many|long|often|soon|old|far)"
+    r"|is|are|was|were|do|does|did|can|may|must|will) (?:(?! and )[^?])*\?"
+)
 
 
 def own_subjects(query: Query) -> Mask:
     """Which of its subjects do more than frame the question."""
     return np.asarray(~np.isin(query.subjects, _framing()).any(axis=1) | (query.language != "en"))
+
+
+def asks_for_a_fact(query: Query) -> bool:
+    """Whether its very form makes an English question pointed, however little its answer stands out."""
+    return bool(_ONE_FACT.fullmatch(query.text.strip())) and query.language == "en" and bool(own_subjects(query).all())
 
 
 def unframed(query: Query, languages: Set[str]) -> Query:

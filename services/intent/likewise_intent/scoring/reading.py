@@ -27,6 +27,7 @@ class Shortlist:
     cosines: Floats  # of every sentence: the contextual ones across languages, and otherwise the match's
     rows: Integers  # the most promising first
     promise: Floats  # of those rows
+    nearest: float  # the highest contextual cosine
 
 
 def shortlists(corpora: Sequence[Corpus], query: Query) -> list[Shortlist]:
@@ -50,7 +51,7 @@ def shortlists(corpora: Sequence[Corpus], query: Query) -> list[Shortlist]:
             cosines = np.full(len(own), contextual.mean())
             cosines[rows] = contextual
         order = np.argsort(-promise, kind="stable")
-        found.append(Shortlist(match, is_across, cosines, rows[order], promise[order]))
+        found.append(Shortlist(match, is_across, cosines, rows[order], promise[order], float(contextual.max())))
     return found
 
 
