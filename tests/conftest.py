@@ -42,6 +42,8 @@ SLOW = [
     "ingest/test_ocr.py",
     "common/test_processes.py",
     "test_privacy.py",
+    "test_growth.py",
+    "test_memory.py",
     "topics/test_workers.py",
     "intent/test_lasting.py",
     "gateway/test_archives.py",

@@ -24,6 +24,7 @@ class Watched:
     url: str
     settings: Settings
     models: service.Models
+    analyst: service.Analyst
     _idler: idling.Idler
 
     def let_idle(self):
@@ -37,7 +38,7 @@ def watched_server(data_dir, **settings) -> Iterator[Watched]:
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(idling, "IDLE_AFTER_S", 10**6)
         made = []
-        for name in ("Models", "Idler"):  # only a server that is starting makes one
+        for name in ("Models", "Analyst", "Idler"):  # only a server that is starting makes one
             make = getattr(service, name)
             patch.setattr(service, name, lambda *given, make=make: made.append(make(*given)) or made[-1])
         with run_embedded(own) as url, client(url) as http:

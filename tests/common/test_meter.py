@@ -42,7 +42,8 @@ def counted(database, tenant):
 
 
 @pytest.mark.parametrize(
-    ("service", "left_out"), [("ingest", set()), ("intent", set()), ("gateway", {"gateway_tenants", "gateway_usage"})]
+    ("service", "left_out"),
+    [("ingest", {"ingest_changes"}), ("intent", set()), ("gateway", {"gateway_tenants", "gateway_usage"})],
 )
 def test_every_table_that_a_tenant_fills_is_counted(service, left_out):
     module = import_module(f"likewise_{service}.tables")

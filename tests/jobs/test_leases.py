@@ -7,7 +7,7 @@ import pytest
 
 from harness.servers import Postgres
 from likewise.v1 import jobs_pb2 as pb
-from likewise.v1.ingest_pb2 import Document
+from likewise.v1.ingest_pb2 import Changes, Document
 from likewise.v1.intent_pb2 import Summary
 from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common.database import open_database, stored_in
@@ -144,7 +144,7 @@ def test_a_deleted_documents_result_goes_and_cannot_come_back(database):
     first, second, third = (take(database) for _ in range(3))
     answer(database, first)
     answer(database, third)
-    JobStore(database).keep_only(job, {"doc_2"}, revision=2)
+    JobStore(database).drop_deleted(job, Changes(is_whole=True, documents=[Document(id="doc_2")]))
     answer(database, second)
     found, (result,) = JobStore(database).job(job), listed(database, job)
     assert (found.state, found.total, found.succeeded, found.size) == ("done", 1, 1, result.ByteSize())

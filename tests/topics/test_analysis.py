@@ -1,6 +1,9 @@
 import sqlite3
 import subprocess
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -10,7 +13,7 @@ from likewise_common.database import open_database
 from likewise_common.settings import Settings
 from likewise_common.terms import count_terms
 from likewise_gateway.keys import open_keys
-from likewise_topics.store import Store
+from likewise_topics.model_store import ModelStore
 from tests.watching import texts_given
 
 
@@ -118,10 +121,49 @@ def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collec
     collection.get("/topics")
     assert "numbat" in words()
     with open_database(settings, "topics") as database:
-        store = Store(database)
+        store = ModelStore(database)
         before = scores()
         ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['secret']}"))
         assert collection.wait()["state"] == "ready"
         assert not {"numbat", "quokka", ""} & words()
         assert "numbat" not in store.model(CollectionRef(tenant="default", id=collection.id), 1).stems
         assert scores() == before
+
+
+@pytest.fixture
+def held(watched):
+    """A collection whose trainings, once they have listed its documents, wait for `go`."""
+
+    def read(*given):
+        held.trainings.append(found := list(texts(*given)))
+        assert held.go.wait(90)
+        return found
+
+    held = SimpleNamespace(collection=Collection(watched.http), trainings=[], waits=[], go=threading.Event())
+    analyst = watched.analyst
+    texts, wait = analyst._texts, analyst._workers.wait
+    analyst._texts, analyst._workers.wait = read, lambda task: held.waits.append(task) or wait(task)
+    return held
+
+
+def test_requests_during_uploads_share_a_training(held):
+    collection, replies = held.collection.add_towns(), []
+    with ThreadPoolExecutor(4) as pool:
+        for number in range(4):
+            replies.append(pool.submit(collection.get, "/topics"))
+            eventually(lambda: held.trainings and len(held.waits) >= len(replies))
+            collection.add(str(number), text=f"Note {number} came meanwhile.")
+        held.go.set()
+    assert [reply.result()["version"] for reply in replies] == [1] * 4
+    assert len(held.trainings) == 1
+
+
+def test_a_request_gets_no_model_that_its_own_uploads_have_outgrown(held):
+    held.collection.add("note", text="Rain fell.")
+    with ThreadPoolExecutor(2) as pool:
+        pool.submit(held.collection.get, "/topics")
+        eventually(lambda: held.trainings)
+        late = pool.submit(held.collection.add_towns().get, "/topics")
+        eventually(lambda: len(held.waits) >= 2)
+        held.go.set()
+    assert late.result()["version"] == 2

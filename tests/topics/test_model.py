@@ -6,7 +6,6 @@ from gensim.models import LdaModel
 
 from likewise_common.terms import count_terms
 from likewise_common.words import Text
-from likewise_topics.model import Model
 from likewise_topics.training import train
 
 THEMES = [
@@ -58,6 +57,6 @@ def test_word_frequency_sums_over_words_that_are_not_stop_words():
 
 @pytest.mark.parametrize("sentences", [["Zither."], ["1 2 3", "It is."], ["The pump failed.", "The seal was worn."]])
 def test_the_smallest_document_still_gets_every_column(sentences):
-    model = Model.from_bytes(train([Text(sentences)], 10).to_bytes())
+    model = train([Text(sentences)], 10)
     assert [topic.column for topic in model.topics] == [f"topic_{n}" for n in range(1, 11)]
     assert np.isfinite(scores(model, *sentences)[0]).all()

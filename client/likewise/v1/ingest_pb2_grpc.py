@@ -72,6 +72,11 @@ class IngestServiceStub:
                 request_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.ListRevisionsResponse.FromString,
                 _registered_method=True)
+        self.ListChanges = channel.unary_unary(
+                '/likewise.v1.IngestService/ListChanges',
+                request_serializer=likewise_dot_v1_dot_ingest__pb2.ListChangesRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_ingest__pb2.Changes.FromString,
+                _registered_method=True)
         self.CreateDocument = channel.unary_unary(
                 '/likewise.v1.IngestService/CreateDocument',
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.CreateDocumentRequest.SerializeToString,
@@ -167,6 +172,13 @@ class IngestServiceServicer:
 
     def ListRevisions(self, request, context):
         """Lists every tenant's collections by revision, so that other services can catch up.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListChanges(self, request, context):
+        """Tells what became of a collection's documents since a revision, so that catching up costs only what changed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -273,6 +285,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.ListRevisions,
                     request_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.ListRevisionsResponse.SerializeToString,
+            ),
+            'ListChanges': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChanges,
+                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.ListChangesRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_ingest__pb2.Changes.SerializeToString,
             ),
             'CreateDocument': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateDocument,
@@ -510,6 +527,33 @@ class IngestService:
             '/likewise.v1.IngestService/ListRevisions',
             google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.ListRevisionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/ListChanges',
+            likewise_dot_v1_dot_ingest__pb2.ListChangesRequest.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.Changes.FromString,
             options,
             channel_credentials,
             insecure,

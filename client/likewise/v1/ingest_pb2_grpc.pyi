@@ -32,6 +32,8 @@ class IngestServiceStub:
     """Says what a tenant stores in this service."""
     ListRevisions: _grpc.UnaryUnaryMultiCallable[_empty_pb2.Empty, _ingest_pb2.ListRevisionsResponse]
     """Lists every tenant's collections by revision, so that other services can catch up."""
+    ListChanges: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ListChangesRequest, _ingest_pb2.Changes]
+    """Tells what became of a collection's documents since a revision, so that catching up costs only what changed."""
     CreateDocument: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.CreateDocumentRequest, _ingest_pb2.Document]
     """Stores a document durably. The same name and text again keeps the stored document's id, and takes the new file
     and places.
@@ -111,6 +113,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.ListRevisionsResponse:
         """Lists every tenant's collections by revision, so that other services can catch up."""
+
+    @_abc_1.abstractmethod
+    def ListChanges(
+        self,
+        request: _ingest_pb2.ListChangesRequest,
+        context: _grpc.ServicerContext,
+    ) -> _ingest_pb2.Changes:
+        """Tells what became of a collection's documents since a revision, so that catching up costs only what changed."""
 
     @_abc_1.abstractmethod
     def CreateDocument(

@@ -82,6 +82,11 @@ class TopicsServiceStub:
                 request_serializer=likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_types__pb2.Chunk.FromString,
                 _registered_method=True)
+        self.FindConcepts = channel.unary_unary(
+                '/likewise.v1.TopicsService/FindConcepts',
+                request_serializer=likewise_dot_v1_dot_topics__pb2.FindConceptsRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_topics__pb2.Holders.FromString,
+                _registered_method=True)
         self.GetModels = channel.unary_unary(
                 '/likewise.v1.TopicsService/GetModels',
                 request_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
@@ -166,6 +171,13 @@ class TopicsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def FindConcepts(self, request, context):
+        """Tells which documents to look in for concepts.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def GetModels(self, request, context):
         """Names the models that embed and rerank sentences.
         """
@@ -234,6 +246,11 @@ def add_TopicsServiceServicer_to_server(servicer, server):
                     servicer.Analyze,
                     request_deserializer=likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
+            ),
+            'FindConcepts': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindConcepts,
+                    request_deserializer=likewise_dot_v1_dot_topics__pb2.FindConceptsRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_topics__pb2.Holders.SerializeToString,
             ),
             'GetModels': grpc.unary_unary_rpc_method_handler(
                     servicer.GetModels,
@@ -495,6 +512,33 @@ class TopicsService:
             '/likewise.v1.TopicsService/Analyze',
             likewise_dot_v1_dot_topics__pb2.AnalyzeRequest.SerializeToString,
             likewise_dot_v1_dot_types__pb2.Chunk.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindConcepts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.TopicsService/FindConcepts',
+            likewise_dot_v1_dot_topics__pb2.FindConceptsRequest.SerializeToString,
+            likewise_dot_v1_dot_topics__pb2.Holders.FromString,
             options,
             channel_credentials,
             insecure,

@@ -36,6 +36,8 @@ class TopicsServiceStub:
     """Streams a serialized Features for each document, in the order asked, analyzing these documents first."""
     Analyze: _grpc.UnaryStreamMultiCallable[_topics_pb2.AnalyzeRequest, _types_pb2.Chunk]
     """Streams a serialized TopicModel and then Features for each text, and stores nothing."""
+    FindConcepts: _grpc.UnaryUnaryMultiCallable[_topics_pb2.FindConceptsRequest, _topics_pb2.Holders]
+    """Tells which documents to look in for concepts."""
     GetModels: _grpc.UnaryUnaryMultiCallable[_empty_pb2.Empty, _topics_pb2.Models]
     """Names the models that embed and rerank sentences."""
     Embed: _grpc.UnaryUnaryMultiCallable[_topics_pb2.EmbedRequest, _types_pb2.Array]
@@ -117,6 +119,14 @@ class TopicsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _abc.Iterator[_types_pb2.Chunk]:
         """Streams a serialized TopicModel and then Features for each text, and stores nothing."""
+
+    @_abc_1.abstractmethod
+    def FindConcepts(
+        self,
+        request: _topics_pb2.FindConceptsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _topics_pb2.Holders:
+        """Tells which documents to look in for concepts."""
 
     @_abc_1.abstractmethod
     def GetModels(

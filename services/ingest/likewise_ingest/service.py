@@ -72,6 +72,9 @@ class Servicer(IngestServiceServicer):
     def ListRevisions(self, request: Empty, context: ServicerContext) -> pb.ListRevisionsResponse:
         return self._store.revisions()
 
+    def ListChanges(self, request: pb.ListChangesRequest, context: ServicerContext) -> pb.Changes:
+        return self._store.changes(request)
+
     def CreateDocument(self, request: pb.CreateDocumentRequest, context: ServicerContext) -> pb.Document:
         self._store.collection(request.collection)  # refuse a mistake before the work
         wait = TimeLimit(time.monotonic() + request.wait_s, is_cancelled=is_cancelled)

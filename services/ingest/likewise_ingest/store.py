@@ -1,7 +1,7 @@
 """Collections and documents in the database."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from likewise_common.database import Database, given, in_given_collection, new_i
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
 from likewise_common.storage import does_not_fit
-from likewise_ingest.tables import collections, document_metadata, documents, highlights, uploads
+from likewise_ingest.tables import changes, collections, document_metadata, documents, highlights, uploads
 
 _BOOKKEEPING_BYTES = 800  # about what a new document's rows take in the meter, besides its size and its name
 
@@ -28,11 +28,17 @@ _ADVANCE = (
     collections.update()
     .where(_IS_COLLECTION)
     .values(
-        revision=collections.c.revision + 1,
+        revision=collections.c.revision + sa.bindparam("more_revisions"),
         size=collections.c.size + sa.bindparam("more_bytes"),
         document_count=collections.c.document_count + sa.bindparam("more_documents"),
     )
+    .returning(collections.c.revision, collections.c.document_count)
 )
+# A collection keeps as many changes as it has documents, and these. For a caller further behind, the list is shorter.
+_SPARE_CHANGES = 100
+_CHANGED = sa.select(changes.c.document).where(in_given_collection(changes), changes.c.revision > sa.bindparam("after"))
+_DROP_CHANGES = changes.delete().where(in_given_collection(changes), changes.c.revision <= sa.bindparam("up_to"))
+_IDS_AT_ONCE = 500
 
 _DOCUMENTS = (
     sa.select(
@@ -44,6 +50,7 @@ _DOCUMENTS = (
     .where(in_given_collection(documents))
 )
 _IS_DOCUMENT = documents.c.id == sa.bindparam("id")
+_AMONG = documents.c.id.in_(sa.bindparam("ids", expanding=True))
 _DOCUMENT = _DOCUMENTS.where(_IS_DOCUMENT)
 _METADATA = (
     sa.select(document_metadata.c.text)
@@ -243,12 +250,25 @@ class Store:
         query = _DOCUMENTS.add_columns(documents.c.content) if request.with_content else _DOCUMENTS
         if request.with_metadata:
             query = query.add_columns(_METADATA)
-        if request.ids:
-            query = query.where(documents.c.id.in_(request.ids))
         with self._database.reading() as connection:
             _find_collection(connection, request.collection)
+            if request.ids:
+                return pb.ListDocumentsResponse(documents=_named(connection, query, request.collection, request.ids))
             rows, next_ = page(connection, query, request.limit, request.after, given(request.collection))
         return pb.ListDocumentsResponse(documents=map(_document, rows), next=next_)
+
+    def changes(self, request: pb.ListChangesRequest) -> pb.Changes:
+        collection = request.collection
+        with self._database.reading() as connection:
+            found = _find_collection(connection, collection)
+            if request.HasField("after"):
+                changed = connection.scalars(_CHANGED, given(collection, after=request.after)).all()
+                if len(changed) == found.revision - request.after:
+                    stored = _named(connection, _DOCUMENTS, collection, changed)
+                    deleted = sorted(set(changed) - {document.id for document in stored})
+                    return pb.Changes(collection=found, documents=stored, deleted=deleted)
+            rows, _ = page(connection, _DOCUMENTS, 0, "", given(collection))
+        return pb.Changes(collection=found, is_whole=True, documents=map(_document, rows))
 
     def delete_document(self, document: DocumentRef) -> None:
         with self._database.deleting(document.collection.tenant) as connection:
@@ -265,6 +285,19 @@ def replaced_size(connection: sa.Connection, request: pb.CreateDocumentRequest) 
     if not (row := connection.execute(_DOCUMENT, _given(replaced)).first()):
         raise _no_document(replaced)
     return int(row.size)
+
+
+def _named(
+    connection: sa.Connection, query: sa.Select[Any], collection: CollectionRef, ids: Iterable[str]
+) -> list[Document]:
+    """Oldest first. Asked for that order, a database would go through the whole collection by age."""
+    query, wanted = query.where(_AMONG), list(set(ids))
+    found = [
+        _document(row._asdict())
+        for start in range(0, len(wanted), _IDS_AT_ONCE)
+        for row in connection.execute(query, given(collection, ids=wanted[start : start + _IDS_AT_ONCE]))
+    ]
+    return sorted(found, key=lambda document: (document.created_at, document.id))
 
 
 def _document(row: Mapping[str, Any]) -> Document:
@@ -318,7 +351,7 @@ def _insert_documents(connection: sa.Connection, collection: CollectionRef, adde
     for table, own in rows.items():
         if own:
             connection.execute(table.insert(), [owner | row for row in own])
-    _advance(connection, collection, sum(new.upload.size for new in added), len(added))
+    _advance(connection, collection, [new.id for new in added], sum(new.upload.size for new in added), len(added))
 
 
 def _delete_document(connection: sa.Connection, document: DocumentRef) -> None:
@@ -326,8 +359,17 @@ def _delete_document(connection: sa.Connection, document: DocumentRef) -> None:
     size: int | None = connection.scalar(delete, _given(document))
     if size is None:
         raise _no_document(document)
-    _advance(connection, document.collection, -size, -1)
+    _advance(connection, document.collection, [document.id], -size, -1)
 
 
-def _advance(connection: sa.Connection, collection: CollectionRef, size: int, document_count: int) -> None:
-    connection.execute(_ADVANCE, given(collection, more_bytes=size, more_documents=document_count))
+def _advance(
+    connection: sa.Connection, collection: CollectionRef, ids: Sequence[str], size: int, document_count: int
+) -> None:
+    """Each of these documents takes a revision of its own, which is how a gap in the changes shows."""
+    more = given(collection, more_revisions=len(ids), more_bytes=size, more_documents=document_count)
+    reached = connection.execute(_ADVANCE, more).one()
+    owner, first = {"tenant": collection.tenant, "collection": collection.id}, reached.revision - len(ids) + 1
+    connection.execute(changes.insert(), [owner | {"revision": n, "document": id_} for n, id_ in enumerate(ids, first)])
+    if document_count < 0:
+        up_to = reached.revision - reached.document_count - _SPARE_CHANGES
+        connection.execute(_DROP_CHANGES, given(collection, up_to=up_to))

@@ -78,6 +78,18 @@ document_metadata = sa.Table(
     ),
 )
 
+# The document that each of a collection's latest revisions stored or deleted.
+changes = sa.Table(
+    "ingest_changes",
+    metadata,
+    sa.Column("tenant", sa.String, primary_key=True),
+    sa.Column("collection", sa.String, primary_key=True),
+    sa.Column("revision", sa.Integer, primary_key=True),
+    sa.Column("document", sa.String, nullable=False),
+    sa.ForeignKeyConstraint(["tenant", "collection"], [collections.c.tenant, collections.c.id], ondelete="CASCADE"),
+    sqlite_with_rowid=False,
+)
+
 # A file that OCR is reading. The row outlives the reading by a day, without the file, to say how it ended.
 scans = sa.Table(
     "ingest_scans",
@@ -120,7 +132,7 @@ scan_parts = sa.Table(
     ),
 )
 
-# What counts as a tenant's storage, by kind.
+# What counts as a tenant's storage, by kind. The changes number little more than the documents.
 COUNTED = {
     "collections": [collections],
     "documents": [documents, uploads, highlights, document_metadata],

@@ -110,7 +110,7 @@ def run(settings: Settings, ingest: grpc.Channel, topics: grpc.Channel, solver: 
             add_JobServiceServicer_to_server(JobServicer(jobs, keeper, news, dispatcher.wake), server)
 
         with (
-            repeating(Sweeper(store, reviser, homes, keeper, ingest_stub).sweep, SWEEP_EVERY_S),
+            repeating(Sweeper(store, reviser, homes, keeper, library.holdings, ingest_stub).sweep, SWEEP_EVERY_S),
             serve(settings, register, servicer) as address,
             dispatcher.running(),
         ):
@@ -168,6 +168,7 @@ class Servicer(IntentServiceServicer):
             old = request.replaced_sentences
             replacement = Replacement(request.replaced, old, request.replacement, sentence_texts(new))
         self._reviser.catch_up(request.collection, replacement)
+        self._library.holdings.catch_up(request.collection)
         return Empty()
 
     def AddFeedback(self, request: pb.AddFeedbackRequest, context: ServicerContext) -> pb.Intent:
@@ -198,6 +199,7 @@ class Servicer(IntentServiceServicer):
     def DeleteIntents(self, request: CollectionRef, context: ServicerContext) -> Empty:
         self._jobs.delete_all(request)
         self._store.delete_intents(request)
+        self._library.holdings.catch_up(request)
         return Empty()
 
     def Summarize(self, request: pb.SummarizeRequest, context: ServicerContext) -> pb.Summary:
@@ -206,7 +208,7 @@ class Servicer(IntentServiceServicer):
             gathered = self._requests.about_documents(request.collection, request.inputs, paql)
             turn.allow_for(len(gathered.corpus))
             summary = self._summary(gathered)
-        self._verdicts.note_shown(request.collection, summary.concepts)
+        self._verdicts.note_shown(request.collection, summary)
         return summary
 
     def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:

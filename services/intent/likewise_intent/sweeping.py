@@ -10,6 +10,7 @@ from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import LikewiseError, NotFoundError
 from likewise_common.homes import is_saved
 from likewise_common.limits import DEADLINE_S
+from likewise_intent.corpus.holdings import Holdings
 from likewise_intent.intents.homes import Homes
 from likewise_intent.intents.revising import Reviser
 from likewise_intent.intents.store import Store
@@ -20,11 +21,20 @@ _ABANDONED_AFTER = timedelta(seconds=2 * DEADLINE_S)
 
 
 class Sweeper:
-    def __init__(self, store: Store, reviser: Reviser, homes: Homes, keeper: Keeper, ingest: IngestServiceStub) -> None:
+    def __init__(
+        self,
+        store: Store,
+        reviser: Reviser,
+        homes: Homes,
+        keeper: Keeper,
+        holdings: Holdings,
+        ingest: IngestServiceStub,
+    ) -> None:
         self._store = store
         self._reviser = reviser
         self._homes = homes
         self._keeper = keeper
+        self._holdings = holdings
         self._ingest = ingest
         self._reached: dict[tuple[str, str], int] = {}
 
@@ -34,6 +44,7 @@ class Sweeper:
         revisions = {(entry.collection.tenant, entry.collection.id): entry.revision for entry in entries}
         for tenant, id_ in stored - revisions.keys():
             self._store.delete_intents(CollectionRef(tenant=tenant, id=id_))
+        self._holdings.sweep(revisions)
         self._keeper.sweep(revisions)
         self._reached = {key: revision for key, revision in self._reached.items() if revisions.get(key) == revision}
         for key in (stored & revisions.keys()) - self._reached.keys():

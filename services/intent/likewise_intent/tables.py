@@ -93,6 +93,7 @@ job_documents = sa.Table(
         ["tenant", "collection", "job"], list(jobs.c["tenant", "collection", "id"]), ondelete="CASCADE"
     ),
     sa.Index("ix_job_documents_state", "tenant", "collection", "job", "state", "position"),
+    sa.Index("ix_job_documents_document", "tenant", "collection", "job", "document"),
 )
 
 # What counts as a tenant's storage, by kind.

@@ -4,56 +4,71 @@ What remains to be done is always worked out from the two stores, so a crash or 
 """
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import NamedTuple
 
 from google.protobuf.empty_pb2 import Empty
 
-from likewise.v1.ingest_pb2 import Document, DocumentRef, ListDocumentsRequest
+from likewise.v1.ingest_pb2 import Document, DocumentRef, ListChangesRequest, ListDocumentsRequest
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
-from likewise.v1.topics_pb2 import Analysis, Progress
+from likewise.v1.topics_pb2 import Analysis, Holders, Progress
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
 from likewise_common.content import sentence_texts
-from likewise_common.errors import ConflictError, NotFoundError, quoted
+from likewise_common.errors import ConflictError, LikewiseError, NotFoundError, quoted
 from likewise_common.rpc.documents import batches, with_content
 from likewise_common.words import Text
 from likewise_topics.features import analyze
+from likewise_topics.forgetting import Forgetter
+from likewise_topics.ledger import Ledger, Ledgers
+from likewise_topics.model_store import ModelStore, Training
 from likewise_topics.runtime import Static
-from likewise_topics.store import Store, Training
-from likewise_topics.training import DEFAULT_TOPICS, Vocabulary, train
+from likewise_topics.store import Store
+from likewise_topics.training import DEFAULT_TOPICS, train
 from likewise_topics.workers import Priority, Task, Workers
 
-# A plan lists the whole collection. The next waits this many times as long as it took, so that neither a stream of
-# uploads nor of polls makes the time for a collection grow with the square of its size.
+# A plan goes through all that awaits analysis. The next waits this many times as long as it took, so that neither a
+# stream of uploads nor of polls makes the time for a backlog grow with the square of its size.
 _PLAN_REST = 30
 
 
 class _Plan(NamedTuple):
     revision: int
-    sizes: dict[str, int]  # sentence counts by content hash
-    analyses: dict[str, Task]  # those that are missing, by content hash
-    others: list[Task]
+    sentences: int  # of the whole collection
+    analyses: list[tuple[Task, int]]  # those that are missing, each with its sentences
+    tasks: list[Task]  # all that stands between the collection and being ready
+    is_settled: bool  # nothing at all remains to be done
     good_until: float
 
-    def holds_at(self, revision: int) -> bool:
-        is_open = any(not task.future.done() for task in [*self.analyses.values(), *self.others])
-        return is_open and revision == self.revision and time.monotonic() < self.good_until
+    def is_fresh(self) -> bool:
+        return time.monotonic() < self.good_until and any(not task.future.done() for task in self.tasks)
 
 
 class Analyst:
-    def __init__(self, store: Store, ingest: IngestServiceStub, static: Static, workers: Workers) -> None:
+    def __init__(
+        self,
+        store: Store,
+        models: ModelStore,
+        forgetter: Forgetter,
+        ingest: IngestServiceStub,
+        static: Static,
+        workers: Workers,
+    ) -> None:
         self._store = store
+        self._models = models
+        self._forgetter = forgetter
         self._ingest = ingest
         self._static = static
         self._workers = workers
+        self._ledgers = Ledgers(ingest, store)
         self._reached: dict[tuple[str, str], int] = {}
-        self._plans = Cache[_Plan](64, lambda plan: 1000 + 200 * len(plan.sizes) + 2000 * len(plan.analyses))
+        self._plans = Cache[_Plan](64, lambda plan: 1000 + 2000 * len(plan.tasks))
 
     def sweep(self) -> None:
         """Catch up with every collection that has changed or gone."""
+        self._models.drop_outdated()
         stored = self._store.collections()
         revisions = {
             (entry.collection.tenant, entry.collection.id): entry.revision
@@ -74,21 +89,20 @@ class Analyst:
                     last = self._plan(collection)
                     if last.analyses:
                         self._static.load()  # they give way for a while, but this need not
-                    if not last.analyses and not last.others:
+                    if last.is_settled:
                         self._reached[collection.tenant, collection.id] = last.revision
 
         self._workers.submit(collection.tenant, ("plan", collection.id), plan, Priority.PLANNING)
 
     def progress(self, collection: CollectionRef) -> Progress:
         plan = self._plans.get((collection.tenant, collection.id))
-        if not plan or not plan.holds_at(self._revision(collection)):
+        if not (plan and plan.is_fresh() and plan.revision == self._revision(collection)):
             plan = self._plan(collection)
-        tasks = [*plan.analyses.values(), *plan.others]
-        if not tasks:
+        if not plan.tasks:
             return Progress(state="ready", progress=1)
-        remaining = sum(plan.sizes[content_hash] - task.sentences_done for content_hash, task in plan.analyses.items())
-        progress = 1 - remaining / max(1, sum(plan.sizes.values()))
-        failure = next((task.failure for task in tasks if task.failure), None)
+        remaining = sum(sentences - task.sentences_done for task, sentences in plan.analyses)
+        progress = 1 - remaining / max(1, plan.sentences)
+        failure = next((task.failure for task in plan.tasks if task.failure), None)
         return Progress(
             state="failed" if failure else "analyzing",
             progress=round(min(0.999, max(0, progress)), 3),
@@ -97,21 +111,39 @@ class Analyst:
 
     def current_version(self, collection: CollectionRef) -> int:
         """The topic model's version, after training one if that is due. 0 for a collection that never had text."""
-        last = self._store.last_training(collection)
-        if not _is_due(last, _sizes(self._documents(collection))):
-            return last.version
-        return int(self._workers.wait(self._submit_training(collection, last)))
+        # A training that is under way is shared, though it may have begun too early. The one after it cannot have.
+        for _ in range(2):
+            last, is_due = self._last_training(collection)
+            if not is_due:
+                return last.version
+            version = self._await_training(collection, last)
+        return version
 
     def retrain(self, collection: CollectionRef, topic_count: int) -> int:
-        if not self._documents(collection):
+        found = self._ingest.GetCollection(collection)
+        if not found.document_count:
             raise ConflictError("The collection has no documents to learn topics from. Add some first.")
-        last = self._store.last_training(collection)
-        return int(self._workers.wait(self._submit_training(collection, last, topic_count)))
+        return self._await_training(collection, self._models.training(collection), topic_count, found.revision)
+
+    def documents(self, collection: CollectionRef, content_hashes: Iterable[str]) -> list[Document]:
+        """One for each of these texts that the collection has, oldest first."""
+        with self._ledger(collection) as ledger:
+            return ledger.documents(content_hashes)
+
+    def holders(self, collection: CollectionRef, concepts: Set[int]) -> Holders:
+        with self._ledger(collection) as ledger:
+            self._compare(collection, ledger)
+            unanalyzed = ledger.documents(ledger.unanalyzed)
+        found = self._store.holders(collection, concepts)
+        holding = sorted(self.documents(collection, set(found.values())), key=lambda document: document.content_hash)
+        if len(found) < len(concepts):
+            holding += unanalyzed
+        return Holders(documents=[document.id for document in holding])
 
     def analyses(self, collection: CollectionRef, ids: Sequence[str]) -> Iterator[Analysis]:
         """These documents' analyses in order, those not yet made going ahead of all background work."""
         documents = {document.id: document for document in self._documents(collection, ids)}
-        analyzed = self._store.analyzed(collection, _sizes(list(documents.values())))
+        analyzed = self._store.analyzed(collection, {document.content_hash for document in documents.values()})
         tasks = {
             document.id: self._submit_analysis(collection, document, Priority.AWAITED)
             for document in documents.values()
@@ -121,43 +153,68 @@ class Analyst:
             for document in batch:
                 if document.id in tasks:
                     self._workers.wait(tasks[document.id])
-            stored = self._store.analyses(collection, _sizes(batch))
+            stored = self._store.analyses(collection, {document.content_hash for document in batch})
             for document in batch:
                 if document.content_hash not in stored:
                     raise NotFoundError(f"The document {quoted(document.id)} has just been deleted. Leave it out.")
                 yield Analysis.FromString(stored[document.content_hash])
 
-    def _revision(self, collection: CollectionRef) -> int:
+    @contextmanager
+    def _clearing_up(self, collection: CollectionRef) -> Iterator[None]:
+        """Around a call to ingest, which may say that the collection is gone."""
         try:
-            return self._ingest.GetCollection(collection).revision
+            yield
         except NotFoundError:
             self._store.delete_collection(collection)
+            self._models.drop_outdated(collection)
+            self._ledgers.drop(collection)
             self._reached.pop((collection.tenant, collection.id), None)
             raise
 
-    def _documents(self, collection: CollectionRef, ids: Sequence[str] = ()) -> Sequence[Document]:
+    def _revision(self, collection: CollectionRef) -> int:
+        with self._clearing_up(collection):
+            return self._ingest.GetCollection(collection).revision
+
+    @contextmanager
+    def _ledger(self, collection: CollectionRef) -> Iterator[Ledger]:
+        with self._clearing_up(collection), self._ledgers.current(collection) as ledger:
+            yield ledger
+
+    def _documents(self, collection: CollectionRef, ids: Sequence[str]) -> Sequence[Document]:
         return self._ingest.ListDocuments(ListDocumentsRequest(collection=collection, ids=ids)).documents
+
+    def _compare(self, collection: CollectionRef, ledger: Ledger) -> None:
+        """Delete the stale analyses, and learn which are no longer missing."""
+        if ledger.stale:
+            self._store.delete_analyses(collection, ledger.stale)
+            ledger.stale.clear()
+        if ledger.unanalyzed:
+            analyzed = self._store.analyzed(collection, ledger.unanalyzed)
+            ledger.unanalyzed = {content_hash for content_hash in ledger.unanalyzed if not analyzed.get(content_hash)}
 
     def _plan(self, collection: CollectionRef) -> _Plan:
         """Delete what is stale and queue what is missing."""
-        started, revision = time.thread_time(), self._revision(collection)
-        # These first, or a document added in between would look deleted.
-        analyzed, trained_on = self._store.analyzed(collection), self._store.trained_on(collection)
-        documents = self._documents(collection)
-        sizes = _sizes(documents)
-        if stale := analyzed.keys() - sizes.keys():
-            self._store.delete_analyses(collection, stale)
-        analyses = {
-            document.content_hash: self._submit_analysis(collection, document, Priority.BACKGROUND)
-            for document in documents
-            if not analyzed.get(document.content_hash)
-        }
-        others = []
-        if trained_on - sizes.keys():
+        started = time.thread_time()
+        with self._ledger(collection) as ledger:
+            self._compare(collection, ledger)
+            revision, deleted_at, sentences = ledger.revision or 0, ledger.deleted_at, ledger.sentences
+            missing = ledger.documents(ledger.unanalyzed)
+        analyses = [
+            (self._submit_analysis(collection, own, Priority.BACKGROUND), own.sentence_count) for own in missing
+        ]
+        tasks = [task for task, _ in analyses]
+        behind = [own for own in self._forgetter.versions(collection) if own.is_new or own.checked < revision]
+        if behind:
+            # Tallying new words holds nobody up, but the collection is not ready while a model may have deleted ones.
+            is_urgent = any(own.checked < deleted_at for own in behind)
+            priority = Priority.PLANNING if is_urgent else Priority.BACKGROUND
             forget = partial(self._forget, collection)
-            others.append(self._workers.submit(collection.tenant, ("forget", collection.id), forget, Priority.PLANNING))
+            forgetting = self._workers.submit(collection.tenant, ("forget", collection.id), forget, priority)
+            if is_urgent:
+                tasks.append(forgetting)
         good_until = time.monotonic() + _PLAN_REST * (time.thread_time() - started)
-        return self._plans.put((collection.tenant, collection.id), _Plan(revision, sizes, analyses, others, good_until))
+        plan = _Plan(revision, sentences, analyses, tasks, not (tasks or behind), good_until)
+        return self._plans.put((collection.tenant, collection.id), plan)
 
     def _text(self, collection: CollectionRef, document: Document) -> Text:
         self._workers.check_running()
@@ -185,48 +242,50 @@ class Analyst:
             analysis = self._store.analysis(collection.tenant, document.content_hash) or analyze(
                 self._text(collection, document), self._static, on_progress
             )
-            self._store.put_analysis(collection, document.content_hash, analysis)
+            self._store.put_analysis(collection, document, analysis)
         task.sentences_done = document.sentence_count
-        with suppress(NotFoundError):
+        with suppress(LikewiseError):
             if self._documents(collection, [document.id]):
                 return
-        self._look_again(collection)  # it was deleted while this ran, perhaps after the clearing up
+        self._ledgers.distrust(collection)  # it was deleted while this ran, perhaps after the clearing up
+        self._look_again(collection)
 
     def _look_again(self, collection: CollectionRef) -> None:
         self._reached.pop((collection.tenant, collection.id), None)
         self.catch_up(collection)
 
-    def _submit_training(self, collection: CollectionRef, last: Training, topic_count: int = 0) -> Task:
-        topic_count = topic_count or last.topic_count or DEFAULT_TOPICS
-        # With the revision in the key, a request that came after an upload never gets a model from before it.
-        key = ("train", collection.id, last.version, topic_count, self._revision(collection))
-        training = partial(self._train, collection, last.version + 1, topic_count)
-        return self._workers.submit(collection.tenant, key, training, Priority.AWAITED)
+    def _last_training(self, collection: CollectionRef) -> tuple[Training, bool]:
+        """And whether half the sentences or more are new to it, as when the collection has doubled."""
+        with self._ledger(collection) as ledger:
+            last = self._models.training(collection)
+            if not last.version:
+                return last, bool(ledger.texts)
+            if last.version != ledger.version or ledger.unsorted:
+                unsorted = ledger.unsorted if last.version == ledger.version else None
+                ledger.sort(last.version, self._models.trained_on(collection, last.version, unsorted))
+            return last, 2 * ledger.known_sentences <= ledger.sentences > 0
 
-    def _train(self, collection: CollectionRef, version: int, topic_count: int, _task: Task) -> int:
-        documents = {document.content_hash: document for document in self._documents(collection)}
-        model = train(self._texts(collection, documents.values()), topic_count)
-        version = self._store.put_model(collection, model, Training(version, topic_count, frozenset(documents)))
-        self._look_again(collection)  # a document may have been deleted while this ran
+    def _await_training(
+        self, collection: CollectionRef, last: Training, topic_count: int = 0, asked_at: int | None = None
+    ) -> int:
+        """A training that a user asks for at some revision is shared only with those who ask at the same."""
+        training = Training(last.version + 1, topic_count or last.topic_count or DEFAULT_TOPICS)
+        run = partial(self._train, collection, training, asked_at is not None)
+        task = self._workers.submit(
+            collection.tenant, ("train", collection.id, training, asked_at), run, Priority.AWAITED
+        )
+        return int(self._workers.wait(task))
+
+    def _train(self, collection: CollectionRef, training: Training, is_asked: bool, _task: Task) -> int:
+        if not is_asked and (version := self._models.training(collection).version) >= training.version:
+            return version  # that training ended just before this one was queued
+        listed = self._ingest.ListChanges(ListChangesRequest(collection=collection))
+        documents = {document.content_hash: document for document in listed.documents}
+        model = train(self._texts(collection, documents.values()), training.topic_count)
+        version = self._models.put(collection, model, training, documents.keys(), listed.collection.revision, is_asked)
+        self._look_again(collection)  # to tally its words, and a document may have been deleted while this ran
         return version
 
     def _forget(self, collection: CollectionRef, _task: Task) -> None:
-        """Take the words that only deleted documents had out of every version of the topic model."""
-        while True:
-            trained_on, documents = self._store.trained_on(collection), self._documents(collection)
-            if not (gone := trained_on - _sizes(documents).keys()):
-                return
-            vocabulary = Vocabulary()
-            for text in self._texts(collection, documents):
-                vocabulary.add(text)
-            self._store.forget(collection, gone, vocabulary.stems()[1])
-
-
-def _sizes(documents: Sequence[Document]) -> dict[str, int]:
-    return {document.content_hash: document.sentence_count for document in documents}
-
-
-def _is_due(last: Training, sizes: dict[str, int]) -> bool:
-    """Whether half the sentences or more are new to the model, as when the collection has doubled."""
-    known = sum(size for content_hash, size in sizes.items() if content_hash in last.content_hashes)
-    return bool(sizes) and 2 * known <= sum(sizes.values())
+        self._forgetter.catch_up(collection)
+        self._models.drop_outdated(collection)

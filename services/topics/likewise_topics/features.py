@@ -14,7 +14,7 @@ from likewise_topics.model import Model
 from likewise_topics.runtime import Static
 
 # Stored analyses of another version are made again. Raise it whenever `analyze` would give something else.
-VERSION = 2
+VERSION = 3
 _SENTENCES_AT_ONCE = 2_000
 
 

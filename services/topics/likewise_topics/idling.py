@@ -5,13 +5,14 @@ import sys
 import time
 from contextlib import suppress
 
-from likewise.v1.ingest_pb2 import Document, ListDocumentsRequest
+from likewise.v1.ingest_pb2 import Document
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2 import EmbedRequest
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.content import sentence_texts
 from likewise_common.errors import DiskFullError, NotFoundError, UnavailableError
 from likewise_common.rpc.documents import with_content
+from likewise_topics.analyst import Analyst
 from likewise_topics.runtime import Encoder, ModelError, in_turn
 from likewise_topics.store import Store
 from likewise_topics.vectors import BLOCK, Vectors
@@ -25,9 +26,16 @@ _NICENESS = 19
 
 class Idler:
     def __init__(
-        self, store: Store, vectors: Vectors, encoder: Encoder, ingest: IngestServiceStub, workers: Workers
+        self,
+        store: Store,
+        analyst: Analyst,
+        vectors: Vectors,
+        encoder: Encoder,
+        ingest: IngestServiceStub,
+        workers: Workers,
     ) -> None:
         self._store = store
+        self._analyst = analyst
         self._vectors = vectors
         self._encoder = encoder
         self._ingest = ingest
@@ -48,9 +56,8 @@ class Idler:
                 os.setpriority(os.PRIO_PROCESS, 0, _NICENESS)
         with suppress(NotFoundError, ModelError, DiskFullError):  # a request that meets one says what is wrong
             for collection, content_hashes in self._store.unfilled(self._encoder.name):
-                entries = self._ingest.ListDocuments(ListDocumentsRequest(collection=collection)).documents
-                unfilled = {entry.content_hash: entry for entry in entries if entry.content_hash in content_hashes}
-                for document in with_content(self._ingest, collection, unfilled.values()):
+                unfilled = self._analyst.documents(collection, content_hashes)
+                for document in with_content(self._ingest, collection, unfilled):
                     self._fill(collection, document)
         self._next_look = time.monotonic() + _LOOK_AGAIN_S
 

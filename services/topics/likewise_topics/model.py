@@ -1,8 +1,8 @@
 """A trained topic model, and the scores that it gives to sentences."""
 
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -61,27 +61,21 @@ class Model:
             topics.append(Topic(column=f"topic_{number}", label=label, words=words))
         return topics
 
-    def limited_to(self, spellings: Mapping[str, str]) -> "Model":
-        """Without the stems that have no spelling here. Their weights stay, so that no other text's scores move."""
-        stems = [stem if stem in spellings else "" for stem in self.stems]
-        return replace(self, stems=stems, spellings=[spellings.get(stem, "") for stem in stems])
-
-    def to_bytes(self) -> bytes:
-        """An .npz archive, with nothing pickled."""
+    def weights_to_bytes(self) -> bytes:
+        """All but its words, as an .npz archive with nothing pickled."""
         file = io.BytesIO()
-        np.savez_compressed(
-            file,
-            stems=np.array(self.stems, str),
-            spellings=np.array(self.spellings, str),
-            counts=self.counts,
-            topic_words=self.topic_words,
-        )
+        np.savez_compressed(file, counts=self.counts, topic_words=self.topic_words)
         return file.getvalue()
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Model":
-        with np.load(io.BytesIO(data)) as saved:
-            return cls(saved["stems"].tolist(), saved["spellings"].tolist(), saved["counts"], saved["topic_words"])
+    def of(cls, weights: bytes, words: Iterable[tuple[int, str, str]]) -> "Model":
+        """Each word is a column, a stem and a spelling. A column that has lost its word has an empty stem."""
+        with np.load(io.BytesIO(weights)) as saved:
+            counts, topic_words = saved["counts"], saved["topic_words"]
+        stems, spellings = [""] * len(counts), [""] * len(counts)
+        for column, stem, spelling in words:
+            stems[column], spellings[column] = stem, spelling
+        return cls(stems, spellings, counts, topic_words)
 
     @cached_property
     def _vocabulary(self) -> tuple[Integers, Integers]:

@@ -25,7 +25,9 @@ from likewise_common.words import Text
 from likewise_topics import transfer
 from likewise_topics.analyst import Analyst
 from likewise_topics.features import analyze, features
+from likewise_topics.forgetting import Forgetter
 from likewise_topics.idling import Idler
+from likewise_topics.model_store import ModelStore
 from likewise_topics.runtime import Encoder, Reranker, Static, catalog, static
 from likewise_topics.store import Store
 from likewise_topics.training import DEFAULT_TOPICS, train
@@ -48,9 +50,10 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
     ):
         watch_queue("analysis", workers.open_tasks)
         store, vectors, ingest_stub = Store(database), Vectors(database), IngestServiceStub(ingest)
-        analyst = Analyst(store, ingest_stub, models.static, workers)
-        idler = Idler(store, vectors, models.encoder, ingest_stub, workers)
-        servicer = Servicer(database, analyst, store, vectors, models, workers, idler)
+        topic_models, forgetter = ModelStore(database), Forgetter(database, ingest_stub, workers.check_running)
+        analyst = Analyst(store, topic_models, forgetter, ingest_stub, models.static, workers)
+        idler = Idler(store, analyst, vectors, models.encoder, ingest_stub, workers)
+        servicer = Servicer(database, analyst, topic_models, vectors, models, workers, idler)
         with (
             repeating(analyst.sweep, SWEEP_EVERY_S),
             repeating(idler.fill, 1),
@@ -79,7 +82,7 @@ class Models:
 class Servicer(TopicsServiceServicer):
     _database: Database
     _analyst: Analyst
-    _store: Store
+    _topic_models: ModelStore
     _vectors: Vectors
     _models: Models
     _workers: Workers
@@ -104,23 +107,26 @@ class Servicer(TopicsServiceServicer):
         return self._describe(request.collection, self._analyst.retrain(request.collection, request.topic_count))
 
     def ExportTopicModel(self, request: pb.TopicModelRef, context: ServicerContext) -> pb.StoredTopicModel:
-        return transfer.exported(self._store, request.collection, request.version)
+        return transfer.exported(self._topic_models, request.collection, request.version)
 
     def ImportTopicModel(self, request: pb.ImportTopicModelRequest, context: ServicerContext) -> Empty:
-        transfer.import_model(self._store, request.collection, request.model)
+        transfer.import_model(self._topic_models, request.collection, request.model)
         return Empty()
 
     def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
         collection, version = request.collection, request.topic_model.version
-        model = self._store.model(request.topic_model.collection, version) if version else None
+        model = self._topic_models.model(request.topic_model.collection, version) if version else None
         for analysis in self._analyst.analyses(collection, request.documents):
             self._idler.disturb()
             yield from chunks.split(features(analysis, model).SerializeToString())
 
+    def FindConcepts(self, request: pb.FindConceptsRequest, context: ServicerContext) -> pb.Holders:
+        return self._analyst.holders(request.collection, set(request.concepts))
+
     def Analyze(self, request: pb.AnalyzeRequest, context: ServicerContext) -> Iterator[Chunk]:
         self._idler.disturb()
         texts, stored = [Text(list(text.sentences), text.language) for text in request.texts], request.topic_model
-        model = self._store.model(stored.collection, stored.version) if stored.version else None
+        model = self._topic_models.model(stored.collection, stored.version) if stored.version else None
         model = train(texts, DEFAULT_TOPICS) if request.trains else model
         described = pb.TopicModel(version=stored.version, topics=model.topics if model else [])
         yield from chunks.split(described.SerializeToString())
@@ -155,4 +161,6 @@ class Servicer(TopicsServiceServicer):
             return pack(reranker.scores(request.query, request.texts, partial(self._workers.spread, request.tenant)))
 
     def _describe(self, collection: CollectionRef, version: int) -> pb.TopicModel:
-        return pb.TopicModel(version=version, topics=self._store.model(collection, version).topics if version else [])
+        return pb.TopicModel(
+            version=version, topics=self._topic_models.model(collection, version).topics if version else []
+        )

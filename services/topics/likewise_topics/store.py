@@ -1,23 +1,28 @@
-"""Analyses and topic models in the database."""
+"""Analyses in the database."""
 
 import random
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence, Set
 
+import numpy as np
 import sqlalchemy as sa
 
+from likewise.v1.ingest_pb2 import Document
 from likewise.v1.topics_pb2 import Analysis
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.cache import Cache
+from likewise_common.arrays import Integers, unpack
 from likewise_common.database import Database, given, in_collection, in_given_collection
-from likewise_common.errors import NotFoundError
+from likewise_common.terms import Kind
 from likewise_topics.features import VERSION
-from likewise_topics.model import Model
-from likewise_topics.tables import analyses, models
+from likewise_topics.tables import among, analyses, concepts, models, rows_among, tallied, words
 
-_AMONG = analyses.c.content_hash.in_(sa.bindparam("among", expanding=True))
+_SHORT_HASH = np.dtype("<u4")
+_SEARCHED_AT_ONCE = 500
+
+_AMONG = among(analyses.c.content_hash)
 _VERSIONS = sa.select(analyses.c.content_hash, analyses.c.version).where(in_given_collection(analyses))
 _SOME_VERSIONS = _VERSIONS.where(_AMONG)
+_MADE_FOR = sa.select(analyses.c.content_hash).where(in_given_collection(analyses), among(analyses.c.document))
 _ANALYSES = sa.select(analyses.c.content_hash, analyses.c.analysis).where(
     in_given_collection(analyses), analyses.c.version == VERSION, _AMONG
 )
@@ -27,38 +32,55 @@ _ANY_ANALYSIS = (
     .limit(1)
 )
 _DELETE = analyses.delete().where(in_given_collection(analyses), _AMONG)
-
-
-class Training(NamedTuple):
-    """What a version of the topic model was trained with. Version 0 stands for no model."""
-
-    version: int
-    topic_count: int
-    content_hashes: frozenset[str]
+_CONCEPTS = (
+    sa.select(concepts.c.content_hash, concepts.c.hashes)
+    .where(in_given_collection(concepts), concepts.c.content_hash > sa.bindparam("after"))
+    .order_by(concepts.c.content_hash)
+    .limit(_SEARCHED_AT_ONCE)
+)
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._models = Cache[Model](128, lambda model: 3 * model.topic_words.nbytes + 200 * len(model.stems) + 10_000)
 
     def collections(self) -> set[tuple[str, str]]:
         """The tenant and id of every collection of which anything is stored."""
-        query = sa.union(*(sa.select(table.c.tenant, table.c.collection) for table in (analyses, models)))
+        owner = analyses.c["tenant", "collection"]
+        first = sa.select(*owner).order_by(*owner).limit(1)
         with self._database.reading() as connection:
-            return {(row.tenant, row.collection) for row in connection.execute(query)}
+            found = {(row.tenant, row.collection) for row in connection.execute(sa.select(*models.c[:2]))}
+            # From one collection to the next, since DISTINCT would go through every document.
+            row = connection.execute(first).first()
+            while row:
+                found.add((row.tenant, row.collection))
+                row = (
+                    connection.execute(first.where(owner[0] == row.tenant, owner[1] > row.collection)).first()
+                    or connection.execute(first.where(owner[0] > row.tenant)).first()
+                )
+        return found
 
     def delete_collection(self, collection: CollectionRef) -> None:
+        """Its topic models too."""
         with self._database.deleting(collection.tenant) as connection:
-            for table in (analyses, models):
+            for table in (analyses, models, tallied, words):
                 connection.execute(table.delete().where(in_collection(table, collection)))
 
     def analyzed(self, collection: CollectionRef, among: Iterable[str] | None = None) -> dict[str, bool]:
         """The content hashes that have an analysis, and whether it is of today's version."""
-        query = _VERSIONS if among is None else _SOME_VERSIONS
         with self._database.reading() as connection:
-            rows = connection.execute(query, given(collection, among=list(among or ())))
-            return {content_hash: version == VERSION for content_hash, version in rows}
+            if among is None:
+                rows = connection.execute(_VERSIONS, given(collection)).all()
+            else:
+                rows = rows_among(connection, _SOME_VERSIONS, among, given(collection))
+        return {content_hash: version == VERSION for content_hash, version in rows}
+
+    def analyzed_for(self, collection: CollectionRef, ids: Sequence[str]) -> list[str]:
+        """The content hashes of the analyses that were made for these documents."""
+        if not ids:
+            return []
+        with self._database.reading() as connection:
+            return [row.content_hash for row in rows_among(connection, _MADE_FOR, ids, given(collection))]
 
     def analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> dict[str, bytes]:
         """Those that there are, serialized."""
@@ -72,12 +94,35 @@ class Store:
             data = connection.scalar(_ANY_ANALYSIS, {"tenant": tenant, "content_hash": content_hash})
         return None if data is None else Analysis.FromString(data)
 
-    def put_analysis(self, collection: CollectionRef, content_hash: str, analysis: Analysis) -> None:
-        key = {"tenant": collection.tenant, "collection": collection.id, "content_hash": content_hash}
-        data = analysis.SerializeToString()
+    def put_analysis(self, collection: CollectionRef, document: Document, analysis: Analysis) -> None:
+        key = {"tenant": collection.tenant, "collection": collection.id, "content_hash": document.content_hash}
+        row = {"version": VERSION, "filled_by": "", "analysis": analysis.SerializeToString(), "document": document.id}
+        hashes = _concepts(analysis).astype(_SHORT_HASH).tobytes()
         with self._database.writing(collection.tenant) as connection:
-            connection.execute(_DELETE, given(collection, among=[content_hash]))
-            connection.execute(analyses.insert(), key | {"version": VERSION, "filled_by": "", "analysis": data})
+            connection.execute(_DELETE, given(collection, among=[document.content_hash]))
+            connection.execute(analyses.insert(), key | row)
+            connection.execute(concepts.insert(), key | {"hashes": hashes})
+
+    def holders(self, collection: CollectionRef, sought: Set[int]) -> dict[int, str]:
+        """For each of these concepts that some analysis has, the first such content hash."""
+        found: dict[int, str] = {}
+        after = ""
+        while missing := sought - found.keys():
+            with self._database.reading() as connection:
+                rows = connection.execute(_CONCEPTS, given(collection, after=after)).all()
+            if not rows:
+                break
+            after, short = rows[-1].content_hash, np.frombuffer(b"".join(row.hashes for row in rows), _SHORT_HASH)
+            ends = np.cumsum([len(row.hashes) // _SHORT_HASH.itemsize for row in rows])
+            wanted = np.array(list(missing), np.int64)
+            for place in np.flatnonzero(np.isin(short, wanted.astype(_SHORT_HASH))):
+                if short[place] in wanted.astype(_SHORT_HASH):  # which may be by chance
+                    content_hash = rows[np.searchsorted(ends, place, side="right")].content_hash
+                    for data in self.analyses(collection, [content_hash]).values():
+                        is_held = np.isin(wanted, _concepts(Analysis.FromString(data)))
+                        found |= dict.fromkeys(wanted[is_held].tolist(), content_hash)
+                        wanted = wanted[~is_held]
+        return found
 
     def delete_analyses(self, collection: CollectionRef, content_hashes: Iterable[str]) -> None:
         with self._database.deleting(collection.tenant) as connection:
@@ -86,103 +131,21 @@ class Store:
 
     def unfilled(self, encoder: str) -> Iterator[tuple[CollectionRef, set[str]]]:
         """The content hashes that lack some of this encoder's vectors. Replicas get the collections in other orders."""
-        is_unfilled = analyses.c.filled_by != encoder
+        owned = sa.select(*analyses.c["tenant", "collection", "content_hash"])
+        # Two ranges, since an index is of no use for finding what is unequal.
+        query = sa.union_all(owned.where(analyses.c.filled_by < encoder), owned.where(analyses.c.filled_by > encoder))
+        found = defaultdict(set)
         with self._database.reading() as connection:
-            found = connection.execute(sa.select(*analyses.c["tenant", "collection"]).where(is_unfilled).distinct())
-            collections = [CollectionRef(tenant=tenant, id=id_) for tenant, id_ in found]
-        for collection in random.sample(collections, len(collections)):
-            select = sa.select(analyses.c.content_hash).where(in_collection(analyses, collection), is_unfilled)
-            with self._database.reading() as connection:
-                content_hashes = set(connection.scalars(select))
-            yield collection, content_hashes
+            for tenant, id_, content_hash in connection.execute(query):
+                found[tenant, id_].add(content_hash)
+        for tenant, id_ in random.sample(list(found), len(found)):
+            yield CollectionRef(tenant=tenant, id=id_), found[tenant, id_]
 
     def mark_filled(self, collection: CollectionRef, content_hash: str, encoder: str) -> None:
         update = analyses.update().where(in_collection(analyses, collection)).filter_by(content_hash=content_hash)
         with self._database.writing(collection.tenant) as connection:
             connection.execute(update.values(filled_by=encoder))
 
-    def last_training(self, collection: CollectionRef) -> Training:
-        with self._database.reading() as connection:
-            return _last_training(connection, collection)
 
-    def training(self, collection: CollectionRef, version: int) -> Training:
-        """Version 0 asks for the last."""
-        with self._database.reading() as connection:
-            return _last_training(connection, collection, version)
-
-    def model(self, collection: CollectionRef, version: int) -> Model:
-        def column(wanted: sa.Column[Any]) -> Any:
-            with self._database.reading() as connection:
-                value = connection.scalar(sa.select(wanted).where(_is_version(collection, version)))
-            if value is None:
-                raise NotFoundError(f"The collection has no topic model {version}. Get its topics for the current one.")
-            return value
-
-        key = (collection.tenant, collection.id, version, column(models.c.edition))
-        return self._models.get_or_make(key, lambda: Model.from_bytes(column(models.c.model)))
-
-    def put_model(self, collection: CollectionRef, model: Model, training: Training) -> int:
-        """Store a model under `training.version` or a later one, and return the version."""
-        data = model.to_bytes()
-        with self._database.writing(collection.tenant) as connection:
-            last = _last_training(connection, collection)
-            if last.version >= training.version and last[1:] == training[1:]:
-                return last.version  # another process has just trained the same model
-            _insert_model(connection, collection, data, training._replace(version=last.version + 1), edition=0)
-            return last.version + 1
-
-    def replace_model(self, collection: CollectionRef, model: Model, training: Training) -> None:
-        """Store a model under exactly `training.version`."""
-        data = model.to_bytes()
-        with self._database.writing(collection.tenant) as connection:
-            delete = models.delete().where(_is_version(collection, training.version))
-            edition = connection.scalar(delete.returning(models.c.edition))
-            _insert_model(connection, collection, data, training, 0 if edition is None else edition + 1)
-
-    def trained_on(self, collection: CollectionRef) -> set[str]:
-        """The content hash of every document whose words some version holds."""
-        with self._database.reading() as connection:
-            hashes = connection.scalars(sa.select(models.c.trained_on).where(in_collection(models, collection)))
-            return set[str]().union(*hashes)
-
-    def forget(self, collection: CollectionRef, content_hashes: set[str], spellings: Mapping[str, str]) -> None:
-        """Keep only these stems in the versions that were trained on any of these documents."""
-        with self._database.deleting(collection.tenant) as connection:
-            query = sa.select(*models.c["version", "edition", "trained_on"]).where(in_collection(models, collection))
-            for row in connection.execute(query).all():
-                if not content_hashes.isdisjoint(row.trained_on):
-                    is_row = _is_version(collection, row.version)
-                    model = Model.from_bytes(connection.scalars(sa.select(models.c.model).where(is_row)).one())
-                    change = models.update().values(
-                        trained_on=sorted(set(row.trained_on) - content_hashes),
-                        edition=row.edition + 1,
-                        model=model.limited_to(spellings).to_bytes(),
-                    )
-                    connection.execute(change.where(is_row))
-
-
-def _is_version(collection: CollectionRef, version: int) -> sa.ColumnElement[bool]:
-    return sa.and_(in_collection(models, collection), models.c.version == version)
-
-
-def _insert_model(
-    connection: sa.Connection, collection: CollectionRef, data: bytes, training: Training, edition: int
-) -> None:
-    connection.execute(
-        models.insert().values(
-            tenant=collection.tenant,
-            collection=collection.id,
-            version=training.version,
-            topic_count=training.topic_count,
-            trained_on=sorted(training.content_hashes),
-            edition=edition,
-            model=data,
-        )
-    )
-
-
-def _last_training(connection: sa.Connection, collection: CollectionRef, version: int = 0) -> Training:
-    among = _is_version(collection, version) if version else in_collection(models, collection)
-    query = sa.select(*models.c["version", "topic_count", "trained_on"]).where(among)
-    row = connection.execute(query.order_by(models.c.version.desc()).limit(1)).first()
-    return Training(row.version, row.topic_count, frozenset(row.trained_on)) if row else Training(0, 0, frozenset())
+def _concepts(analysis: Analysis) -> Integers:
+    return unpack(analysis.terms)[unpack(analysis.term_kinds) >= Kind.HALF_PAIR]

@@ -28,7 +28,7 @@ Passage = list[list[str]]  # the stems of a few sentences in a row
 @stage("train")
 def train(documents: Iterable[Text], topic_count: int) -> Model:
     """The same documents give the same model, in whatever order they come."""
-    vocabulary = Vocabulary()
+    vocabulary = _Vocabulary()
     passages = (passage for document in documents for passage in _passages(vocabulary.add(document)))
     sample = [_stemmed(passage) for passage in heapq.nsmallest(SAMPLE_PASSAGES, passages, key=_content_order)]
     stem_counts, spellings = vocabulary.stems()
@@ -37,7 +37,7 @@ def train(documents: Iterable[Text], topic_count: int) -> Model:
     return Model(kept, [spellings[stem] for stem in kept], counts, _fit(sample, kept, topic_count))
 
 
-class Vocabulary:
+class _Vocabulary:
     def __init__(self) -> None:
         self._words: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by language
 
@@ -57,6 +57,12 @@ class Vocabulary:
                     stem_counts[stem] += counts[word]
                     spellings.setdefault(stem, word)
         return stem_counts, spellings
+
+
+def spelled_stems(document: Text) -> list[tuple[str, str]]:
+    """Each stem and spelling that it could give a model."""
+    written = sorted({word for sentence in document.sentences for word in words(sentence, document.language)})
+    return [pair for pair in zip(stems(written, document.language), written, strict=True) if is_topical(pair[0])]
 
 
 def _passages(document: Text) -> Iterator[Text]:

@@ -6,7 +6,7 @@ from likewise.v1.topics_pb2 import StoredTopicModel
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.errors import InvalidError
 from likewise_topics.model import Model
-from likewise_topics.store import Store, Training
+from likewise_topics.model_store import ModelStore, Training
 from likewise_topics.training import MAX_VOCABULARY
 
 _FLOAT = np.dtype("<f4")
@@ -16,7 +16,7 @@ _LEAST_WEIGHT, _MOST_WEIGHT = 1e-3, 1e12
 _MAX_PADDED_CHARACTERS = 50_000_000
 
 
-def exported(store: Store, collection: CollectionRef, version: int) -> StoredTopicModel:
+def exported(store: ModelStore, collection: CollectionRef, version: int) -> StoredTopicModel:
     training = store.training(collection, version)
     if not (version := version or training.version):
         return StoredTopicModel()
@@ -24,7 +24,7 @@ def exported(store: Store, collection: CollectionRef, version: int) -> StoredTop
     return StoredTopicModel(
         version=version,
         topic_count=training.topic_count,
-        content_hashes=sorted(training.content_hashes),
+        content_hashes=sorted(store.trained_on(collection, version)),
         stems=model.stems,
         spellings=model.spellings,
         counts=model.counts.astype(int).tolist(),
@@ -32,7 +32,7 @@ def exported(store: Store, collection: CollectionRef, version: int) -> StoredTop
     )
 
 
-def import_model(store: Store, collection: CollectionRef, given: StoredTopicModel) -> None:
+def import_model(store: ModelStore, collection: CollectionRef, given: StoredTopicModel) -> None:
     stems, spellings, size = list(given.stems), list(given.spellings), len(given.stems)
     if {len(spellings), len(given.counts), len(given.topic_words) / _FLOAT.itemsize / given.topic_count} != {size}:
         raise InvalidError("The topic model's stems, spellings, counts and weights differ in number.")
@@ -44,5 +44,5 @@ def import_model(store: Store, collection: CollectionRef, given: StoredTopicMode
     weights = np.frombuffer(given.topic_words, _FLOAT).reshape(given.topic_count, size)
     if not ((counts >= 1).all() and (weights >= _LEAST_WEIGHT).all() and (weights <= _MOST_WEIGHT).all()):
         raise InvalidError("The topic model has a count or a weight that no training gives.")
-    training = Training(given.version, given.topic_count, frozenset(given.content_hashes))
-    store.replace_model(collection, Model(stems, spellings, counts, weights), training)
+    training = Training(given.version, given.topic_count)
+    store.replace(collection, Model(stems, spellings, counts, weights), training, set(given.content_hashes))

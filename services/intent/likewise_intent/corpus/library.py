@@ -1,12 +1,13 @@
 """Fetching documents from ingest and their features from topics."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from likewise.v1 import ingest_pb2, topics_pb2
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceStub
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.cache import Cache
+from likewise_common.cache import Key
 from likewise_common.content import sentence_texts
 from likewise_common.errors import InvalidError, NotFoundError, TooLargeError, quoted
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS
@@ -15,6 +16,7 @@ from likewise_common.rpc import chunks
 from likewise_common.rpc.documents import with_content
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.document import Document
+from likewise_intent.corpus.holdings import Holdings, key_of
 
 DOCUMENT_CACHE_MB = 384
 CORPUS_CACHE_MB = 1024
@@ -27,10 +29,9 @@ class Library:
     def __init__(self, ingest: IngestServiceStub, topics: TopicsServiceStub) -> None:
         self._ingest = ingest
         self._topics = topics
-        self._documents = Cache[Document](DOCUMENT_CACHE_MB, Document.size_in_bytes)
-        self._corpora = Cache[Corpus](
-            CORPUS_CACHE_MB, lambda corpus: min(corpus.size_in_bytes(), CORPUS_CACHE_MB << 20)
-        )
+        self.holdings = Holdings(ingest)
+        self._documents = self.holdings.cache(DOCUMENT_CACHE_MB, Document.size_in_bytes)
+        self._corpora = self.holdings.cache(CORPUS_CACHE_MB, _corpus_bytes)
 
     def check_collection(self, collection: CollectionRef) -> None:
         self._ingest.GetCollection(collection)
@@ -79,8 +80,8 @@ class Library:
         The topic model is this version of the collection's, or of `home`'s. Under version 0 they have no topics.
         """
         check_size(entries)
-        key = _key(collection, version, home)
-        documents = {entry.id: document for entry in entries if (document := self._documents.get((*key, _held(entry))))}
+        key = partial(_key, collection, version, home)
+        documents = {entry.id: document for entry in entries if (document := self._documents.get(key([entry])))}
         if missing := [entry for entry in entries if entry.id not in documents]:
             request = topics_pb2.GetFeaturesRequest(
                 collection=collection,
@@ -94,15 +95,14 @@ class Library:
                 if (stored := next(found, None)) is None or stored.id != entry.id:
                     raise no_document(entry.id)
                 document = Document.of(stored, topics_pb2.Features.FromString(data))
-                documents[entry.id] = self._documents.put((*key, _held(stored)), document)
+                documents[entry.id] = self._documents.put(key([stored]), document)
         return [documents[entry.id] for entry in entries]
 
-    def each(self, collection: CollectionRef, version: int) -> Iterator[Document]:
-        """All of a collection's documents, those at hand first."""
-        key = _key(collection, version)
-        entries = self.entries(collection)
-        for entry in sorted(entries, key=lambda entry: self._documents.get((*key, _held(entry))) is None):
-            yield from self.load(collection, [entry], version)
+    def holding(self, collection: CollectionRef, concepts: Iterable[int], version: int) -> Iterator[Document]:
+        """Documents that between them have all of these concepts that the collection has."""
+        ids = self._topics.FindConcepts(topics_pb2.FindConceptsRequest(collection=collection, concepts=concepts))
+        for id_ in ids.documents:
+            yield from self.load(collection, list(self.existing(collection, [id_]).values()), version)
 
     def corpus(
         self, collection: CollectionRef, entries: Sequence[ingest_pb2.Document], version: int, home: str = ""
@@ -112,7 +112,7 @@ class Library:
 
         if sum(entry.sentence_count for entry in entries) < _CACHED_SENTENCES:
             return make()
-        return self._corpora.get_or_make((*_key(collection, version, home), *map(_held, entries)), make)
+        return self._corpora.get_or_make(_key(collection, version, home, entries), make)
 
     def unstored(
         self, given: Sequence[ingest_pb2.Document], model: topics_pb2.TopicModelRef, trains: bool
@@ -128,13 +128,15 @@ class Library:
         return [Document.of(*pair) for pair in zip(given, features, strict=True)], topic_model
 
 
-def _key(collection: CollectionRef, version: int, home: str = "") -> tuple[str, str, str, int]:
-    return collection.tenant, collection.id, home if home and version else collection.id, version
+def _key(collection: CollectionRef, version: int, home: str, entries: Sequence[ingest_pb2.Document]) -> Key:
+    """A document's places change if its text is uploaded again from another file."""
+    uploads = (entry.id + entry.upload_hash for entry in entries)
+    model_home = home if home and version else collection.id
+    return key_of(collection, (entry.id for entry in entries), model_home, version, *uploads)
 
 
-def _held(entry: ingest_pb2.Document) -> str:
-    """What a document is cached as. Its places change if its text is uploaded again from another file."""
-    return entry.id + entry.upload_hash
+def _corpus_bytes(corpus: Corpus) -> int:
+    return min(corpus.size_in_bytes(), CORPUS_CACHE_MB << 20)
 
 
 def no_document(id_: str) -> NotFoundError:

@@ -8,11 +8,11 @@ import numpy as np
 
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.cache import Cache
 from likewise_common.errors import InvalidError
 from likewise_common.language import query_language
 from likewise_intent.corpus.document import Document, Example
 from likewise_intent.corpus.embedder import Embedder, Encoder
+from likewise_intent.corpus.holdings import key_of
 from likewise_intent.corpus.library import Library
 from likewise_intent.intents.verdicts import in_force, targets
 from likewise_intent.scoring.feedback import Feedback
@@ -27,7 +27,7 @@ class Learner:
     def __init__(self, library: Library, embedder: Embedder) -> None:
         self._library = library
         self._embedder = embedder
-        self._lessons = Cache[Lesson](LESSON_CACHE_MB, Lesson.size_in_bytes)
+        self._lessons = library.holdings.cache(LESSON_CACHE_MB, Lesson.size_in_bytes)
 
     def examples(self, collection: CollectionRef, examples: Sequence[pb.Example], version: int) -> list[Example]:
         """Those whose documents are still there."""
@@ -52,7 +52,9 @@ class Learner:
         taught = (
             (example.document.id, example.document.content_hash, example.chosen.tobytes()) for example in examples
         )
-        key = (collection.tenant, collection.id, version, encoder.name, is_across, *taught)
+        key = key_of(
+            collection, (example.document.id for example in examples), version, encoder.name, is_across, *taught
+        )
         return self._lessons.get_or_make(key, learn), encoder
 
     def query(self, collection: CollectionRef, inputs: pb.Inputs, languages: Set[str]) -> Query | None:

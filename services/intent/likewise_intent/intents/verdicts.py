@@ -1,6 +1,6 @@
 """The user's verdicts: what each is about, and which are in force."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from likewise_common.terms import Kind, fingerprints
 from likewise_common.words import parse
 from likewise_intent.corpus.concepts import concept_hash, pairs
 from likewise_intent.corpus.document import Document
+from likewise_intent.corpus.holdings import key_of
 from likewise_intent.corpus.library import Library, check_index
 
 MAX_VERDICTS = 5_000
@@ -23,12 +24,13 @@ SHOWN_CACHE_MB = 32
 class Verdicts:
     def __init__(self, library: Library) -> None:
         self._library = library
-        self._shown = Cache[str](SHOWN_CACHE_MB, lambda text: 400 + len(text))
+        self._shown: Cache[str] = library.holdings.cache(SHOWN_CACHE_MB, lambda text: 400 + len(text))
 
-    def note_shown(self, collection: CollectionRef, concepts: Iterable[pb.Summary.Concept]) -> None:
+    def note_shown(self, collection: CollectionRef, summary: pb.Summary) -> None:
         """Feedback then need not search the collection, and keeps the spelling that the user saw."""
-        for concept in concepts:
-            self._shown.put((collection.tenant, collection.id, concept.id), concept.text)
+        for concept in summary.concepts:
+            self._shown.put(key_of(collection, [], concept.id), concept.text)
+        self._library.holdings.note(key_of(collection, summary.inputs.documents))
 
     def made(self, request: pb.AddFeedbackRequest, topic_model: int) -> list[pb.Verdict]:
         collection = request.intent.collection
@@ -58,11 +60,11 @@ class Verdicts:
         return list(distinct.values())
 
     def _concept_texts(self, collection: CollectionRef, ids: set[str], topic_model: int) -> dict[str, str]:
-        texts = {id_: text for id_ in ids if (text := self._shown.get((collection.tenant, collection.id, id_)))}
+        texts = {id_: text for id_ in ids if (text := self._shown.get(key_of(collection, [], id_)))}
         missing = {id_: concept_hash(id_) for id_ in ids - texts.keys()}
         if missing and None not in missing.values():
             sought = {hash_: id_ for id_, hash_ in missing.items() if hash_ is not None}
-            for document in self._library.each(collection, topic_model):
+            for document in self._library.holding(collection, list(sought), topic_model):
                 texts |= {sought.pop(hash_): text for hash_, text in _spellings(document, list(sought)).items()}
                 if not sought:
                     break

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from likewise.v1 import jobs_pb2 as pb
-from likewise.v1.ingest_pb2 import Document
+from likewise.v1.ingest_pb2 import Document, ListChangesRequest
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.intent_pb2 import Inputs, Intent
 from likewise.v1.types_pb2 import CollectionRef
@@ -55,9 +55,10 @@ class Keeper:
             revision = self._ingest.GetCollection(collection).revision
             # The jobs first, or a document that a newer job covers would look deleted.
             if unchecked := self._jobs.unchecked(collection, revision):
-                existing = {document.id for document in self._library.entries(collection)}
+                since = ListChangesRequest(collection=collection, after=min(unchecked.values()))
+                changes = self._ingest.ListChanges(since)
                 for id_ in unchecked:
-                    self._jobs.keep_only(pb.JobRef(collection=collection, id=id_), existing, revision)
+                    self._jobs.drop_deleted(pb.JobRef(collection=collection, id=id_), changes)
         except NotFoundError:
             self._jobs.delete_all(collection)
             raise

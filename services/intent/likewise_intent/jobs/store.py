@@ -1,14 +1,14 @@
 """Jobs and their results in the database."""
 
 import re
-from collections.abc import Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from likewise.v1 import jobs_pb2 as pb
-from likewise.v1.ingest_pb2 import Document
+from likewise.v1.ingest_pb2 import Changes, Document
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.database import Database, in_collection, now
 from likewise_common.errors import InvalidError, NotFoundError, TooManyRequestsError, quoted
@@ -167,23 +167,27 @@ class JobStore:
         with self._database.reading() as connection:
             return connection.scalar(sa.select(left).where(jobs.c.state == rows.RUNNING)) or 0
 
-    def unchecked(self, collection: CollectionRef, revision: int) -> list[str]:
-        """The jobs whose documents may have gone by this revision."""
-        query = sa.select(jobs.c.id).where(in_collection(jobs, collection), jobs.c.checked < revision)
+    def unchecked(self, collection: CollectionRef, revision: int) -> dict[str, int]:
+        """The jobs whose documents may have gone by this revision, each with the last one at which none had."""
+        query = sa.select(jobs.c.id, jobs.c.checked).where(in_collection(jobs, collection), jobs.c.checked < revision)
         with self._database.reading() as connection:
-            return list(connection.scalars(query))
+            return {row.id: row.checked for row in connection.execute(query)}
 
-    def keep_only(self, job: pb.JobRef, existing: Set[str], revision: int) -> None:
+    def drop_deleted(self, job: pb.JobRef, changes: Changes) -> None:
         """Delete the results of documents that no longer exist."""
+        columns, revision = job_documents.c, changes.collection.revision
         with self._database.reading() as connection:
-            gone = list(set(connection.scalars(sa.select(job_documents.c.document).where(in_job(job)))) - existing)
+            gone = _gone(connection, job, changes)
         with self._checking(job, bool(gone)) as connection:
-            own, update = job_documents.delete().where(in_job(job)), jobs.update().where(is_job(job))
+            update = jobs.update().where(is_job(job))
             connection.execute(update.where(jobs.c.checked < revision).values(checked=revision))
             if gone:
-                for start in range(0, len(gone), _IDS_AT_ONCE):
-                    connection.execute(own.where(job_documents.c.document.in_(gone[start : start + _IDS_AT_ONCE])))
-                connection.execute(update.where(jobs.c.state != rows.FAILED).values(_counts(connection, job)))
+                delete = job_documents.delete().returning(columns.state, sa.func.length(columns.result).label("size"))
+                lost = [row for some in _among(job, gone) for row in connection.execute(delete.where(some))]
+                states = [row.state for row in lost]
+                less = {state: states.count(state) for state in (rows.SUCCEEDED, rows.FAILED)}
+                less |= {"total": len(lost), "size": sum(row.size or 0 for row in lost)}
+                connection.execute(update.values({name: jobs.c[name] - amount for name, amount in less.items()}))
                 rows.finish_if_complete(connection, job)
 
     def unchecked_intents(self, home: CollectionRef, revision: int) -> list[tuple[pb.JobRef, Used]]:
@@ -213,7 +217,7 @@ class JobStore:
                 connection.execute(job_documents.delete().where(in_job(job)))
             else:
                 _unquote(connection, job, gone)
-                connection.execute(update.values(size=_counts(connection, job)["size"]))
+                connection.execute(update.values(size=_size(connection, job)))
 
     def _checking(self, job: pb.JobRef, deletes: bool) -> AbstractContextManager[sa.Connection]:
         """No job is shown before it is checked, so that must work on a full disk too."""
@@ -224,6 +228,20 @@ class JobStore:
         if job.state == rows.RUNNING and (reason := self._database.shortage.reason):
             job.reason = reason
         return job
+
+
+def _gone(connection: sa.Connection, job: pb.JobRef, changes: Changes) -> set[str]:
+    covered = sa.select(job_documents.c.document)
+    if changes.is_whole:
+        return set(connection.scalars(covered.where(in_job(job)))) - {document.id for document in changes.documents}
+    return {id_ for some in _among(job, changes.deleted) for id_ in connection.scalars(covered.where(some))}
+
+
+def _among(job: pb.JobRef, documents: Iterable[str]) -> Iterator[sa.ColumnElement[bool]]:
+    """Conditions for these documents' rows, each with no more values than a statement takes."""
+    ids = list(documents)
+    for start in range(0, len(ids), _IDS_AT_ONCE):
+        yield sa.and_(in_job(job), job_documents.c.document.in_(ids[start : start + _IDS_AT_ONCE]))
 
 
 def _unquote(connection: sa.Connection, job: pb.JobRef, examples: Set[str]) -> None:
@@ -261,12 +279,5 @@ def _check_running(connection: sa.Connection, tenant: str) -> None:
         raise TooManyRequestsError(f"The tenant has {MAX_RUNNING} jobs running. Wait for one, or cancel it.")
 
 
-def _counts(connection: sa.Connection, job: pb.JobRef) -> dict[str, int]:
-    columns = job_documents.c
-    query = sa.select(
-        sa.func.count().label("total"),
-        sa.func.count().filter(columns.state == rows.SUCCEEDED).label("succeeded"),
-        sa.func.count().filter(columns.state == rows.FAILED).label("failed"),
-        sa.func.coalesce(sa.func.sum(sa.func.length(columns.result)), 0).label("size"),
-    )
-    return connection.execute(query.where(in_job(job))).one()._asdict()
+def _size(connection: sa.Connection, job: pb.JobRef) -> int:
+    return connection.scalar(sa.select(sa.func.sum(sa.func.length(job_documents.c.result))).where(in_job(job))) or 0

@@ -1,6 +1,7 @@
 """What a method is, what it is given, and what it gives back."""
 
 import time
+import weakref
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -96,7 +97,8 @@ class Request:
     @property
     def likeness(self) -> list[Prediction]:
         """For each document, how like the examples its sentences are."""
-        return self.corpus.remembered(self.lesson, lambda: predictions([self])[0])
+        # Weakly, since a lesson has its examples' words, and must not outlast them in another document's corpus.
+        return self.corpus.remembered(weakref.ref(self.lesson), lambda: predictions([self])[0])
 
     def contextual(self, rows: Integers) -> Floats:
         """The contextual embeddings of these ascending rows. They are dear, so a method asks for few."""

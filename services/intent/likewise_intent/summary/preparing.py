@@ -1,6 +1,7 @@
 """The first step: from a request to the problems that the solver must answer."""
 
 import time
+import weakref
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
@@ -48,7 +49,7 @@ def look_ahead(requests: Sequence[Request]) -> None:
     for lesson in {request.lesson for request in requests} - {None}:
         alike = [request for request in requests if request.lesson is lesson]
         for request, own in zip(alike, predictions(alike), strict=True):
-            request.corpus.remember(lesson, own)
+            request.corpus.remember(weakref.ref(lesson), own)
     for query in filter(None, {request.query for request in requests}):
         corpora = [request.corpus for request in requests if request.query is query]
         for corpus, answer in zip(corpora, answers(corpora, query), strict=True):

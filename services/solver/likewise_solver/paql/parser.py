@@ -1,6 +1,7 @@
 """PaQL text to a syntax tree."""
 
 import difflib
+import hashlib
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
@@ -39,7 +40,9 @@ def parse(text: str, parameters: Mapping[str, float], tenant: str = "") -> Paql:
     """For a tenant, a text is read only once, since one serves all of an intent's documents."""
     if len(text) > MAX_CHARACTERS:
         raise InvalidError(f"The PaQL has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Shorten it.")
-    tree = _trees.get_or_make((tenant, text), lambda: (_tree(text, "paql"), len(text)))[0] if tenant else None
+    # Not the text itself, whose comments may hold a deleted document's words. The tree has no comments.
+    key = (tenant, hashlib.sha256(text.encode()).digest())
+    tree = _trees.get_or_make(key, lambda: (_tree(text, "paql"), len(text)))[0] if tenant else None
     paql: Paql = _Builder(text, parameters).build(tree or _tree(text, "paql"))
     return paql
 
