@@ -1,6 +1,8 @@
+import struct
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from socketserver import BaseRequestHandler, UDPServer
 
 import grpc
 import pytest
@@ -35,6 +37,38 @@ def test_a_stopped_service_is_unavailable_and_not_ready(tmp_path):
         assert "ingest" in backend.not_serving()
         with pytest.raises(UnavailableError):
             backend.ingest.Read(reading(text="Hi."))
+
+
+class Resolver(BaseRequestHandler):
+    """A DNS server that knows no name the first twenty times. By then gRPC alone waits minutes between two looks."""
+
+    def handle(self):
+        query, socket = self.request
+        end = query.index(b"\0", 12) + 5
+        is_ipv4 = query[end - 4 : end - 2] == b"\0\1"
+        self.server.asked += is_ipv4
+        is_known = self.server.asked > 20
+        answer = struct.pack("!HHHIH4B", 0xC00C, 1, 1, 0, 4, 127, 0, 0, 1) if is_known and is_ipv4 else b""
+        header = struct.pack("!5H", 0x8180 if is_known else 0x8183, 1, bool(answer), 0, 0)
+        socket.sendto(query[:2] + header + query[12:end] + answer, self.client_address)
+
+
+def test_a_service_is_found_however_long_its_name_was_unknown(monkeypatch):
+    monkeypatch.setattr("likewise_common.rpc.client.LOOK_EVERY_S", 0.01)
+    settings = Settings()
+    with UDPServer(("127.0.0.1", 0), Resolver) as dns, ExitStack() as stack:
+        dns.asked = 0
+        threading.Thread(target=dns.serve_forever, args=[0.01], daemon=True).start()
+        stack.callback(dns.shutdown)
+        port = stack.enter_context(serve(settings, add_IngestServiceServicer_to_server, Relay())).rpartition(":")[2]
+        channel = stack.enter_context(connect(settings, f"dns://127.0.0.1:{dns.server_address[1]}/ingest.test.:{port}"))
+        stub = IngestServiceStub(channel)
+
+        def read():
+            with suppress(UnavailableError):
+                return stub.Read(reading(name="7")).text
+
+        assert eventually(read) == "7"
 
 
 class Relay(IngestServiceServicer):

@@ -1,15 +1,20 @@
 """A channel whose calls carry the service token and a deadline, and raise the errors of the table."""
 
 import json
+import re
+import time
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any, cast
 
 import grpc
+from grpc_health.v1.health_pb2 import HealthCheckRequest
+from grpc_health.v1.health_pb2_grpc import HealthStub
 
 from likewise_common import tls
+from likewise_common.background import repeating
 from likewise_common.errors import BY_GRPC_STATUS, LikewiseError, ModelError, UnavailableError
 from likewise_common.limits import DEADLINE_S
 from likewise_common.logs import logger
@@ -32,53 +37,81 @@ _OPTIONS = [
     ("grpc.max_reconnect_backoff_ms", 1_000),
     ("grpc.min_reconnect_backoff_ms", SILENCE_MS),  # despite its name, the time allowed for connecting
 ]
+LOOK_EVERY_S = 0.5
+_NUMERIC = re.compile(r"ipv[46]:.*|\[.*|[\d.]+:\d+")
 
 
 @contextmanager
 def connect(settings: Settings, address: str) -> Iterator[grpc.Channel]:
     trust = tls.channel_credentials(settings)
-    plain = grpc.secure_channel(address, trust, _OPTIONS) if trust else grpc.insecure_channel(address, _OPTIONS)
-    with closing(_Channel(plain, authorization(settings))) as channel:
+
+    def open_() -> grpc.Channel:
+        return grpc.secure_channel(address, trust, _OPTIONS) if trust else grpc.insecure_channel(address, _OPTIONS)
+
+    with (
+        closing(_Channel(open_, authorization(settings))) as channel,
+        nullcontext() if _NUMERIC.fullmatch(address) else repeating(channel.find_again, LOOK_EVERY_S, LOOK_EVERY_S),
+    ):
         yield cast(grpc.Channel, channel)
 
 
 class _Channel:
     """As much of a channel as stubs use. gRPC's own interceptors cannot cancel a call that they are waiting for."""
 
-    def __init__(self, channel: grpc.Channel, token: str) -> None:
-        self._channel = channel
+    def __init__(self, open_: Callable[[], grpc.Channel], token: str) -> None:
+        self._open = open_
+        self._channel = open_()
+        self._retired: dict[grpc.Channel, float] = {}  # with the time by which its last call has ended
         self._token = token
         self._closed = False
 
     def close(self) -> None:
         self._closed = True
-        self._channel.close()
+        for channel in (self._channel, *self._retired):
+            channel.close()
+
+    def find_again(self) -> None:
+        """After a name has failed to resolve, gRPC waits up to two minutes to look again, and no option changes that.
+
+        A new channel looks at once.
+        """
+        for channel in [channel for channel, ended_at in self._retired.items() if ended_at < time.monotonic()]:
+            del self._retired[channel]
+            channel.close()
+        if _answers(self._channel):
+            return
+        if _answers(fresh := self._open()):
+            self._retired[self._channel], self._channel = time.monotonic() + DEADLINE_S, fresh
+        else:
+            fresh.close()
 
     def unary_unary(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
-        return partial(self._reply, method, self._channel.unary_unary(method, *codecs, **options))
+        return partial(self._reply, method, lambda: self._channel.unary_unary(method, *codecs, **options))
 
     def stream_unary(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
-        return partial(self._reply, method, self._channel.stream_unary(method, *codecs, **options))
+        return partial(self._reply, method, lambda: self._channel.stream_unary(method, *codecs, **options))
 
     def unary_stream(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
-        return partial(self._replies, method, self._channel.unary_stream(method, *codecs, **options))
+        return partial(self._replies, method, lambda: self._channel.unary_stream(method, *codecs, **options))
 
     def stream_stream(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
-        return partial(self._replies, method, self._channel.stream_stream(method, *codecs, **options))
+        return partial(self._replies, method, lambda: self._channel.stream_stream(method, *codecs, **options))
 
-    def _reply(self, method: str, callable_: Any, request: Any, timeout: float = DEADLINE_S) -> Any:
+    def _reply(self, method: str, bind: Callable[[], Any], request: Any, timeout: float = DEADLINE_S) -> Any:
+        metadata = self._metadata()
         if serving.get():
-            with self._call(method, callable_.future, request, timeout) as call:
+            with self._call(method, bind().future, request, timeout, metadata) as call:
                 return call.result()
         try:  # nobody can cancel this one, so it is spared the thread that a future takes
-            return callable_(request, timeout, self._metadata())
+            return bind()(request, timeout, metadata)
         except grpc.RpcError as error:
             raise _translate(method, error) from None
 
     def _replies(
-        self, method: str, start: Callable[..., Any], request: Any, timeout: float = DEADLINE_S
+        self, method: str, bind: Callable[[], Any], request: Any, timeout: float = DEADLINE_S
     ) -> Iterator[Any]:
-        with self._call(method, start, request, timeout) as call:
+        metadata = self._metadata()
+        with self._call(method, bind(), request, timeout, metadata) as call:
             yield from call
 
     def _metadata(self) -> list[tuple[str, str]]:
@@ -87,8 +120,10 @@ class _Channel:
         return [("authorization", self._token), *onward_headers().items()]
 
     @contextmanager
-    def _call(self, method: str, start: Callable[..., Any], request: Any, timeout: float) -> Iterator[Any]:
-        served, metadata = serving.get(), self._metadata()
+    def _call(
+        self, method: str, start: Callable[..., Any], request: Any, timeout: float, metadata: Any
+    ) -> Iterator[Any]:
+        served = serving.get()
         call = start(request, min(timeout, served.time_remaining()) if served else timeout, metadata)
         # Weakly, or a long call would keep every reply that it ever received.
         reference = weakref.ref(call)
@@ -107,6 +142,13 @@ class _Channel:
             raise _translate(method, error) from None
         finally:
             cancel()
+
+
+def _answers(channel: grpc.Channel) -> bool:
+    with suppress(grpc.RpcError):
+        HealthStub(channel).Check(HealthCheckRequest(), timeout=1)
+        return True
+    return False
 
 
 def _translate(method: str, error: Any) -> LikewiseError:
