@@ -4,12 +4,23 @@ import re
 import secrets
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import parse_qsl, urlsplit
 
 import platformdirs
 from pydantic import Field, FilePath, PositiveInt, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 ANY_LOOPBACK_PORT = "127.0.0.1:0"
+# Those that Celery knows too. A URL may also have `db`, `protocol`, and for TLS those that start with `ssl_`.
+REDIS_OPTIONS = (
+    "client_name",
+    "health_check_interval",
+    "max_connections",
+    "retry_on_timeout",
+    "socket_connect_timeout",
+    "socket_keepalive",
+    "socket_timeout",
+)
 
 
 def address_of(host: str, port: int) -> str:
@@ -65,6 +76,21 @@ class Settings(BaseSettings):
         if not all(re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[a-z0-9_.:\[\]-]+", origin) for origin in origins):
             raise ValueError("List origins such as https://app.example.com, with commas between them and no paths")
         return origins
+
+    @field_validator("broker_url")
+    @classmethod
+    def _check_the_brokers_options(cls, secret: SecretStr | None) -> SecretStr | None:
+        """Or a wrong one would fail only when a connection is first made."""
+        url = secret.get_secret_value() if secret else ""
+        if url.startswith(("redis://", "rediss://")) and "?" in url:
+            from redis.connection import parse_url  # slow to import
+
+            known = ("db", "protocol", *REDIS_OPTIONS)
+            for name, _ in parse_qsl(urlsplit(url).query):
+                if name not in known and not (name.startswith("ssl_") and url.startswith("rediss")):
+                    raise ValueError(f"It may have {', '.join(known)}, and with rediss:// ssl_*, but no {name}")
+            parse_url(url)  # type: ignore[no-untyped-call]
+        return secret
 
     @field_validator("broker_url")
     @classmethod
