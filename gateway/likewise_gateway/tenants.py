@@ -38,7 +38,8 @@ class Tenants:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._defaults = {limit: getattr(settings, limit) for limit in Limits._fields}
-        self._insert(FIRST_TENANT, FIRST_TENANT, {})
+        if not self.find(LIVING.where(tenants.c.tenant == FIRST_TENANT)):  # only a first start needs room on the disk
+            self._insert(FIRST_TENANT, FIRST_TENANT, {})
 
     def create(self, name: str, limits: Mapping[str, int | None], id_: str) -> Tenant:
         tenant = self._insert(id_, name, limits)

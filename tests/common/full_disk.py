@@ -58,6 +58,10 @@ def work_stalls_and_finishes(disk, settings):
         wanted.add("late", text=(SAMPLES / "economy" / "ashmere.txt").read_text())
     assert not any(b"xylophonist" in file.read_bytes() for file in settings.data_dir.iterdir())
 
+    fill(disk)
+    with run_embedded(settings) as url, client(url) as http:
+        ok(http.delete(wanted.path))
+
 
 def a_database_starts_and_deletes(disk, settings):
     """Its own rows fill the disk, long ones and then short ones, and another program takes the rest."""
