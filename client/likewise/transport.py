@@ -19,11 +19,14 @@ from likewise.retrying import AsyncRetryingClient, RetryingClient, reaching
 Reply = TypeVar("Reply", bound=Model)
 
 DEFAULT_URL = "http://127.0.0.1:8080"
+_LOCAL = ("localhost", "127.0.0.1", "::1")
 _CONNECT_S = 10
 _CHUNK_BYTES = 2**20
 
 
 class _Base:
+    _direct: type[httpx.HTTPTransport | httpx.AsyncHTTPTransport]
+
     def __init__(
         self,
         url: str | None = None,
@@ -38,22 +41,25 @@ class _Base:
         key = (os.environ.get("LIKEWISE_API_KEY", "") if key is None else key).strip()
         if not (key and key.isascii() and key.isprintable()):
             raise UnauthenticatedError("There is no usable API key. Give one, or set LIKEWISE_API_KEY.")
-        self._open(
-            retries,
-            base_url=url,
-            headers={"Authorization": f"Bearer {key}"},
-            timeout=httpx.Timeout(timeout_s, connect=_CONNECT_S),
-            verify=verify,
+        options: dict[str, Any] = {"verify": verify}
+        if httpx.URL(url).host in _LOCAL:
             # A proxy that is set for the internet must not be handed what is meant for this machine.
-            mounts=dict.fromkeys(("all://localhost", "all://127.0.0.1", "all://[::1]")),
-            trust_env=not url.startswith("http://127.0.0.1:"),  # httpx refuses a SOCKS proxy even if it goes unused
-        )
+            # Given a transport, httpx does not even read the variables, whose values it might refuse.
+            options["transport"] = self._direct(verify=verify, trust_env=url.startswith("https"))
+        timeout = httpx.Timeout(timeout_s, connect=_CONNECT_S)
+        try:
+            self._open(retries, base_url=url, headers={"Authorization": f"Bearer {key}"}, timeout=timeout, **options)
+        except (ValueError, httpx.InvalidURL):  # its message may quote a password
+            raise InvalidError(
+                "ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. Start it with http://, https:// or socks5://."
+            ) from None
 
     def _open(self, retries: int, **options: Any) -> None:
         raise NotImplementedError
 
 
 class Transport(_Base):
+    _direct = httpx.HTTPTransport
     http: httpx.Client
     """With the client's key, retries and errors, for those who want a reply as plain JSON."""
 
@@ -89,6 +95,7 @@ class Transport(_Base):
 
 
 class AsyncTransport(_Base):
+    _direct = httpx.AsyncHTTPTransport
     http: httpx.AsyncClient
 
     def _open(self, retries: int, **options: Any) -> None:

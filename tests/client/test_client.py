@@ -194,6 +194,20 @@ def test_a_server_that_is_not_there_is_named(waits):
     assert waits[:3] == sorted(waits[:3]) != []
 
 
+@pytest.mark.parametrize("scheme", ["socks5", "socks5h", "socks"])
+def test_a_socks_proxy_in_the_environment_breaks_nothing(url, monkeypatch, scheme):
+    monkeypatch.setenv("all_proxy", f"{scheme}://127.0.0.1:1")
+    monkeypatch.setenv("no_proxy", "elsewhere.test")
+    for local in (url, url.replace("127.0.0.1", "localhost")):
+        with Client(local, KEY, retries=0) as client:
+            assert client.get_usage().tenant == "default"
+    if scheme == "socks":
+        with pytest.raises(InvalidError, match="socks5://"):
+            Client("http://likewise.test", KEY)
+    else:
+        Client("http://likewise.test", KEY).close()
+
+
 def test_a_local_server_is_reached_without_the_proxy(url, monkeypatch):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
