@@ -26,6 +26,7 @@ from likewise_gateway.routes import (
     archives,
     bulk,
     collections,
+    docs,
     documents,
     examples,
     feedback,
@@ -72,13 +73,13 @@ def open_app(settings: Settings, channels: dict[str, grpc.Channel], first_key: s
 
 def create_app() -> FastAPI:
     """The routes alone, which is enough to describe the API."""
-    # The docs page takes an API key, so it loads no script from another host.
     app = FastAPIOffline(
         title="Likewise",
         version=version("likewise"),
         description=DESCRIPTION,
+        docs_url=None,
         redoc_url=None,
-        swagger_ui_parameters={"validatorUrl": None},
+        static_url=f"/{docs.FILES}",
         generate_unique_id_function=lambda route: route.name,
         redirect_slashes=False,  # or a DELETE with an empty id would be sent on to what holds it
         lifespan=_lifespan,
@@ -88,7 +89,7 @@ def create_app() -> FastAPI:
     of_collections = (collections, archives, documents, bulk, scans, topics, intents, feedback, summaries, jobs, table)
     for resource in (*of_collections, one_call, saved_intents, examples, usage, admin):
         api.include_router(resource.router)
-    for router in (api, health.router, page.router):
+    for router in (api, health.router, docs.router, page.router):
         app.include_router(router)
     answer_errors_as_problems(app)
     return app

@@ -10,7 +10,7 @@ def test_probes_and_docs_need_no_key(url):
     with client(url, "wrong") as http:
         assert ok(http.get("/healthz")) == ok(http.get("/readyz")) == {"status": "ok"}
         page = http.get("/docs").text
-        assert all(http.get(link).is_success for link in re.findall(r'(?:src|href)="(/[^"]+)"', page))
+        assert all(http.get(link).is_success for link in re.findall(r'(?:src|href)="([^"]+)"', page))
         assert "swagger-ui" in page
         assert "https://" not in page
 

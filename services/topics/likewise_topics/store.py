@@ -66,13 +66,14 @@ class Store:
             for table in (analyses, models, tallied, words):
                 connection.execute(table.delete().where(in_collection(table, collection)))
 
-    def analyzed(self, collection: CollectionRef, among: Iterable[str] | None = None) -> dict[str, bool]:
-        """The content hashes that have an analysis, and whether it is of today's version."""
+    def analyzed(self, collection: CollectionRef, of: Iterable[str] | None = None) -> dict[str, bool]:
+        """The content hashes that have an analysis, or those `of` these, and whether it is of today's version."""
         with self._database.reading() as connection:
-            if among is None:
-                rows = connection.execute(_VERSIONS, given(collection)).all()
-            else:
-                rows = rows_among(connection, _SOME_VERSIONS, among, given(collection))
+            rows = (
+                connection.execute(_VERSIONS, given(collection)).all()
+                if of is None
+                else rows_among(connection, _SOME_VERSIONS, of, given(collection))
+            )
         return {content_hash: version == VERSION for content_hash, version in rows}
 
     def analyzed_for(self, collection: CollectionRef, ids: Sequence[str]) -> list[str]:
@@ -117,7 +118,7 @@ class Store:
             wanted = np.array(list(missing), np.int64)
             for place in np.flatnonzero(np.isin(short, wanted.astype(_SHORT_HASH))):
                 if short[place] in wanted.astype(_SHORT_HASH):  # which may be by chance
-                    content_hash = rows[np.searchsorted(ends, place, side="right")].content_hash
+                    content_hash = rows[int(np.searchsorted(ends, place, side="right"))].content_hash
                     for data in self.analyses(collection, [content_hash]).values():
                         is_held = np.isin(wanted, _concepts(Analysis.FromString(data)))
                         found |= dict.fromkeys(wanted[is_held].tolist(), content_hash)
