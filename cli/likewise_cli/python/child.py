@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import shutil
 import signal
 import sys
@@ -12,11 +11,11 @@ from pathlib import Path
 from likewise_cli.console import show_downloads
 from likewise_cli.quiet import quieten_libraries
 from likewise_common.errors import LikewiseError
+from likewise_common.processes.child import private_pipes
 
 
 def main(data_dir: Path, is_temporary: bool) -> None:
-    replies = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # what a library prints must not be taken for the reply
+    from_parent, replies = private_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends a call of the program's, and the next needs this server
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     quieten_libraries()
@@ -24,7 +23,7 @@ def main(data_dir: Path, is_temporary: bool) -> None:
 
     def reply(**fields: str) -> None:
         with suppress(BrokenPipeError), replies:
-            print(json.dumps(fields), file=replies)
+            replies.write(json.dumps(fields).encode() + b"\n")
 
     try:
         gc.disable()  # imports make many objects that live for good
@@ -34,7 +33,7 @@ def main(data_dir: Path, is_temporary: bool) -> None:
         gc.enable()
         with private_address(data_dir, takes_feedback=False) as (url, key):
             reply(url=url, key=key)
-            os.read(0, 1)
+            from_parent.read(1)
     except LikewiseError as error:
         reply(error=str(error))
     finally:

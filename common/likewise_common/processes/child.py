@@ -44,16 +44,27 @@ def receive(pipe: IO[bytes]) -> bytes:
     raise EOFError
 
 
+def private_pipes() -> tuple[IO[bytes], IO[bytes]]:
+    """Standard input and output, taken out of libraries' reach.
+
+    What one prints must not be taken for a reply. On Windows, one that looks at the input as it loads would wait for
+    as long as another thread is reading that.
+    """
+    pipes = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    return pipes
+
+
 def main(module_name: str, memory: int, niceness: int) -> None:
-    replies = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not be taken for a reply
+    from_parent, replies = private_pipes()
     _limit(memory, niceness)
     calls: queue.SimpleQueue[tuple[bytes, bytes]] = queue.SimpleQueue()
 
     def listen() -> None:
         try:
             while True:
-                calls.put((receive(sys.stdin.buffer), receive(sys.stdin.buffer)))
+                calls.put((receive(from_parent), receive(from_parent)))
         finally:
             os._exit(0)  # the parent has gone, perhaps killed in the middle of a call
 

@@ -133,7 +133,9 @@ class _Process:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,  # libraries quote their input in their warnings
             env=environment | {"OPENBLAS_NUM_THREADS": "1"},
-            process_group=0,  # Ctrl-C is for the parent to handle
+            # Ctrl-C is for the parent to handle. The second says so on Windows.
+            process_group=0,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     @property

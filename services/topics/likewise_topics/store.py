@@ -74,7 +74,7 @@ class Store:
                 if of is None
                 else rows_among(connection, _SOME_VERSIONS, of, given(collection))
             )
-        return {content_hash: version == VERSION for content_hash, version in rows}
+        return {row.content_hash: row.version == VERSION for row in rows}
 
     def analyzed_for(self, collection: CollectionRef, ids: Sequence[str]) -> list[str]:
         """The content hashes of the analyses that were made for these documents."""
