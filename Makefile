@@ -4,6 +4,9 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --dist loadgroup --no-loadscope-reorder
 # Three keep two cores busy, since the tests of faults spend much of their time waiting for a lease to lapse.
 WORKERS ?= 3
+# The lock must have wheels for these. rouge-score is plain Python, and a Mac with make can compile turbohtml.
+PLATFORMS := x86_64-manylinux_2_28 aarch64-manylinux_2_28 x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin
+WHEELS_ONLY := --no-build --no-install-workspace --no-install-package rouge-score --no-install-package turbohtml
 
 .PHONY: install demo test test-quick lint stubs bench
 
@@ -40,6 +43,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	for platform in $(PLATFORMS); do \
+		MACOSX_DEPLOYMENT_TARGET=13.0 $(UV) sync --quiet --frozen --dry-run $(WHEELS_ONLY) --python-platform $$platform || exit; \
+	done
 	$(BIN)/buf lint protos
 	$(BIN)/buf format --diff --exit-code protos
 	$(BIN)/buf breaking protos --against tests/release/0.1.0/api.binpb
