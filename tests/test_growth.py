@@ -3,7 +3,7 @@
 import itertools
 import string
 from collections import Counter
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 
 import pytest
@@ -54,6 +54,8 @@ def grown(own_settings, topics):
     sweeps = Counter()
 
     def often(work, seconds):
+        if work.__name__ == "fill":  # encoding every sentence while idle is no call's aftermath
+            return nullcontext()
         if work.__name__ != "sweep":
             return repeating(work, seconds)
         sweeps[work] = 0

@@ -66,6 +66,7 @@ def test_a_tenant_can_import_and_once_deleted_leaves_no_row(replicas):
     tenant = replicas[0].tenant()
     collection = Collection(tenant.http)
     collection.add("note", text="It rains. It pours.")
+    collection.wait()
     ok(collection.post("/intents"))
     ok(tenant.http.post("/v1/collections/import", content=tenant.http.get(f"{collection.path}/export").content))
     assert [key["id"] for key in ok(replicas[1].admin.get(f"{tenant.path}/keys"))["keys"]] == [tenant.key_id]

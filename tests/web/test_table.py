@@ -180,7 +180,7 @@ def test_a_cell_cites_and_opens_at_its_best_quote_and_the_files_come_back_highli
     upload(page, {name: (SAMPLES / "contracts" / name).read_bytes() for name in ("Elstow hosting.pdf",)})
     expect(page.get_by_text("Added 1 of 1 file.")).to_be_visible()
     collection = Collection(collection.http, collection.id)
-    intent = ok(collection.post("/intents", name="Money", query="When is payment due?"))["id"]
+    intent = ok(collection.post("/intents", name="Money", query="What are the terms on money?"))["id"]
     sentences = collection.summarize("Elstow hosting.pdf", intent=intent)["sentences"]
     best = max(sentences, key=lambda one: one["score"])
     assert best != sentences[0]
