@@ -25,7 +25,7 @@ from harness.files import picture_file, printed
 from harness.support import KEY, Collection, client, ok, server_process
 
 ADMIN_KEY = "the-admin-key-of-a-benchmark"
-QUIET_S, FLOOD_S, OVERLOAD_S = 3, 10, 30
+QUIET_S, FLOOD_S, OVERLOAD_S = 5, 20, 30
 PAUSE_S = 0.1  # on average, between the small tenant's requests
 OVERLOAD_TENANTS, OVERLOAD_CLIENTS = 8, 1_200
 HARD = "SELECT PACKAGE(S) AS P FROM sentences S REPEAT 0 SUCH THAT " + " AND ".join(

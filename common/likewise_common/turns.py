@@ -49,7 +49,8 @@ class Turns:
     def turn(self, tenant: str) -> Iterator[Turn]:
         """Work that outlasts its turn goes on beside the next, so nothing can be stuck behind it."""
         turn = Turn()
-        if self._is_alone(tenant):
+        self.see(tenant)
+        if not self.is_shared:
             yield turn
             return
         with (
@@ -59,11 +60,15 @@ class Turns:
             turn.began = time.monotonic()
             yield turn
 
-    def _is_alone(self, tenant: str) -> bool:
+    def see(self, tenant: str) -> None:
+        """Also for work that takes no turn, but is slowed by those who do."""
         if self._last_tenant not in (None, tenant):
             self._shared_until = time.monotonic() + _ALONE_AFTER_S
         self._last_tenant = tenant
-        return time.monotonic() > self._shared_until
+
+    @property
+    def is_shared(self) -> bool:
+        return time.monotonic() < self._shared_until
 
 
 class _Places:

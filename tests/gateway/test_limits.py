@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from harness.cluster import Cluster
 from harness.support import Collection, client, eventually, ok, problem
 from likewise_common.errors import TooManyRequestsError, UnavailableError
+from likewise_common.turns import TURN_S
 from likewise_gateway.gate import lanes, middleware, shared
 from likewise_gateway.gate.exchange import LARGE_BYTES
 from likewise_gateway.gate.lanes import Lane
@@ -137,6 +139,27 @@ def test_large_uploads_all_arrive_whole_a_few_at_a_time(server, tenant, transpor
         f"It rains for {n} days." for n in range(6)
     ]
     assert max(counts) <= middleware.LARGE_PER_TENANT
+
+
+def test_a_tenants_uploads_take_turns_which_hold_up_no_other(server, monkeypatch):
+    large, small = (Collection(server.tenant().http) for _ in range(2))
+    reached, gate, read = [], threading.Event(), Isolation.try_reading
+
+    def held(self, source, *rest):
+        if source.name == "held":
+            reached.append(time.monotonic())
+            gate.wait(60)
+        return read(self, source, *rest)
+
+    monkeypatch.setattr(Isolation, "try_reading", held)
+    with ThreadPoolExecutor(2) as threads:
+        began = time.monotonic()
+        uploads = [threads.submit(large.add, "held", text=f"It rains for {n} days.") for n in range(2)]
+        small.add("quick", **TEXT)
+        eventually(lambda: len(reached) == 2)
+        gate.set()
+    assert reached[1] - began >= TURN_S
+    assert len({upload.result() for upload in uploads}) == 2
 
 
 def test_a_flood_is_refused_at_once_and_leaves_room_for_others():

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from likewise_common.errors import LikewiseError, UnavailableError
+from likewise_common.turns import TURN_S
 from likewise_topics.workers import Priority, Workers
 
 
@@ -34,6 +35,19 @@ def test_background_work_gives_way_to_a_caller_but_not_for_ever(monkeypatch):
     with closing(Workers(1)) as workers:
         workers.give_way()
         workers.submit("t", "impatient", lambda _: None, Priority.BACKGROUND).future.result(60)
+
+
+def test_a_backlog_goes_one_task_at_a_time_once_there_is_a_neighbour():
+    started, gate = threading.Semaphore(0), threading.Event()
+    with closing(Workers(2)) as workers:
+        workers.submit("small", "seen", lambda _: None, Priority.AWAITED).future.result(60)
+        began = time.monotonic()
+        for key in "ab":
+            workers.submit("large", key, lambda _: started.release() or gate.wait(), Priority.BACKGROUND)
+        for _ in range(2):
+            assert started.acquire(timeout=60)
+        assert time.monotonic() - began >= TURN_S  # the second waited for the first's turn to lapse
+        gate.set()
 
 
 def test_an_unexpected_failure_reaches_neither_caller_nor_log_with_its_text(caplog):

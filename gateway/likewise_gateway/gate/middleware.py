@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from functools import partial
 from tempfile import SpooledTemporaryFile
 
 from anyio import CapacityLimiter
 from anyio.to_thread import run_sync
+from fastapi.concurrency import contextmanager_in_threadpool
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -20,6 +21,7 @@ from likewise_common.errors import (
 )
 from likewise_common.logs import log_failure
 from likewise_common.rpc.call import serving
+from likewise_common.turns import Turns
 from likewise_gateway.accounts import Accounts
 from likewise_gateway.gate import idempotency
 from likewise_gateway.gate.exchange import LARGE_BYTES, LARGE_WAIT_S, Exchange, check_size, spooling
@@ -43,6 +45,7 @@ LARGE_PLACES, LARGE_PER_TENANT = 4, 3
 MAX_REQUESTS = 1024  # running or waiting
 
 _KEY_THREADS = 4
+_LONG_TEXT_BYTES = 20_000
 _ADMIN = Tenant(ADMIN, ADMIN, "", Limits(0, 0, 0))
 
 
@@ -57,6 +60,7 @@ class Gate:
         self._others = Lane(OTHER_PLACES, "requests")
         self._spools = Lane(SPOOL_PLACES, "uploads")
         self._large = Lane(LARGE_PLACES, "large requests", LARGE_WAIT_S)
+        self._turns = Turns()
         self._key_threads = CapacityLimiter(_KEY_THREADS)
         self._lookups: dict[str, asyncio.Task[Tenant]] = {}  # by key, those that have not begun
         self._requests = 0
@@ -100,6 +104,7 @@ class Gate:
             tenant = await self._tenant_of(key)
         request.state.tenant, request.state.account = tenant.id, tenant
         if tenant is not _ADMIN:
+            self._turns.see(tenant.id)
             await self._shared.count_request(tenant)
         if "\0" in path:
             raise InvalidError("The path holds a NUL character, which no id does.")
@@ -112,10 +117,11 @@ class Gate:
             with spooling(), SpooledTemporaryFile(LARGE_BYTES) as body:
                 request.state.body = body
                 exchange = Exchange(request.receive, body)
-                is_large = await exchange.read(kind.max_bytes) > LARGE_BYTES
+                size = await exchange.read(kind.max_bytes)
                 async with (
-                    self._large.place(tenant.id, LARGE_PER_TENANT) if is_large else nullcontext(),
+                    self._large.place(tenant.id, LARGE_PER_TENANT) if size > LARGE_BYTES else nullcontext(),
                     self._place(tenant, kind) if may_be_large else nullcontext(),
+                    self._turn(tenant, kind, size),
                 ):
                     await self._run(request, kind, exchange, send)
 
@@ -141,6 +147,13 @@ class Gate:
         refusal = partial(self._solves.refusal, limit, is_own=True)
         async with self._solves.place(tenant.id, limit), self._shared.solve(tenant, refusal):
             yield
+
+    def _turn(self, tenant: Tenant, kind: Kind, size: int) -> AbstractAsyncContextManager[object]:
+        """A write or a long text keeps several services busy at once, so no one of them could give out the turns."""
+        is_heavy = size > _LONG_TEXT_BYTES or not (kind.is_read or kind.is_solve)
+        if is_heavy and self._turns.is_shared and tenant is not _ADMIN:
+            return contextmanager_in_threadpool(self._turns.turn(tenant.id))
+        return nullcontext()
 
     async def _run(self, request: Request, kind: Kind, exchange: Exchange, send: Send) -> None:
         route = partial(self._app, request.scope, exchange.receive)

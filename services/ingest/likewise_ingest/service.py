@@ -17,7 +17,6 @@ from likewise_common.rpc.call import is_cancelled
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_common.time_limit import TimeLimit
-from likewise_common.turns import Turns
 from likewise_ingest.bulk import add_rows
 from likewise_ingest.isolation import Isolation
 from likewise_ingest.scans.backlog import Backlog
@@ -46,7 +45,6 @@ class Servicer(IngestServiceServicer):
         self._scans = scans
         self._backlog = backlog
         self._isolation = isolation
-        self._turns = Turns()
 
     def CreateCollection(self, request: pb.CreateCollectionRequest, context: ServicerContext) -> pb.Collection:
         return self._store.create_collection(request.tenant, request.name, request.id, request.storage_limit)
@@ -82,8 +80,7 @@ class Servicer(IngestServiceServicer):
         with stage("read"):
             content, pages = self._isolation.try_reading(request.source, {}, request.collection.tenant)
         if not pages:
-            with self._turns.turn(request.collection.tenant):
-                return self._store.create_document(request, content)
+            return self._store.create_document(request, content)
         if earlier := self._scans.earlier_content(request):
             return self._store.create_document(request, earlier)
         scan = self._backlog.read(request, pages, wait)

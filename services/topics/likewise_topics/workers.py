@@ -20,6 +20,7 @@ from likewise_common.errors import INTERNAL_MESSAGE, DiskFullError, LikewiseErro
 from likewise_common.fair_queue import FairQueue, Rank, Ticket
 from likewise_common.logs import log_failure
 from likewise_common.rpc.call import is_cancelled
+from likewise_common.turns import Turns
 
 # A failure is reported for this long before its task may run again.
 RETRY_AFTER_S = 10
@@ -69,6 +70,7 @@ class Workers:
         self._steps_ahead = 2 * cores
         # Replicas see the same backlog. Each takes it in an order of its own, so they seldom do a document twice.
         self._has_replicas = has_replicas
+        self._turns = Turns()  # of background tasks
         self._order = itertools.count()
         self._lock = threading.Lock()
         self._tasks: dict[Hashable, Task] = {}
@@ -79,6 +81,7 @@ class Workers:
     def submit(self, tenant: str, key: Hashable, run: Callable[[Task], Any], priority: Priority) -> Task:
         """Queue a task, unless the tenant has one with this key that is waiting, running or has just failed."""
         key = (tenant, key)
+        self._turns.see(tenant)
         with self._lock:
             task = self._failed.get(key) or self._tasks.get(key)
             if task is None or priority < task.priority:
@@ -101,6 +104,7 @@ class Workers:
     def spread(self, tenant: str, steps: Iterable[Callable[[], Result]]) -> Iterator[Result]:
         """The steps' results in order. Only a few are queued at a time, so a tenant's calls take turns too."""
         queued: deque[futures.Future[Result]] = deque()
+        self._turns.see(tenant)
         for step in steps:
             self.check_running()
             queued.append(futures.Future())
@@ -142,6 +146,15 @@ class Workers:
     def _run(self, key: Hashable, priority: Priority) -> None:
         if priority == Priority.BACKGROUND and (task := self._tasks.get(key)):
             self._wait_for_quiet(task)
+            with self._turns.turn(task.tenant) as turn:
+                self._run_once(key)
+                # What could not wait for quiet leaves the other tenants half of the time.
+                if self._turns.is_shared and time.monotonic() < self._wanted_at + QUIET_S:
+                    self._stopping.wait(min(time.monotonic() - turn.began, turn.seconds))
+        else:
+            self._run_once(key)
+
+    def _run_once(self, key: Hashable) -> None:
         with self._lock:
             task = self._tasks.get(key)
             if task is None or task.future.running():
