@@ -37,6 +37,22 @@ def test_background_work_gives_way_to_a_caller_but_not_for_ever(monkeypatch):
         workers.submit("t", "impatient", lambda _: None, Priority.BACKGROUND).future.result(60)
 
 
+def test_a_long_background_task_waits_between_its_steps_until_someone_needs_it(monkeypatch):
+    monkeypatch.setattr("likewise_topics.workers.PATIENCE_S", 3600)
+    started = threading.Event()
+
+    def run(task):
+        workers.give_way()
+        started.set()
+        workers.wait_for_quiet(task, since=time.monotonic())
+
+    with closing(Workers(1)) as workers:
+        task = workers.submit("t", "long", run, Priority.BACKGROUND)
+        assert started.wait(60)
+        workers.wait(workers.submit("t", "long", run, Priority.PLANNING))  # which keeps the process from being quiet
+    assert task.future.done()
+
+
 def test_a_backlog_goes_one_task_at_a_time_once_there_is_a_neighbour():
     started, gate = threading.Semaphore(0), threading.Event()
     with closing(Workers(2)) as workers:

@@ -21,11 +21,11 @@ def with_content(
         yield from (found[id_] for id_ in ids if id_ in found)
 
 
-def batches(entries: Iterable[Document]) -> Iterator[list[Document]]:
+def batches(entries: Iterable[Document], most_bytes: int = _BYTES_AT_ONCE) -> Iterator[list[Document]]:
     """Each is small enough to hold in memory at once."""
     batch, size = list[Document](), 0
     for entry in entries:
-        if batch and (size + entry.size > _BYTES_AT_ONCE or len(batch) == _DOCUMENTS_AT_ONCE):
+        if batch and (size + entry.size > most_bytes or len(batch) == _DOCUMENTS_AT_ONCE):
             yield batch
             batch, size = [], 0
         batch.append(entry)

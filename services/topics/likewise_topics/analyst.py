@@ -286,6 +286,6 @@ class Analyst:
         self._look_again(collection)  # to tally its words, and a document may have been deleted while this ran
         return version
 
-    def _forget(self, collection: CollectionRef, _task: Task) -> None:
-        self._forgetter.catch_up(collection)
+    def _forget(self, collection: CollectionRef, task: Task) -> None:
+        self._forgetter.catch_up(collection, lambda: self._workers.wait_for_quiet(task, since=time.monotonic()))
         self._models.drop_outdated(collection)

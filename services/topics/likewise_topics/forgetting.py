@@ -25,6 +25,8 @@ from likewise_topics.training import spelled_stems
 
 Word = tuple[str, str]  # a stem and a spelling
 
+_STEP_BYTES = 2**19  # of text, which takes a fifth of a second to tally
+
 _IS_OWN = sa.and_(in_given_collection(models), models.c.checked.is_not(None))
 _VERSIONS = sa.select(*models.c["version", "edition", "checked", "is_new"]).where(_IS_OWN).order_by(models.c.version)
 _MARK_CHECKED = models.update().where(_IS_OWN).values(is_new=False)
@@ -63,7 +65,7 @@ class Forgetter:
         with self._database.reading() as connection:
             return _versions(connection, collection)
 
-    def catch_up(self, collection: CollectionRef) -> None:
+    def catch_up(self, collection: CollectionRef, before_step: Callable[[], None] = lambda: None) -> None:
         while versions := self.versions(collection):
             after = None if any(own.is_new for own in versions) else min(own.checked for own in versions)
             changes = self._ingest.ListChanges(ListChangesRequest(collection=collection, after=after))
@@ -72,7 +74,11 @@ class Forgetter:
             with self._database.reading() as connection:
                 counted = _tallied(connection, collection, changes)
             new = [document for document in changes.documents if document.id not in counted]
-            if all(self._tally(collection, versions, batch) for batch in batches(new)):
+            for batch in batches(new, _STEP_BYTES):
+                before_step()
+                if not self._tally(collection, versions, batch):
+                    break
+            else:
                 self._settle(collection, versions, changes, counted)
 
     def _tally(self, collection: CollectionRef, versions: list[Version], batch: Sequence[Document]) -> bool:

@@ -98,6 +98,13 @@ class Workers:
         """Someone is waiting for this process right now."""
         self._wanted_at = time.monotonic()
 
+    def wait_for_quiet(self, task: Task, since: float) -> None:
+        """A long background task also calls this between its steps. It ends if the task becomes more urgent."""
+        while task.priority == Priority.BACKGROUND:
+            seconds = min(self._wanted_at + QUIET_S, since + PATIENCE_S) - time.monotonic()
+            if seconds <= 0 or self._stopping.wait(seconds):
+                return
+
     def wait(self, task: Task) -> Any:
         return self._result(task.future)
 
@@ -138,14 +145,9 @@ class Workers:
             self.check_running()
         return future.result()
 
-    def _wait_for_quiet(self, task: Task) -> None:
-        while (seconds := min(self._wanted_at + QUIET_S, task.queued_at + PATIENCE_S) - time.monotonic()) > 0:
-            if self._stopping.wait(seconds):
-                return
-
     def _run(self, key: Hashable, priority: Priority) -> None:
         if priority == Priority.BACKGROUND and (task := self._tasks.get(key)):
-            self._wait_for_quiet(task)
+            self.wait_for_quiet(task, since=task.queued_at)
             with self._turns.turn(task.tenant) as turn:
                 self._run_once(key)
                 # What could not wait for quiet leaves the other tenants half of the time.
