@@ -26,6 +26,6 @@ def test_the_recipe_for_pruning_passages_runs(url, monkeypatch, capsys):
 
 @pytest.mark.parametrize("paql", blocks("paql.md", "sql"), ids=lambda paql: paql.splitlines()[1])
 def test_the_queries_of_the_paql_page_run(towns, paql):
-    summary = towns.summarize(*towns.ids, paql=paql)
+    summary = towns.summarize(*towns.ids, paql=paql.replace(".txt", ""))  # these towns have no suffix
     assert summary["sentences"]
     assert summary["solve"]["status"] == "optimal"

@@ -1,6 +1,7 @@
 import sqlite3
 import subprocess
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
@@ -13,6 +14,7 @@ from likewise_common.database import open_database
 from likewise_common.settings import Settings
 from likewise_common.terms import count_terms
 from likewise_gateway.keys import open_keys
+from likewise_topics.forgetting import Forgetter
 from likewise_topics.model_store import ModelStore
 from tests.watching import texts_given
 
@@ -128,6 +130,22 @@ def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collec
         assert not {"numbat", "quokka", ""} & words()
         assert "numbat" not in store.model(CollectionRef(tenant="default", id=collection.id), 1).stems
         assert scores() == before
+
+
+@pytest.mark.parametrize("path", ["/topics", "/export"])
+def test_a_deleted_documents_words_are_gone_from_the_very_next_call(collection, monkeypatch, path):
+    def late(self, *given):
+        time.sleep(0.3)
+        catch_up(self, *given)
+
+    collection.add_towns().add("secret", sentences=[f"Project Numbat buys quokka farm {n}." for n in range(9)])
+    assert "numbat" in collection.http.get(f"{collection.path}/topics").text
+    catch_up = Forgetter.catch_up
+    monkeypatch.setattr(Forgetter, "catch_up", late)
+    ok(collection.http.delete(f"{collection.path}/documents/{collection.ids['secret']}"))
+    shown = collection.http.get(collection.path + path).text
+    assert "museum" in shown
+    assert "numbat" not in shown
 
 
 @pytest.fixture

@@ -119,6 +119,18 @@ class Analyst:
             version = self._await_training(collection, last)
         return version
 
+    def await_forgetting(self, collection: CollectionRef) -> None:
+        """Call it before showing a model's words, so that none is of a document whose deletion has been answered."""
+        if not (versions := self._forgetter.versions(collection)):
+            return
+        with self._ledger(collection) as ledger:
+            deleted_at = ledger.deleted_at
+        for _ in range(2):  # a task that is under way is shared, though it may have looked too early
+            if all(own.checked >= deleted_at for own in versions):
+                return
+            self._workers.wait(self._submit_forgetting(collection, Priority.AWAITED))
+            versions = self._forgetter.versions(collection)
+
     def retrain(self, collection: CollectionRef, topic_count: int) -> int:
         found = self._ingest.GetCollection(collection)
         if not found.document_count:
@@ -207,9 +219,7 @@ class Analyst:
         if behind:
             # Tallying new words holds nobody up, but the collection is not ready while a model may have deleted ones.
             is_urgent = any(own.checked < deleted_at for own in behind)
-            priority = Priority.PLANNING if is_urgent else Priority.BACKGROUND
-            forget = partial(self._forget, collection)
-            forgetting = self._workers.submit(collection.tenant, ("forget", collection.id), forget, priority)
+            forgetting = self._submit_forgetting(collection, Priority.PLANNING if is_urgent else Priority.BACKGROUND)
             if is_urgent:
                 tasks.append(forgetting)
         good_until = time.monotonic() + _PLAN_REST * (time.thread_time() - started)
@@ -286,6 +296,9 @@ class Analyst:
         self._look_again(collection)  # to tally its words, and a document may have been deleted while this ran
         return version
 
-    def _forget(self, collection: CollectionRef, task: Task) -> None:
-        self._forgetter.catch_up(collection, lambda: self._workers.wait_for_quiet(task, since=time.monotonic()))
-        self._models.drop_outdated(collection)
+    def _submit_forgetting(self, collection: CollectionRef, priority: Priority) -> Task:
+        def forget(task: Task) -> None:
+            self._forgetter.catch_up(collection, lambda: self._workers.wait_for_quiet(task, since=time.monotonic()))
+            self._models.drop_outdated(collection)
+
+        return self._workers.submit(collection.tenant, ("forget", collection.id), forget, priority)

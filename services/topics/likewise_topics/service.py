@@ -27,6 +27,7 @@ from likewise_topics.analyst import Analyst
 from likewise_topics.features import analyze, features
 from likewise_topics.forgetting import Forgetter
 from likewise_topics.idling import Idler
+from likewise_topics.model import Model
 from likewise_topics.model_store import ModelStore
 from likewise_topics.runtime import Encoder, Reranker, Static, catalog, static
 from likewise_topics.store import Store
@@ -107,6 +108,7 @@ class Servicer(TopicsServiceServicer):
         return self._describe(request.collection, self._analyst.retrain(request.collection, request.topic_count))
 
     def ExportTopicModel(self, request: pb.TopicModelRef, context: ServicerContext) -> pb.StoredTopicModel:
+        self._analyst.await_forgetting(request.collection)
         return transfer.exported(self._topic_models, request.collection, request.version)
 
     def ImportTopicModel(self, request: pb.ImportTopicModelRequest, context: ServicerContext) -> Empty:
@@ -126,7 +128,7 @@ class Servicer(TopicsServiceServicer):
     def Analyze(self, request: pb.AnalyzeRequest, context: ServicerContext) -> Iterator[Chunk]:
         self._idler.disturb()
         texts, stored = [Text(list(text.sentences), text.language) for text in request.texts], request.topic_model
-        model = self._topic_models.model(stored.collection, stored.version) if stored.version else None
+        model = self._model_to_show(stored.collection, stored.version)
         model = train(texts, DEFAULT_TOPICS) if request.trains else model
         described = pb.TopicModel(version=stored.version, topics=model.topics if model else [])
         yield from chunks.split(described.SerializeToString())
@@ -161,6 +163,11 @@ class Servicer(TopicsServiceServicer):
             return pack(reranker.scores(request.query, request.texts, partial(self._workers.spread, request.tenant)))
 
     def _describe(self, collection: CollectionRef, version: int) -> pb.TopicModel:
-        return pb.TopicModel(
-            version=version, topics=self._topic_models.model(collection, version).topics if version else []
-        )
+        model = self._model_to_show(collection, version)
+        return pb.TopicModel(version=version, topics=model.topics if model else [])
+
+    def _model_to_show(self, collection: CollectionRef, version: int) -> Model | None:
+        if not version:
+            return None
+        self._analyst.await_forgetting(collection)
+        return self._topic_models.model(collection, version)
