@@ -1,9 +1,10 @@
 """A service's own tables: in a SQLite file, or in PostgreSQL if the settings name one."""
 
 import secrets
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 import sqlalchemy as sa
 
@@ -12,6 +13,8 @@ from likewise_common.database.meter import Meter
 from likewise_common.database.room import Shortage
 from likewise_common.database.sqlite import open_sqlite
 from likewise_common.settings import Settings
+
+_VALUES_AT_ONCE = 500
 
 
 class Database(Protocol):
@@ -61,6 +64,20 @@ def in_given_collection(table: sa.Table) -> sa.ColumnElement[bool]:
 
 def given(collection: CollectionRef, **others: object) -> dict[str, object]:
     return {"in_tenant": collection.tenant, "in_collection": collection.id, **others}
+
+
+def among(column: sa.Column[Any]) -> sa.ColumnElement[bool]:
+    """For a statement that `rows_among` runs."""
+    return column.in_(sa.bindparam("among", expanding=True))
+
+
+def rows_among(
+    connection: sa.Connection, statement: sa.Executable, wanted: Iterable[object], values: Mapping[str, object]
+) -> list[sa.Row[Any]]:
+    """A few at a time, since a statement takes only so many values."""
+    listed = list(wanted)
+    some = (listed[start : start + _VALUES_AT_ONCE] for start in range(0, len(listed), _VALUES_AT_ONCE))
+    return [row for own in some for row in connection.execute(statement, {**values, "among": own})]
 
 
 def new_id(prefix: str) -> str:

@@ -11,7 +11,7 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common import homes
-from likewise_common.database import Database, given, in_given_collection, new_id, now
+from likewise_common.database import Database, among, given, in_given_collection, new_id, now, rows_among
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
 from likewise_common.paging import page
 from likewise_common.storage import does_not_fit
@@ -38,7 +38,6 @@ _ADVANCE = (
 _SPARE_CHANGES = 100
 _CHANGED = sa.select(changes.c.document).where(in_given_collection(changes), changes.c.revision > sa.bindparam("after"))
 _DROP_CHANGES = changes.delete().where(in_given_collection(changes), changes.c.revision <= sa.bindparam("up_to"))
-_IDS_AT_ONCE = 500
 
 _DOCUMENTS = (
     sa.select(
@@ -50,7 +49,7 @@ _DOCUMENTS = (
     .where(in_given_collection(documents))
 )
 _IS_DOCUMENT = documents.c.id == sa.bindparam("id")
-_AMONG = documents.c.id.in_(sa.bindparam("ids", expanding=True))
+_AMONG = among(documents.c.id)
 _DOCUMENT = _DOCUMENTS.where(_IS_DOCUMENT)
 _METADATA = (
     sa.select(document_metadata.c.text)
@@ -291,13 +290,8 @@ def _named(
     connection: sa.Connection, query: sa.Select[Any], collection: CollectionRef, ids: Iterable[str]
 ) -> list[Document]:
     """Oldest first. Asked for that order, a database would go through the whole collection by age."""
-    query, wanted = query.where(_AMONG), list(set(ids))
-    found = [
-        _document(row._asdict())
-        for start in range(0, len(wanted), _IDS_AT_ONCE)
-        for row in connection.execute(query, given(collection, ids=wanted[start : start + _IDS_AT_ONCE]))
-    ]
-    return sorted(found, key=lambda document: (document.created_at, document.id))
+    rows = rows_among(connection, query.where(_AMONG), set(ids), given(collection))
+    return sorted((_document(row._asdict()) for row in rows), key=lambda document: (document.created_at, document.id))
 
 
 def _document(row: Mapping[str, Any]) -> Document:

@@ -13,11 +13,11 @@ import sqlalchemy as sa
 
 from likewise.v1.types_pb2 import CollectionRef
 from likewise_common.cache import Cache
-from likewise_common.database import Database, given, in_collection, in_given_collection
+from likewise_common.database import Database, among, given, in_collection, in_given_collection, rows_among
 from likewise_common.errors import NotFoundError
 from likewise_common.homes import is_saved
 from likewise_topics.model import Model
-from likewise_topics.tables import among, model_parts, models, rows_among, trained_on
+from likewise_topics.tables import model_parts, models, trained_on
 
 _WEIGHTS = 0  # the number of that part
 _WORD_PARTS = 256

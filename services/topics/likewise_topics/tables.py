@@ -1,11 +1,6 @@
 """The tables that topics owns."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
-
 import sqlalchemy as sa
-
-_VALUES_AT_ONCE = 500
 
 metadata = sa.MetaData()
 
@@ -122,17 +117,3 @@ words = sa.Table(
 
 # What counts as a tenant's storage, by kind. The rest is analysis, which grows only as the documents do.
 COUNTED = {"topic_models": [models, model_parts, trained_on]}
-
-
-def among(column: sa.Column[Any]) -> sa.ColumnElement[bool]:
-    """For a statement that `rows_among` runs."""
-    return column.in_(sa.bindparam("among", expanding=True))
-
-
-def rows_among(
-    connection: sa.Connection, statement: sa.Executable, wanted: Iterable[object], values: Mapping[str, object]
-) -> list[sa.Row[Any]]:
-    """A few at a time, since a statement takes only so many values."""
-    listed = list(wanted)
-    some = (listed[start : start + _VALUES_AT_ONCE] for start in range(0, len(listed), _VALUES_AT_ONCE))
-    return [row for own in some for row in connection.execute(statement, {**values, "among": own})]

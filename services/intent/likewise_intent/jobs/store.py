@@ -1,7 +1,7 @@
 """Jobs and their results in the database."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from likewise.v1 import jobs_pb2 as pb
 from likewise.v1.ingest_pb2 import Changes, Document
 from likewise.v1.types_pb2 import CollectionRef
-from likewise_common.database import Database, in_collection, now
+from likewise_common.database import Database, among, in_collection, now, rows_among
 from likewise_common.errors import InvalidError, NotFoundError, TooManyRequestsError, quoted
 from likewise_common.paging import page
 from likewise_intent.intents.store import exists, uses
@@ -22,7 +22,6 @@ from likewise_intent.tables import job_documents, job_intents, jobs
 MAX_RUNNING = 100  # of one tenant
 MAX_PAGE = 100
 _PAGE_BYTES = 2**20
-_IDS_AT_ONCE = 5_000
 _EXAMPLE_GONE = (
     "An example document of its intent was deleted or replaced while it ran, so its results would not have been "
     "alike, and were deleted. The intent goes on with the rest: start a new job."
@@ -183,7 +182,7 @@ class JobStore:
             connection.execute(update.where(jobs.c.checked < revision).values(checked=revision))
             if gone:
                 delete = job_documents.delete().returning(columns.state, sa.func.length(columns.result).label("size"))
-                lost = [row for some in _among(job, gone) for row in connection.execute(delete.where(some))]
+                lost = rows_among(connection, delete.where(in_job(job), among(columns.document)), gone, {})
                 states = [row.state for row in lost]
                 less = {state: states.count(state) for state in (rows.SUCCEEDED, rows.FAILED)}
                 less |= {"total": len(lost), "size": sum(row.size or 0 for row in lost)}
@@ -231,17 +230,11 @@ class JobStore:
 
 
 def _gone(connection: sa.Connection, job: pb.JobRef, changes: Changes) -> set[str]:
-    covered = sa.select(job_documents.c.document)
+    covered = sa.select(job_documents.c.document).where(in_job(job))
     if changes.is_whole:
-        return set(connection.scalars(covered.where(in_job(job)))) - {document.id for document in changes.documents}
-    return {id_ for some in _among(job, changes.deleted) for id_ in connection.scalars(covered.where(some))}
-
-
-def _among(job: pb.JobRef, documents: Iterable[str]) -> Iterator[sa.ColumnElement[bool]]:
-    """Conditions for these documents' rows, each with no more values than a statement takes."""
-    ids = list(documents)
-    for start in range(0, len(ids), _IDS_AT_ONCE):
-        yield sa.and_(in_job(job), job_documents.c.document.in_(ids[start : start + _IDS_AT_ONCE]))
+        return set(connection.scalars(covered)) - {document.id for document in changes.documents}
+    named = covered.where(among(job_documents.c.document))
+    return {row.document for row in rows_among(connection, named, changes.deleted, {})}
 
 
 def _unquote(connection: sa.Connection, job: pb.JobRef, examples: Set[str]) -> None:
