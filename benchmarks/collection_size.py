@@ -10,15 +10,14 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
-import psutil
 import sqlalchemy as sa
 
-from benchmarks.measuring import read_lines
+from benchmarks.measuring import processor_ms, read_lines
 from harness.deployment import Deployment
 from harness.servers import Process, Serve
 from harness.support import Collection, client, eventually, ok, problem
@@ -160,11 +159,7 @@ def measure(url: str, processes: Sequence[Process], spare: Sequence[list[str]]) 
 
 def _processor_ms(processes: Sequence[Process]) -> float:
     """With that of their children, dead or alive."""
-    seconds = 0.0
-    for member in (member for process in processes for member in process.family()):
-        with suppress(psutil.NoSuchProcess):
-            seconds += sum(member.cpu_times()[:4])
-    return 1000 * seconds
+    return processor_ms(member for process in processes for member in process.family())
 
 
 def main(data: Path, folder: Path, modes: Sequence[str]) -> None:

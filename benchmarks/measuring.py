@@ -1,7 +1,7 @@
 """What benchmarks share."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,15 @@ from likewise_common.background import repeating
 def read_lines(path: Path) -> list[Any]:
     with path.open(encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]
+
+
+def processor_ms(processes: Iterable[psutil.Process]) -> float:
+    """So far, with that of their children that have ended."""
+    seconds = 0.0
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return 1000 * seconds
 
 
 @contextmanager

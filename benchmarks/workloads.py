@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from benchmarks.measuring import read_lines, watching_memory
+from benchmarks.measuring import processor_ms, read_lines, watching_memory
 from harness.support import KEY, Collection, client, environment, eventually, ok, server_process
 from likewise_topics.idling import IDLE_AFTER_S
 
@@ -38,8 +38,7 @@ class Server:
 
     def processor_ms(self) -> float:
         """So far, with that of its children, dead or alive."""
-        members = (self._process, *self._process.children(recursive=True))
-        return 1000 * sum(sum(member.cpu_times()[:4]) for member in members)
+        return processor_ms([self._process, *self._process.children(recursive=True)])
 
     def spent_ms(self, work: Callable[[], object]) -> float:
         before = self.processor_ms()
