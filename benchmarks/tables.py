@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from benchmarks.measuring import read_lines
 from likewise.v1.solver_pb2 import Column
-from likewise_common.rpc.arrays import Floats, pack, pack_sparse
+from likewise_common.rpc.arrays import Floats, Sparse, pack, pack_sparse
 from likewise_common.rpc.columns import PackedTable
 from likewise_common.text.terms import Kind, count_terms
 from likewise_common.text.words import Text
@@ -38,7 +38,8 @@ class Rows:
         """Merit is SuDocu's. Concepts are pairs of content words, weighed by the documents that hold them."""
         documents = [document["sentences"] for document in read_lines(data / "subsume/documents.jsonl")]
         sentences = [sentence for document in documents for sentence in document]
-        terms, kinds, counts = count_terms(sentences)
+        ((terms, kinds, cells),) = count_terms([sentences])
+        counts = cells.matrix()
         topics, merit = train(map(Text, documents), DEFAULT_TOPICS).score(terms, counts)
         pairs = counts[:, np.flatnonzero(kinds == Kind.PAIR)]
         ends = np.cumsum([len(document) for document in documents])
@@ -67,5 +68,5 @@ class Rows:
     def packed(self) -> PackedTable:
         numbers = {"merit": self.merit, "words": self.words, **dict(zip(TOPICS, self.topics.T, strict=True))}
         columns = {name: Column(numbers=pack(values)) for name, values in numbers.items()}
-        sets = Column.Sets(members=pack_sparse(self.concepts), weights=pack(self.weights))
+        sets = Column.Sets(members=pack_sparse(Sparse.of(self.concepts)), weights=pack(self.weights))
         return PackedTable("sentences", columns | {"concepts": Column(sets=sets)})

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from likewise.v1.solver_pb2 import Column, Problem, SolveResponse
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
-from likewise_common.rpc.arrays import pack, pack_sparse
+from likewise_common.rpc.arrays import Sparse, pack, pack_sparse
 from likewise_common.rpc.call import authorization
 from likewise_common.rpc.columns import PackedTable
 
@@ -26,7 +26,9 @@ def column(values):
 
 def sets(members, weights):
     matrix = np.array([[item in row for item in range(len(weights))] for row in members], np.int8)
-    return Column(sets=Column.Sets(members=pack_sparse(csr_array(matrix)), weights=pack(np.asarray(weights, float))))
+    return Column(
+        sets=Column.Sets(members=pack_sparse(Sparse.of(csr_array(matrix))), weights=pack(np.asarray(weights, float)))
+    )
 
 
 def links(targets):

@@ -4,12 +4,12 @@ import itertools
 import operator
 import random
 from fractions import Fraction
+from itertools import accumulate
 
 import pytest
 
 from likewise.v1.solver_pb2 import Batch, Problem
 from likewise_solver.answering import Answerer
-from likewise_solver.budget import Budget
 from tests.solver.tables import ask, links, sets, table, taken
 
 SIGNS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt, "=": operator.eq, "<>": operator.ne}
@@ -151,12 +151,35 @@ def test_the_best_rows_are_found_without_a_search_and_equal_brute_force():
     answerer, easy = Answerer(None, None), 0
     for case in map(Summary, range(300)):
         call = Batch.Call(parts=case.table.parts(Problem(paql=case.paql)))
-        if (response := answerer.answer_the_easy(Batch(calls=[call]), Budget()).answers[0].solved).rows:
+        if response := answerer.solve_easy(call)[0]:
             valid, easy = case.valid([holds for _, holds in case.constraints]), easy + 1
             assert list(response.rows) in valid, case.paql
             best = max(map(case.objective, valid))
             assert case.objective(response.rows) == best == response.solve.objective == response.solve.bound, case.paql
     assert easy > 180  # in most of the others, the best package is empty
+
+
+def stacked(cases):
+    """Their tables as one. Groups have the same numbers in each."""
+    rows, items = (
+        list(accumulate(sizes, initial=0)) for sizes in zip(*((c.size, len(c.weights)) for c in cases), strict=True)
+    )
+    members = [[first + item for item in row] for case, first in zip(cases, items, strict=False) for row in case.items]
+    requires = [-1 if to < 0 else first + to for case, first in zip(cases, rows, strict=False) for to in case.requires]
+    numbers = {name: [value for case in cases for value in case.numbers[name]] for name in cases[0].numbers}
+    return table(**numbers, items=sets(members, [w for case in cases for w in case.weights]), requires=links(requires))
+
+
+def test_a_table_has_the_same_answer_alone_and_in_a_stack(solver):
+    cases, easy = list(map(Summary, range(20))), 0
+    for paql in (case.paql for case in cases):
+        call = Batch.Call(parts=stacked(cases).parts(Problem(paql=paql)), sizes=[case.size for case in cases])
+        for case, among in zip(cases, Answerer(None, None).solve_easy(call), strict=True):
+            if among:
+                alone, easy = ask(solver.Solve, case.table, paql), easy + 1
+                alone.ClearField("work")
+                assert among == alone
+    assert easy > 200
 
 
 def test_of_rows_that_are_worth_the_same_the_first_are_taken(solver):

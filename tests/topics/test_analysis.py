@@ -116,8 +116,8 @@ def test_a_deleted_documents_words_leave_the_topics_and_other_scores_stay(collec
 
     def scores():
         model = store.model(CollectionRef(tenant="default", id=collection.id), 1)
-        terms = count_terms(["The harbour ferry and the museum."])
-        return model.score(terms.hashes, terms.counts)[0].tolist()
+        (terms,) = count_terms([["The harbour ferry and the museum."]])
+        return model.score(terms.hashes, terms.counts.matrix())[0].tolist()
 
     collection.add_towns().add("secret", sentences=[f"Project Numbat buys quokka farm {n}." for n in range(9)])
     collection.get("/topics")

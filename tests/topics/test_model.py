@@ -22,8 +22,8 @@ def documents():
 
 
 def scores(model, *sentences):
-    terms = count_terms(sentences)
-    return model.score(terms.hashes, terms.counts)
+    (terms,) = count_terms([sentences])
+    return model.score(terms.hashes, terms.counts.matrix())
 
 
 def test_topics_find_the_themes_in_their_own_spelling(documents):

@@ -48,7 +48,7 @@ class Judge:
 
     def _terms(self, sentences: Sequence[str]) -> Counter[int]:
         """How many of the sentences hold each term that is more than stop words."""
-        terms, kinds, counts = count_terms(sentences, self.rouge.language)
+        ((terms, kinds, counts),) = count_terms([sentences], self.rouge.language)
         return Counter(terms[counts.indices[kinds[counts.indices] != Kind.STOP]].tolist())
 
 

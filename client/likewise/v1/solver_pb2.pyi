@@ -591,18 +591,26 @@ class Batch(_message.Message):
         DESCRIPTOR: _descriptor.Descriptor
 
         PARTS_FIELD_NUMBER: _builtins.int
+        SIZES_FIELD_NUMBER: _builtins.int
         @_builtins.property
         def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___ProblemPart]:
             """The problem, and all of its columns."""
+
+        @_builtins.property
+        def sizes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+            """For SolveEasy: the columns are those of several tables, one after another, which have so many rows. No two share
+            an item or a link.
+            """
 
         def __init__(
             self,
             *,
             parts: _abc.Iterable[Global___ProblemPart] | None = ...,
+            sizes: _abc.Iterable[_builtins.int] | None = ...,
         ) -> None: ...
         _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["parts", b"parts"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["parts", b"parts", "sizes", b"sizes"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 

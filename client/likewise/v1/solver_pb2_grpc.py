@@ -51,6 +51,11 @@ class SolverServiceStub:
                 request_serializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_solver__pb2.CheckResponse.FromString,
                 _registered_method=True)
+        self.SolveEasy = channel.stream_unary(
+                '/likewise.v1.SolverService/SolveEasy',
+                request_serializer=likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_solver__pb2.BatchResponse.FromString,
+                _registered_method=True)
         self.SolveBatch = channel.stream_unary(
                 '/likewise.v1.SolverService/SolveBatch',
                 request_serializer=likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
@@ -83,6 +88,14 @@ class SolverServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SolveEasy(self, request_iterator, context):
+        """Answers at once those tables of a serialized Batch that need no linear program, just as Solve would. There is an
+        answer for each table of each call, and it is empty for the others.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SolveBatch(self, request_iterator, context):
         """Answers the calls of a serialized Batch, for which nobody is waiting: on a worker if there is one, and after all
         other work. It answers the first, or the first few, and the caller sends the rest again.
@@ -108,6 +121,11 @@ def add_SolverServiceServicer_to_server(servicer, server):
                     servicer.Check,
                     request_deserializer=likewise_dot_v1_dot_solver__pb2.ProblemPart.FromString,
                     response_serializer=likewise_dot_v1_dot_solver__pb2.CheckResponse.SerializeToString,
+            ),
+            'SolveEasy': grpc.stream_unary_rpc_method_handler(
+                    servicer.SolveEasy,
+                    request_deserializer=likewise_dot_v1_dot_types__pb2.Chunk.FromString,
+                    response_serializer=likewise_dot_v1_dot_solver__pb2.BatchResponse.SerializeToString,
             ),
             'SolveBatch': grpc.stream_unary_rpc_method_handler(
                     servicer.SolveBatch,
@@ -197,6 +215,33 @@ class SolverService:
             '/likewise.v1.SolverService/Check',
             likewise_dot_v1_dot_solver__pb2.ProblemPart.SerializeToString,
             likewise_dot_v1_dot_solver__pb2.CheckResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SolveEasy(request_iterator,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.stream_unary(
+            request_iterator,
+            target,
+            '/likewise.v1.SolverService/SolveEasy',
+            likewise_dot_v1_dot_types__pb2.Chunk.SerializeToString,
+            likewise_dot_v1_dot_solver__pb2.BatchResponse.FromString,
             options,
             channel_credentials,
             insecure,

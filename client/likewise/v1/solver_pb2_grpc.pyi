@@ -23,6 +23,10 @@ class SolverServiceStub:
     """Says which columns a problem's PaQL reads, so that its caller need make no others. It fails only on bad syntax."""
     Check: _grpc.StreamUnaryMultiCallable[_solver_pb2.ProblemPart, _solver_pb2.CheckResponse]
     """Fails as Solve would if the PaQL is malformed or does not fit the columns, and solves nothing."""
+    SolveEasy: _grpc.StreamUnaryMultiCallable[_types_pb2.Chunk, _solver_pb2.BatchResponse]
+    """Answers at once those tables of a serialized Batch that need no linear program, just as Solve would. There is an
+    answer for each table of each call, and it is empty for the others.
+    """
     SolveBatch: _grpc.StreamUnaryMultiCallable[_types_pb2.Chunk, _solver_pb2.BatchResponse]
     """Answers the calls of a serialized Batch, for which nobody is waiting: on a worker if there is one, and after all
     other work. It answers the first, or the first few, and the caller sends the rest again.
@@ -54,6 +58,16 @@ class SolverServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _solver_pb2.CheckResponse:
         """Fails as Solve would if the PaQL is malformed or does not fit the columns, and solves nothing."""
+
+    @_abc_1.abstractmethod
+    def SolveEasy(
+        self,
+        request_iterator: _abc.Iterator[_types_pb2.Chunk],
+        context: _grpc.ServicerContext,
+    ) -> _solver_pb2.BatchResponse:
+        """Answers at once those tables of a serialized Batch that need no linear program, just as Solve would. There is an
+        answer for each table of each call, and it is empty for the others.
+        """
 
     @_abc_1.abstractmethod
     def SolveBatch(

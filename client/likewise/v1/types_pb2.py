@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17likewise/v1/types.proto\x12\x0blikewise.v1\"3\n\x05\x41rray\x12\r\n\x05\x64type\x18\x01 \x01(\t\x12\r\n\x05shape\x18\x02 \x03(\x05\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\"\x8b\x01\n\x0cSparseMatrix\x12#\n\x07offsets\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12#\n\x07indexes\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x12\"\n\x06values\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Array\x12\r\n\x05width\x18\x04 \x01(\x05\"#\n\x05\x43hunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04last\x18\x02 \x01(\x08\"+\n\rCollectionRef\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\"\x17\n\tTenantRef\x12\n\n\x02id\x18\x01 \x01(\t\"e\n\x06Stored\x12-\n\x05sizes\x18\x01 \x03(\x0b\x32\x1e.likewise.v1.Stored.SizesEntry\x1a,\n\nSizesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"A\n\x0cStorageLimit\x12\x0c\n\x04size\x18\x01 \x01(\x03\x12#\n\x06stored\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Storedb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17likewise/v1/types.proto\x12\x0blikewise.v1\"3\n\x05\x41rray\x12\r\n\x05\x64type\x18\x01 \x01(\t\x12\r\n\x05shape\x18\x02 \x03(\x05\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\"\x8b\x01\n\x0cSparseMatrix\x12#\n\x07offsets\x18\x01 \x01(\x0b\x32\x12.likewise.v1.Array\x12#\n\x07indexes\x18\x02 \x01(\x0b\x32\x12.likewise.v1.Array\x12\"\n\x06values\x18\x03 \x01(\x0b\x32\x12.likewise.v1.Array\x12\r\n\x05width\x18\x04 \x01(\x05\"2\n\x05\x43hunk\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x0c\n\x04last\x18\x02 \x01(\x08\x12\r\n\x05whole\x18\x03 \x03(\x0c\"+\n\rCollectionRef\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\"\x17\n\tTenantRef\x12\n\n\x02id\x18\x01 \x01(\t\"e\n\x06Stored\x12-\n\x05sizes\x18\x01 \x03(\x0b\x32\x1e.likewise.v1.Stored.SizesEntry\x1a,\n\nSizesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x03:\x02\x38\x01\"A\n\x0cStorageLimit\x12\x0c\n\x04size\x18\x01 \x01(\x03\x12#\n\x06stored\x18\x02 \x01(\x0b\x32\x13.likewise.v1.Storedb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -38,15 +38,15 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_SPARSEMATRIX']._serialized_start=94
   _globals['_SPARSEMATRIX']._serialized_end=233
   _globals['_CHUNK']._serialized_start=235
-  _globals['_CHUNK']._serialized_end=270
-  _globals['_COLLECTIONREF']._serialized_start=272
-  _globals['_COLLECTIONREF']._serialized_end=315
-  _globals['_TENANTREF']._serialized_start=317
-  _globals['_TENANTREF']._serialized_end=340
-  _globals['_STORED']._serialized_start=342
-  _globals['_STORED']._serialized_end=443
-  _globals['_STORED_SIZESENTRY']._serialized_start=399
-  _globals['_STORED_SIZESENTRY']._serialized_end=443
-  _globals['_STORAGELIMIT']._serialized_start=445
-  _globals['_STORAGELIMIT']._serialized_end=510
+  _globals['_CHUNK']._serialized_end=285
+  _globals['_COLLECTIONREF']._serialized_start=287
+  _globals['_COLLECTIONREF']._serialized_end=330
+  _globals['_TENANTREF']._serialized_start=332
+  _globals['_TENANTREF']._serialized_end=355
+  _globals['_STORED']._serialized_start=357
+  _globals['_STORED']._serialized_end=458
+  _globals['_STORED_SIZESENTRY']._serialized_start=414
+  _globals['_STORED_SIZESENTRY']._serialized_end=458
+  _globals['_STORAGELIMIT']._serialized_start=460
+  _globals['_STORAGELIMIT']._serialized_end=525
 # @@protoc_insertion_point(module_scope)

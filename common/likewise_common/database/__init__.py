@@ -1,7 +1,7 @@
 """A service's own tables: in a SQLite file, or in PostgreSQL if the settings name one."""
 
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import Any, Protocol
@@ -77,7 +77,13 @@ def rows_among(
     """A few at a time, since a statement takes only so many values."""
     listed = list(wanted)
     some = (listed[start : start + _VALUES_AT_ONCE] for start in range(0, len(listed), _VALUES_AT_ONCE))
-    return [row for own in some for row in connection.execute(statement, {**values, "among": own})]
+    return [row for own in some for row in connection.execute(statement, {**values, "among": own}).all()]
+
+
+def as_dicts(rows: Sequence[sa.Row[Any]]) -> list[dict[str, Any]]:
+    """Several times as fast as asking each row for its own."""
+    names = rows[0]._fields if rows else ()
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def new_id(prefix: str) -> str:

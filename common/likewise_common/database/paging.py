@@ -5,6 +5,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from likewise_common.database import as_dicts
 from likewise_common.errors import InvalidError, quoted
 
 _CURSOR = re.compile(r"([0-9T:.-]{26}Z)_(\w{1,40})")
@@ -21,7 +22,7 @@ def page(
         query = query.where(sa.tuple_(*key) > cursor.groups())
     if limit > 0:
         query = query.limit(sa.literal(limit + 1, sa.BigInteger))
-    rows = [row._asdict() for row in connection.execute(query.order_by(*key), values)]
+    rows = as_dicts(connection.execute(query.order_by(*key), values).all())
     if 0 < limit < len(rows):
         return rows[:limit], "{created_at}_{id}".format(**rows[limit - 1])
     return rows, None

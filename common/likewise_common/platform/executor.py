@@ -101,6 +101,8 @@ class Executor:
 
     def give_way(self, seconds: float | None = None, unless: Callable[[], bool] = lambda: False) -> None:
         """Wait for quiet, for at most `seconds`. By default that is a step's patience for each tenant at work."""
+        if not self._is_wanted():
+            return
         at_work = max(1, self._turns[Priority.BACKGROUND][0].held())
         until = time.monotonic() + (STEP_PATIENCE_S * at_work if seconds is None else seconds)
         while time.monotonic() < until and self._is_wanted() and not unless():

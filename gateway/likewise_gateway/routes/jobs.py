@@ -1,7 +1,6 @@
 """Jobs, which summarize many documents in the background."""
 
 import re
-import time
 from collections.abc import Iterator
 from itertools import chain, groupby
 from typing import Annotated, Any, Literal, Self
@@ -354,7 +353,6 @@ def _converted(
     ids = list({result.document for result in page.results})
     metadata = dict(metadata_of(ref.collection, services, ids)) if ids else {}
     for result in page.results:
-        time.sleep(0)  # hands over the interpreter's lock, for which other requests would otherwise wait 5 ms each time
         summary = Summary.of(result.summary, offsets, brief) if result.HasField("summary") else None
         result.ClearField("summary")
         offsets.convert_sentences(result.example.sentences)

@@ -22,7 +22,7 @@ from likewise_common.database import Database, open_database, stored_in
 from likewise_common.platform.background import repeating
 from likewise_common.platform.executor import Executor
 from likewise_common.platform.follower import SWEEP_EVERY_S, Follower
-from likewise_common.platform.metrics import watch_queue
+from likewise_common.platform.metrics import stage, watch_queue
 from likewise_common.rpc.server import serve
 from likewise_common.settings import Settings
 from likewise_intent.corpus.embedder import Embedder
@@ -217,5 +217,6 @@ class Servicer(IntentServiceServicer):
         return summary
 
     def _summary(self, request: Request) -> pb.Summary:
-        draft = prepare(request)
+        with stage("score"):
+            draft = prepare(request, request.began)
         return present(draft, solve(self._solver, draft.problems))

@@ -24,12 +24,13 @@ from likewise_solver.paql.syntax import Paql
 from likewise_solver.program import Package
 from likewise_solver.relax import relax
 from likewise_solver.runners.base import Runner
-from likewise_solver.solving import Answer, Solver, Status, check_strategy
+from likewise_solver.solving import Answer, Solver, Status, check_strategy, solve_easy
+from likewise_solver.strategies.best_rows import Best
 from likewise_solver.table import Column, Table, Weights, assemble, decode
 from likewise_solver.translate import translate
 
 COLUMN_CACHE_MB = 1024
-_EASY_BYTES = 2**20
+_EASY_BYTES = 2 * 2**20
 _EASY_CHARACTERS = 2_000
 
 
@@ -65,23 +66,19 @@ class Answerer:
         response.MergeFrom(_response(paql, answer))
         return response
 
-    def answer_the_easy(self, batch: pb.Batch, allowed: Budget) -> pb.BatchResponse:
-        """An answer for each call, which is empty unless the call is easy."""
-        solved = (self._solve_if_easy(call, allowed) for call in batch.calls)
-        return pb.BatchResponse(answers=[pb.BatchResponse.Answer(solved=own) for own in solved])
-
-    def _solve_if_easy(self, call: pb.Batch.Call, allowed: Budget) -> pb.SolveResponse | None:
-        """What `solve` would give, if that takes less time than handing the call to another process."""
-        if call.ByteSize() > _EASY_BYTES or len(call.parts[0].problem.paql) > _EASY_CHARACTERS:
-            return None
-        with suppress(Exception):  # that process will meet the same fault, and report it
-            problem, table = self._receive(iter(call.parts))
-            if isinstance(table, Table):
-                paql = _paql(problem, table)
-                answer = self._search(problem, table, paql, allowed, problem.warm_start, only_best_rows=True)
-                if answer.status == Status.OPTIMAL and answer.package and len(answer.package.rows):
-                    return _response(paql, answer)
-        return None
+    def solve_easy(self, call: pb.Batch.Call) -> list[pb.SolveResponse | None]:
+        """For each table, what `solve` would give, if that takes less time than handing it to another process."""
+        problem = call.parts[0].problem
+        is_plain = not (problem.warm_start or problem.HasField("gap")) and len(problem.paql) <= _EASY_CHARACTERS
+        if is_plain and call.ByteSize() <= _EASY_BYTES:
+            with suppress(Exception):  # that process will meet the same fault, and report it
+                problem, table = self._receive(iter(call.parts), call.sizes)
+                if isinstance(table, Table):
+                    paql = _paql(problem, table)
+                    return [
+                        best and _proven(paql, best) for best in solve_easy(paql, table, problem.strategy or "auto")
+                    ]
+        return [None] * max(1, len(call.sizes))
 
     def check(self, parts: Iterator[pb.ProblemPart]) -> pb.CheckResponse:
         problem, table = self._receive(parts)
@@ -105,20 +102,14 @@ class Answerer:
                 answer.fault = "\n".join([type(error).__name__, *traceback.format_tb(error.__traceback__)])
         return answer.SerializeToString()
 
-    def _search(
-        self,
-        problem: pb.Problem,
-        table: Table,
-        paql: Paql,
-        budget: Budget,
-        start: Sequence[int],
-        only_best_rows: bool = False,
-    ) -> Answer:
+    def _search(self, problem: pb.Problem, table: Table, paql: Paql, budget: Budget, start: Sequence[int]) -> Answer:
         gap = problem.gap if problem.HasField("gap") else None
         warm_start = Package.of(start) if start else None
-        return self._solver.solve(paql, table, budget, problem.strategy or "auto", gap, warm_start, only_best_rows)
+        return self._solver.solve(paql, table, budget, problem.strategy or "auto", gap, warm_start)
 
-    def _receive(self, parts: Iterator[pb.ProblemPart]) -> tuple[pb.Problem, Table | list[str]]:
+    def _receive(
+        self, parts: Iterator[pb.ProblemPart], sizes: Sequence[int] = ()
+    ) -> tuple[pb.Problem, Table | list[str]]:
         """The problem, and its table or else the hashes of the columns that are missing."""
         first = next(parts, pb.ProblemPart())
         problem = first.problem
@@ -132,7 +123,7 @@ class Answerer:
         if len(columns) < len(entries):
             return problem, sorted(entries.keys() - columns.keys())
         named = [(ref, columns[ref.content_hash]) for ref in problem.columns]
-        return problem, assemble(problem.tenant, problem.table, named)
+        return problem, assemble(problem.tenant, problem.table, named, sizes)
 
 
 def _response(paql: Paql, answer: Answer) -> pb.SolveResponse:
@@ -144,6 +135,13 @@ def _response(paql: Paql, answer: Answer) -> pb.SolveResponse:
         parameters=paql.parameters,
         solve=pb.Solve(strategy=answer.strategy, status=answer.status, objective=answer.objective, bound=answer.bound),
         work=answer.work,
+    )
+
+
+def _proven(paql: Paql, best: Best) -> pb.SolveResponse:
+    solve = pb.Solve(strategy="reduced", status=Status.OPTIMAL, objective=best.value, bound=best.value)
+    return pb.SolveResponse(
+        rows=best.rows, counts=[1] * len(best.rows), paql=paql.text, parameters=paql.parameters, solve=solve
     )
 
 

@@ -37,7 +37,7 @@ def solve_subproblem(payload: bytes, seconds: float) -> bytes:
     most, objective, lower, upper = map(unpack, (problem.most, problem.objective, problem.lower, problem.upper))
     if (lower > upper).any():
         return SubproblemOutcome(bound=-np.inf, proven=True).SerializeToString()
-    model, scale, _ = _model(most, objective, lower, upper, unpack_sparse(problem.matrix))
+    model, scale, _ = _model(most, objective, lower, upper, unpack_sparse(problem.matrix).matrix(copy=True))
     for variable in np.flatnonzero(unpack(problem.integral)).tolist():
         model.set_var_integrality(variable, True)
     for variable, value in enumerate(unpack(problem.hint).tolist() if problem.HasField("hint") else []):

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -32,7 +32,6 @@ if TYPE_CHECKING:
 _REPLY_S = 0.25
 # A batch holds a thread while it waits, and other calls must find one.
 _BATCH_THREADS = THREADS // 2
-_MANY_CALLS = 200
 
 
 @contextmanager
@@ -78,11 +77,18 @@ class Servicer(SolverServiceServicer):
     def Check(self, request_iterator: Iterator[pb.ProblemPart], context: ServicerContext) -> pb.CheckResponse:
         return self._answerer.check(request_iterator)
 
+    def SolveEasy(self, request_iterator: Iterator[Chunk], context: ServicerContext) -> pb.BatchResponse:
+        response = pb.BatchResponse()
+        for call in _batch(request_iterator).calls:
+            for solved in self._easy.solve_easy(call):
+                _record(response.answers.add(solved=solved).solved.solve)
+        return response
+
     def SolveBatch(self, request_iterator: Iterator[Chunk], context: ServicerContext) -> pb.BatchResponse:
         if not self._places.acquire(blocking=False):
             raise UnavailableError("The solver has all the batches that it can take. Add a replica of it.")
         try:
-            response = self._answer(pb.Batch.FromString(b"".join(chunks.join(request_iterator))), _allowed(context))
+            response = self._hand_over(_batch(request_iterator), _allowed(context))
         finally:
             self._places.release()
         for answer in response.answers:
@@ -91,28 +97,18 @@ class Servicer(SolverServiceServicer):
                 logger.error("A job's solve failed with %s", answer.fault)
         return response
 
-    def _answer(self, batch: pb.Batch, allowed: Budget) -> pb.BatchResponse:
-        allowed = replace(allowed, tenant=batch.tenant)
-        # Many easy calls are worth a process of their own, which has a core and an interpreter to itself.
-        easy = self._batches.answer_the_easy(batch, allowed) if len(batch.calls) >= _MANY_CALLS else None
-        easy = easy or self._easy.answer_the_easy(batch, allowed)
-        hard = [call for call, own in zip(batch.calls, easy.answers, strict=True) if not own.HasField("solved")]
-        handed_back = iter(self._hand_over(hard, allowed).answers if hard else ())
-        response = pb.BatchResponse()
-        for own in easy.answers:
-            answer = own if own.HasField("solved") else next(handed_back, None)
-            if answer is None:  # the turn ended before this call
-                break
-            response.answers.append(answer)
-        return response
-
-    def _hand_over(self, calls: Sequence[pb.Batch.Call], allowed: Budget) -> pb.BatchResponse:
+    def _hand_over(self, batch: pb.Batch, allowed: Budget) -> pb.BatchResponse:
+        calls, allowed = batch.calls, replace(allowed, tenant=batch.tenant)
         for call in calls:
             call.parts[0].problem.ClearField("tenant")
         if self._remote:
             with suppress(UnavailableError):  # with no worker or no broker, a job is slower but goes on
                 return self._remote.answer(calls, allowed)
         return self._batches.answer(calls, allowed)
+
+
+def _batch(parts: Iterator[Chunk]) -> pb.Batch:
+    return pb.Batch.FromString(b"".join(chunks.join(parts)))
 
 
 def _allowed(context: ServicerContext) -> Budget:

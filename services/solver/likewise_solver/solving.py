@@ -17,7 +17,7 @@ from likewise_solver.paql.syntax import Paql
 from likewise_solver.pricing import price
 from likewise_solver.program import Package, Program, flatten
 from likewise_solver.runners.base import CrashError, Runner
-from likewise_solver.strategies.best_rows import try_best_rows
+from likewise_solver.strategies.best_rows import Best, best_rows, try_best_rows
 from likewise_solver.strategies.greedy import Greedy
 from likewise_solver.strategies.partition import partition
 from likewise_solver.strategies.reduced import solve_reduced
@@ -71,9 +71,7 @@ class Solver:
         strategy: str = "auto",
         gap: float | None = None,
         warm_start: Package | None = None,
-        only_best_rows: bool = False,
     ) -> Answer:
-        """With `only_best_rows`, it gives up rather than solve a linear program."""
         linear, sign = translate(paql, table), 1 if paql.maximize else -1
         ways = list(islice(alternatives(linear.constraints), MAX_ALTERNATIVES + 1))
         strategy = _choose(strategy, linear, len(ways))
@@ -83,14 +81,14 @@ class Solver:
             raise InvalidError(f"The gap is {gap}. Give a share of the bound, from 0 to below 1.")
 
         def is_valid(package: Package) -> bool:
-            return Verifier(paql, table, package.within(linear.ids)).is_valid()
+            return bool(Verifier(paql, table, package.within(linear.ids)).is_valid().all())
 
         best = Search(flatten(linear), is_valid, self._local, budget, gap)
-        if warm_start and Verifier(paql, table, warm_start).is_valid():
+        if warm_start and Verifier(paql, table, warm_start).is_valid().all():
             best.offer(Package(np.searchsorted(linear.ids, warm_start.rows), warm_start.counts))
         if strategy == "reduced":
-            try_best_rows(best)
-        if best.is_proven or only_best_rows:
+            try_best_rows(best, table.stack)
+        if best.is_proven:
             return _answer(strategy, best, linear, sign)
         try:
             if strategy == "direct" or not best.program.choices:
@@ -167,6 +165,23 @@ class Solver:
         if (labels := self._partitions.get(key)) is None:
             labels = partition(attributes, table.size, budget)
         return None if labels is None else self._partitions.put(key, labels)
+
+
+def solve_easy(paql: Paql, table: Table, strategy: str) -> list[Best | None]:
+    """For each table of the stack, what `Solver.solve` would prove by its best rows alone, if that is not empty."""
+    linear, sign = translate(paql, table), 1 if paql.maximize else -1
+    program = flatten(linear)
+    if strategy not in ("auto", "reduced") or program.choices:
+        return [None] * len(table.stack)
+    found = best_rows(program, table.stack.among(linear.ids))
+    together = Package.of(row for best in filter(None, found) for row in best.rows).within(linear.ids)
+    are_valid = Verifier(paql, table, together).is_valid()
+    return [
+        Best((linear.ids[best.rows] - start).tolist(), sign * best.value + 0.0)
+        if best and best.rows and is_valid
+        else None
+        for best, is_valid, start in zip(found, are_valid, table.stack.starts, strict=True)
+    ]
 
 
 def check_strategy(strategy: str) -> None:

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from likewise.v1 import solver_pb2
 from likewise_common.errors import InvalidError, quoted
-from likewise_common.rpc.arrays import Floats, Integers, unpack, unpack_sparse
+from likewise_common.rpc.arrays import Floats, Integers, Mask, unpack, unpack_sparse
 from likewise_solver.paql import syntax
 from likewise_solver.paql.parser import MAX_NUMBER
 from likewise_solver.paql.syntax import PaqlError
@@ -64,7 +64,9 @@ def decode(message: solver_pb2.Column) -> Column | Weights:
             column = Labels(unpack(message.labels.codes), np.array(message.labels.labels[:], StringDType()))
             sound = ((column.values >= 0) & (column.values < len(column.labels))).all()
         case "sets":
-            column = Sets(unpack_sparse(message.sets.members), unpack(message.sets.weights).astype(float))
+            column = Sets(
+                unpack_sparse(message.sets.members).matrix(copy=True), unpack(message.sets.weights).astype(float)
+            )
             column.values.check_format()
             column.values.sum_duplicates()
             column.values.data = np.ones(column.values.nnz)  # floats, or every product would convert them again
@@ -85,7 +87,9 @@ def decode(message: solver_pb2.Column) -> Column | Weights:
     return column
 
 
-def assemble(tenant: str, name: str, parts: Sequence[tuple[solver_pb2.Problem.ColumnRef, Column | Weights]]) -> "Table":
+def assemble(
+    tenant: str, name: str, parts: Sequence[tuple[solver_pb2.Problem.ColumnRef, Column | Weights]], sizes: Sequence[int]
+) -> "Table":
     weights = {ref.name: part.values for ref, part in parts if isinstance(part, Weights)}
     columns: dict[str, Column] = {}
     hashes = {}
@@ -96,19 +100,48 @@ def assemble(tenant: str, name: str, parts: Sequence[tuple[solver_pb2.Problem.Co
                 raise InvalidError(f"The column {quoted(ref.name)} needs a weight for each of its items.")
         if not isinstance(part, Weights):
             columns[ref.name], hashes[ref.name] = part, ref.content_hash
-    return Table(tenant, name, columns, hashes)
+    return Table(tenant, name, columns, hashes, sizes)
+
+
+@dataclass(frozen=True)
+class Stack:
+    """Small tables are solved together as one, with their rows one after another. Most stacks have a single table."""
+
+    starts: Integers  # each table's first row
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def owners(self, rows: Integers) -> Integers:
+        return self.starts.searchsorted(rows, "right") - 1
+
+    def summed(self, rows: Integers, values: Floats | Integers | Mask | None = None) -> Floats:
+        """For each table, the values of its rows among these, or how many they are."""
+        return np.bincount(self.owners(rows), values, len(self)).astype(float)
+
+    def among(self, ids: Integers) -> "Stack":
+        """With only these rows, ascending."""
+        return Stack(ids.searchsorted(self.starts))
 
 
 class Table:
-    def __init__(self, tenant: str, name: str, columns: dict[str, Column], content_hashes: dict[str, str]) -> None:
-        sizes = {column.values.shape[0] for column in columns.values()}
-        if len(sizes) != 1:
-            raise InvalidError(f"A table needs columns of one length, but these have lengths {sorted(sizes)}.")
+    def __init__(
+        self,
+        tenant: str,
+        name: str,
+        columns: dict[str, Column],
+        content_hashes: dict[str, str],
+        sizes: Sequence[int] = (),
+    ) -> None:
+        lengths = {column.values.shape[0] for column in columns.values()} | ({sum(sizes)} if sizes else set())
+        if len(lengths) != 1:
+            raise InvalidError(f"A table needs columns of one length, but these have lengths {sorted(lengths)}.")
         self.tenant = tenant
         self.name = name
         self.content_hashes = content_hashes
         self.columns = columns
-        self.size: int = sizes.pop()
+        self.size: int = lengths.pop()
+        self.stack = Stack(np.cumsum([0, *sizes[:-1]]))
 
     def column(self, node: syntax.Column) -> Column:
         if node.name not in self.columns:
@@ -125,6 +158,11 @@ class Table:
         return column
 
     def groups(self, node: syntax.Column) -> Integers:
-        """Numbers from 0 on, equal where the column is."""
+        """Numbers from 0 on, equal where the column is, within one table of the stack."""
         column = self.column(node)
-        return column.values if isinstance(column, Labels) else self.column_of(node, Numbers).groups
+        groups = column.values if isinstance(column, Labels) else self.column_of(node, Numbers).groups
+        if len(self.stack) == 1:
+            return groups
+        return np.unique(
+            groups.astype(int) * len(self.stack) + self.stack.owners(np.arange(self.size)), return_inverse=True
+        )[1]

@@ -1,6 +1,7 @@
 """Sentences to their analysis, and an analysis to features under a topic model."""
 
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from likewise.v1.topics_pb2 import Analysis, Features
 from likewise_common.platform.metrics import stage
 from likewise_common.rpc.arrays import Integers, pack, pack_sparse, quantized, unpack, unpack_sparse
 from likewise_common.text.content import count_words
-from likewise_common.text.terms import count_terms, fingerprints
+from likewise_common.text.terms import Terms, count_terms, fingerprints
 from likewise_common.text.words import Text
 from likewise_topics.model import Model
 from likewise_topics.runtime import Static
@@ -26,24 +27,28 @@ def analyze(
     for start in range(0, len(sentences), _SENTENCES_AT_ONCE):
         on_progress(start)
         parts.append(quantized(static.embed(sentences[start : start + _SENTENCES_AT_ONCE])))
-    each = np.split(np.vstack(parts), np.cumsum([len(text.sentences) for text in texts])) if parts else []
-    return list(map(_analysis, texts, each))
+    embeddings, prints = np.vstack(parts or [np.empty(0, np.int8)]), fingerprints(sentences)
+    words, terms = np.array(list(map(count_words, sentences)), np.int32), dict[int, Terms]()
+    for language in {text.language for text in texts}:
+        own = {place: text.sentences for place, text in enumerate(texts) if text.language == language}
+        terms.update(zip(own, count_terms(list(own.values()), language), strict=True))
+    spans = starmap(slice, pairwise(accumulate((len(text.sentences) for text in texts), initial=0)))
+    return [_analysis(embeddings[own], terms[place], words[own], prints[own]) for place, own in enumerate(spans)]
 
 
-def _analysis(text: Text, embeddings: Integers) -> Analysis:
-    terms = count_terms(*text)
+def _analysis(embeddings: Integers, terms: Terms, words: Integers, prints: Integers) -> Analysis:
     return Analysis(
         embeddings=pack(embeddings),
         terms=pack(terms.hashes),
         term_kinds=pack(terms.kinds),
         term_counts=pack_sparse(terms.counts, narrow=True),
-        words=pack(np.array(list(map(count_words, text.sentences)), np.int32)),
-        fingerprints=pack(fingerprints(text.sentences)),
+        words=pack(words),
+        fingerprints=pack(prints),
     )
 
 
 def features(analysis: Analysis, model: Model | None) -> Features:
     if model is None:
         return Features(analysis=analysis)
-    scores, frequency = model.score(unpack(analysis.terms), unpack_sparse(analysis.term_counts, np.float32))
+    scores, frequency = model.score(unpack(analysis.terms), unpack_sparse(analysis.term_counts).matrix(np.float32))
     return Features(analysis=analysis, topic_scores=pack(scores.astype(np.float32)), word_frequency=pack(frequency))

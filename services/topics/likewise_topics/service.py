@@ -1,6 +1,6 @@
 """The topics service over gRPC."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -115,9 +115,12 @@ class Servicer(TopicsServiceServicer):
     def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
         collection, version = request.collection, request.topic_model.version
         model = self._topic_models.model(request.topic_model.collection, version) if version else None
-        for analysis in self._analyst.analyses(collection, request.documents):
+        return self._features(self._analyst.analyses(collection, request.documents), model)
+
+    def _features(self, analyses: Iterable[pb.Analysis], model: Model | None) -> Iterator[Chunk]:
+        for chunk in chunks.split_each(features(analysis, model).SerializeToString() for analysis in analyses):
             self._executor.note_call()
-            yield from chunks.split(features(analysis, model).SerializeToString())
+            yield chunk
 
     def FindConcepts(self, request: pb.FindConceptsRequest, context: ServicerContext) -> pb.Holders:
         return self._analyst.holders(request.collection, set(request.concepts))
@@ -129,8 +132,7 @@ class Servicer(TopicsServiceServicer):
         model = train(texts, DEFAULT_TOPICS) if request.trains else model
         described = pb.TopicModel(version=stored.version, topics=model.topics if model else [])
         yield from chunks.split(described.SerializeToString())
-        for analysis in analyze(texts, self._models.static):
-            yield from chunks.split(features(analysis, model).SerializeToString())
+        yield from self._features(analyze(texts, self._models.static), model)
 
     def GetModels(self, request: Empty, context: ServicerContext) -> pb.Models:
         models = self._models

@@ -2,8 +2,9 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import sqlalchemy as sa
@@ -12,7 +13,7 @@ from likewise.v1 import ingest_pb2 as pb
 from likewise.v1.ingest_pb2 import Collection, Content, Document, DocumentRef
 from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_common import homes
-from likewise_common.database import Database, among, given, in_given_collection, new_id, now, rows_among
+from likewise_common.database import Database, among, as_dicts, given, in_given_collection, new_id, now, rows_among
 from likewise_common.database.paging import page
 from likewise_common.errors import ConflictError, InvalidError, NotFoundError, StorageFullError, quoted
 from likewise_common.storage import does_not_fit
@@ -346,8 +347,8 @@ def _named(
     connection: sa.Connection, query: sa.Select[Any], collection: CollectionRef, ids: Iterable[str]
 ) -> list[Document]:
     """Oldest first. Asked for that order, a database would go through the whole collection by age."""
-    rows = rows_among(connection, query.where(_AMONG), set(ids), given(collection))
-    return sorted((_document(row._asdict()) for row in rows), key=lambda document: (document.created_at, document.id))
+    rows = as_dicts(rows_among(connection, query.where(_AMONG), set(ids), given(collection)))
+    return list(map(_document, sorted(rows, key=itemgetter("created_at", "id"))))
 
 
 def _add_replacements(
@@ -362,9 +363,11 @@ def _add_replacements(
     reply.replacements.extend(own for own in found if own.document in there)
 
 
-def _document(row: Mapping[str, Any]) -> Document:
-    content = {"content": Content.FromString(row["content"])} if "content" in row else {}
-    return Document(**{**row, **content})
+def _document(row: dict[str, Any]) -> Document:
+    content, document = row.pop("content", None), Document(**row)
+    if content is not None:
+        document.content.ParseFromString(content)
+    return document
 
 
 def _given(document: DocumentRef) -> dict[str, object]:

@@ -1,88 +1,35 @@
 """The documents behind one summary, with their sentences numbered one document after another."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import TypeVar, cast
 
 import numpy as np
-from scipy import sparse
 
 from likewise_common.platform.cache import Cache
 from likewise_common.rpc.arrays import Floats, Integers, unit
-from likewise_common.text.terms import Kind, look_up
+from likewise_common.text.terms import Kind
 from likewise_common.text.words import Words, parse
 from likewise_intent.corpus.document import Document, Part
+from likewise_intent.corpus.occurrences import Occurrences, occurrences
 
 # Every round of feedback multiplies all embeddings by a vector, so a large corpus keeps only their main directions.
 MAX_EMBEDDING_CELLS = 40_000_000
 _REMEMBERED = 12
+# A concept is a pair of adjacent stems that are not both stop words.
+_CONCEPTS = (Kind.HALF_PAIR, Kind.PAIR)
 
 Value = TypeVar("Value")
-
-
-class Occurrences:
-    """Which sentences hold which terms."""
-
-    def __init__(self, documents: Sequence[Document], kinds: Sequence[Kind]) -> None:
-        all_kinds = np.concatenate([document.term_kinds for document in documents])
-        kept = np.flatnonzero((all_kinds == np.array(kinds, np.int8)[:, None]).any(axis=0))
-        terms = np.concatenate([document.terms for document in documents])[kept]
-        self.vocabulary, columns = np.unique(terms, return_inverse=True)
-        self.kinds = np.empty(len(self.vocabulary), all_kinds.dtype)
-        self.kinds[columns[::-1]] = all_kinds[kept[::-1]]  # the first document's, should two differ
-        numbers = np.full(len(all_kinds), -1, np.int32)
-        numbers[kept] = columns
-        counts = _renumbered([document.term_counts for document in documents], numbers, len(self.vocabulary))
-        counts.sort_indices()
-        self.counts: sparse.csr_array = counts
-        self.holders = sparse.csr_array((np.ones_like(counts.data), counts.indices, counts.indptr), shape=counts.shape)
-        self.document_frequency = np.bincount(columns, minlength=len(self.vocabulary))
-        self.sentence_frequency = np.bincount(counts.indices, minlength=len(self.vocabulary))
-
-    def __len__(self) -> int:
-        return len(self.vocabulary)
-
-    @cached_property
-    def per_sentence(self) -> Integers:
-        return np.asarray(np.diff(self.holders.indptr))
-
-    @cached_property
-    def idf(self) -> Floats:
-        return np.asarray(np.log((1 + self.holders.shape[0]) / (0.5 + self.sentence_frequency)), np.float32)
-
-    def marking(self, terms: Integers) -> Floats:
-        """1 for each of these terms, and 0 for the others."""
-        marks, found = np.zeros(len(self), np.float32), look_up(self.vocabulary, terms)
-        marks[found[found >= 0]] = 1
-        return marks
-
-    def of(self, row: int) -> Integers:
-        return np.asarray(self.holders.indices[self.holders.indptr[row] : self.holders.indptr[row + 1]])
-
-
-def _renumbered(parts: Sequence[sparse.csr_array], numbers: Integers, width: int) -> sparse.csr_array:
-    """The parts' rows together. `numbers` has a new column for each column of each part, or -1 to drop it."""
-    values, columns, sizes, first = [], [], [], 0
-    for part in parts:
-        own = numbers[first : first + part.shape[1]][part.indices]
-        kept = np.flatnonzero(own >= 0)
-        values.append(part.data[kept])
-        columns.append(own[kept])
-        sizes.append(np.diff(kept.searchsorted(part.indptr)))
-        first += part.shape[1]
-    offsets = np.append(0, np.concatenate(sizes).cumsum()).astype(np.int32)
-    return sparse.csr_array((np.concatenate(values), np.concatenate(columns), offsets), (len(offsets) - 1, width))
 
 
 class Corpus:
     def __init__(self, documents: Sequence[Document]) -> None:
         self.documents = documents
         self._remembered = Cache[object](_REMEMBERED, lambda _value: 2**20)
-        sizes = [len(document) for document in documents]
-        self.firsts = np.cumsum([0, *sizes[:-1]])
-        self.owners = np.repeat(np.arange(len(documents)), sizes)
-        self.positions = np.arange(sum(sizes)) - self.firsts[self.owners]
-        self.document_sizes = np.repeat(sizes, sizes)
+        self._sizes = np.array([len(document) for document in documents])
+        self.firsts = self._sizes.cumsum() - self._sizes
+        self.owners = np.arange(len(documents)).repeat(self._sizes)
+        self.positions = np.arange(len(self.owners)) - self.firsts[self.owners]
         self.words: Integers = np.concatenate([document.words for document in documents])
         fingerprints = np.concatenate([document.fingerprints for document in documents])
         self.distinct_fingerprints, self.duplicate_groups = np.unique(fingerprints, return_inverse=True)
@@ -93,7 +40,7 @@ class Corpus:
     def size_in_bytes(self) -> int:
         """With all that it may come to hold."""
         embeddings = 4 * min(MAX_EMBEDDING_CELLS, sum(document.static.size for document in self.documents))
-        return embeddings + sum(d.size_in_bytes() + 25 * int(d.term_counts.nnz) + 200 * len(d) for d in self.documents)
+        return embeddings + sum(d.size_in_bytes() + 25 * len(d.cells.data) + 200 * len(d) for d in self.documents)
 
     def remember(self, key: Hashable, value: object) -> None:
         self._remembered.put((key,), value)
@@ -119,6 +66,10 @@ class Corpus:
         return [(self.documents[owner], indexes) for owner, indexes in zip(owners, own, strict=False)]
 
     @cached_property
+    def document_sizes(self) -> Integers:
+        return self._sizes.repeat(self._sizes)
+
+    @cached_property
     def languages(self) -> frozenset[str]:
         return frozenset(document.language for document in self.documents)
 
@@ -130,13 +81,12 @@ class Corpus:
 
     @cached_property
     def concepts(self) -> Occurrences:
-        """A concept is a pair of adjacent stems that are not both stop words."""
-        return Occurrences(self.documents, [Kind.HALF_PAIR, Kind.PAIR])
+        return occurrences([self.documents], _CONCEPTS)[0]
 
     @cached_property
     def stems(self) -> Occurrences:
         """Stop words are left out."""
-        return Occurrences(self.documents, [Kind.WORD])
+        return occurrences([self.documents], [Kind.WORD])[0]
 
     @cached_property
     def concept_frequency(self) -> Integers:
@@ -185,3 +135,10 @@ class Corpus:
         sample = self.embeddings_at(np.arange(0, len(self), len(self) // 10_000)) - self.mean_embedding
         basis = np.linalg.eigh(sample.T @ sample)[1][:, -width:]
         return basis, np.vstack([part @ basis for part in parts])
+
+
+def find_concepts(corpora: Iterable[Corpus]) -> None:
+    """All in one pass, where each would otherwise find its own."""
+    if missing := [corpus for corpus in corpora if "concepts" not in vars(corpus)]:
+        for corpus, own in zip(missing, occurrences([own.documents for own in missing], _CONCEPTS), strict=True):
+            corpus.concepts = own

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack
 
 from likewise.v1 import ingest_pb2
 from likewise.v1.topics_pb2 import Features
-from likewise_common.rpc.arrays import Floats, Integers, unit, unpack, unpack_sparse
+from likewise_common.rpc.arrays import Floats, Integers, Sparse, unit, unpack, unpack_sparse
 from likewise_common.text.content import sentence_texts
 from likewise_common.text.places import Place, sentence_places
 from likewise_common.text.terms import Kind, hashes
@@ -38,7 +38,7 @@ class Document:
     static: Integers  # the static embeddings, quantized
     terms: Integers  # their hashes
     term_kinds: Integers
-    term_counts: csr_array
+    cells: Sparse  # sentences by terms
     topic_scores: Floats  # with no columns where no topic model was asked for
     word_frequency: Floats
     # The contextual embeddings that have been fetched so far, quantized: by encoder, and then by sentence.
@@ -48,12 +48,20 @@ class Document:
     def of(cls, stored: ingest_pb2.Document, features: Features) -> "Document":
         content, analysis = ingest_pb2.Content(), features.analysis
         content.CopyFrom(stored.content)  # or it would keep alive the whole reply that it came in
-        sentences, counts = sentence_texts(content), unpack_sparse(analysis.term_counts, np.float32)
-        sections = np.searchsorted(content.headings.starts, content.sentences.starts)
-        of_headings, under_headings = _heading_terms(content, sections)
+        sentences, counts = sentence_texts(content), unpack_sparse(analysis.term_counts)
+        terms, kinds, sections = unpack(analysis.terms), unpack(analysis.term_kinds), np.zeros(len(sentences), int)
+        if content.headings.starts:
+            sections = np.searchsorted(content.headings.starts, content.sentences.starts)
+            of_headings, under_headings = _heading_terms(content, sections)
+            terms, kinds = (
+                np.append(terms, of_headings),
+                np.append(kinds, np.full(len(of_headings), Kind.HEADING, np.int8)),
+            )
+            counts = Sparse.of(hstack([counts.matrix(np.float32), under_headings], format="csr"))
         topic_scores, word_frequency = np.zeros((len(sentences), 0)), np.zeros(len(sentences))
         if features.HasField("topic_scores"):
-            topic_scores, word_frequency = unpack(features.topic_scores), unpack(features.word_frequency)
+            topic_scores = unpack(features.topic_scores).astype(float).round(DECIMALS)
+            word_frequency = unpack(features.word_frequency)
         return cls(
             id=stored.id,
             name=stored.name,
@@ -65,15 +73,19 @@ class Document:
             words=unpack(analysis.words).astype(int),
             fingerprints=unpack(analysis.fingerprints),
             static=unpack(analysis.embeddings),
-            terms=np.append(unpack(analysis.terms), of_headings),
-            term_kinds=np.append(unpack(analysis.term_kinds), np.full(len(of_headings), Kind.HEADING, np.int8)),
-            term_counts=counts if under_headings is None else hstack([counts, under_headings], format="csr"),
-            topic_scores=topic_scores.astype(float).round(DECIMALS),
+            terms=terms,
+            term_kinds=kinds,
+            cells=counts,
+            topic_scores=topic_scores,
             word_frequency=word_frequency,
         )
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    @cached_property
+    def term_counts(self) -> csr_array:
+        return self.cells.matrix(np.float32)
 
     @property
     def embeddings(self) -> Floats:
@@ -94,7 +106,9 @@ class Document:
     @cached_property
     def leads(self) -> Integers:
         """For each sentence the one that leads into its list, or -1."""
-        back = np.array(self.content.leads or np.zeros(len(self)), int)
+        if not self.content.leads:
+            return np.full(len(self), -1)
+        back = np.array(self.content.leads, int)
         return np.where(back > 0, np.arange(len(self)) - back, -1)
 
     def lead_in(self, index: int) -> str:
@@ -105,7 +119,7 @@ class Document:
     def size_in_bytes(self) -> int:
         """With room for the places and some contextual embeddings."""
         own = 2 * sum(map(len, self.sentences)) + 500 * len(self) + 9 * len(self.terms)
-        return own + self.static.nbytes + self.topic_scores.nbytes + 8 * int(self.term_counts.nnz) + 2000
+        return own + self.static.nbytes + self.topic_scores.nbytes + 11 * len(self.cells.data) + 2000
 
 
 @dataclass(frozen=True)
@@ -126,7 +140,7 @@ def heading_terms(text: str) -> Integers:
     return hashes(_HEADING_MARK + word for word in _HEADING_WORD.findall(text.casefold()) if len(word) > 3)
 
 
-def _heading_terms(content: ingest_pb2.Content, sections: Integers) -> tuple[Integers, csr_array | None]:
+def _heading_terms(content: ingest_pb2.Content, sections: Integers) -> tuple[Integers, csr_array]:
     """So that examples can teach that what stands under "Climate" is wanted. Also sentences by those terms."""
     text, headings = content.text, content.headings
     columns: dict[str, int] = {}
@@ -135,8 +149,8 @@ def _heading_terms(content: ingest_pb2.Content, sections: Integers) -> tuple[Int
         for section, (start, end) in enumerate(zip(headings.starts, headings.ends, strict=True), 1)
         for word in dict.fromkeys(_HEADING_WORD.findall(text[start:end].casefold())[:_HEADING_WORDS])
     ]
-    if not cells:
-        return hashes([]), None
     shape = (len(headings.starts) + 1, len(columns))
-    by_section = csr_array((np.ones(len(cells), np.float32), tuple(np.array(cells, np.int32).T)), shape=shape)
+    by_section = csr_array(
+        (np.ones(len(cells), np.float32), tuple(np.array(cells, np.int32).reshape(-1, 2).T)), shape=shape
+    )
     return hashes(columns), by_section[sections]

@@ -35,8 +35,10 @@ def requires(corpus: Corpus) -> Integers:
     """The sentence that each leans on, or -1. Blank ones are passed over."""
 
     def find() -> Integers:
-        before = np.maximum.accumulate(np.append(-1, np.where(corpus.words > 0, np.arange(len(corpus)), -1)))[:-1]
         leaning = np.concatenate(list(map(leaning_in, corpus.documents)))
+        if not leaning.any():
+            return np.full(len(corpus), -1)
+        before = np.maximum.accumulate(np.append(-1, np.where(corpus.words > 0, np.arange(len(corpus)), -1)))[:-1]
         return np.where(leaning & (before >= corpus.firsts[corpus.owners]), before, -1)
 
     return corpus.remembered("requires", find)
@@ -45,7 +47,10 @@ def requires(corpus: Corpus) -> Integers:
 def leaning_in(document: Document) -> Mask:
     """Whether each sentence leans on the one before. None does across a heading."""
     if document not in _found:
-        _found[document] = leaning_back(document.sentences) & (np.diff(document.sections, prepend=-1) == 0)
+        leaning, sections = leaning_back(document.sentences), document.sections
+        leaning[:1] = False
+        leaning[1:] &= sections[1:] == sections[:-1]
+        _found[document] = leaning
     return _found[document]
 
 
@@ -64,5 +69,6 @@ def leaning_back(sentences: Sequence[str]) -> Mask:
     run = 0
     for row, leans in enumerate(leaning.tolist()):
         run = run + 1 if leans else 0
-        leaning[row] &= run <= MAX_BROUGHT
+        if run > MAX_BROUGHT:
+            leaning[row] = False
     return leaning

@@ -4,8 +4,8 @@ import math
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field, replace
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
 from functools import partial
 
 from likewise.v1.ingest_pb2 import Document
@@ -22,10 +22,10 @@ from likewise_intent.corpus.library import Library, no_document
 from likewise_intent.intents.store import home_of
 from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
 from likewise_intent.methods.plan import Request
-from likewise_intent.summary.preparing import Draft, Posed, look_ahead, prepare
+from likewise_intent.summary.preparing import Draft, look_ahead, prepare
 from likewise_intent.summary.presenting import own_value, present, quoted_sentence
 from likewise_intent.summary.requests import Requests
-from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch
+from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch, solve_easy
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.
 TURN_S = 30.0
@@ -59,11 +59,11 @@ class Stop:
 class _Waiting:
     entry: Entry
     draft: Draft
-    answers: list[BatchResponse.Answer] = field(default_factory=list)
+    answers: dict[int, BatchResponse.Answer] = field(default_factory=dict)  # by the place of their problem
 
     @property
-    def unsolved(self) -> Sequence[Posed]:
-        return self.draft.problems[len(self.answers) :]
+    def unsolved(self) -> list[int]:
+        return [place for place in range(len(self.draft.problems)) if place not in self.answers]
 
 
 class Batch:
@@ -81,7 +81,7 @@ class Batch:
 
     def run(self) -> Generator[list[Result], None, None]:
         """Results, as they come. Documents may be left without one, and are if UnavailableError is raised."""
-        waiting = self._prepare()
+        waiting, tenant, solve = self._prepare(), self._lease.ref.collection.tenant, solve_easy
         until = time.monotonic() + TURN_S
         while True:
             yield self._results
@@ -89,19 +89,23 @@ class Batch:
             waiting = [one for one in waiting if one.unsolved and (one.answers or time.monotonic() < until)]
             if not waiting:
                 return
-            asked = [(one, problem) for one in waiting for problem in one.unsolved]
-            answers = solve_batch(self._solver, self._lease.ref.collection.tenant, [problem for _, problem in asked])
-            for (one, _), answer in zip(asked, answers, strict=False):
-                one.answers.append(answer)
+            asked = [(one, place) for one in waiting for place in one.unsolved]
+            answers = solve(self._solver, tenant, [one.draft.problems[place] for one, place in asked])
+            for (one, place), answer in zip(asked, answers, strict=False):
+                if answer.WhichOneof("kind"):
+                    one.answers[place] = answer
+            solve = solve_batch
             with self._working():
                 for one in waiting:
                     if not one.unsolved:
                         self._present(one)
 
-    def _working(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def _working(self) -> Iterator[None]:
         """Someone is looking at a table's first cells, so they do not queue behind its larger batches."""
         is_in_sight = self._lease.makes_cells and self._lease.entries[0].position < _CELLS_IN_SIGHT
-        return nullcontext() if is_in_sight else self._turn(Priority.BACKGROUND)
+        with nullcontext() if is_in_sight else self._turn(Priority.BACKGROUND), stage("job_step"):
+            yield
 
     def _prepare(self) -> list[_Waiting]:
         collection, job, entries = self._lease.ref.collection, self._lease.job, self._lease.entries
@@ -131,7 +135,7 @@ class Batch:
                 look_ahead(list(requests.values()))
             for entry, request in requests.items():
                 with self._step(entry):
-                    waiting.append(_Waiting(entry, prepare(replace(request, began=time.monotonic()))))
+                    waiting.append(_Waiting(entry, prepare(request, time.monotonic())))
         return waiting
 
     def _ask(self, inputs: Inputs, entries: Sequence[Entry], found: Mapping[str, Document]) -> dict[Entry, Request]:
@@ -166,18 +170,18 @@ class Batch:
 
     def _present(self, one: _Waiting) -> None:
         with self._step(one.entry):
-            for answer in one.answers:
+            answers = [answer for _, answer in sorted(one.answers.items())]
+            for answer in answers:
                 if answer.HasField("failure"):
                     raise BY_HTTP_STATUS[answer.failure.status](answer.failure.detail, code=answer.failure.code)
-            self._add(one.entry, present(one.draft, [answer.solved for answer in one.answers]))
+            self._add(one.entry, present(one.draft, [answer.solved for answer in answers]))
 
     @contextmanager
     def _step(self, *entries: Entry) -> Iterator[None]:
         """An error becomes these documents' result, unless it is a passing fault."""
         self._executor.give_way()
         try:
-            with stage("job_step"):
-                yield
+            yield
         except Exception as error:
             if _is_passing(error):
                 raise

@@ -186,14 +186,14 @@ def _length(request: Request, merit: Floats, verdicts: Floats, requires: Integer
     length = request.length
     if length is None:
         return None
-    accepted = np.flatnonzero(verdicts > 0)
+    accepted = (verdicts > 0).nonzero()[0]
     if request.column:
         length = _length_by_examples(request)
         if request.lesson and (request.asks_for_more or request.feedback):
             length = max(length, request.lesson.length)
         # What is asked for besides gets room of its own.
         length += len(accepted) + (1 + length // 4 if request.asks_for_more else 0)
-    needed = np.union1d(accepted, [merit.argmax()])
+    needed = np.array(list({*accepted.tolist(), merit.argmax()}))
     length = max(length, len(back_references.with_required(needed, requires)))
     return min(length, request.sentence_limit or length)
 
@@ -228,8 +228,8 @@ def _groups(request: Request, merit: Floats, length: int | None) -> Integers | N
 def _concept_weights(request: Request, merit: Floats, by_words: bool) -> Floats:
     """A concept is worth the merit of the sentences that repeat it."""
     corpus, concepts = request.corpus, request.corpus.concepts
-    weights = concepts.holders.T @ merit.astype(np.float32) * (1 - 0.9 / concepts.sentence_frequency)
-    totals = concepts.holders @ weights.astype(np.float32)
+    weights = concepts.summed_by_term(merit) * (1 - 0.9 / concepts.sentence_frequency)
+    totals = concepts.summed_by_sentence(weights)
     if by_words:
         share = QUERY_COVERAGE if request.query else GENERIC_COVERAGE if speak_as_one(corpus) else TRAINED_COVERAGE
         if request.feedback:

@@ -16,7 +16,8 @@ from likewise_common.rpc.arrays import Floats, Integers, Mask
 from likewise_common.text.terms import Kind as TermKind
 from likewise_common.text.terms import hashes
 from likewise_common.text.words import parse, stems, words
-from likewise_intent.corpus.corpus import Corpus, Occurrences
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.corpus.occurrences import occurrences
 from likewise_intent.scoring.query import Query
 
 # A nearness is 0 for an unrelated question, and 1 for a sample itself.
@@ -162,7 +163,7 @@ def kind_of_question(query: Query) -> Kind | None:
 
 def cue_counts(corpus: Corpus, kind: Kind) -> Floats:
     """How many of the cues each sentence holds."""
-    terms = corpus.remembered("terms", lambda: Occurrences(corpus.documents, list(TermKind)))
+    terms = corpus.remembered("terms", lambda: occurrences([corpus.documents], list(TermKind))[0])
     cues = hashes(" ".join(parse(cue).stems) for cue in kind.cues.split(","))
     return np.asarray(terms.holders @ terms.marking(cues))
 

@@ -9,8 +9,9 @@ import numpy as np
 from likewise_common.rpc.arrays import Floats, Integers
 from likewise_common.text.terms import Kind, hashes, kind_of
 from likewise_common.text.words import stems, words
-from likewise_intent.corpus.corpus import Corpus, Occurrences
+from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.corpus.embedder import Reader
+from likewise_intent.corpus.occurrences import Occurrences
 from likewise_intent.scoring import weights
 from likewise_intent.scoring.scales import from_log, standardized
 from likewise_intent.scoring.typicality import centrality, commonness, per_word

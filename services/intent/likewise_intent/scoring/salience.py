@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from likewise_common.rpc.arrays import Floats, Integers, Mask, unit
+from likewise_common.rpc.arrays import Floats, Integers, Mask, Sparse, unit
 from likewise_common.text.terms import Kind
 from likewise_intent.corpus.document import Document
 from likewise_intent.english.speech import filler_terms, light_terms
@@ -51,10 +51,8 @@ class Sentences:
         self.words = np.concatenate([document.words for document in documents])
         self.texts = [text for document in documents for text in document.sentences]
         # No two documents share a column, so a term's frequency is that in its own document.
-        counts = [document.term_counts for document in documents]
-        offsets = np.cumsum([0, *(own.shape[1] for own in counts)])
-        rows = np.repeat(np.arange(len(self.owners)), np.concatenate([np.diff(own.indptr) for own in counts]))
-        columns = np.concatenate([own.indices + offset for own, offset in zip(counts, offsets, strict=False)])
+        cells = Sparse.diagonal([document.cells for document in documents])
+        rows, columns = np.repeat(np.arange(len(self.owners)), np.diff(cells.indptr)), cells.indices.astype(int)
         kinds = np.concatenate([document.term_kinds for document in documents])[columns]
         terms = np.concatenate([document.terms for document in documents])
         is_filler, is_light = (np.isin(terms, own)[columns] for own in (filler_terms(), light_terms()))

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.special import expit
 
 from likewise_common.rpc.arrays import Floats
-from likewise_intent.corpus.corpus import Corpus, Occurrences
+from likewise_intent.corpus.corpus import Corpus
+from likewise_intent.corpus.occurrences import Occurrences
 from likewise_intent.scoring.scales import standardized
 
 WHOLE_SENTENCE_WORDS = 6

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
 from likewise.v1.solver_pb2 import Problem
-from likewise_common.platform.metrics import stage
 from likewise_common.rpc.arrays import Floats, Integers
-from likewise_common.rpc.columns import PackedTable
+from likewise_intent.corpus.corpus import find_concepts
 from likewise_intent.english import back_references
 from likewise_intent.english.language import require_english
 from likewise_intent.methods import lists, method_named, paql
@@ -18,7 +18,7 @@ from likewise_intent.scoring.answer import answers
 from likewise_intent.scoring.salience import salience
 from likewise_intent.scoring.scales import ranks
 from likewise_intent.summary.shortening import shortened
-from likewise_intent.summary.table import Table
+from likewise_intent.summary.table import Columns, Table
 
 # By default a search ends after a number of steps, so that it ends alike on every run. The time is a backstop.
 NODE_LIMIT = 500
@@ -27,8 +27,10 @@ BACKSTOP_MS = 10_000
 _REPLY_MS = 150
 
 
-# A problem, and the columns that it is about.
-Posed = tuple[Problem, PackedTable]
+class Posed(NamedTuple):
+    problem: Problem
+    columns: Columns
+    is_edited: bool  # whether the PaQL is the user's
 
 
 @dataclass(frozen=True)
@@ -40,12 +42,16 @@ class Draft:
     table: Table
     merit: Floats  # of the table's rows
     concept_weights: Floats
-    is_edited: bool  # whether the PaQL is the user's
     problems: list[Posed]  # the summary's own, and perhaps one that explores
+
+    @property
+    def is_edited(self) -> bool:
+        return self.problems[0].is_edited
 
 
 def look_ahead(requests: Sequence[Request]) -> None:
-    """Rank a batch's documents together, so that each model reads all their shortlists in one call."""
+    """Work on a batch's documents together, so that each model reads all their shortlists in one call."""
+    find_concepts(dict.fromkeys(request.corpus for request in requests))
     salience(
         [
             document
@@ -64,8 +70,8 @@ def look_ahead(requests: Sequence[Request]) -> None:
             corpus.remember(query.key, answer)
 
 
-@stage("score")
-def prepare(request: Request) -> Draft:
+def prepare(request: Request, began: float) -> Draft:
+    """Its time budget runs from `began`."""
     request, plan, table = _planned(request)
     corpus, inputs, edited = request.corpus, request.inputs, _edited(request, plan)
     merit = table.merit(plan.merit, plan.merit_is_per_word)
@@ -73,18 +79,19 @@ def prepare(request: Request) -> Draft:
     reads = {*plan.reads, *request.edited_reads, *(["requires"] if inputs.readable or lists.apply_to(request) else [])}
     columns = _columns(request, plan, reads | ({"rejected"} if _rejects(request) else set()))
 
-    def posed(problem: Problem, concept_weights: Floats) -> Posed:
-        return problem, table.packed(merit, columns, concept_weights if "concepts" in reads else None)
+    def posed(own_paql: str | None, concept_weights: Floats) -> Posed:
+        own = Columns(table, merit, columns, concept_weights if "concepts" in reads else None)
+        return Posed(_problem(request, plan, own_paql), own, own_paql is not None)
 
-    problems = [posed(_problem(request, plan, edited), weights)]
+    problems = [posed(edited, weights)]
     if plan.exploring_weights is not None:
-        problems.append(posed(_problem(request, plan, None), plan.exploring_weights))
+        problems.append(posed(None, plan.exploring_weights))
     budget_ms = inputs.time_budget_ms or (plan.budget_ms if edited is None else 0)
-    for problem, _ in problems:
+    for problem, *_ in problems:
         # Relaxing takes up to three searches.
         backstop_ms = BACKSTOP_MS * (3 if problem.soft_columns else 1)
-        problem.time_budget_ms = max(1, _left(budget_ms, request.began) // len(problems)) if budget_ms else backstop_ms
-    return Draft(request, plan, table, merit, weights, edited is not None, problems)
+        problem.time_budget_ms = max(1, _left(budget_ms, began) // len(problems)) if budget_ms else backstop_ms
+    return Draft(request, plan, table, merit, weights, problems)
 
 
 def _planned(request: Request) -> tuple[Request, Plan, Table]:
@@ -96,7 +103,7 @@ def _planned(request: Request) -> tuple[Request, Plan, Table]:
         return request, plan, Table(corpus)
     likeliest = np.lexsort([-plan.merit] if plan.rank is None else [-plan.merit, plan.rank])
     shorter = shortened(corpus, likeliest, inputs.max_words, request.tools.wordnet())
-    table = Table(corpus, shorter, lambda: shorter.concepts(corpus, corpus.parsed(shorter.sources)))
+    table = Table(corpus, shorter)
     # Once more, since a method that counts how many sentences fit now finds more.
     request = replace(request, words=shorter.fewest_words(corpus))
     return request, method.plan(request), table

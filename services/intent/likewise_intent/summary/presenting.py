@@ -58,7 +58,7 @@ def present(draft: Draft, answers: Sequence[SolveResponse]) -> Summary:
         summary.value.CopyFrom(
             Value(kind=picked.kind, items=picked.items, words=picked.words, confidence=picked.confidence)
         )
-    summary.inputs.strategy = draft.problems[0][0].strategy
+    summary.inputs.strategy = draft.problems[0].problem.strategy
     if not draft.is_edited:
         summary.inputs.warm_start[:] = answer.warm_start
     if request.inputs.all_scores:

@@ -1,12 +1,16 @@
 """The table of sentences that a summary's PaQL ranges over."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from likewise.v1.solver_pb2 import Column
-from likewise_common.rpc.arrays import Floats, Integers, pack, pack_sparse
+from likewise.v1.types_pb2 import Array
+from likewise_common.rpc.arrays import Floats, Integers, Sparse, pack, pack_sparse
 from likewise_common.rpc.columns import PackedTable
 from likewise_intent.corpus.corpus import Corpus
 from likewise_intent.english.compression.variants import Variant
@@ -17,74 +21,113 @@ from likewise_intent.summary.shortening import Shortened
 class Table:
     """A row for each sentence that is not blank, in reading order, and after those one for each shorter variant."""
 
-    def __init__(
-        self, corpus: Corpus, shortened: Shortened | None = None, their_concepts: Callable[[], csr_array] | None = None
-    ) -> None:
+    def __init__(self, corpus: Corpus, shortened: Shortened | None = None) -> None:
         self.corpus = corpus
-        self._shortened = shortened or Shortened(np.empty(0, int), [])
-        self._their_concepts = their_concepts
-        self._whole = np.flatnonzero(corpus.words)
-        self.sources = np.append(self._whole, self._shortened.sources)  # each row's sentence in the corpus
-        self._words = np.append(corpus.words[self._whole], self._shortened.words)
+        self.shortened = shortened
+        self._whole = corpus.words.nonzero()[0]
+        self.sources, self.words = self._whole, corpus.words[self._whole]  # each row's sentence, and its length
+        if shortened:
+            self.sources, self.words = (
+                np.append(self.sources, shortened.sources),
+                np.append(self.words, shortened.words),
+            )
+
+    def __len__(self) -> int:
+        return len(self.sources)
 
     def variant(self, row: int) -> Variant | None:
-        return self._shortened.variants[row - len(self._whole)] if row >= len(self._whole) else None
+        return self.shortened.variants[row - len(self._whole)] if self.shortened and row >= len(self._whole) else None
 
     def merit(self, of_sentences: Floats, is_per_word: bool) -> Floats:
         """For each row. A variant has the share of its sentence's worth that it keeps of its information."""
         merit = of_sentences[self.sources].astype(float)
-        merit[len(self._whole) :] *= self._shortened.information
+        if self.shortened:
+            merit[len(self._whole) :] *= self.shortened.information
         if is_per_word:
-            merit *= self.corpus.words[self.sources] / self._words
+            merit *= self.corpus.words[self.sources] / self.words
         return np.asarray(merit.round(7))  # so that the last bits of a fit cannot decide between two sentences
 
-    def packed(self, merit: Floats, varying: Mapping[str, Integers], concept_weights: Floats | None) -> PackedTable:
-        """`merit` is of the rows, and `varying` of the corpus's sentences. Without weights there are no concepts."""
-        columns = {"merit": Column(numbers=pack(merit))}
-        for name, values in varying.items():
-            own = values[self.sources]
-            columns[name] = self._links(own) if name == "requires" else Column(numbers=pack(own))
-        packed = self._kept(self._fixed)
-        if concept_weights is not None:
-            packed += self._kept(self._concepts)
-            columns["concepts"] = Column(weights=pack(concept_weights.astype(np.float32)))
-        return packed + PackedTable(TABLE, columns)
+    def links(self, sentences: Integers, first: int) -> Integers:
+        """The row that each row needs, counting from `first`, given the sentence that each sentence needs."""
+        own = sentences[self.sources]
+        return np.where(own >= 0, first + self._whole.searchsorted(own), -1)
 
-    def _kept(self, make: Callable[[], PackedTable]) -> PackedTable:
-        """Without variants, these columns are the same for every summary of the corpus."""
-        return make() if self._their_concepts else self.corpus.remembered(make.__name__, make)
+    def concepts(self) -> Sparse:
+        """Rows by concepts."""
+        corpus = self.corpus
+        if not self.shortened and len(self) == len(corpus):
+            return corpus.concepts.cells
+        holders = [corpus.concepts.holders[self._whole]]
+        if self.shortened:
+            holders.append(self.shortened.concepts(corpus, corpus.parsed(self.shortened.sources)))
+        return Sparse.of(vstack(holders, format="csr"))
 
-    def _links(self, sentences: Integers) -> Column:
-        return Column(links=pack(np.where(sentences >= 0, np.searchsorted(self._whole, sentences), -1)))
 
-    def _concepts(self) -> PackedTable:
-        holders = self.corpus.concepts.holders
-        holders = holders if len(self._whole) == len(self.corpus) else holders[self._whole]
-        if self._their_concepts:
-            holders = vstack([holders, self._their_concepts()], format="csr")
-        return PackedTable(TABLE, {"concepts": _sets(holders)})
+class Columns(NamedTuple):
+    """A table, with what one problem adds to it."""
 
-    def _fixed(self) -> PackedTable:
-        corpus, sources, documents = self.corpus, self.sources, self.corpus.documents
-        owners = corpus.owners[sources]
+    table: Table
+    merit: Floats  # of the rows
+    varying: Mapping[str, Integers]  # of the corpus's sentences
+    concept_weights: Floats | None  # without them there are no concepts
 
-        def labels(values: list[str]) -> Column:
-            codes = {value: code for code, value in enumerate(sorted(set(values)))}
-            return Column(labels=Column.Labels(codes=pack(np.array([*map(codes.get, values)])[owners]), labels=codes))
 
-        topic_scores = np.vstack([document.topic_scores for document in documents])[sources]
-        numbers: dict[str, Floats | Integers] = {
-            "id": np.arange(len(sources)),
-            "position": corpus.positions[sources],
-            "words": self._words,
-            **{f"topic_{n}": scores for n, scores in enumerate(topic_scores.T, 1)},
-        }
-        columns = {
-            "document": labels([document.id for document in documents]),
-            "document_name": labels([document.name for document in documents]),
-            **{name: Column(numbers=pack(values)) for name, values in numbers.items()},
-        }
-        return PackedTable(TABLE, columns)
+def packed(stack: Sequence[Columns]) -> PackedTable:
+    """The rows of one table after another. All have the same columns."""
+    tables = [own.table for own in stack]
+    columns = {"merit": Column(numbers=_joined(own.merit for own in stack))}
+    for name in stack[0].varying:
+        if name == "requires":
+            placed = zip(stack, accumulate(map(len, tables), initial=0), strict=False)
+            columns[name] = Column(links=_joined(own.table.links(own.varying[name], first) for own, first in placed))
+        else:
+            columns[name] = Column(numbers=_joined(own.varying[name][own.table.sources] for own in stack))
+    lasting = _kept(_fixed, tables)
+    if weights := [own.concept_weights for own in stack if own.concept_weights is not None]:
+        lasting += _kept(_concepts, tables)
+        columns["concepts"] = Column(weights=pack(np.concatenate(weights).astype(np.float32)))
+    return lasting + PackedTable(TABLE, columns)
+
+
+def _joined(parts: Iterable[Floats | Integers]) -> Array:
+    return pack(np.concatenate(list(parts)))
+
+
+def _kept(make: Callable[[Sequence[Table]], PackedTable], tables: Sequence[Table]) -> PackedTable:
+    """Without variants, these columns are the same for every summary of a corpus."""
+    if len(tables) > 1 or tables[0].shortened:
+        return make(tables)
+    return tables[0].corpus.remembered(make.__name__, partial(make, tables))
+
+
+def _concepts(tables: Sequence[Table]) -> PackedTable:
+    return PackedTable(TABLE, {"concepts": _sets(Sparse.diagonal([table.concepts() for table in tables]))})
+
+
+def _fixed(tables: Sequence[Table]) -> PackedTable:
+    documents = [document for table in tables for document in table.corpus.documents]
+    sizes, lengths = np.array([len(document) for document in documents]), [len(table) for table in tables]
+    before = np.cumsum([0, *(len(table.corpus) for table in tables[:-1])])
+    sources = np.concatenate([table.sources for table in tables]) + np.repeat(before, lengths)
+    owners = np.repeat(np.arange(len(documents)), sizes)[sources]
+
+    def labels(values: list[str]) -> Column:
+        codes = {value: code for code, value in enumerate(sorted(set(values)))}
+        return Column(labels=Column.Labels(codes=pack(np.array([*map(codes.get, values)])[owners]), labels=codes))
+
+    topic_scores = np.concatenate([document.topic_scores for document in documents])[sources]
+    numbers: dict[str, Floats | Integers] = {
+        "id": np.concatenate(list(map(np.arange, lengths))),
+        "position": sources - (sizes.cumsum() - sizes)[owners],
+        "words": np.concatenate([table.words for table in tables]),
+        **{f"topic_{n}": scores for n, scores in enumerate(topic_scores.T, 1)},
+    }
+    columns = {
+        "document": labels([document.id for document in documents]),
+        "document_name": labels([document.name for document in documents]),
+        **{name: Column(numbers=pack(values)) for name, values in numbers.items()},
+    }
+    return PackedTable(TABLE, columns)
 
 
 def empty_table(topic_count: int) -> PackedTable:
@@ -94,9 +137,11 @@ def empty_table(topic_count: int) -> PackedTable:
     numbers += [f"topic_{n + 1}" for n in range(topic_count)]
     columns = {name: Column(numbers=nothing) for name in numbers}
     columns |= {name: Column(labels=Column.Labels(codes=nothing)) for name in ("document", "document_name")}
-    return PackedTable(TABLE, columns | {"requires": Column(links=nothing), "concepts": _sets(csr_array((0, 0)))})
+    return PackedTable(
+        TABLE, columns | {"requires": Column(links=nothing), "concepts": _sets(Sparse.of(csr_array((0, 0))))}
+    )
 
 
-def _sets(holders: csr_array) -> Column:
-    members = pack_sparse(holders, narrow=True)
-    return Column(sets=Column.Sets(members=members, weights=pack(np.zeros(holders.shape[1], np.int8))))
+def _sets(cells: Sparse) -> Column:
+    members = pack_sparse(cells._replace(data=np.ones(len(cells.data), np.uint8)), narrow=True)
+    return Column(sets=Column.Sets(members=members, weights=pack(np.zeros(cells.width, np.int8))))

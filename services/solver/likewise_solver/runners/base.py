@@ -16,7 +16,7 @@ from likewise.v1 import subproblem_pb2 as pb
 from likewise_common.errors import UnavailableError
 from likewise_common.platform.time_limit import OverError
 from likewise_common.processes.pool import DiedError
-from likewise_common.rpc.arrays import Floats, pack, pack_sparse, unpack
+from likewise_common.rpc.arrays import Floats, Sparse, pack, pack_sparse, unpack
 from likewise_solver.budget import Budget
 from likewise_solver.milp import Milp
 
@@ -58,7 +58,7 @@ class Subproblem:
             most=pack(milp.most),
             objective=pack(milp.objective),
             integral=pack(milp.integral),
-            matrix=pack_sparse(milp.matrix()),
+            matrix=pack_sparse(Sparse.of(milp.matrix())),
             lower=pack(milp.lower),
             upper=pack(milp.upper),
             hint=None if self.hint is None else pack(self.hint),

@@ -10,7 +10,7 @@ from likewise_common.limits import DEADLINE_S
 from likewise_common.platform.cores import CORES
 from likewise_common.platform.fair_queue import FairQueue
 from likewise_common.platform.time_limit import OverError
-from likewise_common.processes.pool import DiedError, Pool
+from likewise_common.processes.pool import Pool
 from likewise_solver.budget import Budget
 from likewise_solver.runners.base import CrashError, retrying
 
@@ -44,15 +44,6 @@ class LocalBatches:
                 if time.monotonic() > until or not may_go_on():
                     break
         return response
-
-    def answer_the_easy(self, batch: Batch, budget: Budget) -> BatchResponse | None:
-        """As `Answerer` does it, or None if the process has died."""
-        with self.queue.place(budget.tenant, budget, most=max(1, CORES - 1)), suppress(OverError, DiedError):
-            payload = batch.SerializeToString()
-            return BatchResponse.FromString(
-                self._pool.call("answer_the_easy", payload, budget.tenant, budget, _GRACE_S)
-            )
-        return None
 
     def _answer(self, call: Batch.Call, budget: Budget) -> BatchResponse.Answer:
         payload = call.SerializeToString()

@@ -1,8 +1,5 @@
 """What a child process does with one problem of a batch: all of the solve, its subproblems included."""
 
-import time
-
-from likewise.v1.solver_pb2 import Batch
 from likewise_common.processes.child import retire
 from likewise_solver.answering import Answerer
 from likewise_solver.budget import Budget
@@ -38,7 +35,3 @@ def answer(payload: bytes, _seconds: float) -> bytes:
     if _runner.running:
         retire()
     return reply
-
-
-def answer_the_easy(payload: bytes, seconds: float) -> bytes:
-    return _answerer.answer_the_easy(Batch.FromString(payload), Budget(time.monotonic() + seconds)).SerializeToString()

@@ -2,17 +2,20 @@
 
 No package is worth more than the k rows that gain most by themselves. If those rows do not clash, they are the best
 package. If one does, by sharing a group or an item or by needing another row, it is either taken or barred.
+The tables of a stack take each step together.
 """
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from likewise_common.rpc.arrays import Floats, Integers
+from likewise_common.rpc.arrays import Floats, Integers, Mask
 from likewise_solver.linear import NOTHING
 from likewise_solver.pricing import highest
 from likewise_solver.program import Package, Program
 from likewise_solver.strategies.search import Search
+from likewise_solver.table import Stack
 
 # Past any of these, pricing is quicker.
 MAX_STEPS = 100
@@ -22,68 +25,94 @@ MAX_PACKAGE_ROWS = 300
 _ROUNDING = 1e-12
 
 
-@dataclass(frozen=True)
-class _Branch:
-    taken: Integers  # ascending, with all that they bring
+class _Branch(NamedTuple):
+    taken: list[int]  # ascending, with all that they bring
     barred: list[int]
+    value: float  # of the taken rows
 
 
-def try_best_rows(search: Search) -> None:
-    """Either proves the optimum, or leaves the search as it was. Of rows that are worth the same, the first wins."""
-    program = search.program
+class Best(NamedTuple):
+    rows: list[int]  # ascending
+    value: float
+
+
+def try_best_rows(search: Search, stack: Stack) -> None:
+    """Either proves the optimum, or leaves the search as it was."""
+    (best,) = best_rows(search.program, stack)
+    if best and search.offer(package := Package.of(best.rows)):
+        if search.package is package:
+            search.value = best.value  # which is rounded just as in a stack
+        search.limit(search.value)
+
+
+def best_rows(program: Program, stack: Stack) -> list[Best | None]:
+    """For each table, or None if it does not suit or takes too many steps. Of equal rows, the first wins.
+
+    It heeds the count, groups and requirements. If such a package meets the other bounds too, it is the best with them.
+    """
+    found: list[Best | None] = [None] * len(stack)
     counts = [limit for costs, limit in program.budgets() if (costs == 1).all()]
-    if counts and 0 <= min(counts) <= MAX_PACKAGE_ROWS and _suits(program):
-        # The other bounds were left out, so the best package without them is the best with them, if it meets them.
-        package = _best(program, int(min(counts) + 1e-6))
-        if package and search.offer(package):
-            search.limit(search.value)
-
-
-def _suits(program: Program) -> bool:
-    if program.most.max(initial=0) > 1:
-        return False
-    if not (program.sets and program.objective.coverage):
-        return True
-    # With no negative weight, a row can only gain less once others are taken.
-    return program.size <= MAX_COVERING_ROWS and bool((program.objective.coverage * program.sets.weights >= 0).all())
-
-
-def _best(program: Program, count: int) -> Package | None:
-    """Of at most `count` rows, heeding groups and requirements. None if it takes too many steps."""
+    if not (counts and 0 <= min(counts) <= MAX_PACKAGE_ROWS):
+        return found
+    count, sizes = int(min(counts) + 1e-6), np.diff(stack.starts, append=program.size)
     is_barred = program.most < 1
     for costs, limit in program.budgets():
         if limit == 0:
             is_barred |= costs > 0
-    best, best_value = None, -np.inf
-    branches = [_Branch(np.empty(0, int), [])]
-    for _ in range(min(MAX_STEPS, 1 + MAX_ROWS_IN_ALL_STEPS // (1 + program.size))):
-        branch = branches.pop()
-        gains = _gains(program, branch.taken)
-        gains[is_barred] = gains[branch.barred] = 0
-        rows = _leading(gains, count - len(branch.taken))
-        bound = _value(program, branch.taken) + gains[rows].sum()
-        if bound - _ROUNDING * abs(bound) > best_value:
-            if (row := _first_clash(program, rows, branch.taken)) is None:
-                best, best_value = Package.of([*branch.taken, *rows]), bound
+    root = _Branch([], [], program.objective.constant)
+    pending = {table: [root] for table in np.flatnonzero(sizes <= _most_rows(program)).tolist()}
+    for _ in range(min(MAX_STEPS, 1 + MAX_ROWS_IN_ALL_STEPS // (1 + sizes.max()))):
+        if not pending:
+            break
+        branches = {table: own.pop() for table, own in pending.items()}
+        for table, best, clash in _tried(program, stack, branches, count, is_barred):
+            if (known := found[table]) and best.value - _ROUNDING * abs(best.value - root.value) <= known.value:
+                continue
+            if clash is None:
+                found[table] = best
             else:
-                branches.append(_Branch(branch.taken, [*branch.barred, row]))
-                taken = program.with_required(np.union1d(branch.taken, [row]))
-                is_open = not is_barred[taken].any() and set(branch.barred).isdisjoint(taken.tolist())
-                if is_open and len(taken) <= count and all(_are_distinct(own[taken]) for own in program.groups):
-                    branches.append(_Branch(taken, branch.barred))
-        if not branches:
-            return best
-    return None
+                pending[table] += _split(program, branches[table], clash, count, is_barred)
+        pending = {table: own for table, own in pending.items() if own}
+    return [None if table in pending else best for table, best in enumerate(found)]
 
 
-def _items(program: Program, rows: Integers) -> Integers:
-    """Those that count in the objective, once for each of these rows that holds them."""
-    return program.items_of(rows) if program.sets and program.objective.coverage else np.empty(0, int)
+def _most_rows(program: Program) -> float:
+    """Of a table that suits."""
+    if program.most.max(initial=0) > 1:
+        return -1
+    if not (program.sets and program.objective.coverage):
+        return np.inf
+    # With no negative weight, a row can only gain less once others are taken.
+    return MAX_COVERING_ROWS if (program.objective.coverage * program.sets.weights >= 0).all() else -1
 
 
-def _value(program: Program, rows: Integers) -> float:
-    covered = program.sets.weights[np.unique(_items(program, rows))].sum() if program.sets else 0
-    return float(program.objective.per_row[rows].sum() + program.objective.coverage * covered)
+def _tried(
+    program: Program, stack: Stack, branches: Mapping[int, _Branch], count: int, is_barred: Mask
+) -> Iterator[tuple[int, Best, int | None]]:
+    """For a branch of each table: the package that no other beats, and the first row that clashes in it, if any."""
+    taken = np.array([row for branch in branches.values() for row in branch.taken], int)
+    gains = _gains(program, taken)
+    gains[is_barred] = gains[[row for branch in branches.values() for row in branch.barred]] = 0
+    room = np.zeros(len(stack), int)
+    room[list(branches)] = [count - len(branch.taken) for branch in branches.values()]
+    rows = _leading(gains, stack, room)
+    clashing = rows[_clashes(program, rows, taken)][::-1]
+    first_clashes = dict(zip(stack.owners(clashing).tolist(), clashing.tolist(), strict=True))
+    gained, added = stack.summed(rows, gains[rows]).tolist(), rows.tolist()
+    ends = [0, *stack.summed(rows).cumsum().astype(int).tolist()]
+    for table, branch in branches.items():
+        package = sorted(branch.taken + added[ends[table] : ends[table + 1]])
+        yield table, Best(package, branch.value + gained[table]), first_clashes.get(table)
+
+
+def _split(program: Program, branch: _Branch, row: int, count: int, is_barred: Mask) -> Iterator[_Branch]:
+    """The branch without this row, and with it if that can be."""
+    yield branch._replace(barred=[*branch.barred, row])
+    taken = program.with_required(np.array(sorted([*branch.taken, row])))
+    is_open = not is_barred[taken].any() and set(branch.barred).isdisjoint(taken.tolist())
+    if is_open and len(taken) <= count and all(len(set(own[taken].tolist())) == len(taken) for own in program.groups):
+        value = program.value(program.objective, Package(taken, np.ones_like(taken)))
+        yield _Branch(taken.tolist(), branch.barred, value)
 
 
 def _gains(program: Program, taken: Integers) -> Floats:
@@ -91,7 +120,7 @@ def _gains(program: Program, taken: Integers) -> Floats:
     gains = np.array(program.objective.per_row, float)
     if program.sets and program.objective.coverage:
         worth = program.objective.coverage * program.sets.weights
-        worth[_items(program, taken)] = 0
+        worth[program.items_of(taken)] = 0
         gains += program.sets.values @ worth
     gains[taken] = 0
     for numbers in program.groups:
@@ -101,28 +130,25 @@ def _gains(program: Program, taken: Integers) -> Floats:
     return gains
 
 
-def _leading(gains: Floats, count: int) -> Integers:
-    """The rows that gain most, best first."""
-    rows = highest(gains, count) if count else np.empty(0, int)
+def _leading(gains: Floats, stack: Stack, room: Integers) -> Integers:
+    """Table by table, the rows that gain most, best first."""
+    rows = highest(gains, max(1, room[0])) if len(stack) == 1 else np.arange(len(gains))
     rows = rows[gains[rows] > 0]
-    return rows[np.argsort(-gains[rows], kind="stable")]
+    owners = stack.owners(rows)
+    ranks = np.arange(len(rows)) - owners.searchsorted(owners)
+    return np.asarray(rows[np.lexsort([-gains[rows], owners])][ranks < room[owners]])
 
 
-def _first_clash(program: Program, rows: Integers, taken: Integers) -> int | None:
-    """A row that keeps these from being added together, each with its whole gain."""
+def _clashes(program: Program, rows: Integers, taken: Integers) -> Mask:
+    """The rows that keep these from being added together, each with its whole gain."""
     clashes = np.zeros(len(rows), bool)
-    present = {NOTHING, *rows.tolist(), *taken.tolist()}
     for targets in program.requirements:
-        clashes |= np.array([target not in present for target in targets[rows].tolist()], bool)
+        clashes |= ~np.isin(targets[rows], np.concatenate([[NOTHING], rows, taken]))
     for numbers in program.groups:
-        clashes |= (numbers[rows] == numbers[rows, None]).sum(axis=1) > 1
+        clashes |= np.bincount(numbers[rows])[numbers[rows]] > 1
     if program.sets and program.objective.coverage:
-        holders = np.bincount(_items(program, rows), minlength=len(program.sets.weights))
-        holders[_items(program, taken)] = 0
+        holders = np.bincount(program.items_of(rows), minlength=len(program.sets.weights))
+        holders[program.items_of(taken)] = 0
         is_shared = (holders > 1) & (program.sets.weights != 0)
         clashes |= (program.sets.values @ is_shared)[rows] > 0
-    return int(rows[clashes.argmax()]) if clashes.any() else None
-
-
-def _are_distinct(numbers: Integers) -> bool:
-    return len(set(numbers.tolist())) == len(numbers)
+    return clashes
