@@ -1192,11 +1192,11 @@ class Operations(Transport):
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         brief: bool | None = None,
         offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         text: str | None = None,
         texts: Sequence[str] | None = None,
         name: str | None = None,
-        intent: str | None = None,
-        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         file: File | None = None,
     ) -> types.Summary:
         """A summary of a text, of several or of a file, in one call. Nothing is kept.
@@ -1234,14 +1234,14 @@ class Operations(Transport):
         offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
         `utf16` suits JavaScript, Java and C#.
 
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+
         texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
         `\"0\"`.
 
         name: For a `text` or a file. The file's own by default.
-
-        intent: A saved intent, or one of any of your collections.
-
-        examples: In place of an intent. Each has a `text`.
 
         file: A PDF, Word file, scan or other document.
         """
@@ -1266,15 +1266,106 @@ class Operations(Transport):
                     "inputs": inputs,
                     "brief": brief,
                     "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
                     "text": text,
                     "texts": texts,
                     "name": name,
-                    "intent": intent,
-                    "examples": examples,
                 },
                 file=file,
             ),
             types.Summary,
+        )
+
+    def summarize_each(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        texts: Sequence[str],
+    ) -> types.TextResults:
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/summarize/each",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
+                    "texts": texts,
+                },
+            ),
+            types.TextResults,
         )
 
     def create_saved_intent(
@@ -2884,11 +2975,11 @@ class AsyncOperations(AsyncTransport):
         inputs: types.Inputs | Mapping[str, Any] | None = None,
         brief: bool | None = None,
         offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         text: str | None = None,
         texts: Sequence[str] | None = None,
         name: str | None = None,
-        intent: str | None = None,
-        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
         file: File | None = None,
     ) -> types.Summary:
         """A summary of a text, of several or of a file, in one call. Nothing is kept.
@@ -2926,14 +3017,14 @@ class AsyncOperations(AsyncTransport):
         offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
         `utf16` suits JavaScript, Java and C#.
 
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+
         texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
         `\"0\"`.
 
         name: For a `text` or a file. The file's own by default.
-
-        intent: A saved intent, or one of any of your collections.
-
-        examples: In place of an intent. Each has a `text`.
 
         file: A PDF, Word file, scan or other document.
         """
@@ -2958,15 +3049,106 @@ class AsyncOperations(AsyncTransport):
                     "inputs": inputs,
                     "brief": brief,
                     "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
                     "text": text,
                     "texts": texts,
                     "name": name,
-                    "intent": intent,
-                    "examples": examples,
                 },
                 file=file,
             ),
             types.Summary,
+        )
+
+    async def summarize_each(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        texts: Sequence[str],
+    ) -> types.TextResults:
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/summarize/each",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
+                    "texts": texts,
+                },
+            ),
+            types.TextResults,
         )
 
     async def create_saved_intent(

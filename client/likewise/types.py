@@ -912,6 +912,18 @@ class SheetColumns(Model):
     """What in the file was not read, or names no document."""
 
 
+class TextResult(Model):
+    """A summary or an error."""
+
+    summary: Summary | None = None
+    error: DocumentError | None = None
+
+
+class TextResults(Model):
+    results: list[TextResult]
+    """One for each text, in order."""
+
+
 class Preset(Model):
     id: str
     """To give as an intent's `preset`."""

@@ -11,7 +11,7 @@ from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
 from likewise_gateway.gate.admission import OTHERS
 from likewise_intent.jobs.news import News
-from likewise_solver.service import Servicer
+from likewise_solver.answering import Answerer
 from tests.gateway.support import traces_of
 from tests.jobs.support import as_asked, ended, results, start
 
@@ -21,14 +21,14 @@ NOTES = ["Zebras graze.", "Quokkas smile.", "Yaks climb.", "Newts swim."]
 @pytest.fixture
 def outage(monkeypatch):
     """While it is set, the solver is unavailable for the document "note 1"."""
-    is_on, answer = threading.Event(), Servicer._answer
+    is_on, answer = threading.Event(), Answerer.solve_easy
 
-    def unless_down(self, batch, budget):
-        if is_on.is_set() and b"note 1" in batch.SerializeToString():
+    def unless_down(self, call):
+        if is_on.is_set() and b"note 1" in call.SerializeToString():
             raise UnavailableError("The solver is down.")
-        return answer(self, batch, budget)
+        return answer(self, call)
 
-    monkeypatch.setattr(Servicer, "_answer", unless_down)
+    monkeypatch.setattr(Answerer, "solve_easy", unless_down)
     monkeypatch.setattr("likewise_intent.jobs.leases.RETRY_S", 0.05)
     monkeypatch.setattr("likewise_intent.jobs.dispatcher._LOOK_EVERY_S", 0.05)
     is_on.set()

@@ -18,15 +18,19 @@ if TYPE_CHECKING:
 
 @contextmanager
 def connected(
-    server: str | None, data_dir: Path | None, method: str | None = None, takes_feedback: bool = False
+    server: str | None,
+    data_dir: Path | None,
+    method: str | None = None,
+    takes_feedback: bool = False,
+    stores: bool = True,
 ) -> Iterator["Client"]:
-    """For a command that leaves copies of the user's files there. The first to do so says where."""
+    """The first command that `stores` copies of the user's files there says where."""
     from likewise_cli.console import warn
 
     with client_of(server, data_dir, method, takes_feedback) as client:
         yield client
     place = server or str(data_folder(data_dir).resolve())
-    if recall("told", place) is None:
+    if stores and recall("told", place) is None:
         option = ["--server", place] if server else ["--data-dir", place] if data_dir else []
         clearing = shlex.join(["likewise", "clear", *option])
         warn(f"Copies of your files are kept for the next run, at {place}. To delete them, run: {clearing}", "note")

@@ -24,12 +24,10 @@ class Format(StrEnum):
 
 def write(summaries: Iterable[Summary], format_: Format, out: TextIO, metadata: Iterable[Metadata] = ()) -> None:
     """Each summary as soon as it comes, and nothing before the first. `metadata` is that of all their documents."""
-    is_text, is_watched = format_ is Format.TEXT, not out.seekable() or out.isatty()
+    is_text = format_ is Format.TEXT
     for piece in _as_text(summaries, out.isatty()) if is_text else write_summaries(summaries, format_, metadata):
         out.write(piece)
-        if is_watched:
-            out.flush()
-    out.flush()
+        out.flush()
 
 
 def use_utf8() -> None:

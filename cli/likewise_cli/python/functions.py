@@ -59,7 +59,7 @@ def summarize(
     sources += Column.ready_made(preset) if preset else []
     if not given:
         return Summaries()
-    connect = partial(connected, client, data_dir, stores=not isinstance(given, Mapping))
+    connect = partial(connected, client, data_dir)
     with summarizing(connect, given, sources, paql, options) as run:
         return Summaries.of(run)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from likewise import Client, types
 from likewise.client import OnProgress
@@ -26,8 +26,12 @@ _CALL_ROWS, _CALL_BYTES = 1_000, 4 * 2**20
 _NOTE = re.compile(r"likewise table ([0-9a-f]+) ?([0-9]*)")
 
 Reply = TypeVar("Reply")
-# A workflow checks its files first, so that a mistake need not wait for a server to start.
-Connect = Callable[[], AbstractContextManager[Client]]
+
+
+class Connect(Protocol):
+    """A workflow checks its files first, so that a mistake need not wait for a server to start."""
+
+    def __call__(self, *, stores: bool = True) -> AbstractContextManager[Client]: ...
 
 
 class Note(NamedTuple):

@@ -7,23 +7,27 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from likewise import Client, types
-from likewise_cli.console import progress_bars, warn
+from likewise_cli.console import progress_bars
 from likewise_cli.workflows.collection import Collection, Connect
 from likewise_cli.workflows.columns import Column
-from likewise_cli.workflows.documents import Given, find_documents
+from likewise_cli.workflows.documents import Documents, Given, find_documents
 from likewise_cli.workflows.example_files import one_for_each
 from likewise_cli.workflows.examples import read_examples
 from likewise_cli.workflows.inputs import Source
 from likewise_cli.workflows.jobs import delete_old_jobs, job_results
 from likewise_cli.workflows.options import RowOptions, SummaryOptions, UsageError, given
-from likewise_cli.workflows.uploading import upload
-from likewise_common.errors import InvalidError, LikewiseError, TooLargeError, quoted
+from likewise_cli.workflows.texts import summaries_of
+from likewise_cli.workflows.uploading import skipping_bad_input, upload
+from likewise_common.errors import InvalidError, LikewiseError, quoted
 from likewise_common.exports import Summary
-from likewise_common.metadata import Metadata
+from likewise_common.metadata import Metadata, loaded
 from likewise_common.platform.background import repeating
 
 # Asking for the progress of analysis has the server list every document, so a large collection is asked less often.
 _BAR_EVERY_S, _DOCUMENTS_LISTED_PER_S = 0.5, 250
+# With these alone no model reads a row, and keeping it would take longer than summarizing it again.
+_CHEAP_OPTIONS = {"max_sentences", "max_words", "ratio", "readable", "compress", "reasons"}
+_NONE_LEFT = "There is no document left to summarize. Name a readable one that has no example."
 
 
 class Run(NamedTuple):
@@ -43,20 +47,21 @@ def summarizing(
     options: SummaryOptions,
     shows_reasons: bool = True,
 ) -> Iterator[Run]:
-    """Texts go by calls that store nothing. Files go into a collection, which a later run uses again."""
+    """Files go into a collection, which a later run uses again. Texts do not, nor do rows whose summaries are cheap."""
     folder, saved = _subject(sources)
     documents = find_documents(paths, options, [folder] if folder else [])
     examples = one_for_each(folder, documents)
     asked = given(paql=paql, **{k: v for k, v in options.items() if k not in RowOptions.__annotations__})
     asked |= {} if shows_reasons else {"reasons": False}
     together, names = asked.pop("together", False), [name for name in documents.names if name not in examples]
-    with connect() as client, ExitStack() as stack:
+    is_cheap = documents.rows.keys() == set(names) and not (sources or together or asked.keys() - _CHEAP_OPTIONS)
+    stores = not (isinstance(paths, Mapping) or is_cheap)
+    with connect(stores=stores) as client, ExitStack() as stack:
         if saved:
             saved = replace(saved, origin=saved.origin or quoted(saved.name))
             asked["intent"] = stack.enter_context(saved.borrowed(client))
-        if isinstance(paths, Mapping):
-            failures: dict[str, str] = {}
-            yield Run(names, _of_texts(client, paths, together, asked, failures), failures, {}, paths.__getitem__)
+        if not stores:
+            yield _of_texts(client, documents, together, asked)
             return
         collection = upload(client, documents)
         names = collection.opened(names)
@@ -65,10 +70,14 @@ def summarizing(
             same = next(filter(taught.is_like, client.list_intents(collection.id)), None)  # so that the output is too
             asked["intent"] = taught.intent_in(collection, same).id
         if not (readable := [name for name in names if name in collection.ids]):
-            raise InvalidError("There is no document left to summarize. Name a readable one that has no example.")
+            raise InvalidError(_NONE_LEFT)
         groups = [readable] if together else [[name] for name in readable]
         summaries = stack.enter_context(closing(_of_files(collection, groups, asked)))
-        yield Run(names, summaries, collection.failures, collection.metadata, collection.text_of)
+
+        def text_of(name: str) -> str:
+            return documents.rows[name].source.text if name in documents.rows else collection.text_of(name)
+
+        yield Run(names, summaries, collection.failures, collection.metadata, text_of)
         delete_old_jobs(collection)
         collection.delete_older_ones()
 
@@ -86,23 +95,16 @@ def _subject(sources: Sequence[Source]) -> tuple[Path | None, Column | None]:
     raise InvalidError(f"There are {len(sources)} intents. Pick one, or for a column from each, use `likewise table`.")
 
 
-def _of_texts(
-    client: Client, texts: Mapping[str, str], together: bool, asked: Mapping[str, Any], failures: dict[str, str]
-) -> Iterator[Summary]:
-    """One bad text among others fails alone."""
-    for names in [list(texts)] if together else ([name] for name in texts):
-        try:
-            summary = client.summarize_text(texts=[texts[name] for name in names], **asked).model_dump()
-        except (InvalidError, TooLargeError) as error:
-            failures |= dict.fromkeys(names, str(error))
-            if len(failures) == len(texts):
-                raise
-            continue
-        for sentence in summary["sentences"]:
-            sentence["document_name"] = names[int(sentence["document"])]
-        yield {"documents": names, **summary}
-    for name, cause in failures.items():
-        warn(f"Text {quoted(name)}: {cause}")
+def _of_texts(client: Client, documents: Documents, together: bool, asked: Mapping[str, Any]) -> Run:
+    failures = {name: row.error for name, row in documents.rows.items() if row.error}
+    for cause in failures.values():
+        with skipping_bad_input(len(documents.rows) == 1):
+            raise InvalidError(cause)
+    if not (texts := {name: row.source.text for name, row in documents.rows.items() if not row.error}):
+        raise InvalidError(_NONE_LEFT)
+    metadata = {name: loaded(row.metadata) for name, row in documents.rows.items() if row.metadata}
+    summaries = (_with_metadata(own, metadata) for own in summaries_of(client, texts, together, asked, failures))
+    return Run(documents.names, summaries, failures, metadata, texts.__getitem__)
 
 
 def _of_files(collection: Collection, groups: list[list[str]], asked: dict[str, Any]) -> Generator[Summary, None, None]:
@@ -120,7 +122,9 @@ def _of_files(collection: Collection, groups: list[list[str]], asked: dict[str, 
         for done, (summary, group) in enumerate(zip(summaries, groups, strict=True), 1):
             bars.show("Summarizing", done / len(groups))
             with bars.hidden():
-                yield _with_metadata({"documents": group, **summary.model_dump(exclude_unset=True)}, collection)
+                yield _with_metadata(
+                    {"documents": group, **summary.model_dump(exclude_unset=True)}, collection.metadata
+                )
 
 
 def _made(
@@ -135,12 +139,12 @@ def _made(
             yield result.summary
 
 
-def _with_metadata(summary: dict[str, Any], collection: Collection) -> Summary:
+def _with_metadata(summary: dict[str, Any], metadata: Mapping[str, Metadata]) -> Summary:
     """In a summary of several documents, each sentence has that of its own."""
     holders = [(summary, summary["documents"][0])]
     if len(summary["documents"]) > 1:
         holders = [(sentence, sentence["document_name"]) for sentence in summary["sentences"]]
     for holder, name in holders:
-        if metadata := collection.metadata.get(name):
-            holder["metadata"] = metadata
+        if own := metadata.get(name):
+            holder["metadata"] = own
     return summary

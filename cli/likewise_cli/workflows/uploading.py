@@ -44,7 +44,7 @@ def uploaded(client: Client, documents: Documents, place: str | None = None) -> 
         if collection.scans:
             with progress_bars("OCR") as bars:
                 for reason in collection.wait_for_scans(partial(bars.show, "OCR")):
-                    with _skipping_bad_input(is_alone):
+                    with skipping_bad_input(is_alone):
                         raise InvalidError(reason)
         for name in collection.opened(list(contents)):
             for warning in collection.warnings.get(name, ()):
@@ -57,10 +57,10 @@ def _add(collection: Collection, rows: Mapping[str, Row], contents: Mapping[str,
         for done in collection.add_rows(rows):
             bars.show("Reading", done / total)
         for name in filter(collection.failures.__contains__, rows):
-            with _skipping_bad_input(total == 1):
+            with skipping_bad_input(total == 1):
                 raise InvalidError(collection.failures[name])
         for done, (name, content) in enumerate(contents.items(), len(rows) + 1):
-            with _skipping_bad_input(total == 1):
+            with skipping_bad_input(total == 1):
                 if name not in collection.ids:
                     collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
             bars.show("Reading", done / total)
@@ -77,7 +77,7 @@ def _survey(documents: Mapping[str, Path], is_alone: bool) -> tuple[bytes, dict[
     """
     hashes, contents, failures = {}, dict[str, Path | bytes](), dict[str, str]()
     for name, path in documents.items():
-        with _skipping_bad_input(is_alone), noting_failure(name, failures):
+        with skipping_bad_input(is_alone), noting_failure(name, failures):
             data = read_bytes(path)
             if not path.is_file():
                 refuse_rows(name, data)
@@ -90,7 +90,7 @@ def _is_same(content: Path | bytes | None, original: bytes) -> bool:
 
 
 @contextmanager
-def _skipping_bad_input(alone: bool) -> Iterator[None]:
+def skipping_bad_input(alone: bool) -> Iterator[None]:
     """One bad file among others is named, and the others go through."""
     try:
         yield

@@ -127,6 +127,11 @@ class IngestServiceStub:
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.ReadRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_ingest__pb2.Content.FromString,
                 _registered_method=True)
+        self.ReadEach = channel.unary_unary(
+                '/likewise.v1.IngestService/ReadEach',
+                request_serializer=likewise_dot_v1_dot_ingest__pb2.ReadEachRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_ingest__pb2.Rows.FromString,
+                _registered_method=True)
         self.SplitRows = channel.unary_unary(
                 '/likewise.v1.IngestService/SplitRows',
                 request_serializer=likewise_dot_v1_dot_ingest__pb2.SplitRowsRequest.SerializeToString,
@@ -265,6 +270,13 @@ class IngestServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ReadEach(self, request, context):
+        """The same for many texts. Each row comes back with its content as its source, or with an error.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SplitRows(self, request, context):
         """Splits a file into its rows, and stores nothing.
         """
@@ -364,6 +376,11 @@ def add_IngestServiceServicer_to_server(servicer, server):
                     servicer.Read,
                     request_deserializer=likewise_dot_v1_dot_ingest__pb2.ReadRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_ingest__pb2.Content.SerializeToString,
+            ),
+            'ReadEach': grpc.unary_unary_rpc_method_handler(
+                    servicer.ReadEach,
+                    request_deserializer=likewise_dot_v1_dot_ingest__pb2.ReadEachRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_ingest__pb2.Rows.SerializeToString,
             ),
             'SplitRows': grpc.unary_unary_rpc_method_handler(
                     servicer.SplitRows,
@@ -858,6 +875,33 @@ class IngestService:
             '/likewise.v1.IngestService/Read',
             likewise_dot_v1_dot_ingest__pb2.ReadRequest.SerializeToString,
             likewise_dot_v1_dot_ingest__pb2.Content.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ReadEach(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IngestService/ReadEach',
+            likewise_dot_v1_dot_ingest__pb2.ReadEachRequest.SerializeToString,
+            likewise_dot_v1_dot_ingest__pb2.Rows.FromString,
             options,
             channel_credentials,
             insecure,

@@ -56,6 +56,8 @@ class IngestServiceStub:
     """Deletes a document, or the scan that was to become it."""
     Read: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ReadRequest, _ingest_pb2.Content]
     """Reads a source into sentences, and stores nothing."""
+    ReadEach: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.ReadEachRequest, _ingest_pb2.Rows]
+    """The same for many texts. Each row comes back with its content as its source, or with an error."""
     SplitRows: _grpc.UnaryUnaryMultiCallable[_ingest_pb2.SplitRowsRequest, _ingest_pb2.Rows]
     """Splits a file into its rows, and stores nothing."""
 
@@ -207,6 +209,14 @@ class IngestServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _ingest_pb2.Content:
         """Reads a source into sentences, and stores nothing."""
+
+    @_abc_1.abstractmethod
+    def ReadEach(
+        self,
+        request: _ingest_pb2.ReadEachRequest,
+        context: _grpc.ServicerContext,
+    ) -> _ingest_pb2.Rows:
+        """The same for many texts. Each row comes back with its content as its source, or with an error."""
 
     @_abc_1.abstractmethod
     def SplitRows(

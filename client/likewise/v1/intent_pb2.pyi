@@ -1224,6 +1224,58 @@ class SummarizeTextRequest(_message.Message):
 Global___SummarizeTextRequest: _TypeAlias = SummarizeTextRequest  # noqa: Y015
 
 @_typing.final
+class Outcomes(_message.Message):
+    """What became of several documents."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Outcome(_message.Message):
+        """One of the two."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        SUMMARY_FIELD_NUMBER: _builtins.int
+        ERROR_FIELD_NUMBER: _builtins.int
+        @_builtins.property
+        def summary(self) -> Global___Summary:
+            """If it could be made."""
+
+        @_builtins.property
+        def error(self) -> _solver_pb2.Failure:
+            """Why it could not."""
+
+        def __init__(
+            self,
+            *,
+            summary: Global___Summary | None = ...,
+            error: _solver_pb2.Failure | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "summary", b"summary"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["error", b"error", "summary", b"summary"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    OUTCOMES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def outcomes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Outcomes.Outcome]:
+        """In the documents' order."""
+
+    def __init__(
+        self,
+        *,
+        outcomes: _abc.Iterable[Global___Outcomes.Outcome] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["outcomes", b"outcomes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Outcomes: _TypeAlias = Outcomes  # noqa: Y015
+
+@_typing.final
 class Summary(_message.Message):
     """Sentences of the source, and the PaQL that chose them."""
 

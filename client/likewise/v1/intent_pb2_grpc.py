@@ -118,6 +118,11 @@ class IntentServiceStub:
                 request_serializer=likewise_dot_v1_dot_intent__pb2.SummarizeTextRequest.SerializeToString,
                 response_deserializer=likewise_dot_v1_dot_intent__pb2.Summary.FromString,
                 _registered_method=True)
+        self.SummarizeEach = channel.unary_unary(
+                '/likewise.v1.IntentService/SummarizeEach',
+                request_serializer=likewise_dot_v1_dot_intent__pb2.SummarizeTextRequest.SerializeToString,
+                response_deserializer=likewise_dot_v1_dot_intent__pb2.Outcomes.FromString,
+                _registered_method=True)
 
 
 class IntentServiceServicer:
@@ -237,6 +242,13 @@ class IntentServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SummarizeEach(self, request, context):
+        """The same for each of the documents, as though it had come alone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_IntentServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -319,6 +331,11 @@ def add_IntentServiceServicer_to_server(servicer, server):
                     servicer.SummarizeText,
                     request_deserializer=likewise_dot_v1_dot_intent__pb2.SummarizeTextRequest.FromString,
                     response_serializer=likewise_dot_v1_dot_intent__pb2.Summary.SerializeToString,
+            ),
+            'SummarizeEach': grpc.unary_unary_rpc_method_handler(
+                    servicer.SummarizeEach,
+                    request_deserializer=likewise_dot_v1_dot_intent__pb2.SummarizeTextRequest.FromString,
+                    response_serializer=likewise_dot_v1_dot_intent__pb2.Outcomes.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -754,6 +771,33 @@ class IntentService:
             '/likewise.v1.IntentService/SummarizeText',
             likewise_dot_v1_dot_intent__pb2.SummarizeTextRequest.SerializeToString,
             likewise_dot_v1_dot_intent__pb2.Summary.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SummarizeEach(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.v1.IntentService/SummarizeEach',
+            likewise_dot_v1_dot_intent__pb2.SummarizeTextRequest.SerializeToString,
+            likewise_dot_v1_dot_intent__pb2.Outcomes.FromString,
             options,
             channel_credentials,
             insecure,

@@ -62,6 +62,8 @@ class IntentServiceStub:
     """Writes one summary of stored documents."""
     SummarizeText: _grpc.UnaryUnaryMultiCallable[_intent_pb2.SummarizeTextRequest, _intent_pb2.Summary]
     """Writes a summary of documents that come with the call, and stores nothing."""
+    SummarizeEach: _grpc.UnaryUnaryMultiCallable[_intent_pb2.SummarizeTextRequest, _intent_pb2.Outcomes]
+    """The same for each of the documents, as though it had come alone."""
 
 class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
     """Turns what a user wants into merit and PaQL, and a package into a summary. Owns intents."""
@@ -196,5 +198,13 @@ class IntentServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _intent_pb2.Summary:
         """Writes a summary of documents that come with the call, and stores nothing."""
+
+    @_abc_1.abstractmethod
+    def SummarizeEach(
+        self,
+        request: _intent_pb2.SummarizeTextRequest,
+        context: _grpc.ServicerContext,
+    ) -> _intent_pb2.Outcomes:
+        """The same for each of the documents, as though it had come alone."""
 
 def add_IntentServiceServicer_to_server(servicer: IntentServiceServicer, server: _grpc.Server) -> None: ...

@@ -1,11 +1,19 @@
-"""Work that repeats for as long as a block runs."""
+"""Work in threads that never keep the process from ending."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from contextvars import copy_context
+from functools import partial
+from typing import TypeVar
 
 from likewise_common.errors import UnavailableError
 from likewise_common.platform.logs import log_failure
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @contextmanager
@@ -31,3 +39,28 @@ def repeating(step: Callable[[], object], every_s: float, first_after_s: float =
     finally:
         stopping.set()
         thread.join(timeout=5)
+
+
+def started(work: Callable[[], Result]) -> Future[Result]:
+    future = Future[Result]()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=copy_context().run, args=[run], daemon=True).start()
+    return future
+
+
+def ahead(
+    work: Callable[[Item], Result], items: Iterable[Item], count: int = 2
+) -> Iterator[tuple[Item, Future[Result]]]:
+    """Each item with its work, in order. So many are under way, so that one can run while another waits."""
+    under_way = deque[tuple[Item, Future[Result]]]()
+    for item in items:
+        under_way.append((item, started(partial(work, item))))
+        if len(under_way) == count:
+            yield under_way.popleft()
+    yield from under_way

@@ -1,10 +1,12 @@
 """Fetching many documents' content from ingest in a few calls."""
 
 from collections.abc import Iterable, Iterator
+from operator import attrgetter
 
 from likewise.v1.ingest_pb2 import Document, ListDocumentsRequest
 from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.types_pb2 import CollectionRef
+from likewise_common.platform.batches import batched
 
 _BYTES_AT_ONCE = 4 * 2**20
 _DOCUMENTS_AT_ONCE = 200
@@ -23,12 +25,4 @@ def with_content(
 
 def batches(entries: Iterable[Document], most_bytes: int = _BYTES_AT_ONCE) -> Iterator[list[Document]]:
     """Each is small enough to hold in memory at once."""
-    batch, size = list[Document](), 0
-    for entry in entries:
-        if batch and (size + entry.size > most_bytes or len(batch) == _DOCUMENTS_AT_ONCE):
-            yield batch
-            batch, size = [], 0
-        batch.append(entry)
-        size += entry.size
-    if batch:
-        yield batch
+    return batched(entries, _DOCUMENTS_AT_ONCE, most_bytes, attrgetter("size"))

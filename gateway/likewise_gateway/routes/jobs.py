@@ -14,7 +14,7 @@ from likewise.v1.ingest_pb2 import ListDocumentsRequest
 from likewise.v1.intent_pb2 import Inputs as InputsMessage
 from likewise.v1.intent_pb2 import IntentRef
 from likewise_common import exports
-from likewise_common.errors import BY_HTTP_STATUS, ConflictError, InvalidError
+from likewise_common.errors import ConflictError, InvalidError
 from likewise_common.exports.table import Cell, Row, Table
 from likewise_common.limits import MAX_JOB_INTENTS, MAX_SUMMARY_DOCUMENTS
 from likewise_common.rpc.messages import fields
@@ -24,7 +24,16 @@ from likewise_gateway.gate.kinds import kind
 from likewise_gateway.offsets import Offsets, Unit, UnitInQuery
 from likewise_gateway.routes.documents import get_document, metadata_of
 from likewise_gateway.routes.scans import MAX_WAIT_S
-from likewise_gateway.routes.summaries import BRIEF, NOT_IN_BRIEF, ChosenSentence, Inputs, Options, Summary, Value
+from likewise_gateway.routes.summaries import (
+    BRIEF,
+    NOT_IN_BRIEF,
+    ChosenSentence,
+    DocumentError,
+    Inputs,
+    Options,
+    Summary,
+    Value,
+)
 from likewise_gateway.schemas import Id, Page, Paging, Positive, Reply
 from likewise_gateway.storage import StorageLimit
 
@@ -107,19 +116,6 @@ class Job(Reply):
 
 class Jobs(Page):
     jobs: list[Job]
-
-
-class DocumentError(Reply):
-    status: int
-    """As a request for this summary would have been answered."""
-    detail: str
-    code: str = ""
-
-    @model_validator(mode="after")
-    def _with_code(self) -> Self:
-        """Results that an earlier version stored have none."""
-        self.code = self.code or BY_HTTP_STATUS[self.status].code
-        return self
 
 
 class OwnSummary(Reply):

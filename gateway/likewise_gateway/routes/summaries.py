@@ -1,14 +1,15 @@
 """Summaries, which are computed on request and not stored."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from fastapi import APIRouter, Response
-from pydantic import ConfigDict, Field, StrictBool
+from pydantic import ConfigDict, Field, StrictBool, model_validator
 
 from likewise.v1 import intent_pb2 as pb
 from likewise.v1.ingest_pb2 import ListDocumentsRequest
 from likewise_common import exports
+from likewise_common.errors import BY_HTTP_STATUS
 from likewise_common.limits import MAX_SUMMARY_DOCUMENTS, MAX_TIME_BUDGET_MS
 from likewise_common.metadata import Metadata, loaded
 from likewise_common.rpc.messages import fields
@@ -265,6 +266,19 @@ class Summary(Reply):
         concepts = [Concept.model_validate(concept, from_attributes=True) for concept in message.concepts]
         message.ClearField("concepts")
         return cls(**fields(message) | {"concepts": concepts})
+
+
+class DocumentError(Reply):
+    status: int
+    """As a request for this summary would have been answered."""
+    detail: str
+    code: str = ""
+
+    @model_validator(mode="after")
+    def _with_code(self) -> Self:
+        """Results that an earlier version stored have none."""
+        self.code = self.code or BY_HTTP_STATUS[self.status].code
+        return self
 
 
 def reply(message: pb.Summary, offsets: Offsets, brief: bool | None) -> Response:

@@ -22,7 +22,7 @@ from likewise_ingest.isolation import Isolation
 from likewise_ingest.paragraphs import unopened
 from likewise_ingest.scans.backlog import Backlog
 from likewise_ingest.scans.store import FAILED, READING, ScanStore
-from likewise_ingest.storage.bulk import add_rows
+from likewise_ingest.storage.bulk import add_rows, read_rows
 from likewise_ingest.storage.store import Store
 from likewise_ingest.uploads import Upload
 
@@ -140,3 +140,8 @@ class Servicer(IngestServiceServicer):
     def Read(self, request: pb.ReadRequest, context: ServicerContext) -> pb.Content:
         with stage("read"):
             return unopened(self._isolation.read(request.source, request.tenant, lambda: not context.is_active()))
+
+    def ReadEach(self, request: pb.ReadEachRequest, context: ServicerContext) -> pb.Rows:
+        return pb.Rows(
+            rows=(row for _, read in read_rows(request.rows, self._isolation, request.tenant) for row in read)
+        )

@@ -57,6 +57,7 @@ from likewise_intent.summary.preparing import prepare
 from likewise_intent.summary.presenting import present
 from likewise_intent.summary.requests import Requests
 from likewise_intent.summary.solving import solve
+from likewise_intent.summary.together import Together
 from likewise_intent.table.columns import Columns
 from likewise_intent.table.service import TableServicer
 from likewise_intent.table.store import TableStore, keep_cells
@@ -209,12 +210,28 @@ class Servicer(IntentServiceServicer):
         return summary
 
     def SummarizeText(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Summary:
+        with self._turn_for(request):
+            (gather,) = self._requests.about_unstored(request)
+            return self._summary(gather())
+
+    def SummarizeEach(self, request: pb.SummarizeTextRequest, context: ServicerContext) -> pb.Outcomes:
+        together, gathered = Together[int](self._solver, request.tenant), {}
+        with self._turn_for(request):
+            for place, gather in enumerate(self._requests.about_unstored(request, each=True)):
+                with together.step(place):
+                    gathered[place] = gather()
+            together.prepare(gathered)
+            list(together.rounds())
+        reply = pb.Outcomes()
+        for place in range(len(request.documents)):
+            reply.outcomes.add(summary=together.summaries.get(place), error=together.errors.get(place))
+        return reply
+
+    @contextmanager
+    def _turn_for(self, request: pb.SummarizeTextRequest) -> Iterator[None]:
         with self._executor.request(request.tenant) as turn:
             turn.lapses_at += _SENTENCE_S * sum(len(own.content.sentences.starts) for own in request.documents)
-            gathered, warnings = self._requests.about_unstored(request)
-            summary = self._summary(gathered)
-        summary.warnings.extend(warnings)
-        return summary
+            yield
 
     def _summary(self, request: Request) -> pb.Summary:
         with stage("score"):

@@ -2164,11 +2164,11 @@ class SummarizeTextRequest(_message.Message):
     INPUTS_FIELD_NUMBER: _builtins.int
     BRIEF_FIELD_NUMBER: _builtins.int
     OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     TEXTS_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    EXAMPLES_FIELD_NUMBER: _builtins.int
     FILE_FIELD_NUMBER: _builtins.int
     method: _builtins.str
     """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
@@ -2200,11 +2200,11 @@ class SummarizeTextRequest(_message.Message):
     """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
     JavaScript, Java and C#.
     """
+    intent: _builtins.str
+    """A saved intent, or one of any of your collections."""
     text: _builtins.str
     name: _builtins.str
     """For a `text` or a file. The file's own by default."""
-    intent: _builtins.str
-    """A saved intent, or one of any of your collections."""
     file: _builtins.bytes
     """A PDF, Word file, scan or other document."""
     @_builtins.property
@@ -2212,12 +2212,12 @@ class SummarizeTextRequest(_message.Message):
         """An earlier summary's. The request's other fields override it."""
 
     @_builtins.property
-    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The reply is one summary of them all. A sentence's `document` is its text's position, as in `"0"`."""
-
-    @_builtins.property
     def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
         """In place of an intent. Each has a `text`."""
+
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The reply is one summary of them all. A sentence's `document` is its text's position, as in `"0"`."""
 
     def __init__(
         self,
@@ -2238,11 +2238,11 @@ class SummarizeTextRequest(_message.Message):
         inputs: Global___Inputs | None = ...,
         brief: _builtins.bool | None = ...,
         offset_unit: _builtins.str | None = ...,
+        intent: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
         text: _builtins.str = ...,
         texts: _abc.Iterable[_builtins.str] | None = ...,
         name: _builtins.str | None = ...,
-        intent: _builtins.str | None = ...,
-        examples: _abc.Iterable[Global___Example] | None = ...,
         file: _builtins.bytes | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_file", b"_file", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_name", b"_name", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "file", b"file", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "name", b"name", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
@@ -2327,6 +2327,171 @@ class SummarizeTextRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
 
 Global___SummarizeTextRequest: _TypeAlias = SummarizeTextRequest  # noqa: Y015
+
+@_typing.final
+class SummarizeEachRequest(_message.Message):
+    """Stands for POST /v1/summarize/each."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    MAX_WORDS_FIELD_NUMBER: _builtins.int
+    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
+    method: _builtins.str
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
+    strategy: _builtins.str
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
+    max_words: _builtins.int
+    max_sentences: _builtins.int
+    ratio: _builtins.float
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: _builtins.int
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
+    reasons: _builtins.bool
+    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    paql: _builtins.str
+    """PaQL to run instead of the generated or saved one. It is never relaxed."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
+    JavaScript, Java and C#.
+    """
+    intent: _builtins.str
+    """A saved intent, or one of any of your collections."""
+    @_builtins.property
+    def inputs(self) -> Global___Inputs:
+        """An earlier summary's. The request's other fields override it."""
+
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """In place of an intent. Each has a `text`."""
+
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        strategy: _builtins.str | None = ...,
+        max_words: _builtins.int | None = ...,
+        max_sentences: _builtins.int | None = ...,
+        ratio: _builtins.float | None = ...,
+        time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
+        reasons: _builtins.bool | None = ...,
+        paql: _builtins.str | None = ...,
+        inputs: Global___Inputs | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
+        intent: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        texts: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "examples", b"examples", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "texts", b"texts", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
+    _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
+    _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
+    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
+    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
+    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
+    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
+    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
+    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
+    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
+    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
+    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
+    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+
+Global___SummarizeEachRequest: _TypeAlias = SummarizeEachRequest  # noqa: Y015
 
 @_typing.final
 class CreateSavedIntentRequest(_message.Message):
@@ -6417,6 +6582,61 @@ class SheetColumns(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___SheetColumns: _TypeAlias = SheetColumns  # noqa: Y015
+
+@_typing.final
+class TextResult(_message.Message):
+    """A summary or an error."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def summary(self) -> Global___Summary: ...
+    @_builtins.property
+    def error(self) -> Global___DocumentError: ...
+    def __init__(
+        self,
+        *,
+        summary: Global___Summary | None = ...,
+        error: Global___DocumentError | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "error", b"error", "summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "error", b"error", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__error: _TypeAlias = _typing.Literal["error"]  # noqa: Y015
+    _WhichOneofArgType__error: _TypeAlias = _typing.Literal["_error", b"_error"]  # noqa: Y015
+    _WhichOneofReturnType__summary: _TypeAlias = _typing.Literal["summary"]  # noqa: Y015
+    _WhichOneofArgType__summary: _TypeAlias = _typing.Literal["_summary", b"_summary"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__error) -> _WhichOneofReturnType__error | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__summary) -> _WhichOneofReturnType__summary | None: ...
+
+Global___TextResult: _TypeAlias = TextResult  # noqa: Y015
+
+@_typing.final
+class TextResults(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextResult]:
+        """One for each text, in order."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___TextResult] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TextResults: _TypeAlias = TextResults  # noqa: Y015
 
 @_typing.final
 class Preset(_message.Message):

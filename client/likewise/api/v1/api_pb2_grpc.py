@@ -291,6 +291,11 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
                 _registered_method=True)
+        self.SummarizeEach = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/SummarizeEach',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TextResults.FromString,
+                _registered_method=True)
         self.CreateSavedIntent = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateSavedIntent',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateSavedIntentRequest.SerializeToString,
@@ -770,6 +775,13 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def SummarizeEach(self, request, context):
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateSavedIntent(self, request, context):
         """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
         works on any of your collections, and outlives them. The body may be any intent's export.
@@ -1175,6 +1187,11 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.SummarizeText,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
+            ),
+            'SummarizeEach': grpc.unary_unary_rpc_method_handler(
+                    servicer.SummarizeEach,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TextResults.SerializeToString,
             ),
             'CreateSavedIntent': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateSavedIntent,
@@ -2660,6 +2677,33 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/SummarizeText',
             likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SummarizeEach(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/SummarizeEach',
+            likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.TextResults.FromString,
             options,
             channel_credentials,
             insecure,

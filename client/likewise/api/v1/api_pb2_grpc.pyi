@@ -137,6 +137,8 @@ class LikewiseServiceStub:
     """Its first column names documents, and each other is a column. This stores nothing: make an intent of each."""
     SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
     """A summary of a text, of several or of a file, in one call. Nothing is kept."""
+    SummarizeEach: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeEachRequest, _api_pb2.TextResults]
+    """A summary of each of many texts, just as if it had been sent alone. Nothing is kept."""
     CreateSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateSavedIntentRequest, _api_pb2.Intent]
     """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
     works on any of your collections, and outlives them. The body may be any intent's export.
@@ -610,6 +612,14 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _api_pb2.Summary:
         """A summary of a text, of several or of a file, in one call. Nothing is kept."""
+
+    @_abc_1.abstractmethod
+    def SummarizeEach(
+        self,
+        request: _api_pb2.SummarizeEachRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.TextResults:
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept."""
 
     @_abc_1.abstractmethod
     def CreateSavedIntent(

@@ -1,10 +1,11 @@
-"""Adding many documents in one call."""
+"""Reading and adding many documents in one call."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from likewise.v1 import ingest_pb2 as pb
 from likewise_common.errors import InvalidError, NotFoundError, StorageFullError, TooLargeError
+from likewise_common.platform.batches import batched
 from likewise_common.platform.metrics import stage
 from likewise_ingest.isolation import Isolation
 from likewise_ingest.rows.resending import replaced
@@ -24,9 +25,7 @@ def add_rows(request: pb.CreateDocumentsRequest, store: Store, isolation: Isolat
     seen: set[str] = set()
     earlier = store.named_below(collection, request.file.name) if request.HasField("file") else {}
     replaces = replaced([row for row in rows if not row.error], earlier, not reply.name_column) if earlier else {}
-    for batch in _batches([row for row in rows if not row.error]):
-        with stage("read"):
-            read = _read(batch, isolation, collection.tenant)
+    for batch, read in read_rows([row for row in rows if not row.error], isolation, collection.tenant):
         for row in (row for row in read if row.number in replaces and not row.error):
             change = pb.CreateDocumentRequest(
                 collection=collection,
@@ -46,15 +45,12 @@ def add_rows(request: pb.CreateDocumentsRequest, store: Store, isolation: Isolat
     return reply
 
 
-def _batches(rows: Sequence[pb.Row]) -> Iterator[list[pb.Row]]:
-    batch: list[pb.Row] = []
-    size = 0
-    for row in rows:
-        batch.append(row)
-        size += row.ByteSize()
-        if len(batch) == _BATCH_ROWS or size >= _BATCH_BYTES or row is rows[-1]:
-            yield batch
-            batch, size = [], 0
+def read_rows(rows: Iterable[pb.Row], isolation: Isolation, tenant: str) -> Iterator[tuple[list[pb.Row], list[pb.Row]]]:
+    """Each batch, as it came and as it was read."""
+    for batch in batched(rows, _BATCH_ROWS, _BATCH_BYTES, pb.Row.ByteSize):
+        with stage("read"):
+            read = _read(batch, isolation, tenant)
+        yield batch, read
 
 
 def _read(batch: Sequence[pb.Row], isolation: Isolation, tenant: str) -> list[pb.Row]:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from likewise.v1.solver_pb2 import Column, Problem
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
-from likewise_common.rpc.arrays import Floats, pack, pack_sparse
+from likewise_common.rpc.arrays import Floats, Sparse, pack, pack_sparse
 from likewise_common.rpc.columns import PackedTable
 from likewise_intent.methods import paql
 
@@ -54,8 +54,9 @@ class CostModel:
         _, items, frequency = np.unique(draw.zipf(1.1, words.sum()), return_inverse=True, return_counts=True)
         members = csr_array((np.ones(len(items), np.int8), items, np.append(0, words.cumsum())))
         members.sum_duplicates()
+        concepts = Column.Sets(members=pack_sparse(Sparse.of(members)), weights=pack(frequency.clip(max=10)))
         columns = {
-            "concepts": Column(sets=Column.Sets(members=pack_sparse(members), weights=pack(frequency.clip(max=10)))),
+            "concepts": Column(sets=concepts),
             "words": Column(numbers=pack(words)),
             "duplicate_group": Column(numbers=pack(np.arange(size))),
         }

@@ -59,6 +59,8 @@ class Request:
     saved_paql: str | None = None
     edited_reads: frozenset[str] = frozenset()  # its columns
     began: float = field(default_factory=time.monotonic)
+    # Of documents and examples that came with the call, and so have no other reply to be told in.
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def lesson(self) -> Lesson | None:

@@ -46,7 +46,7 @@ def present(draft: Draft, answers: Sequence[SolveResponse]) -> Summary:
         parameters=[Summary.Parameter(name=name, value=value) for name, value in sorted(answer.parameters.items())],
         relaxed=answer.relaxed,
         solve=answer.solve,
-        warnings=_unused(request),
+        warnings=_unused(request) + request.warnings,
     )
     if len(request.corpus.documents) > 1 and not summary.absent:
         covered = {document for sentence in sentences for document in sentence.support}

@@ -89,8 +89,8 @@ class Requests:
 
         return about
 
-    def about_unstored(self, call: pb.SummarizeTextRequest) -> tuple[Request, list[str]]:
-        """With the warnings of its documents and examples, which have no other reply to be told in."""
+    def about_unstored(self, call: pb.SummarizeTextRequest, each: bool = False) -> list[Callable[[], Request]]:
+        """The functions give the request about all its documents, or else about `each`."""
         began, nowhere = time.monotonic(), CollectionRef(tenant=call.tenant)
         intent, paql = self.intent(nowhere, call.inputs), call.paql if call.HasField("paql") else None
         inputs, home = with_defaults(call.inputs, intent), model_home(nowhere, intent)
@@ -102,17 +102,35 @@ class Requests:
             )
         version = self.topic_model(nowhere, inputs, intent, reads).version if home.id else 0
         trains = not home.id and (has_topics(reads) or method_named(inputs.method).reads_topics)
+        if each and trains:  # a document's topics must owe nothing to the others
+            return [partial(self._about_one, call, document) for document in call.documents]
         given = [*call.documents, *(Document(id=e.document, name=e.name, content=e.content) for e in call.examples)]
-        documents, topic_model = self._library.unstored(given, TopicModelRef(collection=home, version=version), trains)
-        corpus, shown = Corpus(documents[: len(call.documents)]), documents[len(call.documents) :]
+        analyzed, topic_model = self._library.unstored(given, TopicModelRef(collection=home, version=version), trains)
+        documents, shown = analyzed[: len(call.documents)], analyzed[len(call.documents) :]
         settled = self._examples.of_unstored(call.tenant, call.examples, shown)
         if shown:
             intent.examples.extend(settled.examples)
             examples = as_examples(shown, settled.examples)
         else:
             examples = self._learner.examples(home, intent.examples, version)
-        request = self._about_corpus(nowhere, inputs, paql, intent, examples, topic_model, reads)(corpus, began)
-        return request, [warning for document in given for warning in document.content.warnings] + settled.warnings
+        about_corpus = self._about_corpus(nowhere, inputs, paql, intent, examples, topic_model, reads)
+
+        def about(own: slice) -> Request:
+            request = about_corpus(Corpus(documents[own]), began)
+            warnings = [warning for one in (*documents[own], *shown) for warning in one.content.warnings]
+            request.warnings.extend(warnings + settled.warnings)
+            return request
+
+        return [
+            partial(about, own) for own in ([slice(n, n + 1) for n in range(len(documents))] if each else [slice(None)])
+        ]
+
+    def _about_one(self, call: pb.SummarizeTextRequest, document: Document) -> Request:
+        paql = call.paql if call.HasField("paql") else None
+        alone = pb.SummarizeTextRequest(
+            tenant=call.tenant, documents=[document], inputs=call.inputs, paql=paql, examples=call.examples
+        )
+        return self.about_unstored(alone)[0]()
 
     def _about_corpus(
         self,
