@@ -30,7 +30,7 @@ UNSET = Unset.UNSET
 
 class Model(BaseModel):
     # A newer server's fields are kept, so that its `inputs` can be sent back whole.
-    model_config = ConfigDict(extra="allow")
+    model_config = ConfigDict(extra="allow", defer_build=True)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,209 @@ from likewise.transport import AsyncTransport, Transport
 
 
 class Operations(Transport):
+    def summarize_text(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        text: str | None = None,
+        texts: Sequence[str] | None = None,
+        name: str | None = None,
+        file: File | None = None,
+    ) -> types.Summary:
+        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+
+        texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
+        `\"0\"`.
+
+        name: For a `text` or a file. The file's own by default.
+
+        file: A PDF, Word file, scan or other document.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/summarize",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
+                    "text": text,
+                    "texts": texts,
+                    "name": name,
+                },
+                file=file,
+            ),
+            types.Summary,
+        )
+
+    def summarize_each(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        texts: Sequence[str],
+    ) -> types.TextResults:
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/summarize/each",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
+                    "texts": texts,
+                },
+            ),
+            types.TextResults,
+        )
+
     def create_collection(self, *, name: str, idempotency_key: str | None = None) -> types.Collection:
         """A collection holds similar documents, which share a topic model."""
         return self._reply(
@@ -50,40 +253,6 @@ class Operations(Transport):
     def delete_collection(self, collection: str) -> None:
         """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
         self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
-
-    def export_collection(self, collection: str, *, originals: bool | None = None) -> Iterator[bytes]:
-        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns.
-
-        originals: Whether to include the uploaded files.
-        """
-        return self._download(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/export",
-                ids={"collection": collection},
-                query={"originals": originals},
-            )
-        )
-
-    def import_collection(
-        self, file: File, *, name: str | None = None, idempotency_key: str | None = None
-    ) -> types.ImportedCollection:
-        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or
-        nothing.
-
-        name: The exported one's by default.
-        """
-        return self._reply(
-            Call(
-                "POST",
-                "/v1/collections/import",
-                query={"name": name},
-                file=file,
-                upload_type="application/x-ndjson",
-                idempotency_key=idempotency_key,
-            ),
-            types.ImportedCollection,
-        )
 
     def create_document(
         self,
@@ -284,6 +453,352 @@ class Operations(Transport):
             types.Document,
         )
 
+    def summarize_documents(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        documents: Sequence[str] | None = None,
+        intent: str | None = None,
+    ) -> types.Summary:
+        """While the collection is analyzing, this waits for the documents that it needs, and no others.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
+        collection.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "documents": documents,
+                    "intent": intent,
+                },
+            ),
+            types.Summary,
+        )
+
+    def export_summary(
+        self,
+        collection: str,
+        *,
+        inputs: types.Inputs | Mapping[str, Any],
+        paql: str | None = None,
+        format: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Iterator[bytes]:
+        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it.
+
+        inputs: The summary's.
+
+        paql: The summary's.
+
+        format: One of `markdown`, `csv`, `json`.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries/export",
+                ids={"collection": collection},
+                body={"inputs": inputs, "paql": paql, "format": format},
+                idempotency_key=idempotency_key,
+            )
+        )
+
+    def create_job(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        intent: str | None = None,
+        intents: Sequence[str] | None = None,
+        revision: int | None = None,
+        documents: Sequence[str] | None = None,
+        paql: str | None = None,
+        reuse: bool | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Job:
+        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        intents: Ids, in place of `intent`. The job is then a table, with a result for each document and intent.
+
+        revision: The intent's. By default the latest.
+
+        documents: Ids. By default, all that the collection has now except, outside a table, the intent's
+        examples.
+
+        paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
+
+        reuse: true gives you an earlier job, if one is `done` without errors and its results would all be the
+        same now.
+        """
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "intent": intent,
+                    "intents": intents,
+                    "revision": revision,
+                    "documents": documents,
+                    "paql": paql,
+                    "reuse": reuse,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_jobs(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> Iterator[types.Job]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                query={"limit": page_size, "after": after},
+            ),
+            types.Job,
+            "jobs",
+        )
+
+    def get_job(self, collection: str, job: str, *, wait_s: float | None = None) -> types.Job:
+        """Its state and progress.
+
+        wait_s: How long to wait for it to end.
+        """
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}",
+                ids={"collection": collection, "job": job},
+                query={"wait_s": wait_s},
+            ),
+            types.Job,
+        )
+
+    def delete_job(self, collection: str, job: str) -> None:
+        """Stops it, and deletes its results."""
+        self._send(
+            Call("DELETE", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job})
+        )
+
+    def cancel_job(self, collection: str, job: str, *, idempotency_key: str | None = None) -> types.Job:
+        """Stops it, and keeps the results so far. A job that has ended stays as it is."""
+        return self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs/{job}/cancel",
+                ids={"collection": collection, "job": job},
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_results(
+        self,
+        collection: str,
+        job: str,
+        *,
+        wait_s: float | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        page_size: int | None = None,
+        after: str | None = None,
+    ) -> Iterator[types.Result]:
+        """By position. A page ends early, with a `next`, once its results take about 3 MB as they are stored.
+
+        While the job runs, they end before the first document that has none yet.
+
+        wait_s: How long to wait for a result, a new `state` or a new `reason`.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/results",
+                ids={"collection": collection, "job": job},
+                query={
+                    "wait_s": wait_s,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "limit": page_size,
+                    "after": after,
+                },
+            ),
+            types.Result,
+            "results",
+        )
+
+    def export_job(
+        self,
+        collection: str,
+        job: str,
+        *,
+        format: str | None = None,
+        order: str | None = None,
+        examples: bool | None = None,
+        offset_unit: str | None = None,
+    ) -> Iterator[bytes]:
+        """All its results as one file, once it has ended. A line of `jsonl` is a result.
+
+        `xlsx` and `html` are a review table, with a row for each document. So are the other formats if the job
+        has `intents`. If not, a row of `csv` is a sentence.
+
+        format: One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`.
+
+        order: One of `position`, `most_confident`, `least_confident`.
+
+        examples: End with the intent's examples, marked as such.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/export",
+                ids={"collection": collection, "job": job},
+                query={"format": format, "order": order, "examples": examples, "offset_unit": offset_unit},
+            )
+        )
+
     def create_documents(
         self,
         collection: str,
@@ -334,50 +849,6 @@ class Operations(Transport):
         """Those that are being read, and those that ended in the last day. Oldest first."""
         return self._reply(
             Call("GET", "/v1/collections/{collection}/scans", ids={"collection": collection}), types.Scans
-        )
-
-    def get_topics(
-        self,
-        collection: str,
-        *,
-        version: int | None = None,
-        general_labels: bool | None = None,
-        intent: str | None = None,
-    ) -> types.TopicModel:
-        """Trains the model first if that is due.
-
-        version: The current one by default.
-
-        general_labels: Label each topic by a general concept from WordNet.
-
-        intent: Give the model that this intent's summaries use here.
-        """
-        return self._reply(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/topics",
-                ids={"collection": collection},
-                query={"version": version, "general_labels": general_labels, "intent": intent},
-            ),
-            types.TopicModel,
-        )
-
-    def train_topics(
-        self, collection: str, *, topic_count: int | None = None, idempotency_key: str | None = None
-    ) -> types.TopicModel:
-        """Trains a new version. Existing intents keep the version that they have.
-
-        topic_count: As many as before by default, which at first is 10.
-        """
-        return self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/topics",
-                ids={"collection": collection},
-                body={"topic_count": topic_count},
-                idempotency_key=idempotency_key,
-            ),
-            types.TopicModel,
         )
 
     def create_intent(
@@ -573,412 +1044,135 @@ class Operations(Transport):
             types.Matches,
         )
 
-    def add_feedback(
+    def update_example(
         self,
         collection: str,
         intent: str,
+        document: str,
         *,
-        accept: Sequence[str] | None = None,
-        reject: Sequence[str] | None = None,
-        accept_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
-        reject_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        value: str | Unset | None = UNSET,
+        seen_revision: int | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
-        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
 
-        accept: Ids from a summary's `concepts`.
+        sentences: Indexes. An empty list says \"nothing here\".
 
-        reject_sentences: Under the method `auto` these never return, and neither do their repeats.
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+
+        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
+        it.
+
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
         """
         return self._reply(
             Call(
-                "POST",
-                "/v1/collections/{collection}/intents/{intent}/feedback",
-                ids={"collection": collection, "intent": intent},
+                "PATCH",
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
                 body={
-                    "accept": accept,
-                    "reject": reject,
-                    "accept_sentences": accept_sentences,
-                    "reject_sentences": reject_sentences,
+                    "sentences": sentences,
+                    "quotes": quotes,
+                    "add": add,
+                    "remove": remove,
+                    "value": value,
+                    "seen_revision": seen_revision,
                 },
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
         )
 
-    def get_feedback(self, collection: str, intent: str) -> types.Feedback:
-        """The verdicts in force, oldest first."""
-        return self._reply(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/intents/{intent}/feedback",
-                ids={"collection": collection, "intent": intent},
-            ),
-            types.Feedback,
-        )
+    def delete_example(
+        self, collection: str, intent: str, document: str, *, seen_revision: int | None = None
+    ) -> types.Intent:
+        """Makes a new revision without it. The document stays.
 
-    def undo_round(self, collection: str, intent: str, *, revision: int) -> types.Intent:
-        """Takes back the verdicts of one call, in a new revision.
-
-        revision: The revision that added them.
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
         """
         return self._reply(
             Call(
                 "DELETE",
-                "/v1/collections/{collection}/intents/{intent}/feedback",
-                ids={"collection": collection, "intent": intent},
-                query={"revision": revision},
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
+                query={"seen_revision": seen_revision},
             ),
             types.Intent,
         )
 
-    def undo_verdict(self, collection: str, intent: str, verdict: str) -> types.Intent:
-        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+    def update_saved_example(
+        self,
+        saved_intent: str,
+        document: str,
+        *,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        value: str | Unset | None = UNSET,
+        seen_revision: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """As for any intent. A new example's document may be in any of your collections, and is copied.
+
+        sentences: Indexes. An empty list says \"nothing here\".
+
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+
+        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
+        it.
+
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
+        """
+        return self._reply(
+            Call(
+                "PATCH",
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+                body={
+                    "sentences": sentences,
+                    "quotes": quotes,
+                    "add": add,
+                    "remove": remove,
+                    "value": value,
+                    "seen_revision": seen_revision,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    def delete_saved_example(
+        self, saved_intent: str, document: str, *, seen_revision: int | None = None
+    ) -> types.Intent:
+        """Makes a new revision without it, and deletes the intent's copy of the document.
+
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
+        """
         return self._reply(
             Call(
                 "DELETE",
-                "/v1/collections/{collection}/intents/{intent}/feedback/{verdict}",
-                ids={"collection": collection, "intent": intent, "verdict": verdict},
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+                query={"seen_revision": seen_revision},
             ),
             types.Intent,
-        )
-
-    def summarize_documents(
-        self,
-        collection: str,
-        *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        documents: Sequence[str] | None = None,
-        intent: str | None = None,
-    ) -> types.Summary:
-        """While the collection is analyzing, this waits for the documents that it needs, and no others.
-
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
-
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-
-        documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
-        collection.
-        """
-        return self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/summaries",
-                ids={"collection": collection},
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "documents": documents,
-                    "intent": intent,
-                },
-            ),
-            types.Summary,
-        )
-
-    def export_summary(
-        self,
-        collection: str,
-        *,
-        inputs: types.Inputs | Mapping[str, Any],
-        paql: str | None = None,
-        format: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> Iterator[bytes]:
-        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it.
-
-        inputs: The summary's.
-
-        paql: The summary's.
-
-        format: One of `markdown`, `csv`, `json`.
-        """
-        return self._download(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/summaries/export",
-                ids={"collection": collection},
-                body={"inputs": inputs, "paql": paql, "format": format},
-                idempotency_key=idempotency_key,
-            )
-        )
-
-    def create_job(
-        self,
-        collection: str,
-        *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        intent: str | None = None,
-        intents: Sequence[str] | None = None,
-        revision: int | None = None,
-        documents: Sequence[str] | None = None,
-        paql: str | None = None,
-        reuse: bool | None = None,
-        idempotency_key: str | None = None,
-    ) -> types.Job:
-        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
-
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
-
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        intents: Ids, in place of `intent`. The job is then a table, with a result for each document and intent.
-
-        revision: The intent's. By default the latest.
-
-        documents: Ids. By default, all that the collection has now except, outside a table, the intent's
-        examples.
-
-        paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
-
-        reuse: true gives you an earlier job, if one is `done` without errors and its results would all be the
-        same now.
-        """
-        return self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/jobs",
-                ids={"collection": collection},
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "intent": intent,
-                    "intents": intents,
-                    "revision": revision,
-                    "documents": documents,
-                    "paql": paql,
-                    "reuse": reuse,
-                },
-                idempotency_key=idempotency_key,
-            ),
-            types.Job,
-        )
-
-    def list_jobs(
-        self, collection: str, *, page_size: int | None = None, after: str | None = None
-    ) -> Iterator[types.Job]:
-        """Oldest first.
-
-        page_size: How many to fetch at a time. All of them come, whatever it is.
-
-        after: The page before's `next`.
-        """
-        return self._items(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs",
-                ids={"collection": collection},
-                query={"limit": page_size, "after": after},
-            ),
-            types.Job,
-            "jobs",
-        )
-
-    def get_job(self, collection: str, job: str, *, wait_s: float | None = None) -> types.Job:
-        """Its state and progress.
-
-        wait_s: How long to wait for it to end.
-        """
-        return self._reply(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs/{job}",
-                ids={"collection": collection, "job": job},
-                query={"wait_s": wait_s},
-            ),
-            types.Job,
-        )
-
-    def delete_job(self, collection: str, job: str) -> None:
-        """Stops it, and deletes its results."""
-        self._send(
-            Call("DELETE", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job})
-        )
-
-    def cancel_job(self, collection: str, job: str, *, idempotency_key: str | None = None) -> types.Job:
-        """Stops it, and keeps the results so far. A job that has ended stays as it is."""
-        return self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/jobs/{job}/cancel",
-                ids={"collection": collection, "job": job},
-                idempotency_key=idempotency_key,
-            ),
-            types.Job,
-        )
-
-    def list_results(
-        self,
-        collection: str,
-        job: str,
-        *,
-        wait_s: float | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        page_size: int | None = None,
-        after: str | None = None,
-    ) -> Iterator[types.Result]:
-        """By position. A page ends early, with a `next`, once its results take about 3 MB as they are stored.
-
-        While the job runs, they end before the first document that has none yet.
-
-        wait_s: How long to wait for a result, a new `state` or a new `reason`.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
-        and C#.
-
-        page_size: How many to fetch at a time. All of them come, whatever it is.
-
-        after: The page before's `next`.
-        """
-        return self._items(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs/{job}/results",
-                ids={"collection": collection, "job": job},
-                query={
-                    "wait_s": wait_s,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "limit": page_size,
-                    "after": after,
-                },
-            ),
-            types.Result,
-            "results",
-        )
-
-    def export_job(
-        self,
-        collection: str,
-        job: str,
-        *,
-        format: str | None = None,
-        order: str | None = None,
-        examples: bool | None = None,
-        offset_unit: str | None = None,
-    ) -> Iterator[bytes]:
-        """All its results as one file, once it has ended. A line of `jsonl` is a result.
-
-        `xlsx` and `html` are a review table, with a row for each document. So are the other formats if the job
-        has `intents`. If not, a row of `csv` is a sentence.
-
-        format: One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`.
-
-        order: One of `position`, `most_confident`, `least_confident`.
-
-        examples: End with the intent's examples, marked as such.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
-        and C#.
-        """
-        return self._download(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs/{job}/export",
-                ids={"collection": collection, "job": job},
-                query={"format": format, "order": order, "examples": examples, "offset_unit": offset_unit},
-            )
         )
 
     def get_table(
@@ -1173,199 +1367,118 @@ class Operations(Transport):
             types.SheetColumns,
         )
 
-    def summarize_text(
+    def add_feedback(
         self,
+        collection: str,
+        intent: str,
         *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        intent: str | None = None,
-        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
-        text: str | None = None,
-        texts: Sequence[str] | None = None,
-        name: str | None = None,
-        file: File | None = None,
-    ) -> types.Summary:
-        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+        accept: Sequence[str] | None = None,
+        reject: Sequence[str] | None = None,
+        accept_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        reject_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
 
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
+        accept: Ids from a summary's `concepts`.
 
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-
-        intent: A saved intent, or one of any of your collections.
-
-        examples: In place of an intent. Each has a `text`.
-
-        texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
-        `\"0\"`.
-
-        name: For a `text` or a file. The file's own by default.
-
-        file: A PDF, Word file, scan or other document.
+        reject_sentences: Under the method `auto` these never return, and neither do their repeats.
         """
         return self._reply(
             Call(
                 "POST",
-                "/v1/summarize",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
                 body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "intent": intent,
-                    "examples": examples,
-                    "text": text,
-                    "texts": texts,
-                    "name": name,
+                    "accept": accept,
+                    "reject": reject,
+                    "accept_sentences": accept_sentences,
+                    "reject_sentences": reject_sentences,
                 },
-                file=file,
+                idempotency_key=idempotency_key,
             ),
-            types.Summary,
+            types.Intent,
         )
 
-    def summarize_each(
+    def get_feedback(self, collection: str, intent: str) -> types.Feedback:
+        """The verdicts in force, oldest first."""
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.Feedback,
+        )
+
+    def undo_round(self, collection: str, intent: str, *, revision: int) -> types.Intent:
+        """Takes back the verdicts of one call, in a new revision.
+
+        revision: The revision that added them.
+        """
+        return self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+                query={"revision": revision},
+            ),
+            types.Intent,
+        )
+
+    def undo_verdict(self, collection: str, intent: str, verdict: str) -> types.Intent:
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+        return self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback/{verdict}",
+                ids={"collection": collection, "intent": intent, "verdict": verdict},
+            ),
+            types.Intent,
+        )
+
+    def get_topics(
         self,
+        collection: str,
         *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
+        version: int | None = None,
+        general_labels: bool | None = None,
         intent: str | None = None,
-        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
-        texts: Sequence[str],
-    ) -> types.TextResults:
-        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+    ) -> types.TopicModel:
+        """Trains the model first if that is due.
 
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
+        version: The current one by default.
 
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+        general_labels: Label each topic by a general concept from WordNet.
 
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+        intent: Give the model that this intent's summaries use here.
+        """
+        return self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                query={"version": version, "general_labels": general_labels, "intent": intent},
+            ),
+            types.TopicModel,
+        )
 
-        ratio: Most sentences, as a share of those in the documents, but at least one.
+    def train_topics(
+        self, collection: str, *, topic_count: int | None = None, idempotency_key: str | None = None
+    ) -> types.TopicModel:
+        """Trains a new version. Existing intents keep the version that they have.
 
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-
-        intent: A saved intent, or one of any of your collections.
-
-        examples: In place of an intent. Each has a `text`.
+        topic_count: As many as before by default, which at first is 10.
         """
         return self._reply(
             Call(
                 "POST",
-                "/v1/summarize/each",
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "intent": intent,
-                    "examples": examples,
-                    "texts": texts,
-                },
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                body={"topic_count": topic_count},
+                idempotency_key=idempotency_key,
             ),
-            types.TextResults,
+            types.TopicModel,
         )
 
     def create_saved_intent(
@@ -1541,135 +1654,38 @@ class Operations(Transport):
         """
         return self._reply(Call("GET", "/v1/presets", query={"question": question}), types.Presets)
 
-    def update_example(
-        self,
-        collection: str,
-        intent: str,
-        document: str,
-        *,
-        sentences: Sequence[int] | Unset | None = UNSET,
-        quotes: Sequence[str] | Unset | None = UNSET,
-        add: Sequence[int] | Unset | None = UNSET,
-        remove: Sequence[int] | Unset | None = UNSET,
-        value: str | Unset | None = UNSET,
-        seen_revision: int | Unset | None = UNSET,
-        idempotency_key: str | None = None,
-    ) -> types.Intent:
-        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
+    def export_collection(self, collection: str, *, originals: bool | None = None) -> Iterator[bytes]:
+        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns.
 
-        sentences: Indexes. An empty list says \"nothing here\".
+        originals: Whether to include the uploaded files.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/export",
+                ids={"collection": collection},
+                query={"originals": originals},
+            )
+        )
 
-        quotes: Passages of the document, which may be lightly reworded.
+    def import_collection(
+        self, file: File, *, name: str | None = None, idempotency_key: str | None = None
+    ) -> types.ImportedCollection:
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or
+        nothing.
 
-        add: Indexes to choose as well. If there is no example yet, they make one.
-
-        remove: Indexes to choose no longer. An example that loses its last sentence goes.
-
-        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
-        it.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
+        name: The exported one's by default.
         """
         return self._reply(
             Call(
-                "PATCH",
-                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
-                ids={"collection": collection, "intent": intent, "document": document},
-                body={
-                    "sentences": sentences,
-                    "quotes": quotes,
-                    "add": add,
-                    "remove": remove,
-                    "value": value,
-                    "seen_revision": seen_revision,
-                },
+                "POST",
+                "/v1/collections/import",
+                query={"name": name},
+                file=file,
+                upload_type="application/x-ndjson",
                 idempotency_key=idempotency_key,
             ),
-            types.Intent,
-        )
-
-    def delete_example(
-        self, collection: str, intent: str, document: str, *, seen_revision: int | None = None
-    ) -> types.Intent:
-        """Makes a new revision without it. The document stays.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
-        """
-        return self._reply(
-            Call(
-                "DELETE",
-                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
-                ids={"collection": collection, "intent": intent, "document": document},
-                query={"seen_revision": seen_revision},
-            ),
-            types.Intent,
-        )
-
-    def update_saved_example(
-        self,
-        saved_intent: str,
-        document: str,
-        *,
-        sentences: Sequence[int] | Unset | None = UNSET,
-        quotes: Sequence[str] | Unset | None = UNSET,
-        add: Sequence[int] | Unset | None = UNSET,
-        remove: Sequence[int] | Unset | None = UNSET,
-        value: str | Unset | None = UNSET,
-        seen_revision: int | Unset | None = UNSET,
-        idempotency_key: str | None = None,
-    ) -> types.Intent:
-        """As for any intent. A new example's document may be in any of your collections, and is copied.
-
-        sentences: Indexes. An empty list says \"nothing here\".
-
-        quotes: Passages of the document, which may be lightly reworded.
-
-        add: Indexes to choose as well. If there is no example yet, they make one.
-
-        remove: Indexes to choose no longer. An example that loses its last sentence goes.
-
-        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
-        it.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
-        """
-        return self._reply(
-            Call(
-                "PATCH",
-                "/v1/intents/{saved_intent}/examples/{document}",
-                ids={"saved_intent": saved_intent, "document": document},
-                body={
-                    "sentences": sentences,
-                    "quotes": quotes,
-                    "add": add,
-                    "remove": remove,
-                    "value": value,
-                    "seen_revision": seen_revision,
-                },
-                idempotency_key=idempotency_key,
-            ),
-            types.Intent,
-        )
-
-    def delete_saved_example(
-        self, saved_intent: str, document: str, *, seen_revision: int | None = None
-    ) -> types.Intent:
-        """Makes a new revision without it, and deletes the intent's copy of the document.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
-        """
-        return self._reply(
-            Call(
-                "DELETE",
-                "/v1/intents/{saved_intent}/examples/{document}",
-                ids={"saved_intent": saved_intent, "document": document},
-                query={"seen_revision": seen_revision},
-            ),
-            types.Intent,
+            types.ImportedCollection,
         )
 
     def get_usage(self, *, since: str | None = None) -> types.Usage:
@@ -1788,6 +1804,209 @@ class Operations(Transport):
 
 
 class AsyncOperations(AsyncTransport):
+    async def summarize_text(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        text: str | None = None,
+        texts: Sequence[str] | None = None,
+        name: str | None = None,
+        file: File | None = None,
+    ) -> types.Summary:
+        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+
+        texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
+        `\"0\"`.
+
+        name: For a `text` or a file. The file's own by default.
+
+        file: A PDF, Word file, scan or other document.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/summarize",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
+                    "text": text,
+                    "texts": texts,
+                    "name": name,
+                },
+                file=file,
+            ),
+            types.Summary,
+        )
+
+    async def summarize_each(
+        self,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        intent: str | None = None,
+        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
+        texts: Sequence[str],
+    ) -> types.TextResults:
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        intent: A saved intent, or one of any of your collections.
+
+        examples: In place of an intent. Each has a `text`.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/summarize/each",
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "intent": intent,
+                    "examples": examples,
+                    "texts": texts,
+                },
+            ),
+            types.TextResults,
+        )
+
     async def create_collection(self, *, name: str, idempotency_key: str | None = None) -> types.Collection:
         """A collection holds similar documents, which share a topic model."""
         return await self._reply(
@@ -1833,40 +2052,6 @@ class AsyncOperations(AsyncTransport):
     async def delete_collection(self, collection: str) -> None:
         """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
         await self._send(Call("DELETE", "/v1/collections/{collection}", ids={"collection": collection}))
-
-    def export_collection(self, collection: str, *, originals: bool | None = None) -> AsyncIterator[bytes]:
-        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns.
-
-        originals: Whether to include the uploaded files.
-        """
-        return self._download(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/export",
-                ids={"collection": collection},
-                query={"originals": originals},
-            )
-        )
-
-    async def import_collection(
-        self, file: File, *, name: str | None = None, idempotency_key: str | None = None
-    ) -> types.ImportedCollection:
-        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or
-        nothing.
-
-        name: The exported one's by default.
-        """
-        return await self._reply(
-            Call(
-                "POST",
-                "/v1/collections/import",
-                query={"name": name},
-                file=file,
-                upload_type="application/x-ndjson",
-                idempotency_key=idempotency_key,
-            ),
-            types.ImportedCollection,
-        )
 
     async def create_document(
         self,
@@ -2067,6 +2252,352 @@ class AsyncOperations(AsyncTransport):
             types.Document,
         )
 
+    async def summarize_documents(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        paql: str | None = None,
+        inputs: types.Inputs | Mapping[str, Any] | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        documents: Sequence[str] | None = None,
+        intent: str | None = None,
+    ) -> types.Summary:
+        """While the collection is analyzing, this waits for the documents that it needs, and no others.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
+
+        inputs: An earlier summary's. The request's other fields override it.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
+        `utf16` suits JavaScript, Java and C#.
+
+        documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
+        collection.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "paql": paql,
+                    "inputs": inputs,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "documents": documents,
+                    "intent": intent,
+                },
+            ),
+            types.Summary,
+        )
+
+    def export_summary(
+        self,
+        collection: str,
+        *,
+        inputs: types.Inputs | Mapping[str, Any],
+        paql: str | None = None,
+        format: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> AsyncIterator[bytes]:
+        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it.
+
+        inputs: The summary's.
+
+        paql: The summary's.
+
+        format: One of `markdown`, `csv`, `json`.
+        """
+        return self._download(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/summaries/export",
+                ids={"collection": collection},
+                body={"inputs": inputs, "paql": paql, "format": format},
+                idempotency_key=idempotency_key,
+            )
+        )
+
+    async def create_job(
+        self,
+        collection: str,
+        *,
+        method: str | None = None,
+        query: str | None = None,
+        strategy: str | None = None,
+        max_words: int | None = None,
+        max_sentences: int | None = None,
+        ratio: float | None = None,
+        time_budget_ms: int | None = None,
+        exploration: str | None = None,
+        all_scores: bool | None = None,
+        readable: bool | None = None,
+        compress: bool | None = None,
+        reasons: bool | None = None,
+        concepts: bool | None = None,
+        intent: str | None = None,
+        intents: Sequence[str] | None = None,
+        revision: int | None = None,
+        documents: Sequence[str] | None = None,
+        paql: str | None = None,
+        reuse: bool | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Job:
+        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
+
+        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
+        `auto`.
+
+        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+
+        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+
+        ratio: Most sentences, as a share of those in the documents, but at least one.
+
+        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
+        after a number of steps.
+
+        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
+        solve.
+
+        all_scores: Give every sentence's merit, in `scores`.
+
+        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
+        examples decide.
+
+        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
+
+        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
+
+        concepts: false saves the time for `concepts` alone.
+
+        intents: Ids, in place of `intent`. The job is then a table, with a result for each document and intent.
+
+        revision: The intent's. By default the latest.
+
+        documents: Ids. By default, all that the collection has now except, outside a table, the intent's
+        examples.
+
+        paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
+
+        reuse: true gives you an earlier job, if one is `done` without errors and its results would all be the
+        same now.
+        """
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                body={
+                    "method": method,
+                    "query": query,
+                    "strategy": strategy,
+                    "max_words": max_words,
+                    "max_sentences": max_sentences,
+                    "ratio": ratio,
+                    "time_budget_ms": time_budget_ms,
+                    "exploration": exploration,
+                    "all_scores": all_scores,
+                    "readable": readable,
+                    "compress": compress,
+                    "reasons": reasons,
+                    "concepts": concepts,
+                    "intent": intent,
+                    "intents": intents,
+                    "revision": revision,
+                    "documents": documents,
+                    "paql": paql,
+                    "reuse": reuse,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_jobs(
+        self, collection: str, *, page_size: int | None = None, after: str | None = None
+    ) -> AsyncIterator[types.Job]:
+        """Oldest first.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs",
+                ids={"collection": collection},
+                query={"limit": page_size, "after": after},
+            ),
+            types.Job,
+            "jobs",
+        )
+
+    async def get_job(self, collection: str, job: str, *, wait_s: float | None = None) -> types.Job:
+        """Its state and progress.
+
+        wait_s: How long to wait for it to end.
+        """
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}",
+                ids={"collection": collection, "job": job},
+                query={"wait_s": wait_s},
+            ),
+            types.Job,
+        )
+
+    async def delete_job(self, collection: str, job: str) -> None:
+        """Stops it, and deletes its results."""
+        await self._send(
+            Call("DELETE", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job})
+        )
+
+    async def cancel_job(self, collection: str, job: str, *, idempotency_key: str | None = None) -> types.Job:
+        """Stops it, and keeps the results so far. A job that has ended stays as it is."""
+        return await self._reply(
+            Call(
+                "POST",
+                "/v1/collections/{collection}/jobs/{job}/cancel",
+                ids={"collection": collection, "job": job},
+                idempotency_key=idempotency_key,
+            ),
+            types.Job,
+        )
+
+    def list_results(
+        self,
+        collection: str,
+        job: str,
+        *,
+        wait_s: float | None = None,
+        brief: bool | None = None,
+        offset_unit: str | None = None,
+        page_size: int | None = None,
+        after: str | None = None,
+    ) -> AsyncIterator[types.Result]:
+        """By position. A page ends early, with a `next`, once its results take about 3 MB as they are stored.
+
+        While the job runs, they end before the first document that has none yet.
+
+        wait_s: How long to wait for a result, a new `state` or a new `reason`.
+
+        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
+
+        page_size: How many to fetch at a time. All of them come, whatever it is.
+
+        after: The page before's `next`.
+        """
+        return self._items(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/results",
+                ids={"collection": collection, "job": job},
+                query={
+                    "wait_s": wait_s,
+                    "brief": brief,
+                    "offset_unit": offset_unit,
+                    "limit": page_size,
+                    "after": after,
+                },
+            ),
+            types.Result,
+            "results",
+        )
+
+    def export_job(
+        self,
+        collection: str,
+        job: str,
+        *,
+        format: str | None = None,
+        order: str | None = None,
+        examples: bool | None = None,
+        offset_unit: str | None = None,
+    ) -> AsyncIterator[bytes]:
+        """All its results as one file, once it has ended. A line of `jsonl` is a result.
+
+        `xlsx` and `html` are a review table, with a row for each document. So are the other formats if the job
+        has `intents`. If not, a row of `csv` is a sentence.
+
+        format: One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`.
+
+        order: One of `position`, `most_confident`, `least_confident`.
+
+        examples: End with the intent's examples, marked as such.
+
+        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
+        and C#.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/jobs/{job}/export",
+                ids={"collection": collection, "job": job},
+                query={"format": format, "order": order, "examples": examples, "offset_unit": offset_unit},
+            )
+        )
+
     async def create_documents(
         self,
         collection: str,
@@ -2117,50 +2648,6 @@ class AsyncOperations(AsyncTransport):
         """Those that are being read, and those that ended in the last day. Oldest first."""
         return await self._reply(
             Call("GET", "/v1/collections/{collection}/scans", ids={"collection": collection}), types.Scans
-        )
-
-    async def get_topics(
-        self,
-        collection: str,
-        *,
-        version: int | None = None,
-        general_labels: bool | None = None,
-        intent: str | None = None,
-    ) -> types.TopicModel:
-        """Trains the model first if that is due.
-
-        version: The current one by default.
-
-        general_labels: Label each topic by a general concept from WordNet.
-
-        intent: Give the model that this intent's summaries use here.
-        """
-        return await self._reply(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/topics",
-                ids={"collection": collection},
-                query={"version": version, "general_labels": general_labels, "intent": intent},
-            ),
-            types.TopicModel,
-        )
-
-    async def train_topics(
-        self, collection: str, *, topic_count: int | None = None, idempotency_key: str | None = None
-    ) -> types.TopicModel:
-        """Trains a new version. Existing intents keep the version that they have.
-
-        topic_count: As many as before by default, which at first is 10.
-        """
-        return await self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/topics",
-                ids={"collection": collection},
-                body={"topic_count": topic_count},
-                idempotency_key=idempotency_key,
-            ),
-            types.TopicModel,
         )
 
     async def create_intent(
@@ -2356,412 +2843,135 @@ class AsyncOperations(AsyncTransport):
             types.Matches,
         )
 
-    async def add_feedback(
+    async def update_example(
         self,
         collection: str,
         intent: str,
+        document: str,
         *,
-        accept: Sequence[str] | None = None,
-        reject: Sequence[str] | None = None,
-        accept_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
-        reject_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        value: str | Unset | None = UNSET,
+        seen_revision: int | Unset | None = UNSET,
         idempotency_key: str | None = None,
     ) -> types.Intent:
-        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
 
-        accept: Ids from a summary's `concepts`.
+        sentences: Indexes. An empty list says \"nothing here\".
 
-        reject_sentences: Under the method `auto` these never return, and neither do their repeats.
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+
+        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
+        it.
+
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
         """
         return await self._reply(
             Call(
-                "POST",
-                "/v1/collections/{collection}/intents/{intent}/feedback",
-                ids={"collection": collection, "intent": intent},
+                "PATCH",
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
                 body={
-                    "accept": accept,
-                    "reject": reject,
-                    "accept_sentences": accept_sentences,
-                    "reject_sentences": reject_sentences,
+                    "sentences": sentences,
+                    "quotes": quotes,
+                    "add": add,
+                    "remove": remove,
+                    "value": value,
+                    "seen_revision": seen_revision,
                 },
                 idempotency_key=idempotency_key,
             ),
             types.Intent,
         )
 
-    async def get_feedback(self, collection: str, intent: str) -> types.Feedback:
-        """The verdicts in force, oldest first."""
-        return await self._reply(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/intents/{intent}/feedback",
-                ids={"collection": collection, "intent": intent},
-            ),
-            types.Feedback,
-        )
+    async def delete_example(
+        self, collection: str, intent: str, document: str, *, seen_revision: int | None = None
+    ) -> types.Intent:
+        """Makes a new revision without it. The document stays.
 
-    async def undo_round(self, collection: str, intent: str, *, revision: int) -> types.Intent:
-        """Takes back the verdicts of one call, in a new revision.
-
-        revision: The revision that added them.
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
         """
         return await self._reply(
             Call(
                 "DELETE",
-                "/v1/collections/{collection}/intents/{intent}/feedback",
-                ids={"collection": collection, "intent": intent},
-                query={"revision": revision},
+                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
+                ids={"collection": collection, "intent": intent, "document": document},
+                query={"seen_revision": seen_revision},
             ),
             types.Intent,
         )
 
-    async def undo_verdict(self, collection: str, intent: str, verdict: str) -> types.Intent:
-        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+    async def update_saved_example(
+        self,
+        saved_intent: str,
+        document: str,
+        *,
+        sentences: Sequence[int] | Unset | None = UNSET,
+        quotes: Sequence[str] | Unset | None = UNSET,
+        add: Sequence[int] | Unset | None = UNSET,
+        remove: Sequence[int] | Unset | None = UNSET,
+        value: str | Unset | None = UNSET,
+        seen_revision: int | Unset | None = UNSET,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """As for any intent. A new example's document may be in any of your collections, and is copied.
+
+        sentences: Indexes. An empty list says \"nothing here\".
+
+        quotes: Passages of the document, which may be lightly reworded.
+
+        add: Indexes to choose as well. If there is no example yet, they make one.
+
+        remove: Indexes to choose no longer. An example that loses its last sentence goes.
+
+        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
+        it.
+
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
+        """
+        return await self._reply(
+            Call(
+                "PATCH",
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+                body={
+                    "sentences": sentences,
+                    "quotes": quotes,
+                    "add": add,
+                    "remove": remove,
+                    "value": value,
+                    "seen_revision": seen_revision,
+                },
+                idempotency_key=idempotency_key,
+            ),
+            types.Intent,
+        )
+
+    async def delete_saved_example(
+        self, saved_intent: str, document: str, *, seen_revision: int | None = None
+    ) -> types.Intent:
+        """Makes a new revision without it, and deletes the intent's copy of the document.
+
+        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
+        change, you get a 409.
+        """
         return await self._reply(
             Call(
                 "DELETE",
-                "/v1/collections/{collection}/intents/{intent}/feedback/{verdict}",
-                ids={"collection": collection, "intent": intent, "verdict": verdict},
+                "/v1/intents/{saved_intent}/examples/{document}",
+                ids={"saved_intent": saved_intent, "document": document},
+                query={"seen_revision": seen_revision},
             ),
             types.Intent,
-        )
-
-    async def summarize_documents(
-        self,
-        collection: str,
-        *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        documents: Sequence[str] | None = None,
-        intent: str | None = None,
-    ) -> types.Summary:
-        """While the collection is analyzing, this waits for the documents that it needs, and no others.
-
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
-
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-
-        documents: Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole
-        collection.
-        """
-        return await self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/summaries",
-                ids={"collection": collection},
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "documents": documents,
-                    "intent": intent,
-                },
-            ),
-            types.Summary,
-        )
-
-    def export_summary(
-        self,
-        collection: str,
-        *,
-        inputs: types.Inputs | Mapping[str, Any],
-        paql: str | None = None,
-        format: str | None = None,
-        idempotency_key: str | None = None,
-    ) -> AsyncIterator[bytes]:
-        """Makes a summary again from its `inputs` and `paql`, and gives it as the command line writes it.
-
-        inputs: The summary's.
-
-        paql: The summary's.
-
-        format: One of `markdown`, `csv`, `json`.
-        """
-        return self._download(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/summaries/export",
-                ids={"collection": collection},
-                body={"inputs": inputs, "paql": paql, "format": format},
-                idempotency_key=idempotency_key,
-            )
-        )
-
-    async def create_job(
-        self,
-        collection: str,
-        *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        intent: str | None = None,
-        intents: Sequence[str] | None = None,
-        revision: int | None = None,
-        documents: Sequence[str] | None = None,
-        paql: str | None = None,
-        reuse: bool | None = None,
-        idempotency_key: str | None = None,
-    ) -> types.Job:
-        """Starts a summary of each document. Later changes to the intent or the topic model do not affect it.
-
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
-
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        intents: Ids, in place of `intent`. The job is then a table, with a result for each document and intent.
-
-        revision: The intent's. By default the latest.
-
-        documents: Ids. By default, all that the collection has now except, outside a table, the intent's
-        examples.
-
-        paql: PaQL to run for each document instead of the generated or saved one. It is never relaxed.
-
-        reuse: true gives you an earlier job, if one is `done` without errors and its results would all be the
-        same now.
-        """
-        return await self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/jobs",
-                ids={"collection": collection},
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "intent": intent,
-                    "intents": intents,
-                    "revision": revision,
-                    "documents": documents,
-                    "paql": paql,
-                    "reuse": reuse,
-                },
-                idempotency_key=idempotency_key,
-            ),
-            types.Job,
-        )
-
-    def list_jobs(
-        self, collection: str, *, page_size: int | None = None, after: str | None = None
-    ) -> AsyncIterator[types.Job]:
-        """Oldest first.
-
-        page_size: How many to fetch at a time. All of them come, whatever it is.
-
-        after: The page before's `next`.
-        """
-        return self._items(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs",
-                ids={"collection": collection},
-                query={"limit": page_size, "after": after},
-            ),
-            types.Job,
-            "jobs",
-        )
-
-    async def get_job(self, collection: str, job: str, *, wait_s: float | None = None) -> types.Job:
-        """Its state and progress.
-
-        wait_s: How long to wait for it to end.
-        """
-        return await self._reply(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs/{job}",
-                ids={"collection": collection, "job": job},
-                query={"wait_s": wait_s},
-            ),
-            types.Job,
-        )
-
-    async def delete_job(self, collection: str, job: str) -> None:
-        """Stops it, and deletes its results."""
-        await self._send(
-            Call("DELETE", "/v1/collections/{collection}/jobs/{job}", ids={"collection": collection, "job": job})
-        )
-
-    async def cancel_job(self, collection: str, job: str, *, idempotency_key: str | None = None) -> types.Job:
-        """Stops it, and keeps the results so far. A job that has ended stays as it is."""
-        return await self._reply(
-            Call(
-                "POST",
-                "/v1/collections/{collection}/jobs/{job}/cancel",
-                ids={"collection": collection, "job": job},
-                idempotency_key=idempotency_key,
-            ),
-            types.Job,
-        )
-
-    def list_results(
-        self,
-        collection: str,
-        job: str,
-        *,
-        wait_s: float | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        page_size: int | None = None,
-        after: str | None = None,
-    ) -> AsyncIterator[types.Result]:
-        """By position. A page ends early, with a `next`, once its results take about 3 MB as they are stored.
-
-        While the job runs, they end before the first document that has none yet.
-
-        wait_s: How long to wait for a result, a new `state` or a new `reason`.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
-        and C#.
-
-        page_size: How many to fetch at a time. All of them come, whatever it is.
-
-        after: The page before's `next`.
-        """
-        return self._items(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs/{job}/results",
-                ids={"collection": collection, "job": job},
-                query={
-                    "wait_s": wait_s,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "limit": page_size,
-                    "after": after,
-                },
-            ),
-            types.Result,
-            "results",
-        )
-
-    def export_job(
-        self,
-        collection: str,
-        job: str,
-        *,
-        format: str | None = None,
-        order: str | None = None,
-        examples: bool | None = None,
-        offset_unit: str | None = None,
-    ) -> AsyncIterator[bytes]:
-        """All its results as one file, once it has ended. A line of `jsonl` is a result.
-
-        `xlsx` and `html` are a review table, with a row for each document. So are the other formats if the job
-        has `intents`. If not, a row of `csv` is a sentence.
-
-        format: One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`.
-
-        order: One of `position`, `most_confident`, `least_confident`.
-
-        examples: End with the intent's examples, marked as such.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java
-        and C#.
-        """
-        return self._download(
-            Call(
-                "GET",
-                "/v1/collections/{collection}/jobs/{job}/export",
-                ids={"collection": collection, "job": job},
-                query={"format": format, "order": order, "examples": examples, "offset_unit": offset_unit},
-            )
         )
 
     async def get_table(
@@ -2956,199 +3166,118 @@ class AsyncOperations(AsyncTransport):
             types.SheetColumns,
         )
 
-    async def summarize_text(
+    async def add_feedback(
         self,
+        collection: str,
+        intent: str,
         *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
-        intent: str | None = None,
-        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
-        text: str | None = None,
-        texts: Sequence[str] | None = None,
-        name: str | None = None,
-        file: File | None = None,
-    ) -> types.Summary:
-        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+        accept: Sequence[str] | None = None,
+        reject: Sequence[str] | None = None,
+        accept_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        reject_sentences: Sequence[types.SentenceRef | Mapping[str, Any]] | None = None,
+        idempotency_key: str | None = None,
+    ) -> types.Intent:
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
 
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
+        accept: Ids from a summary's `concepts`.
 
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
-
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
-
-        ratio: Most sentences, as a share of those in the documents, but at least one.
-
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-
-        intent: A saved intent, or one of any of your collections.
-
-        examples: In place of an intent. Each has a `text`.
-
-        texts: The reply is one summary of them all. A sentence's `document` is its text's position, as in
-        `\"0\"`.
-
-        name: For a `text` or a file. The file's own by default.
-
-        file: A PDF, Word file, scan or other document.
+        reject_sentences: Under the method `auto` these never return, and neither do their repeats.
         """
         return await self._reply(
             Call(
                 "POST",
-                "/v1/summarize",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
                 body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "intent": intent,
-                    "examples": examples,
-                    "text": text,
-                    "texts": texts,
-                    "name": name,
+                    "accept": accept,
+                    "reject": reject,
+                    "accept_sentences": accept_sentences,
+                    "reject_sentences": reject_sentences,
                 },
-                file=file,
+                idempotency_key=idempotency_key,
             ),
-            types.Summary,
+            types.Intent,
         )
 
-    async def summarize_each(
+    async def get_feedback(self, collection: str, intent: str) -> types.Feedback:
+        """The verdicts in force, oldest first."""
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+            ),
+            types.Feedback,
+        )
+
+    async def undo_round(self, collection: str, intent: str, *, revision: int) -> types.Intent:
+        """Takes back the verdicts of one call, in a new revision.
+
+        revision: The revision that added them.
+        """
+        return await self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback",
+                ids={"collection": collection, "intent": intent},
+                query={"revision": revision},
+            ),
+            types.Intent,
+        )
+
+    async def undo_verdict(self, collection: str, intent: str, verdict: str) -> types.Intent:
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+        return await self._reply(
+            Call(
+                "DELETE",
+                "/v1/collections/{collection}/intents/{intent}/feedback/{verdict}",
+                ids={"collection": collection, "intent": intent, "verdict": verdict},
+            ),
+            types.Intent,
+        )
+
+    async def get_topics(
         self,
+        collection: str,
         *,
-        method: str | None = None,
-        query: str | None = None,
-        strategy: str | None = None,
-        max_words: int | None = None,
-        max_sentences: int | None = None,
-        ratio: float | None = None,
-        time_budget_ms: int | None = None,
-        exploration: str | None = None,
-        all_scores: bool | None = None,
-        readable: bool | None = None,
-        compress: bool | None = None,
-        reasons: bool | None = None,
-        paql: str | None = None,
-        inputs: types.Inputs | Mapping[str, Any] | None = None,
-        brief: bool | None = None,
-        offset_unit: str | None = None,
+        version: int | None = None,
+        general_labels: bool | None = None,
         intent: str | None = None,
-        examples: Sequence[types.Example | Mapping[str, Any]] | None = None,
-        texts: Sequence[str],
-    ) -> types.TextResults:
-        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+    ) -> types.TopicModel:
+        """Trains the model first if that is due.
 
-        method: One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else
-        `auto`.
+        version: The current one by default.
 
-        query: A question, or some words, that the summary should answer. It takes the place of the intent's.
+        general_labels: Label each topic by a general concept from WordNet.
 
-        strategy: `auto` (the default), `direct`, `reduced` or `sketchrefine`.
+        intent: Give the model that this intent's summaries use here.
+        """
+        return await self._reply(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                query={"version": version, "general_labels": general_labels, "intent": intent},
+            ),
+            types.TopicModel,
+        )
 
-        ratio: Most sentences, as a share of those in the documents, but at least one.
+    async def train_topics(
+        self, collection: str, *, topic_count: int | None = None, idempotency_key: str | None = None
+    ) -> types.TopicModel:
+        """Trains a new version. Existing intents keep the version that they have.
 
-        time_budget_ms: Answer within this time. A round of feedback has 500 by default; other searches end
-        after a number of steps.
-
-        exploration: For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second
-        solve.
-
-        all_scores: Give every sentence's merit, in `scores`.
-
-        readable: A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`,
-        examples decide.
-
-        compress: Shorten English sentences by deletion. `max_words` then counts the words that are kept.
-
-        reasons: false saves the time for `concepts` and for each sentence's `why`, which are then empty.
-
-        paql: PaQL to run instead of the generated or saved one. It is never relaxed.
-
-        inputs: An earlier summary's. The request's other fields override it.
-
-        brief: Leave out all that explains a summary: its PaQL, inputs, concepts and reasons.
-
-        offset_unit: One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and
-        `utf16` suits JavaScript, Java and C#.
-
-        intent: A saved intent, or one of any of your collections.
-
-        examples: In place of an intent. Each has a `text`.
+        topic_count: As many as before by default, which at first is 10.
         """
         return await self._reply(
             Call(
                 "POST",
-                "/v1/summarize/each",
-                body={
-                    "method": method,
-                    "query": query,
-                    "strategy": strategy,
-                    "max_words": max_words,
-                    "max_sentences": max_sentences,
-                    "ratio": ratio,
-                    "time_budget_ms": time_budget_ms,
-                    "exploration": exploration,
-                    "all_scores": all_scores,
-                    "readable": readable,
-                    "compress": compress,
-                    "reasons": reasons,
-                    "paql": paql,
-                    "inputs": inputs,
-                    "brief": brief,
-                    "offset_unit": offset_unit,
-                    "intent": intent,
-                    "examples": examples,
-                    "texts": texts,
-                },
+                "/v1/collections/{collection}/topics",
+                ids={"collection": collection},
+                body={"topic_count": topic_count},
+                idempotency_key=idempotency_key,
             ),
-            types.TextResults,
+            types.TopicModel,
         )
 
     async def create_saved_intent(
@@ -3326,135 +3455,38 @@ class AsyncOperations(AsyncTransport):
         """
         return await self._reply(Call("GET", "/v1/presets", query={"question": question}), types.Presets)
 
-    async def update_example(
-        self,
-        collection: str,
-        intent: str,
-        document: str,
-        *,
-        sentences: Sequence[int] | Unset | None = UNSET,
-        quotes: Sequence[str] | Unset | None = UNSET,
-        add: Sequence[int] | Unset | None = UNSET,
-        remove: Sequence[int] | Unset | None = UNSET,
-        value: str | Unset | None = UNSET,
-        seen_revision: int | Unset | None = UNSET,
-        idempotency_key: str | None = None,
-    ) -> types.Intent:
-        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
+    def export_collection(self, collection: str, *, originals: bool | None = None) -> AsyncIterator[bytes]:
+        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns.
 
-        sentences: Indexes. An empty list says \"nothing here\".
+        originals: Whether to include the uploaded files.
+        """
+        return self._download(
+            Call(
+                "GET",
+                "/v1/collections/{collection}/export",
+                ids={"collection": collection},
+                query={"originals": originals},
+            )
+        )
 
-        quotes: Passages of the document, which may be lightly reworded.
+    async def import_collection(
+        self, file: File, *, name: str | None = None, idempotency_key: str | None = None
+    ) -> types.ImportedCollection:
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or
+        nothing.
 
-        add: Indexes to choose as well. If there is no example yet, they make one.
-
-        remove: Indexes to choose no longer. An example that loses its last sentence goes.
-
-        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
-        it.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
+        name: The exported one's by default.
         """
         return await self._reply(
             Call(
-                "PATCH",
-                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
-                ids={"collection": collection, "intent": intent, "document": document},
-                body={
-                    "sentences": sentences,
-                    "quotes": quotes,
-                    "add": add,
-                    "remove": remove,
-                    "value": value,
-                    "seen_revision": seen_revision,
-                },
+                "POST",
+                "/v1/collections/import",
+                query={"name": name},
+                file=file,
+                upload_type="application/x-ndjson",
                 idempotency_key=idempotency_key,
             ),
-            types.Intent,
-        )
-
-    async def delete_example(
-        self, collection: str, intent: str, document: str, *, seen_revision: int | None = None
-    ) -> types.Intent:
-        """Makes a new revision without it. The document stays.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
-        """
-        return await self._reply(
-            Call(
-                "DELETE",
-                "/v1/collections/{collection}/intents/{intent}/examples/{document}",
-                ids={"collection": collection, "intent": intent, "document": document},
-                query={"seen_revision": seen_revision},
-            ),
-            types.Intent,
-        )
-
-    async def update_saved_example(
-        self,
-        saved_intent: str,
-        document: str,
-        *,
-        sentences: Sequence[int] | Unset | None = UNSET,
-        quotes: Sequence[str] | Unset | None = UNSET,
-        add: Sequence[int] | Unset | None = UNSET,
-        remove: Sequence[int] | Unset | None = UNSET,
-        value: str | Unset | None = UNSET,
-        seen_revision: int | Unset | None = UNSET,
-        idempotency_key: str | None = None,
-    ) -> types.Intent:
-        """As for any intent. A new example's document may be in any of your collections, and is copied.
-
-        sentences: Indexes. An empty list says \"nothing here\".
-
-        quotes: Passages of the document, which may be lightly reworded.
-
-        add: Indexes to choose as well. If there is no example yet, they make one.
-
-        remove: Indexes to choose no longer. An example that loses its last sentence goes.
-
-        value: The example's value. Alone, it sets the whole example, and Likewise finds where the document says
-        it.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
-        """
-        return await self._reply(
-            Call(
-                "PATCH",
-                "/v1/intents/{saved_intent}/examples/{document}",
-                ids={"saved_intent": saved_intent, "document": document},
-                body={
-                    "sentences": sentences,
-                    "quotes": quotes,
-                    "add": add,
-                    "remove": remove,
-                    "value": value,
-                    "seen_revision": seen_revision,
-                },
-                idempotency_key=idempotency_key,
-            ),
-            types.Intent,
-        )
-
-    async def delete_saved_example(
-        self, saved_intent: str, document: str, *, seen_revision: int | None = None
-    ) -> types.Intent:
-        """Makes a new revision without it, and deletes the intent's copy of the document.
-
-        seen_revision: The intent's `revision` when you last saw it. If someone has since changed what you
-        change, you get a 409.
-        """
-        return await self._reply(
-            Call(
-                "DELETE",
-                "/v1/intents/{saved_intent}/examples/{document}",
-                ids={"saved_intent": saved_intent, "document": document},
-                query={"seen_revision": seen_revision},
-            ),
-            types.Intent,
+            types.ImportedCollection,
         )
 
     async def get_usage(self, *, since: str | None = None) -> types.Usage:

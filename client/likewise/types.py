@@ -7,240 +7,46 @@ from pydantic import Field
 from likewise.calls import Model
 
 
-class Collection(Model):
-    id: str
-    name: str
-    revision: int
-    """Rises whenever a document is added or deleted."""
-    document_count: int
-    size: int
-    """The bytes that its documents take in storage."""
-    created_at: str
+class Inputs(Model):
+    """With its `paql`, all that decides a summary. Send both back to get it again."""
 
-
-class Collections(Model):
-    next: str | None = None
-    """Send it as `after` for the rest. null at the end."""
-    collections: list[Collection]
-
-
-class CollectionWithState(Model):
-    id: str
-    name: str
-    revision: int
-    """Rises whenever a document is added or deleted."""
-    document_count: int
-    size: int
-    """The bytes that its documents take in storage."""
-    created_at: str
-    state: str
-    """One of `analyzing`, `ready`, `failed`."""
-    progress: float
-    """The share of OCR and analysis that is done, from 0 to 1."""
-    reason: str | None = None
-    """Why analysis failed or is held up, and the remedy."""
-
-
-class ImportedCollection(Model):
-    id: str
-    name: str
-    revision: int
-    """Rises whenever a document is added or deleted."""
-    document_count: int
-    size: int
-    """The bytes that its documents take in storage."""
-    created_at: str
-    warnings: list[str]
-    """What could not be carried over."""
-
-
-class Scan(Model):
-    id: str
-    """The id that the upload was answered with. Deleting that document ends the scan."""
-    name: str
-    state: str
-    """One of `reading`, `done`, `failed`."""
-    pages: int
-    """How many need OCR."""
-    pages_read: int
-    document: str | None = None
-    """Once it is done: `id`, or the id of the document that had the same name and text already."""
-    reason: str | None = None
-    """Why it failed."""
-    created_at: str
-
-
-class InnerDocument(Model):
-    id: str
-    name: str
-    scan: Scan | None = None
-
-
-class Document(Model):
-    id: str
-    name: str
-    sentence_count: int
-    size: int
-    """The bytes that it takes in storage, with its original and its metadata."""
-    created_at: str
-    warnings: list[str]
-    """What could not be read."""
-    has_original: bool
-    """Whether it came as a file, which is then kept."""
-    highlights: list[int]
-    """The indexes of the sentences that are highlighted, or commented on, in the file."""
-    metadata: dict[str, Any] | None = None
-    """Your own JSON, or the other columns of its row."""
-    scan: Scan | None = None
-    """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
-    parts: list[InnerDocument]
-    """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
-
-
-class Documents(Model):
-    next: str | None = None
-    """Send it as `after` for the rest. null at the end."""
-    documents: list[Document]
-
-
-class Sentence(Model):
-    start: int
-    """In the document's text, as `offset_unit` counts."""
-    end: int
-    text: str
-    index: int
-    section: str | None = None
-    """The heading that it stands under, with the number of its clause."""
-    page: int | None = None
-    """The page or slide on which it starts, from 1."""
-    speaker: str | None = None
-    """Who says it."""
-    time_s: float | None = None
-    """The second at which its cue or turn starts."""
-    lead_in: int | None = None
-    """If it is an item of a list, the index of the sentence that leads into that."""
-
-
-class Span(Model):
-    start: int
-    """In the document's text, as `offset_unit` counts."""
-    end: int
-    text: str
-
-
-class HighlightGroup(Model):
-    """The sentences that are highlighted with the same comment, or with none and in the same colour."""
-
-    label: str | None = None
-    """The comment."""
-    colour: str | None = None
-    """Its plain name, such as `yellow`. Null for a comment on text that has no colour."""
-    sentences: list[int]
-
-
-class DocumentWithContent(Model):
-    id: str
-    name: str
-    sentence_count: int
-    size: int
-    """The bytes that it takes in storage, with its original and its metadata."""
-    created_at: str
-    warnings: list[str]
-    """What could not be read."""
-    has_original: bool
-    """Whether it came as a file, which is then kept."""
-    highlights: list[int]
-    """The indexes of the sentences that are highlighted, or commented on, in the file."""
-    metadata: dict[str, Any] | None = None
-    """Your own JSON, or the other columns of its row."""
-    scan: Scan | None = None
-    """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
-    parts: list[InnerDocument]
-    """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
-    language: str
-    """Its ISO 639-1 code, as detected."""
-    text: str
-    sentences: list[Sentence]
-    headings: list[Span]
-    left_out: list[str]
-    """What the file shows and the text lacks, such as running heads, menus and lists of references."""
-    highlight_groups: list[HighlightGroup]
-    """The highlights by subject, in order of first appearance. A sentence may be in several."""
-
-
-class NewHighlightGroup(Model):
-    label: str
-    """The comment on each of its highlights."""
-    sentences: list[int]
-    """Their indexes. A group without any still takes its turn of the colours."""
-    colour: str | None = None
-    """One of `yellow`, `green`, `turquoise`, `pink`, `grey`, `red`. By default, the groups get these in turn."""
-
-
-class NewDocument(Model):
-    """A name, and exactly one of `text`, `html` and `sentences`."""
-
-    name: str
-    text: str | None = None
-    """Plain text, kept exactly."""
-    html: str | None = None
-    sentences: list[str] | None = None
-    """Never split again or filtered."""
-    metadata: dict[str, Any] | None = None
-    """Your own JSON, such as an id, which comes back with the document and beside its results."""
-
-
-class AddedDocument(Model):
-    row: int
-    """Its row in the file, or its place in the list, from 1."""
-    name: str
-    id: str
-
-
-class RowError(Model):
-    row: int
-    """Its row in the file, or its place in the list, from 1."""
-    name: str
-    status: int
-    """As an upload of this document alone would have been answered."""
-    detail: str
-
-
-class AddedDocuments(Model):
-    documents: list[AddedDocument]
-    """In order, with those that were there already."""
-    errors: list[RowError]
-    """The rows that have no document."""
-    text_column: str | None = None
-    """The file's column that gave the text."""
-    name_column: str | None = None
-    """The one that named the documents, if any did."""
-    warnings: list[str]
-    """What in the file was not read."""
-
-
-class Scans(Model):
-    scans: list[Scan]
-
-
-class Word(Model):
-    word: str
-    weight: float
-    """The word's probability within the topic."""
-
-
-class Topic(Model):
-    column: str
-    """The topic's name in PaQL."""
-    label: str
-    words: list[Word]
-    """The most telling first."""
-
-
-class TopicModel(Model):
-    version: int
-    """0 while the collection has had no documents."""
-    topics: list[Topic]
+    method: str | None = None
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
+    query: str | None = None
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
+    strategy: str | None = None
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
+    max_words: int | None = None
+    max_sentences: int | None = None
+    ratio: float | None = None
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: int | None = None
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of
+    steps.
+    """
+    exploration: str | None = None
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: bool | None = None
+    """Give every sentence's merit, in `scores`."""
+    readable: bool | None = None
+    """A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`, examples
+    decide.
+    """
+    compress: bool | None = None
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
+    reasons: bool | None = None
+    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    concepts: bool | None = None
+    """false saves the time for `concepts` alone."""
+    documents: list[str] = Field([])
+    intent: str | None = None
+    revision: int | None = None
+    topic_model: int | None = None
+    encoder: str | None = None
+    ranker: str | None = None
+    reranker: str | None = None
+    warm_start: list[int] = Field([])
+    """Where the search started, if bounds were relaxed."""
 
 
 class Layout(Model):
@@ -274,205 +80,6 @@ class Example(Model):
     """Plain text. It becomes a document of the intent's collection, or is held by a saved intent."""
     layout: Layout | None = None
     """An export gives it with a `text`. Leave it out if you change that."""
-
-
-class MatchedSentence(Model):
-    index: int
-    text: str
-
-
-class Match(Model):
-    """What a stretch of an example's `quotes` or `summary` came to."""
-
-    document: str
-    quote: int
-    """Which of the quotes it is in, from 0."""
-    line: int
-    """The line of that quote, or of the summary, on which it begins, from 1."""
-    text: str
-    outcome: str
-    """One of `quoted`, `reworded`, `ambiguous`, `unsupported`. The last two are skipped."""
-    places: int
-    """How often the document has these very words."""
-    sentences: list[MatchedSentence]
-
-
-class Verdict(Model):
-    """About a concept, or else about the sentence at `document` and `index`."""
-
-    id: str
-    accepted: bool
-    text: str
-    concept: str | None = None
-    document: str | None = None
-    index: int | None = None
-    revision: int
-    """The intent's revision that added it."""
-
-
-class Intent(Model):
-    id: str
-    name: str | None = None
-    revision: int
-    examples: list[Example]
-    """Each as a `document` and its `sentences`."""
-    matches: list[Match]
-    """What each quote or line came to. Only in the reply to the call that gave them."""
-    missing_examples: list[str]
-    """Deleted or replaced documents, without whose examples it goes on. Changing an example empties this."""
-    warnings: list[str]
-    """What was skipped or lost, or looks like a mistake."""
-    notice: str | None = None
-    """A saved intent says here that it holds its examples' documents."""
-    query: str | None = None
-    preset: str | None = None
-    value_kind: str | None = None
-    assumed: list[Example]
-    """The question's best answers, from which the review table learns too. Give your own answer to replace
-    one.
-    """
-    assumed_among: int
-    """How many documents there were when those were chosen."""
-    feedback: list[Verdict]
-    """The verdicts in force, oldest first."""
-    paql: str
-    """The PaQL for every document, where a request sets no limits. Empty while it waits for analysis."""
-    edited: bool
-    """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
-    method: str | None = None
-    """The method that your PaQL was saved with."""
-    topic_model: int
-    """The version that gives the topic columns their meaning, or 0 while the PaQL has had no need of one."""
-    created_at: str
-    """When this revision was made."""
-
-
-class Intents(Model):
-    next: str | None = None
-    """Send it as `after` for the rest. null at the end."""
-    intents: list[Intent]
-
-
-class StoredVerdict(Model):
-    id: str
-    accepted: bool
-    text: str
-    concept: str | None = None
-    document: str | None = None
-    index: int | None = None
-    revision: int
-
-
-class PackedTopicModel(Model):
-    """Its lists are joined by spaces, so that each takes one line."""
-
-    version: int
-    topic_count: int
-    stems: str
-    spellings: str
-    counts: str
-    topic_words: str
-    """Topics by stems, as little-endian 32-bit floats in Base64."""
-
-
-class IntentFile(Model):
-    """An export has all of these. A new intent needs only some of `name`, `query` and `examples`."""
-
-    notice: str | None = None
-    """For whoever opens the file. It is not kept."""
-    name: str | None = None
-    query: str | None = None
-    preset: str | None = None
-    value_kind: str | None = None
-    """One of `date`, `duration`, `amount`, `number`, `percentage`, `text`, `list`, `label`."""
-    examples: list[Example] | None = None
-    """A `document` may be in any of your collections, and is copied."""
-    feedback: list[StoredVerdict] | None = None
-    """Oldest first, with those that later ones overruled."""
-    paql: str | None = None
-    edited: bool | None = None
-    """false says that `paql` was generated, and is to be generated again."""
-    method: str | None = None
-    """The method that your PaQL was written for."""
-    topic_model: PackedTopicModel | None = None
-    """If the PaQL reads topics. Without one, topics are learned from the examples' documents."""
-
-
-class Agreement(Model):
-    """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and
-    else 0.
-    """
-
-    document: str
-    precision: float
-    recall: float
-    f1: float
-
-
-class Report(Model):
-    examples: list[Agreement]
-    """For the latest 20, if there are at least two."""
-    outlook: str
-    """How much the intent will find, in plain words."""
-    next_document: str | None = None
-    """The document whose summary is most in doubt, and so the most useful as a further example."""
-
-
-class Matches(Model):
-    sentences: list[int]
-    """The indexes of all that they come to."""
-    matches: list[Match]
-    mistake: str | None = None
-    """Why they would be refused as an example."""
-
-
-class SentenceRef(Model):
-    document: str
-    index: int
-
-
-class Feedback(Model):
-    feedback: list[Verdict]
-
-
-class Inputs(Model):
-    """With its `paql`, all that decides a summary. Send both back to get it again."""
-
-    method: str | None = None
-    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
-    query: str | None = None
-    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
-    strategy: str | None = None
-    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
-    max_words: int | None = None
-    max_sentences: int | None = None
-    ratio: float | None = None
-    """Most sentences, as a share of those in the documents, but at least one."""
-    time_budget_ms: int | None = None
-    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of
-    steps.
-    """
-    exploration: str | None = None
-    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
-    all_scores: bool | None = None
-    """Give every sentence's merit, in `scores`."""
-    readable: bool | None = None
-    """A sentence that opens with \"It\" or \"However\" comes only with the one before. Under `auto`, examples
-    decide.
-    """
-    compress: bool | None = None
-    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
-    reasons: bool | None = None
-    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
-    documents: list[str] = Field([])
-    intent: str | None = None
-    revision: int | None = None
-    topic_model: int | None = None
-    encoder: str | None = None
-    ranker: str | None = None
-    reranker: str | None = None
-    warm_start: list[int] = Field([])
-    """Where the search started, if bounds were relaxed."""
 
 
 class NearestExample(Model):
@@ -638,6 +245,182 @@ class Summary(Model):
     """If the intent has values, and the sentences give one."""
 
 
+class DocumentError(Model):
+    status: int
+    """As a request for this summary would have been answered."""
+    detail: str
+    code: str
+
+
+class TextResult(Model):
+    """A summary or an error."""
+
+    summary: Summary | None = None
+    error: DocumentError | None = None
+
+
+class TextResults(Model):
+    results: list[TextResult]
+    """One for each text, in order."""
+
+
+class Collection(Model):
+    id: str
+    name: str
+    revision: int
+    """Rises whenever a document is added or deleted."""
+    document_count: int
+    size: int
+    """The bytes that its documents take in storage."""
+    created_at: str
+
+
+class Collections(Model):
+    next: str | None = None
+    """Send it as `after` for the rest. null at the end."""
+    collections: list[Collection]
+
+
+class CollectionWithState(Model):
+    id: str
+    name: str
+    revision: int
+    """Rises whenever a document is added or deleted."""
+    document_count: int
+    size: int
+    """The bytes that its documents take in storage."""
+    created_at: str
+    state: str
+    """One of `analyzing`, `ready`, `failed`."""
+    progress: float
+    """The share of OCR and analysis that is done, from 0 to 1."""
+    reason: str | None = None
+    """Why analysis failed or is held up, and the remedy."""
+
+
+class Scan(Model):
+    id: str
+    """The id that the upload was answered with. Deleting that document ends the scan."""
+    name: str
+    state: str
+    """One of `reading`, `done`, `failed`."""
+    pages: int
+    """How many need OCR."""
+    pages_read: int
+    document: str | None = None
+    """Once it is done: `id`, or the id of the document that had the same name and text already."""
+    reason: str | None = None
+    """Why it failed."""
+    created_at: str
+
+
+class InnerDocument(Model):
+    id: str
+    name: str
+    scan: Scan | None = None
+
+
+class Document(Model):
+    id: str
+    name: str
+    sentence_count: int
+    size: int
+    """The bytes that it takes in storage, with its original and its metadata."""
+    created_at: str
+    warnings: list[str]
+    """What could not be read."""
+    has_original: bool
+    """Whether it came as a file, which is then kept."""
+    highlights: list[int]
+    """The indexes of the sentences that are highlighted, or commented on, in the file."""
+    metadata: dict[str, Any] | None = None
+    """Your own JSON, or the other columns of its row."""
+    scan: Scan | None = None
+    """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
+    parts: list[InnerDocument]
+    """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
+
+
+class Documents(Model):
+    next: str | None = None
+    """Send it as `after` for the rest. null at the end."""
+    documents: list[Document]
+
+
+class Sentence(Model):
+    start: int
+    """In the document's text, as `offset_unit` counts."""
+    end: int
+    text: str
+    index: int
+    section: str | None = None
+    """The heading that it stands under, with the number of its clause."""
+    page: int | None = None
+    """The page or slide on which it starts, from 1."""
+    speaker: str | None = None
+    """Who says it."""
+    time_s: float | None = None
+    """The second at which its cue or turn starts."""
+    lead_in: int | None = None
+    """If it is an item of a list, the index of the sentence that leads into that."""
+
+
+class Span(Model):
+    start: int
+    """In the document's text, as `offset_unit` counts."""
+    end: int
+    text: str
+
+
+class HighlightGroup(Model):
+    """The sentences that are highlighted with the same comment, or with none and in the same colour."""
+
+    label: str | None = None
+    """The comment."""
+    colour: str | None = None
+    """Its plain name, such as `yellow`. Null for a comment on text that has no colour."""
+    sentences: list[int]
+
+
+class DocumentWithContent(Model):
+    id: str
+    name: str
+    sentence_count: int
+    size: int
+    """The bytes that it takes in storage, with its original and its metadata."""
+    created_at: str
+    warnings: list[str]
+    """What could not be read."""
+    has_original: bool
+    """Whether it came as a file, which is then kept."""
+    highlights: list[int]
+    """The indexes of the sentences that are highlighted, or commented on, in the file."""
+    metadata: dict[str, Any] | None = None
+    """Your own JSON, or the other columns of its row."""
+    scan: Scan | None = None
+    """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
+    parts: list[InnerDocument]
+    """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
+    language: str
+    """Its ISO 639-1 code, as detected."""
+    text: str
+    sentences: list[Sentence]
+    headings: list[Span]
+    left_out: list[str]
+    """What the file shows and the text lacks, such as running heads, menus and lists of references."""
+    highlight_groups: list[HighlightGroup]
+    """The highlights by subject, in order of first appearance. A sentence may be in several."""
+
+
+class NewHighlightGroup(Model):
+    label: str
+    """The comment on each of its highlights."""
+    sentences: list[int]
+    """Their indexes. A group without any still takes its turn of the colours."""
+    colour: str | None = None
+    """One of `yellow`, `green`, `turquoise`, `pink`, `grey`, `red`. By default, the groups get these in turn."""
+
+
 class JobIntent(Model):
     """A column of a table."""
 
@@ -686,13 +469,6 @@ class OwnSummary(Model):
     value: Value | None = None
 
 
-class DocumentError(Model):
-    status: int
-    """As a request for this summary would have been answered."""
-    detail: str
-    code: str
-
-
 class Result(Model):
     """A summary, an error, or your own example."""
 
@@ -717,6 +493,202 @@ class Results(Model):
     results: list[Result]
     job: Job
     """Once it is no longer `running`, a page without `next` is the last."""
+
+
+class NewDocument(Model):
+    """A name, and exactly one of `text`, `html` and `sentences`."""
+
+    name: str
+    text: str | None = None
+    """Plain text, kept exactly."""
+    html: str | None = None
+    sentences: list[str] | None = None
+    """Never split again or filtered."""
+    metadata: dict[str, Any] | None = None
+    """Your own JSON, such as an id, which comes back with the document and beside its results."""
+
+
+class AddedDocument(Model):
+    row: int
+    """Its row in the file, or its place in the list, from 1."""
+    name: str
+    id: str
+
+
+class RowError(Model):
+    row: int
+    """Its row in the file, or its place in the list, from 1."""
+    name: str
+    status: int
+    """As an upload of this document alone would have been answered."""
+    detail: str
+
+
+class AddedDocuments(Model):
+    documents: list[AddedDocument]
+    """In order, with those that were there already."""
+    errors: list[RowError]
+    """The rows that have no document."""
+    text_column: str | None = None
+    """The file's column that gave the text."""
+    name_column: str | None = None
+    """The one that named the documents, if any did."""
+    warnings: list[str]
+    """What in the file was not read."""
+
+
+class Scans(Model):
+    scans: list[Scan]
+
+
+class MatchedSentence(Model):
+    index: int
+    text: str
+
+
+class Match(Model):
+    """What a stretch of an example's `quotes` or `summary` came to."""
+
+    document: str
+    quote: int
+    """Which of the quotes it is in, from 0."""
+    line: int
+    """The line of that quote, or of the summary, on which it begins, from 1."""
+    text: str
+    outcome: str
+    """One of `quoted`, `reworded`, `ambiguous`, `unsupported`. The last two are skipped."""
+    places: int
+    """How often the document has these very words."""
+    sentences: list[MatchedSentence]
+
+
+class Verdict(Model):
+    """About a concept, or else about the sentence at `document` and `index`."""
+
+    id: str
+    accepted: bool
+    text: str
+    concept: str | None = None
+    document: str | None = None
+    index: int | None = None
+    revision: int
+    """The intent's revision that added it."""
+
+
+class Intent(Model):
+    id: str
+    name: str | None = None
+    revision: int
+    examples: list[Example]
+    """Each as a `document` and its `sentences`."""
+    matches: list[Match]
+    """What each quote or line came to. Only in the reply to the call that gave them."""
+    missing_examples: list[str]
+    """Deleted or replaced documents, without whose examples it goes on. Changing an example empties this."""
+    warnings: list[str]
+    """What was skipped or lost, or looks like a mistake."""
+    notice: str | None = None
+    """A saved intent says here that it holds its examples' documents."""
+    query: str | None = None
+    preset: str | None = None
+    value_kind: str | None = None
+    assumed: list[Example]
+    """The question's best answers, from which the review table learns too. Give your own answer to replace
+    one.
+    """
+    assumed_among: int
+    """How many documents there were when those were chosen."""
+    feedback: list[Verdict]
+    """The verdicts in force, oldest first."""
+    paql: str
+    """The PaQL for every document, where a request sets no limits. Empty while it waits for analysis."""
+    edited: bool
+    """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
+    method: str | None = None
+    """The method that your PaQL was saved with."""
+    topic_model: int
+    """The version that gives the topic columns their meaning, or 0 while the PaQL has had no need of one."""
+    created_at: str
+    """When this revision was made."""
+
+
+class Intents(Model):
+    next: str | None = None
+    """Send it as `after` for the rest. null at the end."""
+    intents: list[Intent]
+
+
+class StoredVerdict(Model):
+    id: str
+    accepted: bool
+    text: str
+    concept: str | None = None
+    document: str | None = None
+    index: int | None = None
+    revision: int
+
+
+class PackedTopicModel(Model):
+    """Its lists are joined by spaces, so that each takes one line."""
+
+    version: int
+    topic_count: int
+    stems: str
+    spellings: str
+    counts: str
+    topic_words: str
+    """Topics by stems, as little-endian 32-bit floats in Base64."""
+
+
+class IntentFile(Model):
+    """An export has all of these. A new intent needs only some of `name`, `query` and `examples`."""
+
+    notice: str | None = None
+    """For whoever opens the file. It is not kept."""
+    name: str | None = None
+    query: str | None = None
+    preset: str | None = None
+    value_kind: str | None = None
+    """One of `date`, `duration`, `amount`, `number`, `percentage`, `text`, `list`, `label`."""
+    examples: list[Example] | None = None
+    """A `document` may be in any of your collections, and is copied."""
+    feedback: list[StoredVerdict] | None = None
+    """Oldest first, with those that later ones overruled."""
+    paql: str | None = None
+    edited: bool | None = None
+    """false says that `paql` was generated, and is to be generated again."""
+    method: str | None = None
+    """The method that your PaQL was written for."""
+    topic_model: PackedTopicModel | None = None
+    """If the PaQL reads topics. Without one, topics are learned from the examples' documents."""
+
+
+class Agreement(Model):
+    """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and
+    else 0.
+    """
+
+    document: str
+    precision: float
+    recall: float
+    f1: float
+
+
+class Report(Model):
+    examples: list[Agreement]
+    """For the latest 20, if there are at least two."""
+    outlook: str
+    """How much the intent will find, in plain words."""
+    next_document: str | None = None
+    """The document whose summary is most in doubt, and so the most useful as a further example."""
+
+
+class Matches(Model):
+    sentences: list[int]
+    """The indexes of all that they come to."""
+    matches: list[Match]
+    mistake: str | None = None
+    """Why they would be refused as an example."""
 
 
 class Column(Model):
@@ -912,16 +884,33 @@ class SheetColumns(Model):
     """What in the file was not read, or names no document."""
 
 
-class TextResult(Model):
-    """A summary or an error."""
-
-    summary: Summary | None = None
-    error: DocumentError | None = None
+class SentenceRef(Model):
+    document: str
+    index: int
 
 
-class TextResults(Model):
-    results: list[TextResult]
-    """One for each text, in order."""
+class Feedback(Model):
+    feedback: list[Verdict]
+
+
+class Word(Model):
+    word: str
+    weight: float
+    """The word's probability within the topic."""
+
+
+class Topic(Model):
+    column: str
+    """The topic's name in PaQL."""
+    label: str
+    words: list[Word]
+    """The most telling first."""
+
+
+class TopicModel(Model):
+    version: int
+    """0 while the collection has had no documents."""
+    topics: list[Topic]
 
 
 class Preset(Model):
@@ -934,6 +923,19 @@ class Preset(Model):
 
 class Presets(Model):
     presets: list[Preset]
+
+
+class ImportedCollection(Model):
+    id: str
+    name: str
+    revision: int
+    """Rises whenever a document is added or deleted."""
+    document_count: int
+    size: int
+    """The bytes that its documents take in storage."""
+    created_at: str
+    warnings: list[str]
+    """What could not be carried over."""
 
 
 class Limits(Model):

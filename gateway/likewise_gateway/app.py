@@ -7,8 +7,7 @@ from importlib.metadata import version
 
 import grpc
 from anyio.to_thread import current_default_thread_limiter
-from fastapi import APIRouter, Depends, FastAPI
-from fastapi.security import HTTPBearer
+from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from likewise_common.database import open_database
@@ -18,35 +17,11 @@ from likewise_common.settings import Settings
 from likewise_gateway.accounts import SWEEP_EVERY_S, Accounts
 from likewise_gateway.backend import Backend
 from likewise_gateway.gate.admission import ROUTE_THREADS
-from likewise_gateway.gate.kinds import Kinds
 from likewise_gateway.gate.middleware import Gate
 from likewise_gateway.gate.shared import SharedLimits
-from likewise_gateway.problems import RESPONSES, answer_errors_as_problems
-from likewise_gateway.routes import (
-    admin,
-    archives,
-    bulk,
-    collections,
-    docs,
-    documents,
-    examples,
-    feedback,
-    health,
-    intents,
-    jobs,
-    one_call,
-    page,
-    presets,
-    saved_intents,
-    scans,
-    summaries,
-    table,
-    table_checks,
-    table_exports,
-    table_sheets,
-    topics,
-    usage,
-)
+from likewise_gateway.problems import answer_errors_as_problems
+from likewise_gateway.resources import Resources
+from likewise_gateway.routes import docs, health, page
 from likewise_gateway.usage import SAVE_EVERY_S
 
 DESCRIPTION = """
@@ -60,14 +35,16 @@ Show it a few summaries, and it summarizes the rest likewise.
 
 
 @contextmanager
-def open_app(settings: Settings, channels: dict[str, grpc.Channel], first_key: str | None) -> Iterator[FastAPI]:
+def open_app(
+    settings: Settings, channels: dict[str, grpc.Channel], first_key: str | None, on_demand: bool = False
+) -> Iterator[FastAPI]:
     """The application, with all that it keeps, until the block ends. Its server must run its lifespan."""
     with open_database(settings, "gateway") as database:
-        app = create_app()
+        app = create_app(on_demand)
         app.state.backend = Backend(channels)
         app.state.accounts = accounts = Accounts(database, settings, app.state.backend, first_key)
         app.state.shared = SharedLimits(settings.broker_url.get_secret_value() if settings.broker_url else None)
-        app.add_middleware(Gate, kinds=Kinds(app.routes), accounts=accounts, shared=app.state.shared)
+        app.add_middleware(Gate, resources=app.state.resources, accounts=accounts, shared=app.state.shared)
         try:
             with repeating(accounts.sweep, SWEEP_EVERY_S), repeating(accounts.usage.save, SAVE_EVERY_S):
                 yield app
@@ -76,7 +53,7 @@ def open_app(settings: Settings, channels: dict[str, grpc.Channel], first_key: s
                 accounts.usage.save()
 
 
-def create_app() -> FastAPI:
+def create_app(on_demand: bool = False) -> FastAPI:
     """The routes alone, which is enough to describe the API."""
     app = FastAPIOffline(
         title="Likewise",
@@ -89,14 +66,11 @@ def create_app() -> FastAPI:
         redirect_slashes=False,  # or a DELETE with an empty id would be sent on to what holds it
         lifespan=_lifespan,
     )
-    # HTTPBearer only tells OpenAPI about the key. The gate checks it.
-    api = APIRouter(prefix="/v1", dependencies=[Depends(HTTPBearer(auto_error=False))], responses=RESPONSES)
-    of_collections = (collections, archives, documents, bulk, scans, topics, intents, feedback, summaries, jobs)
-    of_tables = (table, table_checks, table_exports, table_sheets)
-    for resource in (*of_collections, *of_tables, one_call, saved_intents, presets, examples, usage, admin):
-        api.include_router(resource.router)
-    for router in (api, health.router, docs.router, page.router):
+    for router in (health.router, docs.router, page.router):
         app.include_router(router)
+    app.state.resources = Resources(app)
+    if not on_demand:
+        app.state.resources.add_all()
     answer_errors_as_problems(app)
     return app
 

@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable, Coroutine
+from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from fastapi import Depends, Request, Response
 from fastapi.routing import APIRoute
+from pydantic import BaseModel
 from starlette.datastructures import FormData, Headers, UploadFile
 from starlette.types import Message
 
@@ -28,13 +30,11 @@ class FormRoute(APIRoute):
         handle = super().get_route_handler()
         assert self.body_field
         model: Any = self.body_field.field_info.annotation
-        properties = model.model_json_schema()["properties"]
-        in_json = {name for name, part in properties.items() if part.get("anyOf", [part])[0].get("type") != "string"}
 
         async def either(request: Request) -> Response:
             if not is_form(request):
                 return await handle(request)
-            file, fields = await read_form(request, in_json)
+            file, fields = await read_form(request, _in_json(model))
             request.state.file = File(file.name or "file", file.data)
             body = json.dumps(fields).encode()
 
@@ -46,6 +46,12 @@ class FormRoute(APIRoute):
             return await handle(Request({**request.scope, "headers": headers.raw}, receive))
 
         return either
+
+
+@cache
+def _in_json(model: type[BaseModel]) -> set[str]:
+    properties = model.model_json_schema()["properties"]
+    return {name for name, part in properties.items() if part.get("anyOf", [part])[0].get("type") != "string"}
 
 
 def form_schema(file: str, **fields: str) -> dict[str, Any]:

@@ -17,25 +17,12 @@ from likewise_common.settings import Settings, address_of
 from likewise_gateway.app import open_app
 from likewise_gateway.keys import kept_key
 from likewise_gateway.observer import Observer
-from likewise_gateway.rpc.server import serve
 from likewise_gateway.sign_in import SignInCodes
 
 KEY_FILE = "api-key"
 # Above the minute for which load balancers keep an idle connection, or they would send on one that we are closing.
 KEEP_ALIVE_S = 75
 _LAST_REPLIES_S = 2
-
-
-def listen(host: str, port: int) -> socket.socket:
-    try:
-        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except OSError as error:
-        raise UnavailableError(
-            f"Cannot listen on {host} port {port}: {error.strerror}. Choose another --port or --host."
-        ) from error
-    # asyncio sets this only on sockets of its own making. Without it each reply waits 40 ms for an acknowledgement.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
 
 
 def first_key(settings: Settings) -> str:
@@ -55,14 +42,17 @@ class Gateway:
         self._grpc = ExitStack()
         self._server = server
         self._drain_s = drain_s
-        self._thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        own = socket.socket(fileno=listener.detach())  # the thread closes it, perhaps after the caller has gone on
+        self._thread = threading.Thread(target=server.run, args=[[own]], daemon=True)
         self._thread.start()
         while not server.started:
             if not self._thread.is_alive():
                 raise UnavailableError("The HTTP server did not start.")
-            time.sleep(0.01)
+            time.sleep(0.002)
 
     def serve_grpc(self, app: FastAPI, settings: Settings, host: str, port: int) -> None:
+        from likewise_gateway.rpc.server import serve  # slow to import
+
         self.grpc_address = self._grpc.enter_context(serve(app, settings, host, port))
 
     def drain(self, timeout_s: float | None = None) -> None:
@@ -80,10 +70,12 @@ def run(
     channels: dict[str, grpc.Channel],
     key: str | None,
     sign_in_codes: SignInCodes | None = None,
+    is_brief: bool = False,
 ) -> Iterator[Gateway]:
     """Serve in a thread until the block ends. `key` opens the first tenant."""
     context = tls.server_context(settings)
-    with open_app(settings, channels, key) as app:
+    host = listener.getsockname()[0]
+    with open_app(settings, channels, key, is_brief) as app:
         app.state.sign_in_codes = sign_in_codes
         if settings.cors_origins:  # outside the gate: a preflight has no key, and a page must be able to read a refusal
             app.add_middleware(
@@ -113,7 +105,7 @@ def run(
         gateway = Gateway(uvicorn.Server(config), listener, settings.drain_s)
         try:
             if settings.grpc_port is not None:
-                gateway.serve_grpc(app, settings, listener.getsockname()[0], settings.grpc_port)
+                gateway.serve_grpc(app, settings, host, settings.grpc_port)
             yield gateway
         finally:
-            gateway.drain(_LAST_REPLIES_S)
+            gateway.drain(0 if is_brief else _LAST_REPLIES_S)

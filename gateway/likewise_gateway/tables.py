@@ -1,7 +1,10 @@
 """The tables that the gateway owns."""
 
+from importlib import import_module
+from typing import cast
+
 import sqlalchemy as sa
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects.sqlite import Insert
 
 metadata = sa.MetaData()
 
@@ -61,6 +64,6 @@ replies = sa.Table(
 COUNTED = {"keys": [keys], "replies": [replies]}
 
 
-def upsert(connection: sa.Connection, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
-    """An insert that can say what to do on a conflict, which standard SQL cannot."""
-    return postgresql.insert(table) if connection.dialect.name == "postgresql" else sqlite.insert(table)
+def upsert(connection: sa.Connection, table: sa.Table) -> Insert:
+    """An insert that can say what to do on a conflict, which standard SQL cannot. Both dialects say it alike."""
+    return cast(Insert, import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(table))

@@ -9,7 +9,7 @@ from likewise.api.v1 import api_pb2 as pb
 from likewise.paths import fill
 from likewise_common.settings import Settings
 from likewise_gateway.app import create_app, open_app
-from likewise_gateway.gate.kinds import Kinds
+from likewise_gateway.gate.kinds import kind_of
 from tests.gateway.support import ADMIN_KEY, API, furnish, refused
 
 GRPC_STATUS = {401: grpc.StatusCode.UNAUTHENTICATED, 404: grpc.StatusCode.NOT_FOUND}
@@ -132,8 +132,12 @@ def test_a_new_route_that_declares_nothing_is_guarded(tmp_path):
 
 
 def test_the_gate_finds_the_kind_that_a_route_declares():
-    kinds = Kinds(create_app().routes)
-    assert kinds.of("POST", "/v1/collections/import").max_bytes > kinds.of("POST", "/v1/collections").max_bytes
+    resources = create_app(on_demand=True).state.resources
+
+    def kind(method, path):
+        return kind_of(resources.route(method, path), method)
+
+    assert kind("POST", "/v1/collections/import").max_bytes > kind("POST", "/v1/collections").max_bytes
     for method, path, is_solve, is_read in [
         ("POST", "summaries", True, True),
         ("GET", "topics", True, True),
@@ -141,5 +145,5 @@ def test_the_gate_finds_the_kind_that_a_route_declares():
         ("GET", "intents/int_1", False, True),
         ("DELETE", "intents/int_1", False, False),
     ]:
-        found = kinds.of(method, f"/v1/collections/col_1/{path}")
+        found = kind(method, f"/v1/collections/col_1/{path}")
         assert (found.is_solve, found.is_read) == (is_solve, is_read), (method, path)

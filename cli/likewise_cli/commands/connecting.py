@@ -1,6 +1,5 @@
 """The server that a command's files go to."""
 
-import gc
 import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,13 +20,13 @@ def connected(
     server: str | None,
     data_dir: Path | None,
     method: str | None = None,
-    takes_feedback: bool = False,
+    is_brief: bool = True,
     stores: bool = True,
 ) -> Iterator["Client"]:
     """The first command that `stores` copies of the user's files there says where."""
     from likewise_cli.console import warn
 
-    with client_of(server, data_dir, method, takes_feedback) as client:
+    with client_of(server, data_dir, method, is_brief) as client:
         yield client
     place = server or str(data_folder(data_dir).resolve())
     if stores and recall("told", place) is None:
@@ -43,7 +42,7 @@ def data_folder(given: Path | None) -> Path:
 
 @contextmanager
 def client_of(
-    server: str | None, data_dir: Path | None, method: str | None = None, takes_feedback: bool = False
+    server: str | None, data_dir: Path | None, method: str | None = None, is_brief: bool = True
 ) -> Iterator["Client"]:
     """That of `--server`, or else of a private one."""
     if server is not None:
@@ -56,14 +55,11 @@ def client_of(
         with Client(server) as client:
             yield client
         return
-    # Imports make many objects that live for good. Searching them for garbage, now and at exit, takes seconds.
-    gc.disable()
     from likewise_cli.servers.private import private_server
-    from likewise_intent.methods import method_named
 
-    gc.freeze()
-    gc.enable()
     if method:
+        from likewise_intent.methods import method_named
+
         method_named(method)  # refuse a mistake before the wait
-    with private_server(data_folder(data_dir), takes_feedback) as client:
+    with private_server(data_folder(data_dir), is_brief) as client:
         yield client

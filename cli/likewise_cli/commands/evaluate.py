@@ -67,7 +67,7 @@ def evaluate(
     methods = method or ["auto"]
     for name in methods:
         method_named(name)  # refuse a mistake before the wait
-    with connected(None, data_dir, takes_feedback=True) as client:
+    with connected(None, data_dir, is_brief=False) as client:
         exam = upload(client)
         wait_for_analysis(exam)
         found = report.evaluate(exam, methods, given(**options), rounds, seed)

@@ -40,7 +40,12 @@ def summarize(
     sources += Column.ready_made(preset) if preset else []
     connect = partial(connected, server, data_dir, options.get("method"))
     with summarizing(
-        connect, paths, sources, read_text(paql) if paql else None, options, format_ is Format.JSON
+        connect,
+        paths,
+        sources,
+        read_text(paql) if paql else None,
+        options,
+        None if format_ is Format.JSON else "reasons",
     ) as run:
         printing.use_utf8()
         printing.write(run.summaries, format_, sys.stdout, run.metadata.values())

@@ -18,6 +18,7 @@ def main(data_dir: Path, is_temporary: bool) -> None:
     from_parent, replies = private_pipes()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C ends a call of the program's, and the next needs this server
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    gc.set_threshold(20_000)  # as the command line does
     quieten_libraries()
     show_downloads()
 
@@ -26,12 +27,9 @@ def main(data_dir: Path, is_temporary: bool) -> None:
             replies.write(json.dumps(fields).encode() + b"\n")
 
     try:
-        gc.disable()  # imports make many objects that live for good
         from likewise_cli.servers.private import private_address
 
-        gc.freeze()
-        gc.enable()
-        with private_address(data_dir, takes_feedback=False) as (url, key):
+        with private_address(data_dir, is_brief=True) as (url, key):
             reply(url=url, key=key)
             from_parent.read(1)
     except LikewiseError as error:

@@ -60,7 +60,7 @@ def summarize(
     if not given:
         return Summaries()
     connect = partial(connected, client, data_dir)
-    with summarizing(connect, given, sources, paql, options) as run:
+    with summarizing(connect, given, sources, paql, options, unshown="concepts") as run:
         return Summaries.of(run)
 
 

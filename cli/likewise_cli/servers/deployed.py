@@ -74,7 +74,8 @@ def _start_internal(settings: Settings, name: str, channels: dict[str, grpc.Chan
 def _start_gateway(
     settings: Settings, host: str, port: int, channels: dict[str, grpc.Channel], stack: ExitStack, peers: ExitStack
 ) -> str:
-    from likewise_gateway.service import listen, run
+    from likewise_gateway.listening import listen
+    from likewise_gateway.service import run
 
     # No key is made up here: each replica would make its own.
     key = settings.api_key.get_secret_value().strip() if settings.api_key else None

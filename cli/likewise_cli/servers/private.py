@@ -1,7 +1,9 @@
 """A server for one command or one program alone."""
 
+import gc
+import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from pydantic import SecretStr
@@ -10,15 +12,14 @@ from likewise import Client
 from likewise_cli.console import show_downloads
 from likewise_cli.servers.embedded import run_embedded
 from likewise_common.settings import Settings
-from likewise_gateway.keys import new_key
 
 
 @contextmanager
-def private_server(data_dir: Path, takes_feedback: bool = True) -> Iterator[Client]:
+def private_server(data_dir: Path, is_brief: bool = False) -> Iterator[Client]:
     """Yields a client that holds the only key."""
     show_downloads(only_on_terminal=True)
     with (
-        private_address(data_dir, takes_feedback) as (url, key),
+        private_address(data_dir, is_brief) as (url, key),
         # It speaks plain HTTP on loopback, so loading the system's certificates would be time lost.
         Client(url, key, timeout_s=None, retries=0, verify=False) as client,
     ):
@@ -26,9 +27,9 @@ def private_server(data_dir: Path, takes_feedback: bool = True) -> Iterator[Clie
 
 
 @contextmanager
-def private_address(data_dir: Path, takes_feedback: bool) -> Iterator[tuple[str, str]]:
+def private_address(data_dir: Path, is_brief: bool) -> Iterator[tuple[str, str]]:
     """Yields its URL and its only key."""
-    key = new_key()
+    key = secrets.token_urlsafe(32)
     # An operator's shell variables must not lead it into the database or the ports of a running deployment.
     settings = Settings(
         data_dir=data_dir,
@@ -38,6 +39,14 @@ def private_address(data_dir: Path, takes_feedback: bool) -> Iterator[tuple[str,
         tls_cert=None,
         tls_key=None,
         grpc_port=None,
+        drain_s=0,  # its only caller has finished
     )
-    with run_embedded(settings, takes_feedback=takes_feedback) as url:
+    with ExitStack() as stack:
+        # Imports make many objects that live for good. Searching them for garbage, now and at exit, takes seconds.
+        gc.disable()
+        try:
+            url = stack.enter_context(run_embedded(settings, is_brief=is_brief))
+        finally:
+            gc.freeze()
+            gc.enable()
         yield url, key

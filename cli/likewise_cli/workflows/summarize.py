@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from likewise import Client, types
 from likewise_cli.console import progress_bars
@@ -26,7 +26,7 @@ from likewise_common.platform.background import repeating
 # Asking for the progress of analysis has the server list every document, so a large collection is asked less often.
 _BAR_EVERY_S, _DOCUMENTS_LISTED_PER_S = 0.5, 250
 # With these alone no model reads a row, and keeping it would take longer than summarizing it again.
-_CHEAP_OPTIONS = {"max_sentences", "max_words", "ratio", "readable", "compress", "reasons"}
+_CHEAP_OPTIONS = {"max_sentences", "max_words", "ratio", "readable", "compress", "reasons", "concepts"}
 _NONE_LEFT = "There is no document left to summarize. Name a readable one that has no example."
 
 
@@ -45,14 +45,14 @@ def summarizing(
     sources: Sequence[Source],
     paql: str | None,
     options: SummaryOptions,
-    shows_reasons: bool = True,
+    unshown: Literal["reasons", "concepts"] | None = None,
 ) -> Iterator[Run]:
     """Files go into a collection, which a later run uses again. Texts do not, nor do rows whose summaries are cheap."""
     folder, saved = _subject(sources)
     documents = find_documents(paths, options, [folder] if folder else [])
     examples = one_for_each(folder, documents)
     asked = given(paql=paql, **{k: v for k, v in options.items() if k not in RowOptions.__annotations__})
-    asked |= {} if shows_reasons else {"reasons": False}
+    asked |= {unshown: False} if unshown else {}
     together, names = asked.pop("together", False), [name for name in documents.names if name not in examples]
     is_cheap = documents.rows.keys() == set(names) and not (sources or together or asked.keys() - _CHEAP_OPTIONS)
     stores = not (isinstance(paths, Mapping) or is_cheap)

@@ -4,7 +4,10 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from likewise import Client, types
+from pydantic_core import from_json
+
+from likewise import Client
+from likewise.calls import Call
 from likewise.errors import error_from
 from likewise_cli.console import progress_bars, warn
 from likewise_common.errors import InvalidError, LikewiseError, TooLargeError, quoted
@@ -19,19 +22,23 @@ def summaries_of(
     client: Client, texts: Mapping[str, str], together: bool, asked: Mapping[str, Any], failures: dict[str, str]
 ) -> Iterator[dict[str, Any]]:
     """In order. One bad text among others fails alone, and is noted in `failures`."""
-    if together:
-        yield _named(client.summarize_text(texts=list(texts.values()), **asked), list(texts))
-        return
 
-    def call(names: list[str]) -> list[types.Summary | LikewiseError]:
+    def posted(path: str, **body: object) -> Any:
+        """As plain JSON, which the client's models would only take apart and put together again."""
+        return from_json(client.http.request(**Call("POST", path, body={**body, **asked}).arguments()).content)
+
+    def call(names: list[str]) -> list[dict[str, Any] | LikewiseError]:
         if len(names) > 1:
-            results = client.summarize_each(texts=[texts[name] for name in names], **asked).results
-            return [own.summary or error_from(own.model_dump()["error"]) for own in results]
+            results = posted("/v1/summarize/each", texts=[texts[name] for name in names])["results"]
+            return [own["summary"] or error_from(own["error"]) for own in results]
         try:
-            return [client.summarize_text(text=texts[names[0]], **asked)]
+            return [posted("/v1/summarize", text=texts[names[0]])]
         except (InvalidError, TooLargeError) as error:
             return [error]
 
+    if together:
+        yield _named(posted("/v1/summarize", texts=list(texts.values())), list(texts))
+        return
     # The first goes alone, so that it shows at once.
     (first, *others), done, failed = texts, 0, 0
     calls = chain([[first]], batched(others, _CALL_TEXTS, _CALL_CHARACTERS, lambda name: len(texts[name])))
@@ -41,7 +48,7 @@ def summaries_of(
             made, done = outcomes.result(), done + len(names)
             with bars.hidden():
                 for name, outcome in zip(names, made, strict=True):
-                    if isinstance(outcome, types.Summary):
+                    if isinstance(outcome, dict):
                         yield _named(outcome, [name])
                     elif (failed := failed + 1) == len(texts) or not isinstance(outcome, InvalidError | TooLargeError):
                         raise outcome
@@ -51,8 +58,7 @@ def summaries_of(
         warn(f"Text {quoted(name)}: {failures[name]}")
 
 
-def _named(summary: types.Summary, names: list[str]) -> dict[str, Any]:
-    plain = summary.model_dump()
-    for sentence in plain["sentences"]:
+def _named(summary: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    for sentence in summary["sentences"]:
         sentence["document_name"] = names[int(sentence["document"]) if len(names) > 1 else 0]
-    return {"documents": names, **plain}
+    return {"documents": names, **summary}

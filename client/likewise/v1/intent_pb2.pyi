@@ -994,6 +994,7 @@ class Inputs(_message.Message):
     RANKER_FIELD_NUMBER: _builtins.int
     RERANKER_FIELD_NUMBER: _builtins.int
     REASONS_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
     intent: _builtins.str
     """The intent's id."""
     revision: _builtins.int
@@ -1030,6 +1031,8 @@ class Inputs(_message.Message):
     """The model that read the query. A request that names another than the one running is refused."""
     reasons: _builtins.bool
     """Whether to work out the concepts to rate, and why each sentence was chosen. By default it does."""
+    concepts: _builtins.bool
+    """Whether to work out the concepts to rate. By default it does, unless `reasons` is false."""
     @_builtins.property
     def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Ids of the documents to summarize together. With none, a request's own PaQL ranges over the whole collection."""
@@ -1061,15 +1064,18 @@ class Inputs(_message.Message):
         ranker: _builtins.str | None = ...,
         reranker: _builtins.str | None = ...,
         reasons: _builtins.bool | None = ...,
+        concepts: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_concepts", b"_concepts", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "concepts", b"concepts", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_concepts", b"_concepts", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "concepts", b"concepts", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
     _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
     _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
     _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
+    _WhichOneofReturnType__concepts: _TypeAlias = _typing.Literal["concepts"]  # noqa: Y015
+    _WhichOneofArgType__concepts: _TypeAlias = _typing.Literal["_concepts", b"_concepts"]  # noqa: Y015
     _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
     _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
     _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
@@ -1106,6 +1112,8 @@ class Inputs(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concepts) -> _WhichOneofReturnType__concepts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
     @_typing.overload

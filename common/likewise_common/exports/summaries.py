@@ -2,12 +2,12 @@
 
 import csv
 import io
-import json
 import re
-import textwrap
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Any
+
+from pydantic_core import to_json
 
 from likewise_common.exports.metadata import MetadataColumns, in_a_line
 from likewise_common.exports.names import Numbering
@@ -83,7 +83,7 @@ def as_json(summaries: Iterable[Summary]) -> Iterator[str]:
     """A run that fails leaves the list open, so that no program takes a part for the whole."""
     opening = "["
     for summary in summaries:
-        yield f"{opening}\n{textwrap.indent(json.dumps(summary, indent=2), '  ')}\n"
+        yield opening + to_json([summary], indent=2, ensure_ascii=True).decode()[1:-1]
         opening = ","
     yield "[]\n" if opening == "[" else "]\n"
 

@@ -2,8 +2,6 @@
 
 from functools import cache
 
-import stopwordsiso
-
 # The Glasgow list as scikit-learn has it, with ten more function words and without twelve subjects, such as "bill".
 # Concepts' ids depend on it, so a change would orphan stored verdicts.
 _ENGLISH = """
@@ -43,5 +41,8 @@ _SUBJECTS = {
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    listed = {"en": _ENGLISH, "ru": _RUSSIAN}.get(language, "").split() or stopwordsiso.stopwords(language)
+    if not (listed := {"en": _ENGLISH, "ru": _RUSSIAN}.get(language, "").split()):
+        import stopwordsiso  # it reads every language's list
+
+        listed = list(stopwordsiso.stopwords(language))
     return frozenset(listed).difference(_SUBJECTS.get(language, "").split())

@@ -1,10 +1,9 @@
 """What the gate must know of a call before it lets the call in. A route says so with `@kind`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from fastapi.routing import APIRoute, iter_route_contexts
-from starlette.routing import BaseRoute
+from fastapi.routing import APIRoute
 
 from likewise_common.limits import MAX_REQUEST_BYTES
 
@@ -39,15 +38,8 @@ def is_admin(path: str) -> bool:
     return path.startswith("/v1/admin")
 
 
-class Kinds:
-    def __init__(self, routes: Sequence[BaseRoute]) -> None:
-        self._routes = [route for route in iter_route_contexts(routes) if isinstance(route.original_route, APIRoute)]
-
-    def of(self, method: str, path: str) -> Kind:
-        for route in self._routes:
-            if method in (route.methods or ()) and route.path_regex.match(path) and route.endpoint:
-                declared = _DECLARED.get(route.endpoint, Kind())
-                return declared._replace(
-                    is_read=declared.is_read or method == "GET", has_reply=route.status_code != 204
-                )
+def kind_of(route: APIRoute | None, method: str) -> Kind:
+    if not route:
         return Kind(is_read=True)  # it can only be refused
+    declared = _DECLARED.get(route.endpoint, Kind())
+    return declared._replace(is_read=declared.is_read or method == "GET", has_reply=route.status_code != 204)

@@ -23,9 +23,10 @@ from likewise_gateway.accounts import Accounts
 from likewise_gateway.gate import idempotency
 from likewise_gateway.gate.admission import IN_MEMORY, MAX_REQUESTS, ON_DISK, Admission, come_back_s, overloaded
 from likewise_gateway.gate.exchange import LARGE_BYTES, Exchange, check_size, spooling
-from likewise_gateway.gate.kinds import Kind, Kinds, is_admin
+from likewise_gateway.gate.kinds import Kind, is_admin, kind_of
 from likewise_gateway.gate.shared import SharedLimits
 from likewise_gateway.problems import problem_of
+from likewise_gateway.resources import Resources
 from likewise_gateway.tenants import ADMIN, Limits, Tenant
 from likewise_gateway.usage import REFUSED
 
@@ -34,9 +35,9 @@ _ADMIN = Tenant(ADMIN, ADMIN, "", Limits(0, 0, 0))
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, kinds: Kinds, accounts: Accounts, shared: SharedLimits) -> None:
+    def __init__(self, app: ASGIApp, resources: Resources, accounts: Accounts, shared: SharedLimits) -> None:
         self._app = app
-        self._kinds = kinds
+        self._resources = resources
         self._accounts = accounts
         self._admission = Admission(shared)
         self._key_threads = CapacityLimiter(_KEY_THREADS)
@@ -85,7 +86,7 @@ class Gate:
             await self._admission.count(tenant)
         if "\0" in path:
             raise InvalidError("The path holds a NUL character, which no id does.")
-        kind = self._kinds.of(request.method, path)
+        kind = kind_of(self._resources.route(request.method, path), request.method)
         kind = kind._replace(is_wait=kind.is_wait and "wait_s" in request.query_params)
         size = int(request.headers.get("content-length", 0))
         check_size(size, kind.max_bytes)

@@ -56,6 +56,8 @@ class Options(Body):
     """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
     reasons: StrictBool | None = None
     """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    concepts: StrictBool | None = None
+    """false saves the time for `concepts` alone."""
 
 
 class Inputs(Options):

@@ -1,14 +1,12 @@
 """OR-Tools: SCIP for integer programs, and GLOP for their relaxations."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from ortools.linear_solver.python.model_builder_helper import ModelBuilderHelper, ModelSolverHelper, SolveStatus
 from scipy import sparse
 
 from likewise.v1.subproblem_pb2 import Subproblem, SubproblemOutcome
 from likewise_common.rpc.arrays import Floats, pack, unpack, unpack_sparse
-from likewise_solver.milp import Milp
+from likewise_solver.milp import LpSolution, Milp, UnboundedError
 
 _SCIP = {
     "numerics/feastol": 1e-9,
@@ -57,16 +55,6 @@ def solve_subproblem(payload: bytes, seconds: float) -> bytes:
         outcome.bound = bound * scale if abs(bound) < 1e19 else np.inf
         outcome.proven = abs(bound - value) <= 1e-9 * max(1, abs(value))
     return outcome.SerializeToString()
-
-
-class UnboundedError(Exception):
-    """A relaxation's objective has no limit."""
-
-
-@dataclass(frozen=True)
-class LpSolution:
-    values: Floats
-    duals: Floats  # the objective's gain per unit of each constraint's limit
 
 
 def solve_lp(milp: Milp, seconds: float) -> LpSolution | None:

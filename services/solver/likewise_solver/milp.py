@@ -170,3 +170,13 @@ class Formulation:
 
 def formulate(program: Program) -> Milp:
     return Formulation(program).milp
+
+
+class UnboundedError(Exception):
+    """A relaxation's objective has no limit."""
+
+
+@dataclass(frozen=True)
+class LpSolution:
+    values: Floats
+    duals: Floats  # the objective's gain per unit of each constraint's limit

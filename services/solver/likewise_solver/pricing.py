@@ -10,9 +10,8 @@ import numpy as np
 
 from likewise_common.rpc.arrays import Floats, Integers
 from likewise_solver.budget import Budget
-from likewise_solver.engine import LpSolution, solve_lp
 from likewise_solver.linear import Linear
-from likewise_solver.milp import Formulation
+from likewise_solver.milp import Formulation, LpSolution
 from likewise_solver.program import Program
 
 START_ROWS = 600
@@ -45,6 +44,8 @@ def price(program: Program, budget: Budget, start: Integers | None = None) -> Pr
     best = Prices(np.inf, gains, None, np.empty(0, int), np.empty(0))
     if any(bound.lower > bound.upper for bound in program.bounds):
         return replace(best, bound=-np.inf)
+    from likewise_solver.engine import solve_lp  # OR-Tools is slow to import, and most summaries need none of it
+
     # The even spread is there to meet the constraints, which the best rows alone seldom do.
     spread = np.arange(0, program.size, max(1, program.size // START_ROWS))
     rows = np.union1d(spread, highest(gains, ADDED_ROWS)) if start is None else start

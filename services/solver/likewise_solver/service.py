@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from grpc import ServicerContext
@@ -38,12 +39,13 @@ _BATCH_THREADS = THREADS // 2
 def run(settings: Settings, warms_up: bool = True) -> Iterator[str]:
     """Serve until the block ends, and yield the address.
 
-    `warms_up` starts a child process now. A round of feedback would spend all of its time waiting for one.
+    `warms_up` starts a child process and loads OR-Tools now. A round of feedback has no time to wait for either.
     """
     with ExitStack() as stack:
         local, batches = stack.enter_context(closing(LocalRunner())), stack.enter_context(closing(LocalBatches()))
         if warms_up:
             local.pool.warm_up()
+            import_module("likewise_solver.engine")
         watch_queue("local_solves", local.pool.queue.waiting)
         watch_queue("local_batches", batches.queue.waiting)
         remote = None

@@ -11,8 +11,8 @@ from likewise_common.errors import InvalidError, quoted
 from likewise_common.platform.cache import Cache
 from likewise_common.rpc.arrays import Integers
 from likewise_solver.budget import Budget
-from likewise_solver.engine import UnboundedError
 from likewise_solver.linear import Constraint, Linear, LinearPaql, alternatives
+from likewise_solver.milp import UnboundedError
 from likewise_solver.paql.syntax import Paql
 from likewise_solver.pricing import price
 from likewise_solver.program import Package, Program, flatten

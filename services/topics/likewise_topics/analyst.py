@@ -83,8 +83,6 @@ class Analyst:
                     if earlier := last or self._plans.get((collection.tenant, collection.id)):
                         self._tasks.executor.pause(earlier.good_until - time.monotonic())
                     last = self._plan(collection)
-                    if last.analyses:
-                        self._static.load()  # they give way for a while, but this need not
                     if last.is_settled:
                         self._reached[collection.tenant, collection.id] = last.revision
 

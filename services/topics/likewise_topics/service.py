@@ -1,6 +1,7 @@
 """The topics service over gRPC."""
 
 from collections.abc import Iterable, Iterator
+from concurrent import futures
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -14,7 +15,7 @@ from likewise.v1.ingest_pb2_grpc import IngestServiceStub
 from likewise.v1.topics_pb2_grpc import TopicsServiceServicer, add_TopicsServiceServicer_to_server
 from likewise.v1.types_pb2 import Array, Chunk, CollectionRef, Stored, TenantRef
 from likewise_common.database import Database, open_database, stored_in
-from likewise_common.platform.background import repeating
+from likewise_common.platform.background import repeating, started
 from likewise_common.platform.cores import CORES
 from likewise_common.platform.executor import Executor
 from likewise_common.platform.follower import SWEEP_EVERY_S, Follower, Handler
@@ -47,6 +48,7 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
     # At least two, so that a tenant's long document cannot hold up all its others.
     executor = Executor(min(_MAX_CORES, max(2, CORES)))
     with open_database(settings, "topics") as database, closing(executor):
+        loading = started(models.static.load)  # every summary needs it
         tasks = Tasks(executor, has_replicas=settings.database_url is not None)
         watch_queue("analysis", tasks.count_open)
         store, vectors, ingest_stub = Store(database), Vectors(database), IngestServiceStub(ingest)
@@ -61,10 +63,11 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
             serve(settings, add_TopicsServiceServicer_to_server, servicer) as address,
         ):
             yield address
+        futures.wait([loading])
 
 
 class Models:
-    """Each is loaded on first use."""
+    """None is loaded yet."""
 
     def __init__(self, settings: Settings) -> None:
         self.static = Static()

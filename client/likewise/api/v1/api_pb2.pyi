@@ -20,6 +20,373 @@ else:
 DESCRIPTOR: _descriptor.FileDescriptor
 
 @_typing.final
+class SummarizeTextRequest(_message.Message):
+    """Stands for POST /v1/summarize."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    MAX_WORDS_FIELD_NUMBER: _builtins.int
+    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    FILE_FIELD_NUMBER: _builtins.int
+    method: _builtins.str
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
+    strategy: _builtins.str
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
+    max_words: _builtins.int
+    max_sentences: _builtins.int
+    ratio: _builtins.float
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: _builtins.int
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
+    reasons: _builtins.bool
+    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    concepts: _builtins.bool
+    """false saves the time for `concepts` alone."""
+    paql: _builtins.str
+    """PaQL to run instead of the generated or saved one. It is never relaxed."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
+    JavaScript, Java and C#.
+    """
+    intent: _builtins.str
+    """A saved intent, or one of any of your collections."""
+    text: _builtins.str
+    name: _builtins.str
+    """For a `text` or a file. The file's own by default."""
+    file: _builtins.bytes
+    """A PDF, Word file, scan or other document."""
+    @_builtins.property
+    def inputs(self) -> Global___Inputs:
+        """An earlier summary's. The request's other fields override it."""
+
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """In place of an intent. Each has a `text`."""
+
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The reply is one summary of them all. A sentence's `document` is its text's position, as in `"0"`."""
+
+    def __init__(
+        self,
+        *,
+        method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        strategy: _builtins.str | None = ...,
+        max_words: _builtins.int | None = ...,
+        max_sentences: _builtins.int | None = ...,
+        ratio: _builtins.float | None = ...,
+        time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
+        reasons: _builtins.bool | None = ...,
+        concepts: _builtins.bool | None = ...,
+        paql: _builtins.str | None = ...,
+        inputs: Global___Inputs | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
+        intent: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        text: _builtins.str = ...,
+        texts: _abc.Iterable[_builtins.str] | None = ...,
+        name: _builtins.str | None = ...,
+        file: _builtins.bytes | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_file", b"_file", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_name", b"_name", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "concepts", b"concepts", "exploration", b"exploration", "file", b"file", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "name", b"name", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_file", b"_file", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_name", b"_name", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "concepts", b"concepts", "examples", b"examples", "exploration", b"exploration", "file", b"file", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "name", b"name", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "text", b"text", "texts", b"texts", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
+    _WhichOneofReturnType__concepts: _TypeAlias = _typing.Literal["concepts"]  # noqa: Y015
+    _WhichOneofArgType__concepts: _TypeAlias = _typing.Literal["_concepts", b"_concepts"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
+    _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
+    _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
+    _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
+    _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
+    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
+    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
+    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
+    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
+    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
+    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
+    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
+    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
+    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
+    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concepts) -> _WhichOneofReturnType__concepts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+
+Global___SummarizeTextRequest: _TypeAlias = SummarizeTextRequest  # noqa: Y015
+
+@_typing.final
+class SummarizeEachRequest(_message.Message):
+    """Stands for POST /v1/summarize/each."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    MAX_WORDS_FIELD_NUMBER: _builtins.int
+    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    TEXTS_FIELD_NUMBER: _builtins.int
+    method: _builtins.str
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
+    strategy: _builtins.str
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
+    max_words: _builtins.int
+    max_sentences: _builtins.int
+    ratio: _builtins.float
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: _builtins.int
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
+    reasons: _builtins.bool
+    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    concepts: _builtins.bool
+    """false saves the time for `concepts` alone."""
+    paql: _builtins.str
+    """PaQL to run instead of the generated or saved one. It is never relaxed."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
+    JavaScript, Java and C#.
+    """
+    intent: _builtins.str
+    """A saved intent, or one of any of your collections."""
+    @_builtins.property
+    def inputs(self) -> Global___Inputs:
+        """An earlier summary's. The request's other fields override it."""
+
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """In place of an intent. Each has a `text`."""
+
+    @_builtins.property
+    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        strategy: _builtins.str | None = ...,
+        max_words: _builtins.int | None = ...,
+        max_sentences: _builtins.int | None = ...,
+        ratio: _builtins.float | None = ...,
+        time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
+        reasons: _builtins.bool | None = ...,
+        concepts: _builtins.bool | None = ...,
+        paql: _builtins.str | None = ...,
+        inputs: Global___Inputs | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
+        intent: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        texts: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "concepts", b"concepts", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "concepts", b"concepts", "examples", b"examples", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "texts", b"texts", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
+    _WhichOneofReturnType__concepts: _TypeAlias = _typing.Literal["concepts"]  # noqa: Y015
+    _WhichOneofArgType__concepts: _TypeAlias = _typing.Literal["_concepts", b"_concepts"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
+    _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
+    _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
+    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
+    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
+    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
+    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
+    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
+    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
+    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
+    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
+    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
+    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concepts) -> _WhichOneofReturnType__concepts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+
+Global___SummarizeEachRequest: _TypeAlias = SummarizeEachRequest  # noqa: Y015
+
+@_typing.final
 class CreateCollectionRequest(_message.Message):
     """Stands for POST /v1/collections."""
 
@@ -147,62 +514,6 @@ class DeleteCollectionRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DeleteCollectionRequest: _TypeAlias = DeleteCollectionRequest  # noqa: Y015
-
-@_typing.final
-class ExportCollectionRequest(_message.Message):
-    """Stands for GET /v1/collections/{collection}/export."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    ORIGINALS_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    originals: _builtins.bool
-    """Whether to include the uploaded files."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        originals: _builtins.bool | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_originals", b"_originals", "originals", b"originals"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_originals", b"_originals", "collection", b"collection", "originals", b"originals"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__originals: _TypeAlias = _typing.Literal["originals"]  # noqa: Y015
-    _WhichOneofArgType__originals: _TypeAlias = _typing.Literal["_originals", b"_originals"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__originals) -> _WhichOneofReturnType__originals | None: ...
-
-Global___ExportCollectionRequest: _TypeAlias = ExportCollectionRequest  # noqa: Y015
-
-@_typing.final
-class ImportCollectionRequest(_message.Message):
-    """Stands for POST /v1/collections/import."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    NAME_FIELD_NUMBER: _builtins.int
-    DATA_FIELD_NUMBER: _builtins.int
-    name: _builtins.str
-    """The exported one's by default."""
-    data: _builtins.bytes
-    """The next piece of the file. Other fields count in the first message."""
-    def __init__(
-        self,
-        *,
-        name: _builtins.str | None = ...,
-        data: _builtins.bytes = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "name", b"name"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "data", b"data", "name", b"name"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
-    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
-
-Global___ImportCollectionRequest: _TypeAlias = ImportCollectionRequest  # noqa: Y015
 
 @_typing.final
 class CreateDocumentRequest(_message.Message):
@@ -570,6 +881,630 @@ class RereadDocumentRequest(_message.Message):
 Global___RereadDocumentRequest: _TypeAlias = RereadDocumentRequest  # noqa: Y015
 
 @_typing.final
+class SummarizeDocumentsRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/summaries."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    MAX_WORDS_FIELD_NUMBER: _builtins.int
+    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    method: _builtins.str
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
+    strategy: _builtins.str
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
+    max_words: _builtins.int
+    max_sentences: _builtins.int
+    ratio: _builtins.float
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: _builtins.int
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
+    reasons: _builtins.bool
+    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    concepts: _builtins.bool
+    """false saves the time for `concepts` alone."""
+    paql: _builtins.str
+    """PaQL to run instead of the generated or saved one. It is never relaxed."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
+    JavaScript, Java and C#.
+    """
+    intent: _builtins.str
+    @_builtins.property
+    def inputs(self) -> Global___Inputs:
+        """An earlier summary's. The request's other fields override it."""
+
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole collection."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        strategy: _builtins.str | None = ...,
+        max_words: _builtins.int | None = ...,
+        max_sentences: _builtins.int | None = ...,
+        ratio: _builtins.float | None = ...,
+        time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
+        reasons: _builtins.bool | None = ...,
+        concepts: _builtins.bool | None = ...,
+        paql: _builtins.str | None = ...,
+        inputs: Global___Inputs | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
+        documents: _abc.Iterable[_builtins.str] | None = ...,
+        intent: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "concepts", b"concepts", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "collection", b"collection", "compress", b"compress", "concepts", b"concepts", "documents", b"documents", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
+    _WhichOneofReturnType__concepts: _TypeAlias = _typing.Literal["concepts"]  # noqa: Y015
+    _WhichOneofArgType__concepts: _TypeAlias = _typing.Literal["_concepts", b"_concepts"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
+    _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
+    _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
+    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
+    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
+    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
+    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
+    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
+    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
+    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
+    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
+    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
+    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concepts) -> _WhichOneofReturnType__concepts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+
+Global___SummarizeDocumentsRequest: _TypeAlias = SummarizeDocumentsRequest  # noqa: Y015
+
+@_typing.final
+class ExportSummaryRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/summaries/export."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INPUTS_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    paql: _builtins.str
+    """The summary's."""
+    format: _builtins.str
+    """One of `markdown`, `csv`, `json`."""
+    @_builtins.property
+    def inputs(self) -> Global___Inputs:
+        """The summary's."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        inputs: Global___Inputs | None = ...,
+        paql: _builtins.str | None = ...,
+        format: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_paql", b"_paql", "format", b"format", "inputs", b"inputs", "paql", b"paql"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_paql", b"_paql", "collection", b"collection", "format", b"format", "inputs", b"inputs", "paql", b"paql"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
+    _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+
+Global___ExportSummaryRequest: _TypeAlias = ExportSummaryRequest  # noqa: Y015
+
+@_typing.final
+class CreateJobRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/jobs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    MAX_WORDS_FIELD_NUMBER: _builtins.int
+    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    INTENTS_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    REUSE_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    method: _builtins.str
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
+    strategy: _builtins.str
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
+    max_words: _builtins.int
+    max_sentences: _builtins.int
+    ratio: _builtins.float
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: _builtins.int
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
+    reasons: _builtins.bool
+    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    concepts: _builtins.bool
+    """false saves the time for `concepts` alone."""
+    intent: _builtins.str
+    revision: _builtins.int
+    """The intent's. By default the latest."""
+    paql: _builtins.str
+    """PaQL to run for each document instead of the generated or saved one. It is never relaxed."""
+    reuse: _builtins.bool
+    """true gives you an earlier job, if one is `done` without errors and its results would all be the same now."""
+    @_builtins.property
+    def intents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids, in place of `intent`. The job is then a table, with a result for each document and intent."""
+
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids. By default, all that the collection has now except, outside a table, the intent's examples."""
+
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        strategy: _builtins.str | None = ...,
+        max_words: _builtins.int | None = ...,
+        max_sentences: _builtins.int | None = ...,
+        ratio: _builtins.float | None = ...,
+        time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
+        reasons: _builtins.bool | None = ...,
+        concepts: _builtins.bool | None = ...,
+        intent: _builtins.str | None = ...,
+        intents: _abc.Iterable[_builtins.str] | None = ...,
+        revision: _builtins.int | None = ...,
+        documents: _abc.Iterable[_builtins.str] | None = ...,
+        paql: _builtins.str | None = ...,
+        reuse: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reuse", b"_reuse", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "concepts", b"concepts", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reuse", b"reuse", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_concepts", b"_concepts", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reuse", b"_reuse", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "compress", b"compress", "concepts", b"concepts", "documents", b"documents", "exploration", b"exploration", "intent", b"intent", "intents", b"intents", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reuse", b"reuse", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
+    _WhichOneofReturnType__concepts: _TypeAlias = _typing.Literal["concepts"]  # noqa: Y015
+    _WhichOneofArgType__concepts: _TypeAlias = _typing.Literal["_concepts", b"_concepts"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
+    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
+    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
+    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
+    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
+    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
+    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
+    _WhichOneofReturnType__reuse: _TypeAlias = _typing.Literal["reuse"]  # noqa: Y015
+    _WhichOneofArgType__reuse: _TypeAlias = _typing.Literal["_reuse", b"_reuse"]  # noqa: Y015
+    _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
+    _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
+    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
+    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
+    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
+    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concepts) -> _WhichOneofReturnType__concepts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reuse) -> _WhichOneofReturnType__reuse | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+
+Global___CreateJobRequest: _TypeAlias = CreateJobRequest  # noqa: Y015
+
+@_typing.final
+class ListJobsRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/jobs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    limit: _builtins.int
+    """Most items in the reply."""
+    after: _builtins.str
+    """The page before's `next`."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        limit: _builtins.int | None = ...,
+        after: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "limit", b"limit"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "collection", b"collection", "limit", b"limit"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
+    _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+
+Global___ListJobsRequest: _TypeAlias = ListJobsRequest  # noqa: Y015
+
+@_typing.final
+class GetJobRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/jobs/{job}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
+    WAIT_S_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    job: _builtins.str
+    """Its id."""
+    wait_s: _builtins.float
+    """How long to wait for it to end."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        job: _builtins.str = ...,
+        wait_s: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s", "wait_s", b"wait_s"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s", "collection", b"collection", "job", b"job", "wait_s", b"wait_s"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
+    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
+
+Global___GetJobRequest: _TypeAlias = GetJobRequest  # noqa: Y015
+
+@_typing.final
+class DeleteJobRequest(_message.Message):
+    """Stands for DELETE /v1/collections/{collection}/jobs/{job}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    job: _builtins.str
+    """Its id."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        job: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "job", b"job"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DeleteJobRequest: _TypeAlias = DeleteJobRequest  # noqa: Y015
+
+@_typing.final
+class CancelJobRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/jobs/{job}/cancel."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    job: _builtins.str
+    """Its id."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        job: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "job", b"job"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CancelJobRequest: _TypeAlias = CancelJobRequest  # noqa: Y015
+
+@_typing.final
+class ListResultsRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/jobs/{job}/results."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
+    WAIT_S_FIELD_NUMBER: _builtins.int
+    BRIEF_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    LIMIT_FIELD_NUMBER: _builtins.int
+    AFTER_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    job: _builtins.str
+    """Its id."""
+    wait_s: _builtins.float
+    """How long to wait for a result, a new `state` or a new `reason`."""
+    brief: _builtins.bool
+    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java and C#."""
+    limit: _builtins.int
+    """Most items in the reply."""
+    after: _builtins.str
+    """The page before's `next`."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        job: _builtins.str = ...,
+        wait_s: _builtins.float | None = ...,
+        brief: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
+        limit: _builtins.int | None = ...,
+        after: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_brief", b"_brief", "_limit", b"_limit", "_offset_unit", b"_offset_unit", "_wait_s", b"_wait_s", "after", b"after", "brief", b"brief", "limit", b"limit", "offset_unit", b"offset_unit", "wait_s", b"wait_s"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_brief", b"_brief", "_limit", b"_limit", "_offset_unit", b"_offset_unit", "_wait_s", b"_wait_s", "after", b"after", "brief", b"brief", "collection", b"collection", "job", b"job", "limit", b"limit", "offset_unit", b"offset_unit", "wait_s", b"wait_s"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
+    _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
+    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
+    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
+    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
+    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
+    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
+
+Global___ListResultsRequest: _TypeAlias = ListResultsRequest  # noqa: Y015
+
+@_typing.final
+class ExportJobRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/jobs/{job}/export."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    JOB_FIELD_NUMBER: _builtins.int
+    FORMAT_FIELD_NUMBER: _builtins.int
+    ORDER_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    job: _builtins.str
+    """Its id."""
+    format: _builtins.str
+    """One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`."""
+    order: _builtins.str
+    """One of `position`, `most_confident`, `least_confident`."""
+    examples: _builtins.bool
+    """End with the intent's examples, marked as such."""
+    offset_unit: _builtins.str
+    """One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java and C#."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        job: _builtins.str = ...,
+        format: _builtins.str | None = ...,
+        order: _builtins.str | None = ...,
+        examples: _builtins.bool | None = ...,
+        offset_unit: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_offset_unit", b"_offset_unit", "_order", b"_order", "examples", b"examples", "format", b"format", "offset_unit", b"offset_unit", "order", b"order"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_offset_unit", b"_offset_unit", "_order", b"_order", "collection", b"collection", "examples", b"examples", "format", b"format", "job", b"job", "offset_unit", b"offset_unit", "order", b"order"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__examples: _TypeAlias = _typing.Literal["examples"]  # noqa: Y015
+    _WhichOneofArgType__examples: _TypeAlias = _typing.Literal["_examples", b"_examples"]  # noqa: Y015
+    _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
+    _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
+    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
+    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
+    _WhichOneofReturnType__order: _TypeAlias = _typing.Literal["order"]  # noqa: Y015
+    _WhichOneofArgType__order: _TypeAlias = _typing.Literal["_order", b"_order"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__examples) -> _WhichOneofReturnType__examples | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__order) -> _WhichOneofReturnType__order | None: ...
+
+Global___ExportJobRequest: _TypeAlias = ExportJobRequest  # noqa: Y015
+
+@_typing.final
 class CreateDocumentsRequest(_message.Message):
     """Stands for POST /v1/collections/{collection}/documents/bulk."""
 
@@ -655,79 +1590,6 @@ class ListScansRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListScansRequest: _TypeAlias = ListScansRequest  # noqa: Y015
-
-@_typing.final
-class GetTopicsRequest(_message.Message):
-    """Stands for GET /v1/collections/{collection}/topics."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    VERSION_FIELD_NUMBER: _builtins.int
-    GENERAL_LABELS_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    version: _builtins.int
-    """The current one by default."""
-    general_labels: _builtins.bool
-    """Label each topic by a general concept from WordNet."""
-    intent: _builtins.str
-    """Give the model that this intent's summaries use here."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        version: _builtins.int | None = ...,
-        general_labels: _builtins.bool | None = ...,
-        intent: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_intent", b"_intent", "_version", b"_version", "general_labels", b"general_labels", "intent", b"intent", "version", b"version"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_intent", b"_intent", "_version", b"_version", "collection", b"collection", "general_labels", b"general_labels", "intent", b"intent", "version", b"version"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__general_labels: _TypeAlias = _typing.Literal["general_labels"]  # noqa: Y015
-    _WhichOneofArgType__general_labels: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels"]  # noqa: Y015
-    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
-    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
-    _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
-    _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__general_labels) -> _WhichOneofReturnType__general_labels | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__version) -> _WhichOneofReturnType__version | None: ...
-
-Global___GetTopicsRequest: _TypeAlias = GetTopicsRequest  # noqa: Y015
-
-@_typing.final
-class TrainTopicsRequest(_message.Message):
-    """Stands for POST /v1/collections/{collection}/topics."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    TOPIC_COUNT_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    topic_count: _builtins.int
-    """As many as before by default, which at first is 10."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        topic_count: _builtins.int | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_topic_count", b"_topic_count", "topic_count", b"topic_count"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_topic_count", b"_topic_count", "collection", b"collection", "topic_count", b"topic_count"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__topic_count: _TypeAlias = _typing.Literal["topic_count"]  # noqa: Y015
-    _WhichOneofArgType__topic_count: _TypeAlias = _typing.Literal["_topic_count", b"_topic_count"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_count) -> _WhichOneofReturnType__topic_count | None: ...
-
-Global___TrainTopicsRequest: _TypeAlias = TrainTopicsRequest  # noqa: Y015
 
 @_typing.final
 class CreateIntentRequest(_message.Message):
@@ -1083,739 +1945,212 @@ class MatchQuotesRequest(_message.Message):
 Global___MatchQuotesRequest: _TypeAlias = MatchQuotesRequest  # noqa: Y015
 
 @_typing.final
-class AddFeedbackRequest(_message.Message):
-    """Stands for POST /v1/collections/{collection}/intents/{intent}/feedback."""
+class UpdateExampleRequest(_message.Message):
+    """Stands for PATCH /v1/collections/{collection}/intents/{intent}/examples/{document}."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
-    ACCEPT_FIELD_NUMBER: _builtins.int
-    REJECT_FIELD_NUMBER: _builtins.int
-    ACCEPT_SENTENCES_FIELD_NUMBER: _builtins.int
-    REJECT_SENTENCES_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    SEEN_REVISION_FIELD_NUMBER: _builtins.int
+    CLEAR_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
+    document: _builtins.str
+    value: _builtins.str
+    """The example's value. Alone, it sets the whole example, and Likewise finds where the document says it."""
+    seen_revision: _builtins.int
+    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
     @_builtins.property
-    def accept(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids from a summary's `concepts`."""
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes. An empty list says "nothing here"."""
 
     @_builtins.property
-    def reject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of the document, which may be lightly reworded."""
+
     @_builtins.property
-    def accept_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]: ...
+    def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose as well. If there is no example yet, they make one."""
+
     @_builtins.property
-    def reject_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
-        """Under the method `auto` these never return, and neither do their repeats."""
+    def remove(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose no longer. An example that loses its last sentence goes."""
+
+    @_builtins.property
+    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Fields to set to null, or to an empty list. Others that are unset stay."""
 
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
         intent: _builtins.str = ...,
-        accept: _abc.Iterable[_builtins.str] | None = ...,
-        reject: _abc.Iterable[_builtins.str] | None = ...,
-        accept_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
-        reject_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
+        document: _builtins.str = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+        add: _abc.Iterable[_builtins.int] | None = ...,
+        remove: _abc.Iterable[_builtins.int] | None = ...,
+        value: _builtins.str | None = ...,
+        seen_revision: _builtins.int | None = ...,
+        clear: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "seen_revision", b"seen_revision", "value", b"value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "accept_sentences", b"accept_sentences", "collection", b"collection", "intent", b"intent", "reject", b"reject", "reject_sentences", b"reject_sentences"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "add", b"add", "clear", b"clear", "collection", b"collection", "document", b"document", "intent", b"intent", "quotes", b"quotes", "remove", b"remove", "seen_revision", b"seen_revision", "sentences", b"sentences", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
+    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
+    _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
+    _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
 
-Global___AddFeedbackRequest: _TypeAlias = AddFeedbackRequest  # noqa: Y015
+Global___UpdateExampleRequest: _TypeAlias = UpdateExampleRequest  # noqa: Y015
 
 @_typing.final
-class GetFeedbackRequest(_message.Message):
-    """Stands for GET /v1/collections/{collection}/intents/{intent}/feedback."""
+class DeleteExampleRequest(_message.Message):
+    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/examples/{document}."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    SEEN_REVISION_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
     intent: _builtins.str
+    document: _builtins.str
+    seen_revision: _builtins.int
+    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
         intent: _builtins.str = ...,
+        document: _builtins.str = ...,
+        seen_revision: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "seen_revision", b"seen_revision"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "collection", b"collection", "document", b"document", "intent", b"intent", "seen_revision", b"seen_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
+    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
 
-Global___GetFeedbackRequest: _TypeAlias = GetFeedbackRequest  # noqa: Y015
+Global___DeleteExampleRequest: _TypeAlias = DeleteExampleRequest  # noqa: Y015
 
 @_typing.final
-class UndoRoundRequest(_message.Message):
-    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/feedback."""
+class UpdateSavedExampleRequest(_message.Message):
+    """Stands for PATCH /v1/intents/{saved_intent}/examples/{document}."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    QUOTES_FIELD_NUMBER: _builtins.int
+    ADD_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    SEEN_REVISION_FIELD_NUMBER: _builtins.int
+    CLEAR_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
     """Its id."""
-    intent: _builtins.str
-    revision: _builtins.int
-    """The revision that added them."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        intent: _builtins.str = ...,
-        revision: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "revision", b"revision"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___UndoRoundRequest: _TypeAlias = UndoRoundRequest  # noqa: Y015
-
-@_typing.final
-class UndoVerdictRequest(_message.Message):
-    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/feedback/{verdict}."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    VERDICT_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    intent: _builtins.str
-    verdict: _builtins.str
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        intent: _builtins.str = ...,
-        verdict: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "verdict", b"verdict"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___UndoVerdictRequest: _TypeAlias = UndoVerdictRequest  # noqa: Y015
-
-@_typing.final
-class SummarizeDocumentsRequest(_message.Message):
-    """Stands for POST /v1/collections/{collection}/summaries."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    METHOD_FIELD_NUMBER: _builtins.int
-    QUERY_FIELD_NUMBER: _builtins.int
-    STRATEGY_FIELD_NUMBER: _builtins.int
-    MAX_WORDS_FIELD_NUMBER: _builtins.int
-    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
-    RATIO_FIELD_NUMBER: _builtins.int
-    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
-    EXPLORATION_FIELD_NUMBER: _builtins.int
-    ALL_SCORES_FIELD_NUMBER: _builtins.int
-    READABLE_FIELD_NUMBER: _builtins.int
-    COMPRESS_FIELD_NUMBER: _builtins.int
-    REASONS_FIELD_NUMBER: _builtins.int
-    PAQL_FIELD_NUMBER: _builtins.int
-    INPUTS_FIELD_NUMBER: _builtins.int
-    BRIEF_FIELD_NUMBER: _builtins.int
-    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
-    DOCUMENTS_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    method: _builtins.str
-    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
-    query: _builtins.str
-    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
-    strategy: _builtins.str
-    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
-    max_words: _builtins.int
-    max_sentences: _builtins.int
-    ratio: _builtins.float
-    """Most sentences, as a share of those in the documents, but at least one."""
-    time_budget_ms: _builtins.int
-    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
-    exploration: _builtins.str
-    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
-    all_scores: _builtins.bool
-    """Give every sentence's merit, in `scores`."""
-    readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
-    compress: _builtins.bool
-    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
-    reasons: _builtins.bool
-    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
-    paql: _builtins.str
-    """PaQL to run instead of the generated or saved one. It is never relaxed."""
-    brief: _builtins.bool
-    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
-    offset_unit: _builtins.str
-    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
-    JavaScript, Java and C#.
-    """
-    intent: _builtins.str
+    document: _builtins.str
+    value: _builtins.str
+    """The example's value. Alone, it sets the whole example, and Likewise finds where the document says it."""
+    seen_revision: _builtins.int
+    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
     @_builtins.property
-    def inputs(self) -> Global___Inputs:
-        """An earlier summary's. The request's other fields override it."""
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes. An empty list says "nothing here"."""
 
     @_builtins.property
-    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids. The reply is one summary of them all. Without this, `paql` ranges over the whole collection."""
-
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        method: _builtins.str | None = ...,
-        query: _builtins.str | None = ...,
-        strategy: _builtins.str | None = ...,
-        max_words: _builtins.int | None = ...,
-        max_sentences: _builtins.int | None = ...,
-        ratio: _builtins.float | None = ...,
-        time_budget_ms: _builtins.int | None = ...,
-        exploration: _builtins.str | None = ...,
-        all_scores: _builtins.bool | None = ...,
-        readable: _builtins.bool | None = ...,
-        compress: _builtins.bool | None = ...,
-        reasons: _builtins.bool | None = ...,
-        paql: _builtins.str | None = ...,
-        inputs: Global___Inputs | None = ...,
-        brief: _builtins.bool | None = ...,
-        offset_unit: _builtins.str | None = ...,
-        documents: _abc.Iterable[_builtins.str] | None = ...,
-        intent: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
-    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
-    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
-    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
-    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
-    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
-    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
-    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
-    _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
-    _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
-    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
-    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
-    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
-    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
-    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
-    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
-    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
-    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
-    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
-    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
-    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
-    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
-    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
-    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
-    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
-    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
-    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
-    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
-    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
-    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
-    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
-    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
-    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
-    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
-
-Global___SummarizeDocumentsRequest: _TypeAlias = SummarizeDocumentsRequest  # noqa: Y015
-
-@_typing.final
-class ExportSummaryRequest(_message.Message):
-    """Stands for POST /v1/collections/{collection}/summaries/export."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    INPUTS_FIELD_NUMBER: _builtins.int
-    PAQL_FIELD_NUMBER: _builtins.int
-    FORMAT_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    paql: _builtins.str
-    """The summary's."""
-    format: _builtins.str
-    """One of `markdown`, `csv`, `json`."""
-    @_builtins.property
-    def inputs(self) -> Global___Inputs:
-        """The summary's."""
-
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        inputs: Global___Inputs | None = ...,
-        paql: _builtins.str | None = ...,
-        format: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_paql", b"_paql", "format", b"format", "inputs", b"inputs", "paql", b"paql"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_format", b"_format", "_paql", b"_paql", "collection", b"collection", "format", b"format", "inputs", b"inputs", "paql", b"paql"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
-    _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
-    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
-    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
-
-Global___ExportSummaryRequest: _TypeAlias = ExportSummaryRequest  # noqa: Y015
-
-@_typing.final
-class CreateJobRequest(_message.Message):
-    """Stands for POST /v1/collections/{collection}/jobs."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    METHOD_FIELD_NUMBER: _builtins.int
-    QUERY_FIELD_NUMBER: _builtins.int
-    STRATEGY_FIELD_NUMBER: _builtins.int
-    MAX_WORDS_FIELD_NUMBER: _builtins.int
-    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
-    RATIO_FIELD_NUMBER: _builtins.int
-    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
-    EXPLORATION_FIELD_NUMBER: _builtins.int
-    ALL_SCORES_FIELD_NUMBER: _builtins.int
-    READABLE_FIELD_NUMBER: _builtins.int
-    COMPRESS_FIELD_NUMBER: _builtins.int
-    REASONS_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    INTENTS_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    DOCUMENTS_FIELD_NUMBER: _builtins.int
-    PAQL_FIELD_NUMBER: _builtins.int
-    REUSE_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    method: _builtins.str
-    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
-    query: _builtins.str
-    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
-    strategy: _builtins.str
-    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
-    max_words: _builtins.int
-    max_sentences: _builtins.int
-    ratio: _builtins.float
-    """Most sentences, as a share of those in the documents, but at least one."""
-    time_budget_ms: _builtins.int
-    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
-    exploration: _builtins.str
-    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
-    all_scores: _builtins.bool
-    """Give every sentence's merit, in `scores`."""
-    readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
-    compress: _builtins.bool
-    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
-    reasons: _builtins.bool
-    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
-    intent: _builtins.str
-    revision: _builtins.int
-    """The intent's. By default the latest."""
-    paql: _builtins.str
-    """PaQL to run for each document instead of the generated or saved one. It is never relaxed."""
-    reuse: _builtins.bool
-    """true gives you an earlier job, if one is `done` without errors and its results would all be the same now."""
-    @_builtins.property
-    def intents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids, in place of `intent`. The job is then a table, with a result for each document and intent."""
+    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Passages of the document, which may be lightly reworded."""
 
     @_builtins.property
-    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Ids. By default, all that the collection has now except, outside a table, the intent's examples."""
+    def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose as well. If there is no example yet, they make one."""
+
+    @_builtins.property
+    def remove(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Indexes to choose no longer. An example that loses its last sentence goes."""
+
+    @_builtins.property
+    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Fields to set to null, or to an empty list. Others that are unset stay."""
 
     def __init__(
         self,
         *,
-        collection: _builtins.str = ...,
-        method: _builtins.str | None = ...,
-        query: _builtins.str | None = ...,
-        strategy: _builtins.str | None = ...,
-        max_words: _builtins.int | None = ...,
-        max_sentences: _builtins.int | None = ...,
-        ratio: _builtins.float | None = ...,
-        time_budget_ms: _builtins.int | None = ...,
-        exploration: _builtins.str | None = ...,
-        all_scores: _builtins.bool | None = ...,
-        readable: _builtins.bool | None = ...,
-        compress: _builtins.bool | None = ...,
-        reasons: _builtins.bool | None = ...,
-        intent: _builtins.str | None = ...,
-        intents: _abc.Iterable[_builtins.str] | None = ...,
-        revision: _builtins.int | None = ...,
-        documents: _abc.Iterable[_builtins.str] | None = ...,
-        paql: _builtins.str | None = ...,
-        reuse: _builtins.bool | None = ...,
+        saved_intent: _builtins.str = ...,
+        document: _builtins.str = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        quotes: _abc.Iterable[_builtins.str] | None = ...,
+        add: _abc.Iterable[_builtins.int] | None = ...,
+        remove: _abc.Iterable[_builtins.int] | None = ...,
+        value: _builtins.str | None = ...,
+        seen_revision: _builtins.int | None = ...,
+        clear: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reuse", b"_reuse", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "compress", b"compress", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reuse", b"reuse", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "seen_revision", b"seen_revision", "value", b"value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reuse", b"_reuse", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "collection", b"collection", "compress", b"compress", "documents", b"documents", "exploration", b"exploration", "intent", b"intent", "intents", b"intents", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reuse", b"reuse", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "add", b"add", "clear", b"clear", "document", b"document", "quotes", b"quotes", "remove", b"remove", "saved_intent", b"saved_intent", "seen_revision", b"seen_revision", "sentences", b"sentences", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
-    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
-    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
-    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
-    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
-    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
-    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
-    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
-    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
-    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
-    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
-    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
-    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
-    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
-    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
-    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
-    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
-    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
-    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
-    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
-    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
-    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
-    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
-    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
-    _WhichOneofReturnType__reuse: _TypeAlias = _typing.Literal["reuse"]  # noqa: Y015
-    _WhichOneofArgType__reuse: _TypeAlias = _typing.Literal["_reuse", b"_reuse"]  # noqa: Y015
-    _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
-    _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
-    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
-    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
-    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
-    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
+    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
+    _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
+    _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reuse) -> _WhichOneofReturnType__reuse | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
 
-Global___CreateJobRequest: _TypeAlias = CreateJobRequest  # noqa: Y015
+Global___UpdateSavedExampleRequest: _TypeAlias = UpdateSavedExampleRequest  # noqa: Y015
 
 @_typing.final
-class ListJobsRequest(_message.Message):
-    """Stands for GET /v1/collections/{collection}/jobs."""
+class DeleteSavedExampleRequest(_message.Message):
+    """Stands for DELETE /v1/intents/{saved_intent}/examples/{document}."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    LIMIT_FIELD_NUMBER: _builtins.int
-    AFTER_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
+    SAVED_INTENT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    SEEN_REVISION_FIELD_NUMBER: _builtins.int
+    saved_intent: _builtins.str
     """Its id."""
-    limit: _builtins.int
-    """Most items in the reply."""
-    after: _builtins.str
-    """The page before's `next`."""
+    document: _builtins.str
+    seen_revision: _builtins.int
+    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
     def __init__(
         self,
         *,
-        collection: _builtins.str = ...,
-        limit: _builtins.int | None = ...,
-        after: _builtins.str | None = ...,
+        saved_intent: _builtins.str = ...,
+        document: _builtins.str = ...,
+        seen_revision: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "limit", b"limit"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "seen_revision", b"seen_revision"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_limit", b"_limit", "after", b"after", "collection", b"collection", "limit", b"limit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "document", b"document", "saved_intent", b"saved_intent", "seen_revision", b"seen_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
-    _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
-    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
-    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
+    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
+    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
 
-Global___ListJobsRequest: _TypeAlias = ListJobsRequest  # noqa: Y015
-
-@_typing.final
-class GetJobRequest(_message.Message):
-    """Stands for GET /v1/collections/{collection}/jobs/{job}."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    JOB_FIELD_NUMBER: _builtins.int
-    WAIT_S_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    job: _builtins.str
-    """Its id."""
-    wait_s: _builtins.float
-    """How long to wait for it to end."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        job: _builtins.str = ...,
-        wait_s: _builtins.float | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s", "wait_s", b"wait_s"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s", "collection", b"collection", "job", b"job", "wait_s", b"wait_s"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
-    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
-
-Global___GetJobRequest: _TypeAlias = GetJobRequest  # noqa: Y015
-
-@_typing.final
-class DeleteJobRequest(_message.Message):
-    """Stands for DELETE /v1/collections/{collection}/jobs/{job}."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    JOB_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    job: _builtins.str
-    """Its id."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        job: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "job", b"job"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___DeleteJobRequest: _TypeAlias = DeleteJobRequest  # noqa: Y015
-
-@_typing.final
-class CancelJobRequest(_message.Message):
-    """Stands for POST /v1/collections/{collection}/jobs/{job}/cancel."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    JOB_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    job: _builtins.str
-    """Its id."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        job: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "job", b"job"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___CancelJobRequest: _TypeAlias = CancelJobRequest  # noqa: Y015
-
-@_typing.final
-class ListResultsRequest(_message.Message):
-    """Stands for GET /v1/collections/{collection}/jobs/{job}/results."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    JOB_FIELD_NUMBER: _builtins.int
-    WAIT_S_FIELD_NUMBER: _builtins.int
-    BRIEF_FIELD_NUMBER: _builtins.int
-    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
-    LIMIT_FIELD_NUMBER: _builtins.int
-    AFTER_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    job: _builtins.str
-    """Its id."""
-    wait_s: _builtins.float
-    """How long to wait for a result, a new `state` or a new `reason`."""
-    brief: _builtins.bool
-    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
-    offset_unit: _builtins.str
-    """One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java and C#."""
-    limit: _builtins.int
-    """Most items in the reply."""
-    after: _builtins.str
-    """The page before's `next`."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        job: _builtins.str = ...,
-        wait_s: _builtins.float | None = ...,
-        brief: _builtins.bool | None = ...,
-        offset_unit: _builtins.str | None = ...,
-        limit: _builtins.int | None = ...,
-        after: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_brief", b"_brief", "_limit", b"_limit", "_offset_unit", b"_offset_unit", "_wait_s", b"_wait_s", "after", b"after", "brief", b"brief", "limit", b"limit", "offset_unit", b"offset_unit", "wait_s", b"wait_s"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_after", b"_after", "_brief", b"_brief", "_limit", b"_limit", "_offset_unit", b"_offset_unit", "_wait_s", b"_wait_s", "after", b"after", "brief", b"brief", "collection", b"collection", "job", b"job", "limit", b"limit", "offset_unit", b"offset_unit", "wait_s", b"wait_s"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__after: _TypeAlias = _typing.Literal["after"]  # noqa: Y015
-    _WhichOneofArgType__after: _TypeAlias = _typing.Literal["_after", b"_after"]  # noqa: Y015
-    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
-    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
-    _WhichOneofReturnType__limit: _TypeAlias = _typing.Literal["limit"]  # noqa: Y015
-    _WhichOneofArgType__limit: _TypeAlias = _typing.Literal["_limit", b"_limit"]  # noqa: Y015
-    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
-    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
-    _WhichOneofReturnType__wait_s: _TypeAlias = _typing.Literal["wait_s"]  # noqa: Y015
-    _WhichOneofArgType__wait_s: _TypeAlias = _typing.Literal["_wait_s", b"_wait_s"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__after) -> _WhichOneofReturnType__after | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__limit) -> _WhichOneofReturnType__limit | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__wait_s) -> _WhichOneofReturnType__wait_s | None: ...
-
-Global___ListResultsRequest: _TypeAlias = ListResultsRequest  # noqa: Y015
-
-@_typing.final
-class ExportJobRequest(_message.Message):
-    """Stands for GET /v1/collections/{collection}/jobs/{job}/export."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    JOB_FIELD_NUMBER: _builtins.int
-    FORMAT_FIELD_NUMBER: _builtins.int
-    ORDER_FIELD_NUMBER: _builtins.int
-    EXAMPLES_FIELD_NUMBER: _builtins.int
-    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    job: _builtins.str
-    """Its id."""
-    format: _builtins.str
-    """One of `jsonl`, `json`, `csv`, `markdown`, `xlsx`, `html`."""
-    order: _builtins.str
-    """One of `position`, `most_confident`, `least_confident`."""
-    examples: _builtins.bool
-    """End with the intent's examples, marked as such."""
-    offset_unit: _builtins.str
-    """One of `codepoint`, `utf16`. What `start` and `end` count. `utf16` suits JavaScript, Java and C#."""
-    def __init__(
-        self,
-        *,
-        collection: _builtins.str = ...,
-        job: _builtins.str = ...,
-        format: _builtins.str | None = ...,
-        order: _builtins.str | None = ...,
-        examples: _builtins.bool | None = ...,
-        offset_unit: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_offset_unit", b"_offset_unit", "_order", b"_order", "examples", b"examples", "format", b"format", "offset_unit", b"offset_unit", "order", b"order"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_examples", b"_examples", "_format", b"_format", "_offset_unit", b"_offset_unit", "_order", b"_order", "collection", b"collection", "examples", b"examples", "format", b"format", "job", b"job", "offset_unit", b"offset_unit", "order", b"order"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__examples: _TypeAlias = _typing.Literal["examples"]  # noqa: Y015
-    _WhichOneofArgType__examples: _TypeAlias = _typing.Literal["_examples", b"_examples"]  # noqa: Y015
-    _WhichOneofReturnType__format: _TypeAlias = _typing.Literal["format"]  # noqa: Y015
-    _WhichOneofArgType__format: _TypeAlias = _typing.Literal["_format", b"_format"]  # noqa: Y015
-    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
-    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
-    _WhichOneofReturnType__order: _TypeAlias = _typing.Literal["order"]  # noqa: Y015
-    _WhichOneofArgType__order: _TypeAlias = _typing.Literal["_order", b"_order"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__examples) -> _WhichOneofReturnType__examples | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__format) -> _WhichOneofReturnType__format | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__order) -> _WhichOneofReturnType__order | None: ...
-
-Global___ExportJobRequest: _TypeAlias = ExportJobRequest  # noqa: Y015
+Global___DeleteSavedExampleRequest: _TypeAlias = DeleteSavedExampleRequest  # noqa: Y015
 
 @_typing.final
 class GetTableRequest(_message.Message):
@@ -2143,355 +2478,204 @@ class ReadSheetRequest(_message.Message):
 Global___ReadSheetRequest: _TypeAlias = ReadSheetRequest  # noqa: Y015
 
 @_typing.final
-class SummarizeTextRequest(_message.Message):
-    """Stands for POST /v1/summarize."""
+class AddFeedbackRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/intents/{intent}/feedback."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    METHOD_FIELD_NUMBER: _builtins.int
-    QUERY_FIELD_NUMBER: _builtins.int
-    STRATEGY_FIELD_NUMBER: _builtins.int
-    MAX_WORDS_FIELD_NUMBER: _builtins.int
-    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
-    RATIO_FIELD_NUMBER: _builtins.int
-    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
-    EXPLORATION_FIELD_NUMBER: _builtins.int
-    ALL_SCORES_FIELD_NUMBER: _builtins.int
-    READABLE_FIELD_NUMBER: _builtins.int
-    COMPRESS_FIELD_NUMBER: _builtins.int
-    REASONS_FIELD_NUMBER: _builtins.int
-    PAQL_FIELD_NUMBER: _builtins.int
-    INPUTS_FIELD_NUMBER: _builtins.int
-    BRIEF_FIELD_NUMBER: _builtins.int
-    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
-    EXAMPLES_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    TEXTS_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    FILE_FIELD_NUMBER: _builtins.int
-    method: _builtins.str
-    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
-    query: _builtins.str
-    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
-    strategy: _builtins.str
-    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
-    max_words: _builtins.int
-    max_sentences: _builtins.int
-    ratio: _builtins.float
-    """Most sentences, as a share of those in the documents, but at least one."""
-    time_budget_ms: _builtins.int
-    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
-    exploration: _builtins.str
-    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
-    all_scores: _builtins.bool
-    """Give every sentence's merit, in `scores`."""
-    readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
-    compress: _builtins.bool
-    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
-    reasons: _builtins.bool
-    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
-    paql: _builtins.str
-    """PaQL to run instead of the generated or saved one. It is never relaxed."""
-    brief: _builtins.bool
-    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
-    offset_unit: _builtins.str
-    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
-    JavaScript, Java and C#.
-    """
+    ACCEPT_FIELD_NUMBER: _builtins.int
+    REJECT_FIELD_NUMBER: _builtins.int
+    ACCEPT_SENTENCES_FIELD_NUMBER: _builtins.int
+    REJECT_SENTENCES_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
     intent: _builtins.str
-    """A saved intent, or one of any of your collections."""
-    text: _builtins.str
-    name: _builtins.str
-    """For a `text` or a file. The file's own by default."""
-    file: _builtins.bytes
-    """A PDF, Word file, scan or other document."""
     @_builtins.property
-    def inputs(self) -> Global___Inputs:
-        """An earlier summary's. The request's other fields override it."""
+    def accept(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Ids from a summary's `concepts`."""
 
     @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
-        """In place of an intent. Each has a `text`."""
-
+    def reject(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
-    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The reply is one summary of them all. A sentence's `document` is its text's position, as in `"0"`."""
+    def accept_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]: ...
+    @_builtins.property
+    def reject_sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___SentenceRef]:
+        """Under the method `auto` these never return, and neither do their repeats."""
 
     def __init__(
         self,
         *,
-        method: _builtins.str | None = ...,
-        query: _builtins.str | None = ...,
-        strategy: _builtins.str | None = ...,
-        max_words: _builtins.int | None = ...,
-        max_sentences: _builtins.int | None = ...,
-        ratio: _builtins.float | None = ...,
-        time_budget_ms: _builtins.int | None = ...,
-        exploration: _builtins.str | None = ...,
-        all_scores: _builtins.bool | None = ...,
-        readable: _builtins.bool | None = ...,
-        compress: _builtins.bool | None = ...,
-        reasons: _builtins.bool | None = ...,
-        paql: _builtins.str | None = ...,
-        inputs: Global___Inputs | None = ...,
-        brief: _builtins.bool | None = ...,
-        offset_unit: _builtins.str | None = ...,
-        intent: _builtins.str | None = ...,
-        examples: _abc.Iterable[Global___Example] | None = ...,
-        text: _builtins.str = ...,
-        texts: _abc.Iterable[_builtins.str] | None = ...,
-        name: _builtins.str | None = ...,
-        file: _builtins.bytes | None = ...,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        accept: _abc.Iterable[_builtins.str] | None = ...,
+        reject: _abc.Iterable[_builtins.str] | None = ...,
+        accept_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
+        reject_sentences: _abc.Iterable[Global___SentenceRef] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_file", b"_file", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_name", b"_name", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "file", b"file", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "name", b"name", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_file", b"_file", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_name", b"_name", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "examples", b"examples", "exploration", b"exploration", "file", b"file", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "name", b"name", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "text", b"text", "texts", b"texts", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["accept", b"accept", "accept_sentences", b"accept_sentences", "collection", b"collection", "intent", b"intent", "reject", b"reject", "reject_sentences", b"reject_sentences"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
-    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
-    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
-    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
-    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
-    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
-    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
-    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
-    _WhichOneofReturnType__file: _TypeAlias = _typing.Literal["file"]  # noqa: Y015
-    _WhichOneofArgType__file: _TypeAlias = _typing.Literal["_file", b"_file"]  # noqa: Y015
-    _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
-    _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
-    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
-    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
-    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
-    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
-    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
-    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
-    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
-    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
-    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
-    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
-    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
-    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
-    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
-    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
-    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
-    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
-    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
-    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
-    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
-    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
-    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
-    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
-    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
-    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
-    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
-    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__file) -> _WhichOneofReturnType__file | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___SummarizeTextRequest: _TypeAlias = SummarizeTextRequest  # noqa: Y015
+Global___AddFeedbackRequest: _TypeAlias = AddFeedbackRequest  # noqa: Y015
 
 @_typing.final
-class SummarizeEachRequest(_message.Message):
-    """Stands for POST /v1/summarize/each."""
+class GetFeedbackRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/intents/{intent}/feedback."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    METHOD_FIELD_NUMBER: _builtins.int
-    QUERY_FIELD_NUMBER: _builtins.int
-    STRATEGY_FIELD_NUMBER: _builtins.int
-    MAX_WORDS_FIELD_NUMBER: _builtins.int
-    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
-    RATIO_FIELD_NUMBER: _builtins.int
-    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
-    EXPLORATION_FIELD_NUMBER: _builtins.int
-    ALL_SCORES_FIELD_NUMBER: _builtins.int
-    READABLE_FIELD_NUMBER: _builtins.int
-    COMPRESS_FIELD_NUMBER: _builtins.int
-    REASONS_FIELD_NUMBER: _builtins.int
-    PAQL_FIELD_NUMBER: _builtins.int
-    INPUTS_FIELD_NUMBER: _builtins.int
-    BRIEF_FIELD_NUMBER: _builtins.int
-    OFFSET_UNIT_FIELD_NUMBER: _builtins.int
+    COLLECTION_FIELD_NUMBER: _builtins.int
     INTENT_FIELD_NUMBER: _builtins.int
-    EXAMPLES_FIELD_NUMBER: _builtins.int
-    TEXTS_FIELD_NUMBER: _builtins.int
-    method: _builtins.str
-    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
-    query: _builtins.str
-    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
-    strategy: _builtins.str
-    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
-    max_words: _builtins.int
-    max_sentences: _builtins.int
-    ratio: _builtins.float
-    """Most sentences, as a share of those in the documents, but at least one."""
-    time_budget_ms: _builtins.int
-    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
-    exploration: _builtins.str
-    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
-    all_scores: _builtins.bool
-    """Give every sentence's merit, in `scores`."""
-    readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
-    compress: _builtins.bool
-    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
-    reasons: _builtins.bool
-    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
-    paql: _builtins.str
-    """PaQL to run instead of the generated or saved one. It is never relaxed."""
-    brief: _builtins.bool
-    """Leave out all that explains a summary: its PaQL, inputs, concepts and reasons."""
-    offset_unit: _builtins.str
-    """One of `codepoint`, `utf16`. What `start` and `end` count. The default is `codepoint`, and `utf16` suits
-    JavaScript, Java and C#.
-    """
+    collection: _builtins.str
+    """Its id."""
     intent: _builtins.str
-    """A saved intent, or one of any of your collections."""
-    @_builtins.property
-    def inputs(self) -> Global___Inputs:
-        """An earlier summary's. The request's other fields override it."""
-
-    @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
-        """In place of an intent. Each has a `text`."""
-
-    @_builtins.property
-    def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
-        method: _builtins.str | None = ...,
-        query: _builtins.str | None = ...,
-        strategy: _builtins.str | None = ...,
-        max_words: _builtins.int | None = ...,
-        max_sentences: _builtins.int | None = ...,
-        ratio: _builtins.float | None = ...,
-        time_budget_ms: _builtins.int | None = ...,
-        exploration: _builtins.str | None = ...,
-        all_scores: _builtins.bool | None = ...,
-        readable: _builtins.bool | None = ...,
-        compress: _builtins.bool | None = ...,
-        reasons: _builtins.bool | None = ...,
-        paql: _builtins.str | None = ...,
-        inputs: Global___Inputs | None = ...,
-        brief: _builtins.bool | None = ...,
-        offset_unit: _builtins.str | None = ...,
-        intent: _builtins.str | None = ...,
-        examples: _abc.Iterable[Global___Example] | None = ...,
-        texts: _abc.Iterable[_builtins.str] | None = ...,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_brief", b"_brief", "_compress", b"_compress", "_exploration", b"_exploration", "_inputs", b"_inputs", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_offset_unit", b"_offset_unit", "_paql", b"_paql", "_query", b"_query", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "all_scores", b"all_scores", "brief", b"brief", "compress", b"compress", "examples", b"examples", "exploration", b"exploration", "inputs", b"inputs", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "offset_unit", b"offset_unit", "paql", b"paql", "query", b"query", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "strategy", b"strategy", "texts", b"texts", "time_budget_ms", b"time_budget_ms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
-    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
-    _WhichOneofReturnType__brief: _TypeAlias = _typing.Literal["brief"]  # noqa: Y015
-    _WhichOneofArgType__brief: _TypeAlias = _typing.Literal["_brief", b"_brief"]  # noqa: Y015
-    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
-    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
-    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
-    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
-    _WhichOneofReturnType__inputs: _TypeAlias = _typing.Literal["inputs"]  # noqa: Y015
-    _WhichOneofArgType__inputs: _TypeAlias = _typing.Literal["_inputs", b"_inputs"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetFeedbackRequest: _TypeAlias = GetFeedbackRequest  # noqa: Y015
+
+@_typing.final
+class UndoRoundRequest(_message.Message):
+    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/feedback."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    revision: _builtins.int
+    """The revision that added them."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "revision", b"revision"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoRoundRequest: _TypeAlias = UndoRoundRequest  # noqa: Y015
+
+@_typing.final
+class UndoVerdictRequest(_message.Message):
+    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/feedback/{verdict}."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    intent: _builtins.str
+    verdict: _builtins.str
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        intent: _builtins.str = ...,
+        verdict: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["collection", b"collection", "intent", b"intent", "verdict", b"verdict"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___UndoVerdictRequest: _TypeAlias = UndoVerdictRequest  # noqa: Y015
+
+@_typing.final
+class GetTopicsRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/topics."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    GENERAL_LABELS_FIELD_NUMBER: _builtins.int
+    INTENT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    version: _builtins.int
+    """The current one by default."""
+    general_labels: _builtins.bool
+    """Label each topic by a general concept from WordNet."""
+    intent: _builtins.str
+    """Give the model that this intent's summaries use here."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        version: _builtins.int | None = ...,
+        general_labels: _builtins.bool | None = ...,
+        intent: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_intent", b"_intent", "_version", b"_version", "general_labels", b"general_labels", "intent", b"intent", "version", b"version"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels", "_intent", b"_intent", "_version", b"_version", "collection", b"collection", "general_labels", b"general_labels", "intent", b"intent", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__general_labels: _TypeAlias = _typing.Literal["general_labels"]  # noqa: Y015
+    _WhichOneofArgType__general_labels: _TypeAlias = _typing.Literal["_general_labels", b"_general_labels"]  # noqa: Y015
     _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
     _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
-    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
-    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
-    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
-    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
-    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
-    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
-    _WhichOneofReturnType__offset_unit: _TypeAlias = _typing.Literal["offset_unit"]  # noqa: Y015
-    _WhichOneofArgType__offset_unit: _TypeAlias = _typing.Literal["_offset_unit", b"_offset_unit"]  # noqa: Y015
-    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
-    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
-    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
-    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
-    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
-    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
-    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
-    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
-    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
-    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
-    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
-    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
-    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
-    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    _WhichOneofReturnType__version: _TypeAlias = _typing.Literal["version"]  # noqa: Y015
+    _WhichOneofArgType__version: _TypeAlias = _typing.Literal["_version", b"_version"]  # noqa: Y015
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__brief) -> _WhichOneofReturnType__brief | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__inputs) -> _WhichOneofReturnType__inputs | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__general_labels) -> _WhichOneofReturnType__general_labels | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__offset_unit) -> _WhichOneofReturnType__offset_unit | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__version) -> _WhichOneofReturnType__version | None: ...
 
-Global___SummarizeEachRequest: _TypeAlias = SummarizeEachRequest  # noqa: Y015
+Global___GetTopicsRequest: _TypeAlias = GetTopicsRequest  # noqa: Y015
+
+@_typing.final
+class TrainTopicsRequest(_message.Message):
+    """Stands for POST /v1/collections/{collection}/topics."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLLECTION_FIELD_NUMBER: _builtins.int
+    TOPIC_COUNT_FIELD_NUMBER: _builtins.int
+    collection: _builtins.str
+    """Its id."""
+    topic_count: _builtins.int
+    """As many as before by default, which at first is 10."""
+    def __init__(
+        self,
+        *,
+        collection: _builtins.str = ...,
+        topic_count: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_topic_count", b"_topic_count", "topic_count", b"topic_count"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_topic_count", b"_topic_count", "collection", b"collection", "topic_count", b"topic_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__topic_count: _TypeAlias = _typing.Literal["topic_count"]  # noqa: Y015
+    _WhichOneofArgType__topic_count: _TypeAlias = _typing.Literal["_topic_count", b"_topic_count"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_count) -> _WhichOneofReturnType__topic_count | None: ...
+
+Global___TrainTopicsRequest: _TypeAlias = TrainTopicsRequest  # noqa: Y015
 
 @_typing.final
 class CreateSavedIntentRequest(_message.Message):
@@ -2853,212 +3037,60 @@ class GetPresetsRequest(_message.Message):
 Global___GetPresetsRequest: _TypeAlias = GetPresetsRequest  # noqa: Y015
 
 @_typing.final
-class UpdateExampleRequest(_message.Message):
-    """Stands for PATCH /v1/collections/{collection}/intents/{intent}/examples/{document}."""
+class ExportCollectionRequest(_message.Message):
+    """Stands for GET /v1/collections/{collection}/export."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
     COLLECTION_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    QUOTES_FIELD_NUMBER: _builtins.int
-    ADD_FIELD_NUMBER: _builtins.int
-    REMOVE_FIELD_NUMBER: _builtins.int
-    VALUE_FIELD_NUMBER: _builtins.int
-    SEEN_REVISION_FIELD_NUMBER: _builtins.int
-    CLEAR_FIELD_NUMBER: _builtins.int
+    ORIGINALS_FIELD_NUMBER: _builtins.int
     collection: _builtins.str
     """Its id."""
-    intent: _builtins.str
-    document: _builtins.str
-    value: _builtins.str
-    """The example's value. Alone, it sets the whole example, and Likewise finds where the document says it."""
-    seen_revision: _builtins.int
-    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
-    @_builtins.property
-    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes. An empty list says "nothing here"."""
-
-    @_builtins.property
-    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Passages of the document, which may be lightly reworded."""
-
-    @_builtins.property
-    def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes to choose as well. If there is no example yet, they make one."""
-
-    @_builtins.property
-    def remove(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes to choose no longer. An example that loses its last sentence goes."""
-
-    @_builtins.property
-    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Fields to set to null, or to an empty list. Others that are unset stay."""
-
+    originals: _builtins.bool
+    """Whether to include the uploaded files."""
     def __init__(
         self,
         *,
         collection: _builtins.str = ...,
-        intent: _builtins.str = ...,
-        document: _builtins.str = ...,
-        sentences: _abc.Iterable[_builtins.int] | None = ...,
-        quotes: _abc.Iterable[_builtins.str] | None = ...,
-        add: _abc.Iterable[_builtins.int] | None = ...,
-        remove: _abc.Iterable[_builtins.int] | None = ...,
-        value: _builtins.str | None = ...,
-        seen_revision: _builtins.int | None = ...,
-        clear: _abc.Iterable[_builtins.str] | None = ...,
+        originals: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "seen_revision", b"seen_revision", "value", b"value"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_originals", b"_originals", "originals", b"originals"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "add", b"add", "clear", b"clear", "collection", b"collection", "document", b"document", "intent", b"intent", "quotes", b"quotes", "remove", b"remove", "seen_revision", b"seen_revision", "sentences", b"sentences", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_originals", b"_originals", "collection", b"collection", "originals", b"originals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
-    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
-    _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
-    _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
+    _WhichOneofReturnType__originals: _TypeAlias = _typing.Literal["originals"]  # noqa: Y015
+    _WhichOneofArgType__originals: _TypeAlias = _typing.Literal["_originals", b"_originals"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__originals) -> _WhichOneofReturnType__originals | None: ...
 
-Global___UpdateExampleRequest: _TypeAlias = UpdateExampleRequest  # noqa: Y015
+Global___ExportCollectionRequest: _TypeAlias = ExportCollectionRequest  # noqa: Y015
 
 @_typing.final
-class DeleteExampleRequest(_message.Message):
-    """Stands for DELETE /v1/collections/{collection}/intents/{intent}/examples/{document}."""
+class ImportCollectionRequest(_message.Message):
+    """Stands for POST /v1/collections/import."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
-    COLLECTION_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    SEEN_REVISION_FIELD_NUMBER: _builtins.int
-    collection: _builtins.str
-    """Its id."""
-    intent: _builtins.str
-    document: _builtins.str
-    seen_revision: _builtins.int
-    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
+    NAME_FIELD_NUMBER: _builtins.int
+    DATA_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """The exported one's by default."""
+    data: _builtins.bytes
+    """The next piece of the file. Other fields count in the first message."""
     def __init__(
         self,
         *,
-        collection: _builtins.str = ...,
-        intent: _builtins.str = ...,
-        document: _builtins.str = ...,
-        seen_revision: _builtins.int | None = ...,
+        name: _builtins.str | None = ...,
+        data: _builtins.bytes = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "seen_revision", b"seen_revision"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "name", b"name"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "collection", b"collection", "document", b"document", "intent", b"intent", "seen_revision", b"seen_revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name", b"_name", "data", b"data", "name", b"name"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
-    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
 
-Global___DeleteExampleRequest: _TypeAlias = DeleteExampleRequest  # noqa: Y015
-
-@_typing.final
-class UpdateSavedExampleRequest(_message.Message):
-    """Stands for PATCH /v1/intents/{saved_intent}/examples/{document}."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SAVED_INTENT_FIELD_NUMBER: _builtins.int
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    QUOTES_FIELD_NUMBER: _builtins.int
-    ADD_FIELD_NUMBER: _builtins.int
-    REMOVE_FIELD_NUMBER: _builtins.int
-    VALUE_FIELD_NUMBER: _builtins.int
-    SEEN_REVISION_FIELD_NUMBER: _builtins.int
-    CLEAR_FIELD_NUMBER: _builtins.int
-    saved_intent: _builtins.str
-    """Its id."""
-    document: _builtins.str
-    value: _builtins.str
-    """The example's value. Alone, it sets the whole example, and Likewise finds where the document says it."""
-    seen_revision: _builtins.int
-    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
-    @_builtins.property
-    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes. An empty list says "nothing here"."""
-
-    @_builtins.property
-    def quotes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Passages of the document, which may be lightly reworded."""
-
-    @_builtins.property
-    def add(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes to choose as well. If there is no example yet, they make one."""
-
-    @_builtins.property
-    def remove(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Indexes to choose no longer. An example that loses its last sentence goes."""
-
-    @_builtins.property
-    def clear(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Fields to set to null, or to an empty list. Others that are unset stay."""
-
-    def __init__(
-        self,
-        *,
-        saved_intent: _builtins.str = ...,
-        document: _builtins.str = ...,
-        sentences: _abc.Iterable[_builtins.int] | None = ...,
-        quotes: _abc.Iterable[_builtins.str] | None = ...,
-        add: _abc.Iterable[_builtins.int] | None = ...,
-        remove: _abc.Iterable[_builtins.int] | None = ...,
-        value: _builtins.str | None = ...,
-        seen_revision: _builtins.int | None = ...,
-        clear: _abc.Iterable[_builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "seen_revision", b"seen_revision", "value", b"value"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "_value", b"_value", "add", b"add", "clear", b"clear", "document", b"document", "quotes", b"quotes", "remove", b"remove", "saved_intent", b"saved_intent", "seen_revision", b"seen_revision", "sentences", b"sentences", "value", b"value"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
-    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
-    _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
-    _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
-
-Global___UpdateSavedExampleRequest: _TypeAlias = UpdateSavedExampleRequest  # noqa: Y015
-
-@_typing.final
-class DeleteSavedExampleRequest(_message.Message):
-    """Stands for DELETE /v1/intents/{saved_intent}/examples/{document}."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SAVED_INTENT_FIELD_NUMBER: _builtins.int
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    SEEN_REVISION_FIELD_NUMBER: _builtins.int
-    saved_intent: _builtins.str
-    """Its id."""
-    document: _builtins.str
-    seen_revision: _builtins.int
-    """The intent's `revision` when you last saw it. If someone has since changed what you change, you get a 409."""
-    def __init__(
-        self,
-        *,
-        saved_intent: _builtins.str = ...,
-        document: _builtins.str = ...,
-        seen_revision: _builtins.int | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "seen_revision", b"seen_revision"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision", "document", b"document", "saved_intent", b"saved_intent", "seen_revision", b"seen_revision"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__seen_revision: _TypeAlias = _typing.Literal["seen_revision"]  # noqa: Y015
-    _WhichOneofArgType__seen_revision: _TypeAlias = _typing.Literal["_seen_revision", b"_seen_revision"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__seen_revision) -> _WhichOneofReturnType__seen_revision | None: ...
-
-Global___DeleteSavedExampleRequest: _TypeAlias = DeleteSavedExampleRequest  # noqa: Y015
+Global___ImportCollectionRequest: _TypeAlias = ImportCollectionRequest  # noqa: Y015
 
 @_typing.final
 class GetUsageRequest(_message.Message):
@@ -3364,852 +3396,175 @@ class RevokeKeyRequest(_message.Message):
 Global___RevokeKeyRequest: _TypeAlias = RevokeKeyRequest  # noqa: Y015
 
 @_typing.final
-class Collection(_message.Message):
+class Inputs(_message.Message):
+    """With its `paql`, all that decides a summary. Send both back to get it again."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
-    SIZE_FIELD_NUMBER: _builtins.int
-    CREATED_AT_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    name: _builtins.str
-    revision: _builtins.int
-    """Rises whenever a document is added or deleted."""
-    document_count: _builtins.int
-    size: _builtins.int
-    """The bytes that its documents take in storage."""
-    created_at: _builtins.str
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        revision: _builtins.int = ...,
-        document_count: _builtins.int = ...,
-        size: _builtins.int = ...,
-        created_at: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "document_count", b"document_count", "id", b"id", "name", b"name", "revision", b"revision", "size", b"size"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Collection: _TypeAlias = Collection  # noqa: Y015
-
-@_typing.final
-class Collections(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    NEXT_FIELD_NUMBER: _builtins.int
-    COLLECTIONS_FIELD_NUMBER: _builtins.int
-    next: _builtins.str
-    """Send it as `after` for the rest. null at the end."""
-    @_builtins.property
-    def collections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Collection]: ...
-    def __init__(
-        self,
-        *,
-        next: _builtins.str | None = ...,
-        collections: _abc.Iterable[Global___Collection] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "collections", b"collections", "next", b"next"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
-    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
-
-Global___Collections: _TypeAlias = Collections  # noqa: Y015
-
-@_typing.final
-class CollectionWithState(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
-    SIZE_FIELD_NUMBER: _builtins.int
-    CREATED_AT_FIELD_NUMBER: _builtins.int
-    STATE_FIELD_NUMBER: _builtins.int
-    PROGRESS_FIELD_NUMBER: _builtins.int
-    REASON_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    name: _builtins.str
-    revision: _builtins.int
-    """Rises whenever a document is added or deleted."""
-    document_count: _builtins.int
-    size: _builtins.int
-    """The bytes that its documents take in storage."""
-    created_at: _builtins.str
-    state: _builtins.str
-    """One of `analyzing`, `ready`, `failed`."""
-    progress: _builtins.float
-    """The share of OCR and analysis that is done, from 0 to 1."""
-    reason: _builtins.str
-    """Why analysis failed or is held up, and the remedy."""
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        revision: _builtins.int = ...,
-        document_count: _builtins.int = ...,
-        size: _builtins.int = ...,
-        created_at: _builtins.str = ...,
-        state: _builtins.str = ...,
-        progress: _builtins.float = ...,
-        reason: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "reason", b"reason"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "created_at", b"created_at", "document_count", b"document_count", "id", b"id", "name", b"name", "progress", b"progress", "reason", b"reason", "revision", b"revision", "size", b"size", "state", b"state"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
-    _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
-
-Global___CollectionWithState: _TypeAlias = CollectionWithState  # noqa: Y015
-
-@_typing.final
-class ImportedCollection(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
-    SIZE_FIELD_NUMBER: _builtins.int
-    CREATED_AT_FIELD_NUMBER: _builtins.int
-    WARNINGS_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    name: _builtins.str
-    revision: _builtins.int
-    """Rises whenever a document is added or deleted."""
-    document_count: _builtins.int
-    size: _builtins.int
-    """The bytes that its documents take in storage."""
-    created_at: _builtins.str
-    @_builtins.property
-    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What could not be carried over."""
-
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        revision: _builtins.int = ...,
-        document_count: _builtins.int = ...,
-        size: _builtins.int = ...,
-        created_at: _builtins.str = ...,
-        warnings: _abc.Iterable[_builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "document_count", b"document_count", "id", b"id", "name", b"name", "revision", b"revision", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___ImportedCollection: _TypeAlias = ImportedCollection  # noqa: Y015
-
-@_typing.final
-class Scan(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    STATE_FIELD_NUMBER: _builtins.int
-    PAGES_FIELD_NUMBER: _builtins.int
-    PAGES_READ_FIELD_NUMBER: _builtins.int
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    REASON_FIELD_NUMBER: _builtins.int
-    CREATED_AT_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    """The id that the upload was answered with. Deleting that document ends the scan."""
-    name: _builtins.str
-    state: _builtins.str
-    """One of `reading`, `done`, `failed`."""
-    pages: _builtins.int
-    """How many need OCR."""
-    pages_read: _builtins.int
-    document: _builtins.str
-    """Once it is done: `id`, or the id of the document that had the same name and text already."""
-    reason: _builtins.str
-    """Why it failed."""
-    created_at: _builtins.str
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        state: _builtins.str = ...,
-        pages: _builtins.int = ...,
-        pages_read: _builtins.int = ...,
-        document: _builtins.str | None = ...,
-        reason: _builtins.str | None = ...,
-        created_at: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "document", b"document", "reason", b"reason"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "created_at", b"created_at", "document", b"document", "id", b"id", "name", b"name", "pages", b"pages", "pages_read", b"pages_read", "reason", b"reason", "state", b"state"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
-    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
-    _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
-    _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
-
-Global___Scan: _TypeAlias = Scan  # noqa: Y015
-
-@_typing.final
-class InnerDocument(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    SCAN_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    name: _builtins.str
-    @_builtins.property
-    def scan(self) -> Global___Scan: ...
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        scan: Global___Scan | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "id", b"id", "name", b"name", "scan", b"scan"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
-    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
-
-Global___InnerDocument: _TypeAlias = InnerDocument  # noqa: Y015
-
-@_typing.final
-class Document(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
-    SIZE_FIELD_NUMBER: _builtins.int
-    CREATED_AT_FIELD_NUMBER: _builtins.int
-    WARNINGS_FIELD_NUMBER: _builtins.int
-    HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
-    HIGHLIGHTS_FIELD_NUMBER: _builtins.int
-    METADATA_FIELD_NUMBER: _builtins.int
-    SCAN_FIELD_NUMBER: _builtins.int
-    PARTS_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    name: _builtins.str
-    sentence_count: _builtins.int
-    size: _builtins.int
-    """The bytes that it takes in storage, with its original and its metadata."""
-    created_at: _builtins.str
-    has_original: _builtins.bool
-    """Whether it came as a file, which is then kept."""
-    @_builtins.property
-    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What could not be read."""
-
-    @_builtins.property
-    def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The indexes of the sentences that are highlighted, or commented on, in the file."""
-
-    @_builtins.property
-    def metadata(self) -> _struct_pb2.Struct:
-        """Your own JSON, or the other columns of its row."""
-
-    @_builtins.property
-    def scan(self) -> Global___Scan:
-        """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
-
-    @_builtins.property
-    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___InnerDocument]:
-        """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
-
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        sentence_count: _builtins.int = ...,
-        size: _builtins.int = ...,
-        created_at: _builtins.str = ...,
-        warnings: _abc.Iterable[_builtins.str] | None = ...,
-        has_original: _builtins.bool = ...,
-        highlights: _abc.Iterable[_builtins.int] | None = ...,
-        metadata: _struct_pb2.Struct | None = ...,
-        scan: Global___Scan | None = ...,
-        parts: _abc.Iterable[Global___InnerDocument] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "metadata", b"metadata", "scan", b"scan"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "metadata", b"metadata", "name", b"name", "parts", b"parts", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
-    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
-    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
-    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
-
-Global___Document: _TypeAlias = Document  # noqa: Y015
-
-@_typing.final
-class Documents(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    NEXT_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    MAX_WORDS_FIELD_NUMBER: _builtins.int
+    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
+    RATIO_FIELD_NUMBER: _builtins.int
+    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
+    EXPLORATION_FIELD_NUMBER: _builtins.int
+    ALL_SCORES_FIELD_NUMBER: _builtins.int
+    READABLE_FIELD_NUMBER: _builtins.int
+    COMPRESS_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    CONCEPTS_FIELD_NUMBER: _builtins.int
     DOCUMENTS_FIELD_NUMBER: _builtins.int
-    next: _builtins.str
-    """Send it as `after` for the rest. null at the end."""
+    INTENT_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    ENCODER_FIELD_NUMBER: _builtins.int
+    RANKER_FIELD_NUMBER: _builtins.int
+    RERANKER_FIELD_NUMBER: _builtins.int
+    WARM_START_FIELD_NUMBER: _builtins.int
+    method: _builtins.str
+    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
+    query: _builtins.str
+    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
+    strategy: _builtins.str
+    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
+    max_words: _builtins.int
+    max_sentences: _builtins.int
+    ratio: _builtins.float
+    """Most sentences, as a share of those in the documents, but at least one."""
+    time_budget_ms: _builtins.int
+    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
+    exploration: _builtins.str
+    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
+    all_scores: _builtins.bool
+    """Give every sentence's merit, in `scores`."""
+    readable: _builtins.bool
+    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
+    compress: _builtins.bool
+    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
+    reasons: _builtins.bool
+    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
+    concepts: _builtins.bool
+    """false saves the time for `concepts` alone."""
+    intent: _builtins.str
+    revision: _builtins.int
+    topic_model: _builtins.int
+    encoder: _builtins.str
+    ranker: _builtins.str
+    reranker: _builtins.str
     @_builtins.property
-    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]: ...
-    def __init__(
-        self,
-        *,
-        next: _builtins.str | None = ...,
-        documents: _abc.Iterable[Global___Document] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "documents", b"documents", "next", b"next"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
-    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
-
-Global___Documents: _TypeAlias = Documents  # noqa: Y015
-
-@_typing.final
-class Sentence(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    START_FIELD_NUMBER: _builtins.int
-    END_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    INDEX_FIELD_NUMBER: _builtins.int
-    SECTION_FIELD_NUMBER: _builtins.int
-    PAGE_FIELD_NUMBER: _builtins.int
-    SPEAKER_FIELD_NUMBER: _builtins.int
-    TIME_S_FIELD_NUMBER: _builtins.int
-    LEAD_IN_FIELD_NUMBER: _builtins.int
-    start: _builtins.int
-    """In the document's text, as `offset_unit` counts."""
-    end: _builtins.int
-    text: _builtins.str
-    index: _builtins.int
-    section: _builtins.str
-    """The heading that it stands under, with the number of its clause."""
-    page: _builtins.int
-    """The page or slide on which it starts, from 1."""
-    speaker: _builtins.str
-    """Who says it."""
-    time_s: _builtins.float
-    """The second at which its cue or turn starts."""
-    lead_in: _builtins.int
-    """If it is an item of a list, the index of the sentence that leads into that."""
-    def __init__(
-        self,
-        *,
-        start: _builtins.int = ...,
-        end: _builtins.int = ...,
-        text: _builtins.str = ...,
-        index: _builtins.int = ...,
-        section: _builtins.str | None = ...,
-        page: _builtins.int | None = ...,
-        speaker: _builtins.str | None = ...,
-        time_s: _builtins.float | None = ...,
-        lead_in: _builtins.int | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_lead_in", b"_lead_in", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "lead_in", b"lead_in", "page", b"page", "section", b"section", "speaker", b"speaker", "time_s", b"time_s"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lead_in", b"_lead_in", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "end", b"end", "index", b"index", "lead_in", b"lead_in", "page", b"page", "section", b"section", "speaker", b"speaker", "start", b"start", "text", b"text", "time_s", b"time_s"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__lead_in: _TypeAlias = _typing.Literal["lead_in"]  # noqa: Y015
-    _WhichOneofArgType__lead_in: _TypeAlias = _typing.Literal["_lead_in", b"_lead_in"]  # noqa: Y015
-    _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
-    _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
-    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
-    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
-    _WhichOneofReturnType__speaker: _TypeAlias = _typing.Literal["speaker"]  # noqa: Y015
-    _WhichOneofArgType__speaker: _TypeAlias = _typing.Literal["_speaker", b"_speaker"]  # noqa: Y015
-    _WhichOneofReturnType__time_s: _TypeAlias = _typing.Literal["time_s"]  # noqa: Y015
-    _WhichOneofArgType__time_s: _TypeAlias = _typing.Literal["_time_s", b"_time_s"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__lead_in) -> _WhichOneofReturnType__lead_in | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__page) -> _WhichOneofReturnType__page | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__speaker) -> _WhichOneofReturnType__speaker | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_s) -> _WhichOneofReturnType__time_s | None: ...
-
-Global___Sentence: _TypeAlias = Sentence  # noqa: Y015
-
-@_typing.final
-class Span(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    START_FIELD_NUMBER: _builtins.int
-    END_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    start: _builtins.int
-    """In the document's text, as `offset_unit` counts."""
-    end: _builtins.int
-    text: _builtins.str
-    def __init__(
-        self,
-        *,
-        start: _builtins.int = ...,
-        end: _builtins.int = ...,
-        text: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start", "text", b"text"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Span: _TypeAlias = Span  # noqa: Y015
-
-@_typing.final
-class HighlightGroup(_message.Message):
-    """The sentences that are highlighted with the same comment, or with none and in the same colour."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    LABEL_FIELD_NUMBER: _builtins.int
-    COLOUR_FIELD_NUMBER: _builtins.int
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    label: _builtins.str
-    """The comment."""
-    colour: _builtins.str
-    """Its plain name, such as `yellow`. Null for a comment on text that has no colour."""
+    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
-    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
-    def __init__(
-        self,
-        *,
-        label: _builtins.str | None = ...,
-        colour: _builtins.str | None = ...,
-        sentences: _abc.Iterable[_builtins.int] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label", "sentences", b"sentences"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__colour: _TypeAlias = _typing.Literal["colour"]  # noqa: Y015
-    _WhichOneofArgType__colour: _TypeAlias = _typing.Literal["_colour", b"_colour"]  # noqa: Y015
-    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
-    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
-
-Global___HighlightGroup: _TypeAlias = HighlightGroup  # noqa: Y015
-
-@_typing.final
-class DocumentWithContent(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
-    SIZE_FIELD_NUMBER: _builtins.int
-    CREATED_AT_FIELD_NUMBER: _builtins.int
-    WARNINGS_FIELD_NUMBER: _builtins.int
-    HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
-    HIGHLIGHTS_FIELD_NUMBER: _builtins.int
-    METADATA_FIELD_NUMBER: _builtins.int
-    SCAN_FIELD_NUMBER: _builtins.int
-    PARTS_FIELD_NUMBER: _builtins.int
-    LANGUAGE_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    HEADINGS_FIELD_NUMBER: _builtins.int
-    LEFT_OUT_FIELD_NUMBER: _builtins.int
-    HIGHLIGHT_GROUPS_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    name: _builtins.str
-    sentence_count: _builtins.int
-    size: _builtins.int
-    """The bytes that it takes in storage, with its original and its metadata."""
-    created_at: _builtins.str
-    has_original: _builtins.bool
-    """Whether it came as a file, which is then kept."""
-    language: _builtins.str
-    """Its ISO 639-1 code, as detected."""
-    text: _builtins.str
-    @_builtins.property
-    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What could not be read."""
-
-    @_builtins.property
-    def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The indexes of the sentences that are highlighted, or commented on, in the file."""
-
-    @_builtins.property
-    def metadata(self) -> _struct_pb2.Struct:
-        """Your own JSON, or the other columns of its row."""
-
-    @_builtins.property
-    def scan(self) -> Global___Scan:
-        """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
-
-    @_builtins.property
-    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___InnerDocument]:
-        """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
-
-    @_builtins.property
-    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]: ...
-    @_builtins.property
-    def headings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]: ...
-    @_builtins.property
-    def left_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What the file shows and the text lacks, such as running heads, menus and lists of references."""
-
-    @_builtins.property
-    def highlight_groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___HighlightGroup]:
-        """The highlights by subject, in order of first appearance. A sentence may be in several."""
+    def warm_start(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Where the search started, if bounds were relaxed."""
 
     def __init__(
         self,
         *,
-        id: _builtins.str = ...,
-        name: _builtins.str = ...,
-        sentence_count: _builtins.int = ...,
-        size: _builtins.int = ...,
-        created_at: _builtins.str = ...,
-        warnings: _abc.Iterable[_builtins.str] | None = ...,
-        has_original: _builtins.bool = ...,
-        highlights: _abc.Iterable[_builtins.int] | None = ...,
-        metadata: _struct_pb2.Struct | None = ...,
-        scan: Global___Scan | None = ...,
-        parts: _abc.Iterable[Global___InnerDocument] | None = ...,
-        language: _builtins.str = ...,
-        text: _builtins.str = ...,
-        sentences: _abc.Iterable[Global___Sentence] | None = ...,
-        headings: _abc.Iterable[Global___Span] | None = ...,
-        left_out: _abc.Iterable[_builtins.str] | None = ...,
-        highlight_groups: _abc.Iterable[Global___HighlightGroup] | None = ...,
+        method: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        strategy: _builtins.str | None = ...,
+        max_words: _builtins.int | None = ...,
+        max_sentences: _builtins.int | None = ...,
+        ratio: _builtins.float | None = ...,
+        time_budget_ms: _builtins.int | None = ...,
+        exploration: _builtins.str | None = ...,
+        all_scores: _builtins.bool | None = ...,
+        readable: _builtins.bool | None = ...,
+        compress: _builtins.bool | None = ...,
+        reasons: _builtins.bool | None = ...,
+        concepts: _builtins.bool | None = ...,
+        documents: _abc.Iterable[_builtins.str] | None = ...,
+        intent: _builtins.str | None = ...,
+        revision: _builtins.int | None = ...,
+        topic_model: _builtins.int | None = ...,
+        encoder: _builtins.str | None = ...,
+        ranker: _builtins.str | None = ...,
+        reranker: _builtins.str | None = ...,
+        warm_start: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "metadata", b"metadata", "scan", b"scan"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_concepts", b"_concepts", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "concepts", b"concepts", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "highlight_groups", b"highlight_groups", "highlights", b"highlights", "id", b"id", "language", b"language", "left_out", b"left_out", "metadata", b"metadata", "name", b"name", "parts", b"parts", "scan", b"scan", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_concepts", b"_concepts", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "concepts", b"concepts", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
-    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
-    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
-    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
+    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
+    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
+    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
+    _WhichOneofReturnType__concepts: _TypeAlias = _typing.Literal["concepts"]  # noqa: Y015
+    _WhichOneofArgType__concepts: _TypeAlias = _typing.Literal["_concepts", b"_concepts"]  # noqa: Y015
+    _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
+    _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
+    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
+    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
+    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
+    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
+    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
+    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
+    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
+    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__ranker: _TypeAlias = _typing.Literal["ranker"]  # noqa: Y015
+    _WhichOneofArgType__ranker: _TypeAlias = _typing.Literal["_ranker", b"_ranker"]  # noqa: Y015
+    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
+    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
+    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
+    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
+    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
+    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
+    _WhichOneofReturnType__reranker: _TypeAlias = _typing.Literal["reranker"]  # noqa: Y015
+    _WhichOneofArgType__reranker: _TypeAlias = _typing.Literal["_reranker", b"_reranker"]  # noqa: Y015
+    _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
+    _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
+    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
+    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
+    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
+    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
+    _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
+    _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
-
-Global___DocumentWithContent: _TypeAlias = DocumentWithContent  # noqa: Y015
-
-@_typing.final
-class NewHighlightGroup(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    LABEL_FIELD_NUMBER: _builtins.int
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    COLOUR_FIELD_NUMBER: _builtins.int
-    label: _builtins.str
-    """The comment on each of its highlights."""
-    colour: _builtins.str
-    """One of `yellow`, `green`, `turquoise`, `pink`, `grey`, `red`. By default, the groups get these in turn."""
-    @_builtins.property
-    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Their indexes. A group without any still takes its turn of the colours."""
-
-    def __init__(
-        self,
-        *,
-        label: _builtins.str = ...,
-        sentences: _abc.Iterable[_builtins.int] | None = ...,
-        colour: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "colour", b"colour"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "colour", b"colour", "label", b"label", "sentences", b"sentences"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__colour: _TypeAlias = _typing.Literal["colour"]  # noqa: Y015
-    _WhichOneofArgType__colour: _TypeAlias = _typing.Literal["_colour", b"_colour"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
-
-Global___NewHighlightGroup: _TypeAlias = NewHighlightGroup  # noqa: Y015
-
-@_typing.final
-class NewDocument(_message.Message):
-    """A name, and exactly one of `text`, `html` and `sentences`."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    NAME_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    HTML_FIELD_NUMBER: _builtins.int
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    METADATA_FIELD_NUMBER: _builtins.int
-    name: _builtins.str
-    text: _builtins.str
-    """Plain text, kept exactly."""
-    html: _builtins.str
-    @_builtins.property
-    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Never split again or filtered."""
-
-    @_builtins.property
-    def metadata(self) -> _struct_pb2.Struct:
-        """Your own JSON, such as an id, which comes back with the document and beside its results."""
-
-    def __init__(
-        self,
-        *,
-        name: _builtins.str = ...,
-        text: _builtins.str | None = ...,
-        html: _builtins.str | None = ...,
-        sentences: _abc.Iterable[_builtins.str] | None = ...,
-        metadata: _struct_pb2.Struct | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_html", b"_html", "_metadata", b"_metadata", "_text", b"_text", "html", b"html", "metadata", b"metadata", "text", b"text"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_html", b"_html", "_metadata", b"_metadata", "_text", b"_text", "html", b"html", "metadata", b"metadata", "name", b"name", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__html: _TypeAlias = _typing.Literal["html"]  # noqa: Y015
-    _WhichOneofArgType__html: _TypeAlias = _typing.Literal["_html", b"_html"]  # noqa: Y015
-    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
-    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
-    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
-    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__html) -> _WhichOneofReturnType__html | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concepts) -> _WhichOneofReturnType__concepts | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
-
-Global___NewDocument: _TypeAlias = NewDocument  # noqa: Y015
-
-@_typing.final
-class AddedDocument(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ROW_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    ID_FIELD_NUMBER: _builtins.int
-    row: _builtins.int
-    """Its row in the file, or its place in the list, from 1."""
-    name: _builtins.str
-    id: _builtins.str
-    def __init__(
-        self,
-        *,
-        row: _builtins.int = ...,
-        name: _builtins.str = ...,
-        id: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "row", b"row"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___AddedDocument: _TypeAlias = AddedDocument  # noqa: Y015
-
-@_typing.final
-class RowError(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ROW_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    STATUS_FIELD_NUMBER: _builtins.int
-    DETAIL_FIELD_NUMBER: _builtins.int
-    row: _builtins.int
-    """Its row in the file, or its place in the list, from 1."""
-    name: _builtins.str
-    status: _builtins.int
-    """As an upload of this document alone would have been answered."""
-    detail: _builtins.str
-    def __init__(
-        self,
-        *,
-        row: _builtins.int = ...,
-        name: _builtins.str = ...,
-        status: _builtins.int = ...,
-        detail: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "name", b"name", "row", b"row", "status", b"status"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___RowError: _TypeAlias = RowError  # noqa: Y015
-
-@_typing.final
-class AddedDocuments(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    DOCUMENTS_FIELD_NUMBER: _builtins.int
-    ERRORS_FIELD_NUMBER: _builtins.int
-    TEXT_COLUMN_FIELD_NUMBER: _builtins.int
-    NAME_COLUMN_FIELD_NUMBER: _builtins.int
-    WARNINGS_FIELD_NUMBER: _builtins.int
-    text_column: _builtins.str
-    """The file's column that gave the text."""
-    name_column: _builtins.str
-    """The one that named the documents, if any did."""
-    @_builtins.property
-    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___AddedDocument]:
-        """In order, with those that were there already."""
-
-    @_builtins.property
-    def errors(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowError]:
-        """The rows that have no document."""
-
-    @_builtins.property
-    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What in the file was not read."""
-
-    def __init__(
-        self,
-        *,
-        documents: _abc.Iterable[Global___AddedDocument] | None = ...,
-        errors: _abc.Iterable[Global___RowError] | None = ...,
-        text_column: _builtins.str | None = ...,
-        name_column: _builtins.str | None = ...,
-        warnings: _abc.Iterable[_builtins.str] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_name_column", b"_name_column", "_text_column", b"_text_column", "name_column", b"name_column", "text_column", b"text_column"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name_column", b"_name_column", "_text_column", b"_text_column", "documents", b"documents", "errors", b"errors", "name_column", b"name_column", "text_column", b"text_column", "warnings", b"warnings"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__name_column: _TypeAlias = _typing.Literal["name_column"]  # noqa: Y015
-    _WhichOneofArgType__name_column: _TypeAlias = _typing.Literal["_name_column", b"_name_column"]  # noqa: Y015
-    _WhichOneofReturnType__text_column: _TypeAlias = _typing.Literal["text_column"]  # noqa: Y015
-    _WhichOneofArgType__text_column: _TypeAlias = _typing.Literal["_text_column", b"_text_column"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__name_column) -> _WhichOneofReturnType__name_column | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
     @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__text_column) -> _WhichOneofReturnType__text_column | None: ...
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ranker) -> _WhichOneofReturnType__ranker | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reranker) -> _WhichOneofReturnType__reranker | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
 
-Global___AddedDocuments: _TypeAlias = AddedDocuments  # noqa: Y015
-
-@_typing.final
-class Scans(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SCANS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def scans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scan]: ...
-    def __init__(
-        self,
-        *,
-        scans: _abc.Iterable[Global___Scan] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["scans", b"scans"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Scans: _TypeAlias = Scans  # noqa: Y015
-
-@_typing.final
-class Word(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    WORD_FIELD_NUMBER: _builtins.int
-    WEIGHT_FIELD_NUMBER: _builtins.int
-    word: _builtins.str
-    weight: _builtins.float
-    """The word's probability within the topic."""
-    def __init__(
-        self,
-        *,
-        word: _builtins.str = ...,
-        weight: _builtins.float = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["weight", b"weight", "word", b"word"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Word: _TypeAlias = Word  # noqa: Y015
-
-@_typing.final
-class Topic(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    COLUMN_FIELD_NUMBER: _builtins.int
-    LABEL_FIELD_NUMBER: _builtins.int
-    WORDS_FIELD_NUMBER: _builtins.int
-    column: _builtins.str
-    """The topic's name in PaQL."""
-    label: _builtins.str
-    @_builtins.property
-    def words(self) -> _containers.RepeatedCompositeFieldContainer[Global___Word]:
-        """The most telling first."""
-
-    def __init__(
-        self,
-        *,
-        column: _builtins.str = ...,
-        label: _builtins.str = ...,
-        words: _abc.Iterable[Global___Word] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "label", b"label", "words", b"words"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Topic: _TypeAlias = Topic  # noqa: Y015
-
-@_typing.final
-class TopicModel(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    VERSION_FIELD_NUMBER: _builtins.int
-    TOPICS_FIELD_NUMBER: _builtins.int
-    version: _builtins.int
-    """0 while the collection has had no documents."""
-    @_builtins.property
-    def topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Topic]: ...
-    def __init__(
-        self,
-        *,
-        version: _builtins.int = ...,
-        topics: _abc.Iterable[Global___Topic] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["topics", b"topics", "version", b"version"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___TopicModel: _TypeAlias = TopicModel  # noqa: Y015
+Global___Inputs: _TypeAlias = Inputs  # noqa: Y015
 
 @_typing.final
 class Layout(_message.Message):
@@ -4322,753 +3677,6 @@ class Example(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
 
 Global___Example: _TypeAlias = Example  # noqa: Y015
-
-@_typing.final
-class MatchedSentence(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    INDEX_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    index: _builtins.int
-    text: _builtins.str
-    def __init__(
-        self,
-        *,
-        index: _builtins.int = ...,
-        text: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "text", b"text"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___MatchedSentence: _TypeAlias = MatchedSentence  # noqa: Y015
-
-@_typing.final
-class Match(_message.Message):
-    """What a stretch of an example's `quotes` or `summary` came to."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    QUOTE_FIELD_NUMBER: _builtins.int
-    LINE_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    OUTCOME_FIELD_NUMBER: _builtins.int
-    PLACES_FIELD_NUMBER: _builtins.int
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    document: _builtins.str
-    quote: _builtins.int
-    """Which of the quotes it is in, from 0."""
-    line: _builtins.int
-    """The line of that quote, or of the summary, on which it begins, from 1."""
-    text: _builtins.str
-    outcome: _builtins.str
-    """One of `quoted`, `reworded`, `ambiguous`, `unsupported`. The last two are skipped."""
-    places: _builtins.int
-    """How often the document has these very words."""
-    @_builtins.property
-    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchedSentence]: ...
-    def __init__(
-        self,
-        *,
-        document: _builtins.str = ...,
-        quote: _builtins.int = ...,
-        line: _builtins.int = ...,
-        text: _builtins.str = ...,
-        outcome: _builtins.str = ...,
-        places: _builtins.int = ...,
-        sentences: _abc.Iterable[Global___MatchedSentence] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "line", b"line", "outcome", b"outcome", "places", b"places", "quote", b"quote", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Match: _TypeAlias = Match  # noqa: Y015
-
-@_typing.final
-class Verdict(_message.Message):
-    """About a concept, or else about the sentence at `document` and `index`."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    ACCEPTED_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    CONCEPT_FIELD_NUMBER: _builtins.int
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    INDEX_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    accepted: _builtins.bool
-    text: _builtins.str
-    concept: _builtins.str
-    document: _builtins.str
-    index: _builtins.int
-    revision: _builtins.int
-    """The intent's revision that added it."""
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        accepted: _builtins.bool = ...,
-        text: _builtins.str = ...,
-        concept: _builtins.str | None = ...,
-        document: _builtins.str | None = ...,
-        index: _builtins.int | None = ...,
-        revision: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "concept", b"concept", "document", b"document", "index", b"index"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "accepted", b"accepted", "concept", b"concept", "document", b"document", "id", b"id", "index", b"index", "revision", b"revision", "text", b"text"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__concept: _TypeAlias = _typing.Literal["concept"]  # noqa: Y015
-    _WhichOneofArgType__concept: _TypeAlias = _typing.Literal["_concept", b"_concept"]  # noqa: Y015
-    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
-    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
-    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
-    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__concept) -> _WhichOneofReturnType__concept | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
-
-Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
-
-@_typing.final
-class Intent(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    EXAMPLES_FIELD_NUMBER: _builtins.int
-    MATCHES_FIELD_NUMBER: _builtins.int
-    MISSING_EXAMPLES_FIELD_NUMBER: _builtins.int
-    WARNINGS_FIELD_NUMBER: _builtins.int
-    NOTICE_FIELD_NUMBER: _builtins.int
-    QUERY_FIELD_NUMBER: _builtins.int
-    PRESET_FIELD_NUMBER: _builtins.int
-    VALUE_KIND_FIELD_NUMBER: _builtins.int
-    ASSUMED_FIELD_NUMBER: _builtins.int
-    ASSUMED_AMONG_FIELD_NUMBER: _builtins.int
-    FEEDBACK_FIELD_NUMBER: _builtins.int
-    PAQL_FIELD_NUMBER: _builtins.int
-    EDITED_FIELD_NUMBER: _builtins.int
-    METHOD_FIELD_NUMBER: _builtins.int
-    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
-    CREATED_AT_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    name: _builtins.str
-    revision: _builtins.int
-    notice: _builtins.str
-    """A saved intent says here that it holds its examples' documents."""
-    query: _builtins.str
-    preset: _builtins.str
-    value_kind: _builtins.str
-    assumed_among: _builtins.int
-    """How many documents there were when those were chosen."""
-    paql: _builtins.str
-    """The PaQL for every document, where a request sets no limits. Empty while it waits for analysis."""
-    edited: _builtins.bool
-    """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
-    method: _builtins.str
-    """The method that your PaQL was saved with."""
-    topic_model: _builtins.int
-    """The version that gives the topic columns their meaning, or 0 while the PaQL has had no need of one."""
-    created_at: _builtins.str
-    """When this revision was made."""
-    @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
-        """Each as a `document` and its `sentences`."""
-
-    @_builtins.property
-    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]:
-        """What each quote or line came to. Only in the reply to the call that gave them."""
-
-    @_builtins.property
-    def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Deleted or replaced documents, without whose examples it goes on. Changing an example empties this."""
-
-    @_builtins.property
-    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """What was skipped or lost, or looks like a mistake."""
-
-    @_builtins.property
-    def assumed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
-        """The question's best answers, from which the review table learns too. Give your own answer to replace one."""
-
-    @_builtins.property
-    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]:
-        """The verdicts in force, oldest first."""
-
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        name: _builtins.str | None = ...,
-        revision: _builtins.int = ...,
-        examples: _abc.Iterable[Global___Example] | None = ...,
-        matches: _abc.Iterable[Global___Match] | None = ...,
-        missing_examples: _abc.Iterable[_builtins.str] | None = ...,
-        warnings: _abc.Iterable[_builtins.str] | None = ...,
-        notice: _builtins.str | None = ...,
-        query: _builtins.str | None = ...,
-        preset: _builtins.str | None = ...,
-        value_kind: _builtins.str | None = ...,
-        assumed: _abc.Iterable[Global___Example] | None = ...,
-        assumed_among: _builtins.int = ...,
-        feedback: _abc.Iterable[Global___Verdict] | None = ...,
-        paql: _builtins.str = ...,
-        edited: _builtins.bool = ...,
-        method: _builtins.str | None = ...,
-        topic_model: _builtins.int = ...,
-        created_at: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_preset", b"_preset", "_query", b"_query", "_value_kind", b"_value_kind", "method", b"method", "name", b"name", "notice", b"notice", "preset", b"preset", "query", b"query", "value_kind", b"value_kind"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_preset", b"_preset", "_query", b"_query", "_value_kind", b"_value_kind", "assumed", b"assumed", "assumed_among", b"assumed_among", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "matches", b"matches", "method", b"method", "missing_examples", b"missing_examples", "name", b"name", "notice", b"notice", "paql", b"paql", "preset", b"preset", "query", b"query", "revision", b"revision", "topic_model", b"topic_model", "value_kind", b"value_kind", "warnings", b"warnings"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
-    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
-    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
-    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
-    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
-    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
-    _WhichOneofReturnType__preset: _TypeAlias = _typing.Literal["preset"]  # noqa: Y015
-    _WhichOneofArgType__preset: _TypeAlias = _typing.Literal["_preset", b"_preset"]  # noqa: Y015
-    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
-    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
-    _WhichOneofReturnType__value_kind: _TypeAlias = _typing.Literal["value_kind"]  # noqa: Y015
-    _WhichOneofArgType__value_kind: _TypeAlias = _typing.Literal["_value_kind", b"_value_kind"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__preset) -> _WhichOneofReturnType__preset | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__value_kind) -> _WhichOneofReturnType__value_kind | None: ...
-
-Global___Intent: _TypeAlias = Intent  # noqa: Y015
-
-@_typing.final
-class Intents(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    NEXT_FIELD_NUMBER: _builtins.int
-    INTENTS_FIELD_NUMBER: _builtins.int
-    next: _builtins.str
-    """Send it as `after` for the rest. null at the end."""
-    @_builtins.property
-    def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Intent]: ...
-    def __init__(
-        self,
-        *,
-        next: _builtins.str | None = ...,
-        intents: _abc.Iterable[Global___Intent] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "intents", b"intents", "next", b"next"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
-    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
-
-Global___Intents: _TypeAlias = Intents  # noqa: Y015
-
-@_typing.final
-class StoredVerdict(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    ID_FIELD_NUMBER: _builtins.int
-    ACCEPTED_FIELD_NUMBER: _builtins.int
-    TEXT_FIELD_NUMBER: _builtins.int
-    CONCEPT_FIELD_NUMBER: _builtins.int
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    INDEX_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    id: _builtins.str
-    accepted: _builtins.bool
-    text: _builtins.str
-    concept: _builtins.str
-    document: _builtins.str
-    index: _builtins.int
-    revision: _builtins.int
-    def __init__(
-        self,
-        *,
-        id: _builtins.str = ...,
-        accepted: _builtins.bool = ...,
-        text: _builtins.str = ...,
-        concept: _builtins.str | None = ...,
-        document: _builtins.str | None = ...,
-        index: _builtins.int | None = ...,
-        revision: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "concept", b"concept", "document", b"document", "index", b"index"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "accepted", b"accepted", "concept", b"concept", "document", b"document", "id", b"id", "index", b"index", "revision", b"revision", "text", b"text"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__concept: _TypeAlias = _typing.Literal["concept"]  # noqa: Y015
-    _WhichOneofArgType__concept: _TypeAlias = _typing.Literal["_concept", b"_concept"]  # noqa: Y015
-    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
-    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
-    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
-    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__concept) -> _WhichOneofReturnType__concept | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
-
-Global___StoredVerdict: _TypeAlias = StoredVerdict  # noqa: Y015
-
-@_typing.final
-class PackedTopicModel(_message.Message):
-    """Its lists are joined by spaces, so that each takes one line."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    VERSION_FIELD_NUMBER: _builtins.int
-    TOPIC_COUNT_FIELD_NUMBER: _builtins.int
-    STEMS_FIELD_NUMBER: _builtins.int
-    SPELLINGS_FIELD_NUMBER: _builtins.int
-    COUNTS_FIELD_NUMBER: _builtins.int
-    TOPIC_WORDS_FIELD_NUMBER: _builtins.int
-    version: _builtins.int
-    topic_count: _builtins.int
-    stems: _builtins.str
-    spellings: _builtins.str
-    counts: _builtins.str
-    topic_words: _builtins.str
-    """Topics by stems, as little-endian 32-bit floats in Base64."""
-    def __init__(
-        self,
-        *,
-        version: _builtins.int = ...,
-        topic_count: _builtins.int = ...,
-        stems: _builtins.str = ...,
-        spellings: _builtins.str = ...,
-        counts: _builtins.str = ...,
-        topic_words: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "spellings", b"spellings", "stems", b"stems", "topic_count", b"topic_count", "topic_words", b"topic_words", "version", b"version"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___PackedTopicModel: _TypeAlias = PackedTopicModel  # noqa: Y015
-
-@_typing.final
-class IntentFile(_message.Message):
-    """An export has all of these. A new intent needs only some of `name`, `query` and `examples`."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    NOTICE_FIELD_NUMBER: _builtins.int
-    NAME_FIELD_NUMBER: _builtins.int
-    QUERY_FIELD_NUMBER: _builtins.int
-    PRESET_FIELD_NUMBER: _builtins.int
-    VALUE_KIND_FIELD_NUMBER: _builtins.int
-    EXAMPLES_FIELD_NUMBER: _builtins.int
-    FEEDBACK_FIELD_NUMBER: _builtins.int
-    PAQL_FIELD_NUMBER: _builtins.int
-    EDITED_FIELD_NUMBER: _builtins.int
-    METHOD_FIELD_NUMBER: _builtins.int
-    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
-    notice: _builtins.str
-    """For whoever opens the file. It is not kept."""
-    name: _builtins.str
-    query: _builtins.str
-    preset: _builtins.str
-    value_kind: _builtins.str
-    """One of `date`, `duration`, `amount`, `number`, `percentage`, `text`, `list`, `label`."""
-    paql: _builtins.str
-    edited: _builtins.bool
-    """false says that `paql` was generated, and is to be generated again."""
-    method: _builtins.str
-    """The method that your PaQL was written for."""
-    @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
-        """A `document` may be in any of your collections, and is copied."""
-
-    @_builtins.property
-    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredVerdict]:
-        """Oldest first, with those that later ones overruled."""
-
-    @_builtins.property
-    def topic_model(self) -> Global___PackedTopicModel:
-        """If the PaQL reads topics. Without one, topics are learned from the examples' documents."""
-
-    def __init__(
-        self,
-        *,
-        notice: _builtins.str | None = ...,
-        name: _builtins.str | None = ...,
-        query: _builtins.str | None = ...,
-        preset: _builtins.str | None = ...,
-        value_kind: _builtins.str | None = ...,
-        examples: _abc.Iterable[Global___Example] | None = ...,
-        feedback: _abc.Iterable[Global___StoredVerdict] | None = ...,
-        paql: _builtins.str | None = ...,
-        edited: _builtins.bool | None = ...,
-        method: _builtins.str | None = ...,
-        topic_model: Global___PackedTopicModel | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_preset", b"_preset", "_query", b"_query", "_topic_model", b"_topic_model", "_value_kind", b"_value_kind", "edited", b"edited", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "preset", b"preset", "query", b"query", "topic_model", b"topic_model", "value_kind", b"value_kind"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_preset", b"_preset", "_query", b"_query", "_topic_model", b"_topic_model", "_value_kind", b"_value_kind", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "preset", b"preset", "query", b"query", "topic_model", b"topic_model", "value_kind", b"value_kind"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__edited: _TypeAlias = _typing.Literal["edited"]  # noqa: Y015
-    _WhichOneofArgType__edited: _TypeAlias = _typing.Literal["_edited", b"_edited"]  # noqa: Y015
-    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
-    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
-    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
-    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
-    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
-    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
-    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
-    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
-    _WhichOneofReturnType__preset: _TypeAlias = _typing.Literal["preset"]  # noqa: Y015
-    _WhichOneofArgType__preset: _TypeAlias = _typing.Literal["_preset", b"_preset"]  # noqa: Y015
-    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
-    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
-    _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
-    _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
-    _WhichOneofReturnType__value_kind: _TypeAlias = _typing.Literal["value_kind"]  # noqa: Y015
-    _WhichOneofArgType__value_kind: _TypeAlias = _typing.Literal["_value_kind", b"_value_kind"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__edited) -> _WhichOneofReturnType__edited | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__preset) -> _WhichOneofReturnType__preset | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__value_kind) -> _WhichOneofReturnType__value_kind | None: ...
-
-Global___IntentFile: _TypeAlias = IntentFile  # noqa: Y015
-
-@_typing.final
-class Agreement(_message.Message):
-    """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and else 0."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    PRECISION_FIELD_NUMBER: _builtins.int
-    RECALL_FIELD_NUMBER: _builtins.int
-    F1_FIELD_NUMBER: _builtins.int
-    document: _builtins.str
-    precision: _builtins.float
-    recall: _builtins.float
-    f1: _builtins.float
-    def __init__(
-        self,
-        *,
-        document: _builtins.str = ...,
-        precision: _builtins.float = ...,
-        recall: _builtins.float = ...,
-        f1: _builtins.float = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "f1", b"f1", "precision", b"precision", "recall", b"recall"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Agreement: _TypeAlias = Agreement  # noqa: Y015
-
-@_typing.final
-class Report(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    EXAMPLES_FIELD_NUMBER: _builtins.int
-    OUTLOOK_FIELD_NUMBER: _builtins.int
-    NEXT_DOCUMENT_FIELD_NUMBER: _builtins.int
-    outlook: _builtins.str
-    """How much the intent will find, in plain words."""
-    next_document: _builtins.str
-    """The document whose summary is most in doubt, and so the most useful as a further example."""
-    @_builtins.property
-    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Agreement]:
-        """For the latest 20, if there are at least two."""
-
-    def __init__(
-        self,
-        *,
-        examples: _abc.Iterable[Global___Agreement] | None = ...,
-        outlook: _builtins.str = ...,
-        next_document: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "next_document", b"next_document"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document", "outlook", b"outlook"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__next_document: _TypeAlias = _typing.Literal["next_document"]  # noqa: Y015
-    _WhichOneofArgType__next_document: _TypeAlias = _typing.Literal["_next_document", b"_next_document"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__next_document) -> _WhichOneofReturnType__next_document | None: ...
-
-Global___Report: _TypeAlias = Report  # noqa: Y015
-
-@_typing.final
-class Matches(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    SENTENCES_FIELD_NUMBER: _builtins.int
-    MATCHES_FIELD_NUMBER: _builtins.int
-    MISTAKE_FIELD_NUMBER: _builtins.int
-    mistake: _builtins.str
-    """Why they would be refused as an example."""
-    @_builtins.property
-    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """The indexes of all that they come to."""
-
-    @_builtins.property
-    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]: ...
-    def __init__(
-        self,
-        *,
-        sentences: _abc.Iterable[_builtins.int] | None = ...,
-        matches: _abc.Iterable[Global___Match] | None = ...,
-        mistake: _builtins.str | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "mistake", b"mistake"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "matches", b"matches", "mistake", b"mistake", "sentences", b"sentences"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__mistake: _TypeAlias = _typing.Literal["mistake"]  # noqa: Y015
-    _WhichOneofArgType__mistake: _TypeAlias = _typing.Literal["_mistake", b"_mistake"]  # noqa: Y015
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__mistake) -> _WhichOneofReturnType__mistake | None: ...
-
-Global___Matches: _TypeAlias = Matches  # noqa: Y015
-
-@_typing.final
-class SentenceRef(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    DOCUMENT_FIELD_NUMBER: _builtins.int
-    INDEX_FIELD_NUMBER: _builtins.int
-    document: _builtins.str
-    index: _builtins.int
-    def __init__(
-        self,
-        *,
-        document: _builtins.str = ...,
-        index: _builtins.int = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "index", b"index"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___SentenceRef: _TypeAlias = SentenceRef  # noqa: Y015
-
-@_typing.final
-class Feedback(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    FEEDBACK_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]: ...
-    def __init__(
-        self,
-        *,
-        feedback: _abc.Iterable[Global___Verdict] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___Feedback: _TypeAlias = Feedback  # noqa: Y015
-
-@_typing.final
-class Inputs(_message.Message):
-    """With its `paql`, all that decides a summary. Send both back to get it again."""
-
-    DESCRIPTOR: _descriptor.Descriptor
-
-    METHOD_FIELD_NUMBER: _builtins.int
-    QUERY_FIELD_NUMBER: _builtins.int
-    STRATEGY_FIELD_NUMBER: _builtins.int
-    MAX_WORDS_FIELD_NUMBER: _builtins.int
-    MAX_SENTENCES_FIELD_NUMBER: _builtins.int
-    RATIO_FIELD_NUMBER: _builtins.int
-    TIME_BUDGET_MS_FIELD_NUMBER: _builtins.int
-    EXPLORATION_FIELD_NUMBER: _builtins.int
-    ALL_SCORES_FIELD_NUMBER: _builtins.int
-    READABLE_FIELD_NUMBER: _builtins.int
-    COMPRESS_FIELD_NUMBER: _builtins.int
-    REASONS_FIELD_NUMBER: _builtins.int
-    DOCUMENTS_FIELD_NUMBER: _builtins.int
-    INTENT_FIELD_NUMBER: _builtins.int
-    REVISION_FIELD_NUMBER: _builtins.int
-    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
-    ENCODER_FIELD_NUMBER: _builtins.int
-    RANKER_FIELD_NUMBER: _builtins.int
-    RERANKER_FIELD_NUMBER: _builtins.int
-    WARM_START_FIELD_NUMBER: _builtins.int
-    method: _builtins.str
-    """One of those in docs/methods.md. By default the one saved with the intent's PaQL, or else `auto`."""
-    query: _builtins.str
-    """A question, or some words, that the summary should answer. It takes the place of the intent's."""
-    strategy: _builtins.str
-    """`auto` (the default), `direct`, `reduced` or `sketchrefine`."""
-    max_words: _builtins.int
-    max_sentences: _builtins.int
-    ratio: _builtins.float
-    """Most sentences, as a share of those in the documents, but at least one."""
-    time_budget_ms: _builtins.int
-    """Answer within this time. A round of feedback has 500 by default; other searches end after a number of steps."""
-    exploration: _builtins.str
-    """For `sherlock`: `joint`, `active` or `positive` takes the concepts to rate from a second solve."""
-    all_scores: _builtins.bool
-    """Give every sentence's merit, in `scores`."""
-    readable: _builtins.bool
-    """A sentence that opens with "It" or "However" comes only with the one before. Under `auto`, examples decide."""
-    compress: _builtins.bool
-    """Shorten English sentences by deletion. `max_words` then counts the words that are kept."""
-    reasons: _builtins.bool
-    """false saves the time for `concepts` and for each sentence's `why`, which are then empty."""
-    intent: _builtins.str
-    revision: _builtins.int
-    topic_model: _builtins.int
-    encoder: _builtins.str
-    ranker: _builtins.str
-    reranker: _builtins.str
-    @_builtins.property
-    def documents(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
-    @_builtins.property
-    def warm_start(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
-        """Where the search started, if bounds were relaxed."""
-
-    def __init__(
-        self,
-        *,
-        method: _builtins.str | None = ...,
-        query: _builtins.str | None = ...,
-        strategy: _builtins.str | None = ...,
-        max_words: _builtins.int | None = ...,
-        max_sentences: _builtins.int | None = ...,
-        ratio: _builtins.float | None = ...,
-        time_budget_ms: _builtins.int | None = ...,
-        exploration: _builtins.str | None = ...,
-        all_scores: _builtins.bool | None = ...,
-        readable: _builtins.bool | None = ...,
-        compress: _builtins.bool | None = ...,
-        reasons: _builtins.bool | None = ...,
-        documents: _abc.Iterable[_builtins.str] | None = ...,
-        intent: _builtins.str | None = ...,
-        revision: _builtins.int | None = ...,
-        topic_model: _builtins.int | None = ...,
-        encoder: _builtins.str | None = ...,
-        ranker: _builtins.str | None = ...,
-        reranker: _builtins.str | None = ...,
-        warm_start: _abc.Iterable[_builtins.int] | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores", "_compress", b"_compress", "_encoder", b"_encoder", "_exploration", b"_exploration", "_intent", b"_intent", "_max_sentences", b"_max_sentences", "_max_words", b"_max_words", "_method", b"_method", "_query", b"_query", "_ranker", b"_ranker", "_ratio", b"_ratio", "_readable", b"_readable", "_reasons", b"_reasons", "_reranker", b"_reranker", "_revision", b"_revision", "_strategy", b"_strategy", "_time_budget_ms", b"_time_budget_ms", "_topic_model", b"_topic_model", "all_scores", b"all_scores", "compress", b"compress", "documents", b"documents", "encoder", b"encoder", "exploration", b"exploration", "intent", b"intent", "max_sentences", b"max_sentences", "max_words", b"max_words", "method", b"method", "query", b"query", "ranker", b"ranker", "ratio", b"ratio", "readable", b"readable", "reasons", b"reasons", "reranker", b"reranker", "revision", b"revision", "strategy", b"strategy", "time_budget_ms", b"time_budget_ms", "topic_model", b"topic_model", "warm_start", b"warm_start"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__all_scores: _TypeAlias = _typing.Literal["all_scores"]  # noqa: Y015
-    _WhichOneofArgType__all_scores: _TypeAlias = _typing.Literal["_all_scores", b"_all_scores"]  # noqa: Y015
-    _WhichOneofReturnType__compress: _TypeAlias = _typing.Literal["compress"]  # noqa: Y015
-    _WhichOneofArgType__compress: _TypeAlias = _typing.Literal["_compress", b"_compress"]  # noqa: Y015
-    _WhichOneofReturnType__encoder: _TypeAlias = _typing.Literal["encoder"]  # noqa: Y015
-    _WhichOneofArgType__encoder: _TypeAlias = _typing.Literal["_encoder", b"_encoder"]  # noqa: Y015
-    _WhichOneofReturnType__exploration: _TypeAlias = _typing.Literal["exploration"]  # noqa: Y015
-    _WhichOneofArgType__exploration: _TypeAlias = _typing.Literal["_exploration", b"_exploration"]  # noqa: Y015
-    _WhichOneofReturnType__intent: _TypeAlias = _typing.Literal["intent"]  # noqa: Y015
-    _WhichOneofArgType__intent: _TypeAlias = _typing.Literal["_intent", b"_intent"]  # noqa: Y015
-    _WhichOneofReturnType__max_sentences: _TypeAlias = _typing.Literal["max_sentences"]  # noqa: Y015
-    _WhichOneofArgType__max_sentences: _TypeAlias = _typing.Literal["_max_sentences", b"_max_sentences"]  # noqa: Y015
-    _WhichOneofReturnType__max_words: _TypeAlias = _typing.Literal["max_words"]  # noqa: Y015
-    _WhichOneofArgType__max_words: _TypeAlias = _typing.Literal["_max_words", b"_max_words"]  # noqa: Y015
-    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
-    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
-    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
-    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
-    _WhichOneofReturnType__ranker: _TypeAlias = _typing.Literal["ranker"]  # noqa: Y015
-    _WhichOneofArgType__ranker: _TypeAlias = _typing.Literal["_ranker", b"_ranker"]  # noqa: Y015
-    _WhichOneofReturnType__ratio: _TypeAlias = _typing.Literal["ratio"]  # noqa: Y015
-    _WhichOneofArgType__ratio: _TypeAlias = _typing.Literal["_ratio", b"_ratio"]  # noqa: Y015
-    _WhichOneofReturnType__readable: _TypeAlias = _typing.Literal["readable"]  # noqa: Y015
-    _WhichOneofArgType__readable: _TypeAlias = _typing.Literal["_readable", b"_readable"]  # noqa: Y015
-    _WhichOneofReturnType__reasons: _TypeAlias = _typing.Literal["reasons"]  # noqa: Y015
-    _WhichOneofArgType__reasons: _TypeAlias = _typing.Literal["_reasons", b"_reasons"]  # noqa: Y015
-    _WhichOneofReturnType__reranker: _TypeAlias = _typing.Literal["reranker"]  # noqa: Y015
-    _WhichOneofArgType__reranker: _TypeAlias = _typing.Literal["_reranker", b"_reranker"]  # noqa: Y015
-    _WhichOneofReturnType__revision: _TypeAlias = _typing.Literal["revision"]  # noqa: Y015
-    _WhichOneofArgType__revision: _TypeAlias = _typing.Literal["_revision", b"_revision"]  # noqa: Y015
-    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
-    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
-    _WhichOneofReturnType__time_budget_ms: _TypeAlias = _typing.Literal["time_budget_ms"]  # noqa: Y015
-    _WhichOneofArgType__time_budget_ms: _TypeAlias = _typing.Literal["_time_budget_ms", b"_time_budget_ms"]  # noqa: Y015
-    _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
-    _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__all_scores) -> _WhichOneofReturnType__all_scores | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__compress) -> _WhichOneofReturnType__compress | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__encoder) -> _WhichOneofReturnType__encoder | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__exploration) -> _WhichOneofReturnType__exploration | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__intent) -> _WhichOneofReturnType__intent | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_sentences) -> _WhichOneofReturnType__max_sentences | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_words) -> _WhichOneofReturnType__max_words | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__ranker) -> _WhichOneofReturnType__ranker | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__ratio) -> _WhichOneofReturnType__ratio | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__readable) -> _WhichOneofReturnType__readable | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reasons) -> _WhichOneofReturnType__reasons | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__reranker) -> _WhichOneofReturnType__reranker | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__revision) -> _WhichOneofReturnType__revision | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_budget_ms) -> _WhichOneofReturnType__time_budget_ms | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
-
-Global___Inputs: _TypeAlias = Inputs  # noqa: Y015
 
 @_typing.final
 class NearestExample(_message.Message):
@@ -5634,6 +4242,641 @@ class Summary(_message.Message):
 Global___Summary: _TypeAlias = Summary  # noqa: Y015
 
 @_typing.final
+class DocumentError(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STATUS_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
+    status: _builtins.int
+    """As a request for this summary would have been answered."""
+    detail: _builtins.str
+    code: _builtins.str
+    def __init__(
+        self,
+        *,
+        status: _builtins.int = ...,
+        detail: _builtins.str = ...,
+        code: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "detail", b"detail", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DocumentError: _TypeAlias = DocumentError  # noqa: Y015
+
+@_typing.final
+class TextResult(_message.Message):
+    """A summary or an error."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    ERROR_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def summary(self) -> Global___Summary: ...
+    @_builtins.property
+    def error(self) -> Global___DocumentError: ...
+    def __init__(
+        self,
+        *,
+        summary: Global___Summary | None = ...,
+        error: Global___DocumentError | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "error", b"error", "summary", b"summary"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "error", b"error", "summary", b"summary"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__error: _TypeAlias = _typing.Literal["error"]  # noqa: Y015
+    _WhichOneofArgType__error: _TypeAlias = _typing.Literal["_error", b"_error"]  # noqa: Y015
+    _WhichOneofReturnType__summary: _TypeAlias = _typing.Literal["summary"]  # noqa: Y015
+    _WhichOneofArgType__summary: _TypeAlias = _typing.Literal["_summary", b"_summary"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__error) -> _WhichOneofReturnType__error | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__summary) -> _WhichOneofReturnType__summary | None: ...
+
+Global___TextResult: _TypeAlias = TextResult  # noqa: Y015
+
+@_typing.final
+class TextResults(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextResult]:
+        """One for each text, in order."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___TextResult] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TextResults: _TypeAlias = TextResults  # noqa: Y015
+
+@_typing.final
+class Collection(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    revision: _builtins.int
+    """Rises whenever a document is added or deleted."""
+    document_count: _builtins.int
+    size: _builtins.int
+    """The bytes that its documents take in storage."""
+    created_at: _builtins.str
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        document_count: _builtins.int = ...,
+        size: _builtins.int = ...,
+        created_at: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "document_count", b"document_count", "id", b"id", "name", b"name", "revision", b"revision", "size", b"size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Collection: _TypeAlias = Collection  # noqa: Y015
+
+@_typing.final
+class Collections(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NEXT_FIELD_NUMBER: _builtins.int
+    COLLECTIONS_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """Send it as `after` for the rest. null at the end."""
+    @_builtins.property
+    def collections(self) -> _containers.RepeatedCompositeFieldContainer[Global___Collection]: ...
+    def __init__(
+        self,
+        *,
+        next: _builtins.str | None = ...,
+        collections: _abc.Iterable[Global___Collection] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "collections", b"collections", "next", b"next"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
+    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
+
+Global___Collections: _TypeAlias = Collections  # noqa: Y015
+
+@_typing.final
+class CollectionWithState(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    PROGRESS_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    revision: _builtins.int
+    """Rises whenever a document is added or deleted."""
+    document_count: _builtins.int
+    size: _builtins.int
+    """The bytes that its documents take in storage."""
+    created_at: _builtins.str
+    state: _builtins.str
+    """One of `analyzing`, `ready`, `failed`."""
+    progress: _builtins.float
+    """The share of OCR and analysis that is done, from 0 to 1."""
+    reason: _builtins.str
+    """Why analysis failed or is held up, and the remedy."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        document_count: _builtins.int = ...,
+        size: _builtins.int = ...,
+        created_at: _builtins.str = ...,
+        state: _builtins.str = ...,
+        progress: _builtins.float = ...,
+        reason: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "reason", b"reason"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_reason", b"_reason", "created_at", b"created_at", "document_count", b"document_count", "id", b"id", "name", b"name", "progress", b"progress", "reason", b"reason", "revision", b"revision", "size", b"size", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
+    _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
+
+Global___CollectionWithState: _TypeAlias = CollectionWithState  # noqa: Y015
+
+@_typing.final
+class Scan(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    PAGES_FIELD_NUMBER: _builtins.int
+    PAGES_READ_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    """The id that the upload was answered with. Deleting that document ends the scan."""
+    name: _builtins.str
+    state: _builtins.str
+    """One of `reading`, `done`, `failed`."""
+    pages: _builtins.int
+    """How many need OCR."""
+    pages_read: _builtins.int
+    document: _builtins.str
+    """Once it is done: `id`, or the id of the document that had the same name and text already."""
+    reason: _builtins.str
+    """Why it failed."""
+    created_at: _builtins.str
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        state: _builtins.str = ...,
+        pages: _builtins.int = ...,
+        pages_read: _builtins.int = ...,
+        document: _builtins.str | None = ...,
+        reason: _builtins.str | None = ...,
+        created_at: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "document", b"document", "reason", b"reason"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_document", b"_document", "_reason", b"_reason", "created_at", b"created_at", "document", b"document", "id", b"id", "name", b"name", "pages", b"pages", "pages_read", b"pages_read", "reason", b"reason", "state", b"state"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__reason: _TypeAlias = _typing.Literal["reason"]  # noqa: Y015
+    _WhichOneofArgType__reason: _TypeAlias = _typing.Literal["_reason", b"_reason"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reason) -> _WhichOneofReturnType__reason | None: ...
+
+Global___Scan: _TypeAlias = Scan  # noqa: Y015
+
+@_typing.final
+class InnerDocument(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SCAN_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    @_builtins.property
+    def scan(self) -> Global___Scan: ...
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        scan: Global___Scan | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "scan", b"scan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_scan", b"_scan", "id", b"id", "name", b"name", "scan", b"scan"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
+    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
+
+Global___InnerDocument: _TypeAlias = InnerDocument  # noqa: Y015
+
+@_typing.final
+class Document(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
+    HIGHLIGHTS_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    SCAN_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    sentence_count: _builtins.int
+    size: _builtins.int
+    """The bytes that it takes in storage, with its original and its metadata."""
+    created_at: _builtins.str
+    has_original: _builtins.bool
+    """Whether it came as a file, which is then kept."""
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What could not be read."""
+
+    @_builtins.property
+    def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indexes of the sentences that are highlighted, or commented on, in the file."""
+
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, or the other columns of its row."""
+
+    @_builtins.property
+    def scan(self) -> Global___Scan:
+        """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
+
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___InnerDocument]:
+        """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        sentence_count: _builtins.int = ...,
+        size: _builtins.int = ...,
+        created_at: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        has_original: _builtins.bool = ...,
+        highlights: _abc.Iterable[_builtins.int] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
+        scan: Global___Scan | None = ...,
+        parts: _abc.Iterable[Global___InnerDocument] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "metadata", b"metadata", "scan", b"scan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "highlights", b"highlights", "id", b"id", "metadata", b"metadata", "name", b"name", "parts", b"parts", "scan", b"scan", "sentence_count", b"sentence_count", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
+    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
+    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
+
+Global___Document: _TypeAlias = Document  # noqa: Y015
+
+@_typing.final
+class Documents(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NEXT_FIELD_NUMBER: _builtins.int
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """Send it as `after` for the rest. null at the end."""
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Document]: ...
+    def __init__(
+        self,
+        *,
+        next: _builtins.str | None = ...,
+        documents: _abc.Iterable[Global___Document] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "documents", b"documents", "next", b"next"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
+    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
+
+Global___Documents: _TypeAlias = Documents  # noqa: Y015
+
+@_typing.final
+class Sentence(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    SECTION_FIELD_NUMBER: _builtins.int
+    PAGE_FIELD_NUMBER: _builtins.int
+    SPEAKER_FIELD_NUMBER: _builtins.int
+    TIME_S_FIELD_NUMBER: _builtins.int
+    LEAD_IN_FIELD_NUMBER: _builtins.int
+    start: _builtins.int
+    """In the document's text, as `offset_unit` counts."""
+    end: _builtins.int
+    text: _builtins.str
+    index: _builtins.int
+    section: _builtins.str
+    """The heading that it stands under, with the number of its clause."""
+    page: _builtins.int
+    """The page or slide on which it starts, from 1."""
+    speaker: _builtins.str
+    """Who says it."""
+    time_s: _builtins.float
+    """The second at which its cue or turn starts."""
+    lead_in: _builtins.int
+    """If it is an item of a list, the index of the sentence that leads into that."""
+    def __init__(
+        self,
+        *,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+        text: _builtins.str = ...,
+        index: _builtins.int = ...,
+        section: _builtins.str | None = ...,
+        page: _builtins.int | None = ...,
+        speaker: _builtins.str | None = ...,
+        time_s: _builtins.float | None = ...,
+        lead_in: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_lead_in", b"_lead_in", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "lead_in", b"lead_in", "page", b"page", "section", b"section", "speaker", b"speaker", "time_s", b"time_s"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lead_in", b"_lead_in", "_page", b"_page", "_section", b"_section", "_speaker", b"_speaker", "_time_s", b"_time_s", "end", b"end", "index", b"index", "lead_in", b"lead_in", "page", b"page", "section", b"section", "speaker", b"speaker", "start", b"start", "text", b"text", "time_s", b"time_s"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__lead_in: _TypeAlias = _typing.Literal["lead_in"]  # noqa: Y015
+    _WhichOneofArgType__lead_in: _TypeAlias = _typing.Literal["_lead_in", b"_lead_in"]  # noqa: Y015
+    _WhichOneofReturnType__page: _TypeAlias = _typing.Literal["page"]  # noqa: Y015
+    _WhichOneofArgType__page: _TypeAlias = _typing.Literal["_page", b"_page"]  # noqa: Y015
+    _WhichOneofReturnType__section: _TypeAlias = _typing.Literal["section"]  # noqa: Y015
+    _WhichOneofArgType__section: _TypeAlias = _typing.Literal["_section", b"_section"]  # noqa: Y015
+    _WhichOneofReturnType__speaker: _TypeAlias = _typing.Literal["speaker"]  # noqa: Y015
+    _WhichOneofArgType__speaker: _TypeAlias = _typing.Literal["_speaker", b"_speaker"]  # noqa: Y015
+    _WhichOneofReturnType__time_s: _TypeAlias = _typing.Literal["time_s"]  # noqa: Y015
+    _WhichOneofArgType__time_s: _TypeAlias = _typing.Literal["_time_s", b"_time_s"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__lead_in) -> _WhichOneofReturnType__lead_in | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__page) -> _WhichOneofReturnType__page | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__section) -> _WhichOneofReturnType__section | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__speaker) -> _WhichOneofReturnType__speaker | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__time_s) -> _WhichOneofReturnType__time_s | None: ...
+
+Global___Sentence: _TypeAlias = Sentence  # noqa: Y015
+
+@_typing.final
+class Span(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    START_FIELD_NUMBER: _builtins.int
+    END_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    start: _builtins.int
+    """In the document's text, as `offset_unit` counts."""
+    end: _builtins.int
+    text: _builtins.str
+    def __init__(
+        self,
+        *,
+        start: _builtins.int = ...,
+        end: _builtins.int = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["end", b"end", "start", b"start", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Span: _TypeAlias = Span  # noqa: Y015
+
+@_typing.final
+class HighlightGroup(_message.Message):
+    """The sentences that are highlighted with the same comment, or with none and in the same colour."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The comment."""
+    colour: _builtins.str
+    """Its plain name, such as `yellow`. Null for a comment on text that has no colour."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        label: _builtins.str | None = ...,
+        colour: _builtins.str | None = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "_label", b"_label", "colour", b"colour", "label", b"label", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__colour: _TypeAlias = _typing.Literal["colour"]  # noqa: Y015
+    _WhichOneofArgType__colour: _TypeAlias = _typing.Literal["_colour", b"_colour"]  # noqa: Y015
+    _WhichOneofReturnType__label: _TypeAlias = _typing.Literal["label"]  # noqa: Y015
+    _WhichOneofArgType__label: _TypeAlias = _typing.Literal["_label", b"_label"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__label) -> _WhichOneofReturnType__label | None: ...
+
+Global___HighlightGroup: _TypeAlias = HighlightGroup  # noqa: Y015
+
+@_typing.final
+class DocumentWithContent(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    SENTENCE_COUNT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    HAS_ORIGINAL_FIELD_NUMBER: _builtins.int
+    HIGHLIGHTS_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    SCAN_FIELD_NUMBER: _builtins.int
+    PARTS_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    HEADINGS_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_FIELD_NUMBER: _builtins.int
+    HIGHLIGHT_GROUPS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    sentence_count: _builtins.int
+    size: _builtins.int
+    """The bytes that it takes in storage, with its original and its metadata."""
+    created_at: _builtins.str
+    has_original: _builtins.bool
+    """Whether it came as a file, which is then kept."""
+    language: _builtins.str
+    """Its ISO 639-1 code, as detected."""
+    text: _builtins.str
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What could not be read."""
+
+    @_builtins.property
+    def highlights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indexes of the sentences that are highlighted, or commented on, in the file."""
+
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, or the other columns of its row."""
+
+    @_builtins.property
+    def scan(self) -> Global___Scan:
+        """Set if an upload is answered with 202: the file is safe, but there is no document until OCR has read it."""
+
+    @_builtins.property
+    def parts(self) -> _containers.RepeatedCompositeFieldContainer[Global___InnerDocument]:
+        """In the reply to an upload: the documents that its attachments, or the files of a ZIP, became."""
+
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___Sentence]: ...
+    @_builtins.property
+    def headings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Span]: ...
+    @_builtins.property
+    def left_out(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the file shows and the text lacks, such as running heads, menus and lists of references."""
+
+    @_builtins.property
+    def highlight_groups(self) -> _containers.RepeatedCompositeFieldContainer[Global___HighlightGroup]:
+        """The highlights by subject, in order of first appearance. A sentence may be in several."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        sentence_count: _builtins.int = ...,
+        size: _builtins.int = ...,
+        created_at: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        has_original: _builtins.bool = ...,
+        highlights: _abc.Iterable[_builtins.int] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
+        scan: Global___Scan | None = ...,
+        parts: _abc.Iterable[Global___InnerDocument] | None = ...,
+        language: _builtins.str = ...,
+        text: _builtins.str = ...,
+        sentences: _abc.Iterable[Global___Sentence] | None = ...,
+        headings: _abc.Iterable[Global___Span] | None = ...,
+        left_out: _abc.Iterable[_builtins.str] | None = ...,
+        highlight_groups: _abc.Iterable[Global___HighlightGroup] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "metadata", b"metadata", "scan", b"scan"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_metadata", b"_metadata", "_scan", b"_scan", "created_at", b"created_at", "has_original", b"has_original", "headings", b"headings", "highlight_groups", b"highlight_groups", "highlights", b"highlights", "id", b"id", "language", b"language", "left_out", b"left_out", "metadata", b"metadata", "name", b"name", "parts", b"parts", "scan", b"scan", "sentence_count", b"sentence_count", "sentences", b"sentences", "size", b"size", "text", b"text", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
+    _WhichOneofReturnType__scan: _TypeAlias = _typing.Literal["scan"]  # noqa: Y015
+    _WhichOneofArgType__scan: _TypeAlias = _typing.Literal["_scan", b"_scan"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__scan) -> _WhichOneofReturnType__scan | None: ...
+
+Global___DocumentWithContent: _TypeAlias = DocumentWithContent  # noqa: Y015
+
+@_typing.final
+class NewHighlightGroup(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    COLOUR_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The comment on each of its highlights."""
+    colour: _builtins.str
+    """One of `yellow`, `green`, `turquoise`, `pink`, `grey`, `red`. By default, the groups get these in turn."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """Their indexes. A group without any still takes its turn of the colours."""
+
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        colour: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "colour", b"colour"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_colour", b"_colour", "colour", b"colour", "label", b"label", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__colour: _TypeAlias = _typing.Literal["colour"]  # noqa: Y015
+    _WhichOneofArgType__colour: _TypeAlias = _typing.Literal["_colour", b"_colour"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__colour) -> _WhichOneofReturnType__colour | None: ...
+
+Global___NewHighlightGroup: _TypeAlias = NewHighlightGroup  # noqa: Y015
+
+@_typing.final
 class JobIntent(_message.Message):
     """A column of a table."""
 
@@ -5797,32 +5040,6 @@ class OwnSummary(_message.Message):
 Global___OwnSummary: _TypeAlias = OwnSummary  # noqa: Y015
 
 @_typing.final
-class DocumentError(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    STATUS_FIELD_NUMBER: _builtins.int
-    DETAIL_FIELD_NUMBER: _builtins.int
-    CODE_FIELD_NUMBER: _builtins.int
-    status: _builtins.int
-    """As a request for this summary would have been answered."""
-    detail: _builtins.str
-    code: _builtins.str
-    def __init__(
-        self,
-        *,
-        status: _builtins.int = ...,
-        detail: _builtins.str = ...,
-        code: _builtins.str = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "detail", b"detail", "status", b"status"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
-
-Global___DocumentError: _TypeAlias = DocumentError  # noqa: Y015
-
-@_typing.final
 class Result(_message.Message):
     """A summary, an error, or your own example."""
 
@@ -5925,6 +5142,724 @@ class Results(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
 
 Global___Results: _TypeAlias = Results  # noqa: Y015
+
+@_typing.final
+class NewDocument(_message.Message):
+    """A name, and exactly one of `text`, `html` and `sentences`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    HTML_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    METADATA_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    text: _builtins.str
+    """Plain text, kept exactly."""
+    html: _builtins.str
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Never split again or filtered."""
+
+    @_builtins.property
+    def metadata(self) -> _struct_pb2.Struct:
+        """Your own JSON, such as an id, which comes back with the document and beside its results."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        text: _builtins.str | None = ...,
+        html: _builtins.str | None = ...,
+        sentences: _abc.Iterable[_builtins.str] | None = ...,
+        metadata: _struct_pb2.Struct | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_html", b"_html", "_metadata", b"_metadata", "_text", b"_text", "html", b"html", "metadata", b"metadata", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_html", b"_html", "_metadata", b"_metadata", "_text", b"_text", "html", b"html", "metadata", b"metadata", "name", b"name", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__html: _TypeAlias = _typing.Literal["html"]  # noqa: Y015
+    _WhichOneofArgType__html: _TypeAlias = _typing.Literal["_html", b"_html"]  # noqa: Y015
+    _WhichOneofReturnType__metadata: _TypeAlias = _typing.Literal["metadata"]  # noqa: Y015
+    _WhichOneofArgType__metadata: _TypeAlias = _typing.Literal["_metadata", b"_metadata"]  # noqa: Y015
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__html) -> _WhichOneofReturnType__html | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__metadata) -> _WhichOneofReturnType__metadata | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+
+Global___NewDocument: _TypeAlias = NewDocument  # noqa: Y015
+
+@_typing.final
+class AddedDocument(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROW_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    row: _builtins.int
+    """Its row in the file, or its place in the list, from 1."""
+    name: _builtins.str
+    id: _builtins.str
+    def __init__(
+        self,
+        *,
+        row: _builtins.int = ...,
+        name: _builtins.str = ...,
+        id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "row", b"row"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddedDocument: _TypeAlias = AddedDocument  # noqa: Y015
+
+@_typing.final
+class RowError(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROW_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    STATUS_FIELD_NUMBER: _builtins.int
+    DETAIL_FIELD_NUMBER: _builtins.int
+    row: _builtins.int
+    """Its row in the file, or its place in the list, from 1."""
+    name: _builtins.str
+    status: _builtins.int
+    """As an upload of this document alone would have been answered."""
+    detail: _builtins.str
+    def __init__(
+        self,
+        *,
+        row: _builtins.int = ...,
+        name: _builtins.str = ...,
+        status: _builtins.int = ...,
+        detail: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detail", b"detail", "name", b"name", "row", b"row", "status", b"status"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RowError: _TypeAlias = RowError  # noqa: Y015
+
+@_typing.final
+class AddedDocuments(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENTS_FIELD_NUMBER: _builtins.int
+    ERRORS_FIELD_NUMBER: _builtins.int
+    TEXT_COLUMN_FIELD_NUMBER: _builtins.int
+    NAME_COLUMN_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    text_column: _builtins.str
+    """The file's column that gave the text."""
+    name_column: _builtins.str
+    """The one that named the documents, if any did."""
+    @_builtins.property
+    def documents(self) -> _containers.RepeatedCompositeFieldContainer[Global___AddedDocument]:
+        """In order, with those that were there already."""
+
+    @_builtins.property
+    def errors(self) -> _containers.RepeatedCompositeFieldContainer[Global___RowError]:
+        """The rows that have no document."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What in the file was not read."""
+
+    def __init__(
+        self,
+        *,
+        documents: _abc.Iterable[Global___AddedDocument] | None = ...,
+        errors: _abc.Iterable[Global___RowError] | None = ...,
+        text_column: _builtins.str | None = ...,
+        name_column: _builtins.str | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_name_column", b"_name_column", "_text_column", b"_text_column", "name_column", b"name_column", "text_column", b"text_column"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_name_column", b"_name_column", "_text_column", b"_text_column", "documents", b"documents", "errors", b"errors", "name_column", b"name_column", "text_column", b"text_column", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__name_column: _TypeAlias = _typing.Literal["name_column"]  # noqa: Y015
+    _WhichOneofArgType__name_column: _TypeAlias = _typing.Literal["_name_column", b"_name_column"]  # noqa: Y015
+    _WhichOneofReturnType__text_column: _TypeAlias = _typing.Literal["text_column"]  # noqa: Y015
+    _WhichOneofArgType__text_column: _TypeAlias = _typing.Literal["_text_column", b"_text_column"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name_column) -> _WhichOneofReturnType__name_column | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text_column) -> _WhichOneofReturnType__text_column | None: ...
+
+Global___AddedDocuments: _TypeAlias = AddedDocuments  # noqa: Y015
+
+@_typing.final
+class Scans(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCANS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def scans(self) -> _containers.RepeatedCompositeFieldContainer[Global___Scan]: ...
+    def __init__(
+        self,
+        *,
+        scans: _abc.Iterable[Global___Scan] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["scans", b"scans"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Scans: _TypeAlias = Scans  # noqa: Y015
+
+@_typing.final
+class MatchedSentence(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    text: _builtins.str
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        text: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["index", b"index", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MatchedSentence: _TypeAlias = MatchedSentence  # noqa: Y015
+
+@_typing.final
+class Match(_message.Message):
+    """What a stretch of an example's `quotes` or `summary` came to."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    QUOTE_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    OUTCOME_FIELD_NUMBER: _builtins.int
+    PLACES_FIELD_NUMBER: _builtins.int
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    quote: _builtins.int
+    """Which of the quotes it is in, from 0."""
+    line: _builtins.int
+    """The line of that quote, or of the summary, on which it begins, from 1."""
+    text: _builtins.str
+    outcome: _builtins.str
+    """One of `quoted`, `reworded`, `ambiguous`, `unsupported`. The last two are skipped."""
+    places: _builtins.int
+    """How often the document has these very words."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedCompositeFieldContainer[Global___MatchedSentence]: ...
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        quote: _builtins.int = ...,
+        line: _builtins.int = ...,
+        text: _builtins.str = ...,
+        outcome: _builtins.str = ...,
+        places: _builtins.int = ...,
+        sentences: _abc.Iterable[Global___MatchedSentence] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "line", b"line", "outcome", b"outcome", "places", b"places", "quote", b"quote", "sentences", b"sentences", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Match: _TypeAlias = Match  # noqa: Y015
+
+@_typing.final
+class Verdict(_message.Message):
+    """About a concept, or else about the sentence at `document` and `index`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CONCEPT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    accepted: _builtins.bool
+    text: _builtins.str
+    concept: _builtins.str
+    document: _builtins.str
+    index: _builtins.int
+    revision: _builtins.int
+    """The intent's revision that added it."""
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        accepted: _builtins.bool = ...,
+        text: _builtins.str = ...,
+        concept: _builtins.str | None = ...,
+        document: _builtins.str | None = ...,
+        index: _builtins.int | None = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "concept", b"concept", "document", b"document", "index", b"index"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "accepted", b"accepted", "concept", b"concept", "document", b"document", "id", b"id", "index", b"index", "revision", b"revision", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__concept: _TypeAlias = _typing.Literal["concept"]  # noqa: Y015
+    _WhichOneofArgType__concept: _TypeAlias = _typing.Literal["_concept", b"_concept"]  # noqa: Y015
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concept) -> _WhichOneofReturnType__concept | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+
+Global___Verdict: _TypeAlias = Verdict  # noqa: Y015
+
+@_typing.final
+class Intent(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    MISSING_EXAMPLES_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    NOTICE_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    PRESET_FIELD_NUMBER: _builtins.int
+    VALUE_KIND_FIELD_NUMBER: _builtins.int
+    ASSUMED_FIELD_NUMBER: _builtins.int
+    ASSUMED_AMONG_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    EDITED_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    revision: _builtins.int
+    notice: _builtins.str
+    """A saved intent says here that it holds its examples' documents."""
+    query: _builtins.str
+    preset: _builtins.str
+    value_kind: _builtins.str
+    assumed_among: _builtins.int
+    """How many documents there were when those were chosen."""
+    paql: _builtins.str
+    """The PaQL for every document, where a request sets no limits. Empty while it waits for analysis."""
+    edited: _builtins.bool
+    """Whether `paql` is your own. If so it is never relaxed, and new examples change only the merit."""
+    method: _builtins.str
+    """The method that your PaQL was saved with."""
+    topic_model: _builtins.int
+    """The version that gives the topic columns their meaning, or 0 while the PaQL has had no need of one."""
+    created_at: _builtins.str
+    """When this revision was made."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """Each as a `document` and its `sentences`."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]:
+        """What each quote or line came to. Only in the reply to the call that gave them."""
+
+    @_builtins.property
+    def missing_examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Deleted or replaced documents, without whose examples it goes on. Changing an example empties this."""
+
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What was skipped or lost, or looks like a mistake."""
+
+    @_builtins.property
+    def assumed(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """The question's best answers, from which the review table learns too. Give your own answer to replace one."""
+
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]:
+        """The verdicts in force, oldest first."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str | None = ...,
+        revision: _builtins.int = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        missing_examples: _abc.Iterable[_builtins.str] | None = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+        notice: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        preset: _builtins.str | None = ...,
+        value_kind: _builtins.str | None = ...,
+        assumed: _abc.Iterable[Global___Example] | None = ...,
+        assumed_among: _builtins.int = ...,
+        feedback: _abc.Iterable[Global___Verdict] | None = ...,
+        paql: _builtins.str = ...,
+        edited: _builtins.bool = ...,
+        method: _builtins.str | None = ...,
+        topic_model: _builtins.int = ...,
+        created_at: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_preset", b"_preset", "_query", b"_query", "_value_kind", b"_value_kind", "method", b"method", "name", b"name", "notice", b"notice", "preset", b"preset", "query", b"query", "value_kind", b"value_kind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_preset", b"_preset", "_query", b"_query", "_value_kind", b"_value_kind", "assumed", b"assumed", "assumed_among", b"assumed_among", "created_at", b"created_at", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "id", b"id", "matches", b"matches", "method", b"method", "missing_examples", b"missing_examples", "name", b"name", "notice", b"notice", "paql", b"paql", "preset", b"preset", "query", b"query", "revision", b"revision", "topic_model", b"topic_model", "value_kind", b"value_kind", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
+    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
+    _WhichOneofReturnType__preset: _TypeAlias = _typing.Literal["preset"]  # noqa: Y015
+    _WhichOneofArgType__preset: _TypeAlias = _typing.Literal["_preset", b"_preset"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__value_kind: _TypeAlias = _typing.Literal["value_kind"]  # noqa: Y015
+    _WhichOneofArgType__value_kind: _TypeAlias = _typing.Literal["_value_kind", b"_value_kind"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preset) -> _WhichOneofReturnType__preset | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__value_kind) -> _WhichOneofReturnType__value_kind | None: ...
+
+Global___Intent: _TypeAlias = Intent  # noqa: Y015
+
+@_typing.final
+class Intents(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NEXT_FIELD_NUMBER: _builtins.int
+    INTENTS_FIELD_NUMBER: _builtins.int
+    next: _builtins.str
+    """Send it as `after` for the rest. null at the end."""
+    @_builtins.property
+    def intents(self) -> _containers.RepeatedCompositeFieldContainer[Global___Intent]: ...
+    def __init__(
+        self,
+        *,
+        next: _builtins.str | None = ...,
+        intents: _abc.Iterable[Global___Intent] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "next", b"next"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next", b"_next", "intents", b"intents", "next", b"next"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__next: _TypeAlias = _typing.Literal["next"]  # noqa: Y015
+    _WhichOneofArgType__next: _TypeAlias = _typing.Literal["_next", b"_next"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next) -> _WhichOneofReturnType__next | None: ...
+
+Global___Intents: _TypeAlias = Intents  # noqa: Y015
+
+@_typing.final
+class StoredVerdict(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    ACCEPTED_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    CONCEPT_FIELD_NUMBER: _builtins.int
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    accepted: _builtins.bool
+    text: _builtins.str
+    concept: _builtins.str
+    document: _builtins.str
+    index: _builtins.int
+    revision: _builtins.int
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        accepted: _builtins.bool = ...,
+        text: _builtins.str = ...,
+        concept: _builtins.str | None = ...,
+        document: _builtins.str | None = ...,
+        index: _builtins.int | None = ...,
+        revision: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "concept", b"concept", "document", b"document", "index", b"index"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_concept", b"_concept", "_document", b"_document", "_index", b"_index", "accepted", b"accepted", "concept", b"concept", "document", b"document", "id", b"id", "index", b"index", "revision", b"revision", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__concept: _TypeAlias = _typing.Literal["concept"]  # noqa: Y015
+    _WhichOneofArgType__concept: _TypeAlias = _typing.Literal["_concept", b"_concept"]  # noqa: Y015
+    _WhichOneofReturnType__document: _TypeAlias = _typing.Literal["document"]  # noqa: Y015
+    _WhichOneofArgType__document: _TypeAlias = _typing.Literal["_document", b"_document"]  # noqa: Y015
+    _WhichOneofReturnType__index: _TypeAlias = _typing.Literal["index"]  # noqa: Y015
+    _WhichOneofArgType__index: _TypeAlias = _typing.Literal["_index", b"_index"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__concept) -> _WhichOneofReturnType__concept | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__document) -> _WhichOneofReturnType__document | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__index) -> _WhichOneofReturnType__index | None: ...
+
+Global___StoredVerdict: _TypeAlias = StoredVerdict  # noqa: Y015
+
+@_typing.final
+class PackedTopicModel(_message.Message):
+    """Its lists are joined by spaces, so that each takes one line."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    TOPIC_COUNT_FIELD_NUMBER: _builtins.int
+    STEMS_FIELD_NUMBER: _builtins.int
+    SPELLINGS_FIELD_NUMBER: _builtins.int
+    COUNTS_FIELD_NUMBER: _builtins.int
+    TOPIC_WORDS_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    topic_count: _builtins.int
+    stems: _builtins.str
+    spellings: _builtins.str
+    counts: _builtins.str
+    topic_words: _builtins.str
+    """Topics by stems, as little-endian 32-bit floats in Base64."""
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        topic_count: _builtins.int = ...,
+        stems: _builtins.str = ...,
+        spellings: _builtins.str = ...,
+        counts: _builtins.str = ...,
+        topic_words: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["counts", b"counts", "spellings", b"spellings", "stems", b"stems", "topic_count", b"topic_count", "topic_words", b"topic_words", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PackedTopicModel: _TypeAlias = PackedTopicModel  # noqa: Y015
+
+@_typing.final
+class IntentFile(_message.Message):
+    """An export has all of these. A new intent needs only some of `name`, `query` and `examples`."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NOTICE_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    QUERY_FIELD_NUMBER: _builtins.int
+    PRESET_FIELD_NUMBER: _builtins.int
+    VALUE_KIND_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    PAQL_FIELD_NUMBER: _builtins.int
+    EDITED_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    TOPIC_MODEL_FIELD_NUMBER: _builtins.int
+    notice: _builtins.str
+    """For whoever opens the file. It is not kept."""
+    name: _builtins.str
+    query: _builtins.str
+    preset: _builtins.str
+    value_kind: _builtins.str
+    """One of `date`, `duration`, `amount`, `number`, `percentage`, `text`, `list`, `label`."""
+    paql: _builtins.str
+    edited: _builtins.bool
+    """false says that `paql` was generated, and is to be generated again."""
+    method: _builtins.str
+    """The method that your PaQL was written for."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Example]:
+        """A `document` may be in any of your collections, and is copied."""
+
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___StoredVerdict]:
+        """Oldest first, with those that later ones overruled."""
+
+    @_builtins.property
+    def topic_model(self) -> Global___PackedTopicModel:
+        """If the PaQL reads topics. Without one, topics are learned from the examples' documents."""
+
+    def __init__(
+        self,
+        *,
+        notice: _builtins.str | None = ...,
+        name: _builtins.str | None = ...,
+        query: _builtins.str | None = ...,
+        preset: _builtins.str | None = ...,
+        value_kind: _builtins.str | None = ...,
+        examples: _abc.Iterable[Global___Example] | None = ...,
+        feedback: _abc.Iterable[Global___StoredVerdict] | None = ...,
+        paql: _builtins.str | None = ...,
+        edited: _builtins.bool | None = ...,
+        method: _builtins.str | None = ...,
+        topic_model: Global___PackedTopicModel | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_preset", b"_preset", "_query", b"_query", "_topic_model", b"_topic_model", "_value_kind", b"_value_kind", "edited", b"edited", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "preset", b"preset", "query", b"query", "topic_model", b"topic_model", "value_kind", b"value_kind"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_edited", b"_edited", "_method", b"_method", "_name", b"_name", "_notice", b"_notice", "_paql", b"_paql", "_preset", b"_preset", "_query", b"_query", "_topic_model", b"_topic_model", "_value_kind", b"_value_kind", "edited", b"edited", "examples", b"examples", "feedback", b"feedback", "method", b"method", "name", b"name", "notice", b"notice", "paql", b"paql", "preset", b"preset", "query", b"query", "topic_model", b"topic_model", "value_kind", b"value_kind"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__edited: _TypeAlias = _typing.Literal["edited"]  # noqa: Y015
+    _WhichOneofArgType__edited: _TypeAlias = _typing.Literal["_edited", b"_edited"]  # noqa: Y015
+    _WhichOneofReturnType__method: _TypeAlias = _typing.Literal["method"]  # noqa: Y015
+    _WhichOneofArgType__method: _TypeAlias = _typing.Literal["_method", b"_method"]  # noqa: Y015
+    _WhichOneofReturnType__name: _TypeAlias = _typing.Literal["name"]  # noqa: Y015
+    _WhichOneofArgType__name: _TypeAlias = _typing.Literal["_name", b"_name"]  # noqa: Y015
+    _WhichOneofReturnType__notice: _TypeAlias = _typing.Literal["notice"]  # noqa: Y015
+    _WhichOneofArgType__notice: _TypeAlias = _typing.Literal["_notice", b"_notice"]  # noqa: Y015
+    _WhichOneofReturnType__paql: _TypeAlias = _typing.Literal["paql"]  # noqa: Y015
+    _WhichOneofArgType__paql: _TypeAlias = _typing.Literal["_paql", b"_paql"]  # noqa: Y015
+    _WhichOneofReturnType__preset: _TypeAlias = _typing.Literal["preset"]  # noqa: Y015
+    _WhichOneofArgType__preset: _TypeAlias = _typing.Literal["_preset", b"_preset"]  # noqa: Y015
+    _WhichOneofReturnType__query: _TypeAlias = _typing.Literal["query"]  # noqa: Y015
+    _WhichOneofArgType__query: _TypeAlias = _typing.Literal["_query", b"_query"]  # noqa: Y015
+    _WhichOneofReturnType__topic_model: _TypeAlias = _typing.Literal["topic_model"]  # noqa: Y015
+    _WhichOneofArgType__topic_model: _TypeAlias = _typing.Literal["_topic_model", b"_topic_model"]  # noqa: Y015
+    _WhichOneofReturnType__value_kind: _TypeAlias = _typing.Literal["value_kind"]  # noqa: Y015
+    _WhichOneofArgType__value_kind: _TypeAlias = _typing.Literal["_value_kind", b"_value_kind"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__edited) -> _WhichOneofReturnType__edited | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__method) -> _WhichOneofReturnType__method | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__name) -> _WhichOneofReturnType__name | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__notice) -> _WhichOneofReturnType__notice | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__paql) -> _WhichOneofReturnType__paql | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preset) -> _WhichOneofReturnType__preset | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__query) -> _WhichOneofReturnType__query | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__topic_model) -> _WhichOneofReturnType__topic_model | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__value_kind) -> _WhichOneofReturnType__value_kind | None: ...
+
+Global___IntentFile: _TypeAlias = IntentFile  # noqa: Y015
+
+@_typing.final
+class Agreement(_message.Message):
+    """How well an example is predicted from the others. An empty one scores 1 if it is found `absent`, and else 0."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    PRECISION_FIELD_NUMBER: _builtins.int
+    RECALL_FIELD_NUMBER: _builtins.int
+    F1_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    precision: _builtins.float
+    recall: _builtins.float
+    f1: _builtins.float
+    def __init__(
+        self,
+        *,
+        document: _builtins.str = ...,
+        precision: _builtins.float = ...,
+        recall: _builtins.float = ...,
+        f1: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "f1", b"f1", "precision", b"precision", "recall", b"recall"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Agreement: _TypeAlias = Agreement  # noqa: Y015
+
+@_typing.final
+class Report(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    OUTLOOK_FIELD_NUMBER: _builtins.int
+    NEXT_DOCUMENT_FIELD_NUMBER: _builtins.int
+    outlook: _builtins.str
+    """How much the intent will find, in plain words."""
+    next_document: _builtins.str
+    """The document whose summary is most in doubt, and so the most useful as a further example."""
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedCompositeFieldContainer[Global___Agreement]:
+        """For the latest 20, if there are at least two."""
+
+    def __init__(
+        self,
+        *,
+        examples: _abc.Iterable[Global___Agreement] | None = ...,
+        outlook: _builtins.str = ...,
+        next_document: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "next_document", b"next_document"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_next_document", b"_next_document", "examples", b"examples", "next_document", b"next_document", "outlook", b"outlook"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__next_document: _TypeAlias = _typing.Literal["next_document"]  # noqa: Y015
+    _WhichOneofArgType__next_document: _TypeAlias = _typing.Literal["_next_document", b"_next_document"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__next_document) -> _WhichOneofReturnType__next_document | None: ...
+
+Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class Matches(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SENTENCES_FIELD_NUMBER: _builtins.int
+    MATCHES_FIELD_NUMBER: _builtins.int
+    MISTAKE_FIELD_NUMBER: _builtins.int
+    mistake: _builtins.str
+    """Why they would be refused as an example."""
+    @_builtins.property
+    def sentences(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The indexes of all that they come to."""
+
+    @_builtins.property
+    def matches(self) -> _containers.RepeatedCompositeFieldContainer[Global___Match]: ...
+    def __init__(
+        self,
+        *,
+        sentences: _abc.Iterable[_builtins.int] | None = ...,
+        matches: _abc.Iterable[Global___Match] | None = ...,
+        mistake: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "mistake", b"mistake"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mistake", b"_mistake", "matches", b"matches", "mistake", b"mistake", "sentences", b"sentences"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__mistake: _TypeAlias = _typing.Literal["mistake"]  # noqa: Y015
+    _WhichOneofArgType__mistake: _TypeAlias = _typing.Literal["_mistake", b"_mistake"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mistake) -> _WhichOneofReturnType__mistake | None: ...
+
+Global___Matches: _TypeAlias = Matches  # noqa: Y015
 
 @_typing.final
 class Column(_message.Message):
@@ -6584,59 +6519,122 @@ class SheetColumns(_message.Message):
 Global___SheetColumns: _TypeAlias = SheetColumns  # noqa: Y015
 
 @_typing.final
-class TextResult(_message.Message):
-    """A summary or an error."""
-
+class SentenceRef(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
-    SUMMARY_FIELD_NUMBER: _builtins.int
-    ERROR_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def summary(self) -> Global___Summary: ...
-    @_builtins.property
-    def error(self) -> Global___DocumentError: ...
+    DOCUMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
+    document: _builtins.str
+    index: _builtins.int
     def __init__(
         self,
         *,
-        summary: Global___Summary | None = ...,
-        error: Global___DocumentError | None = ...,
-    ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "error", b"error", "summary", b"summary"]  # noqa: Y015
-    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_error", b"_error", "_summary", b"_summary", "error", b"error", "summary", b"summary"]  # noqa: Y015
-    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType__error: _TypeAlias = _typing.Literal["error"]  # noqa: Y015
-    _WhichOneofArgType__error: _TypeAlias = _typing.Literal["_error", b"_error"]  # noqa: Y015
-    _WhichOneofReturnType__summary: _TypeAlias = _typing.Literal["summary"]  # noqa: Y015
-    _WhichOneofArgType__summary: _TypeAlias = _typing.Literal["_summary", b"_summary"]  # noqa: Y015
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__error) -> _WhichOneofReturnType__error | None: ...
-    @_typing.overload
-    def WhichOneof(self, oneof_group: _WhichOneofArgType__summary) -> _WhichOneofReturnType__summary | None: ...
-
-Global___TextResult: _TypeAlias = TextResult  # noqa: Y015
-
-@_typing.final
-class TextResults(_message.Message):
-    DESCRIPTOR: _descriptor.Descriptor
-
-    RESULTS_FIELD_NUMBER: _builtins.int
-    @_builtins.property
-    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___TextResult]:
-        """One for each text, in order."""
-
-    def __init__(
-        self,
-        *,
-        results: _abc.Iterable[Global___TextResult] | None = ...,
+        document: _builtins.str = ...,
+        index: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["results", b"results"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "index", b"index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___TextResults: _TypeAlias = TextResults  # noqa: Y015
+Global___SentenceRef: _TypeAlias = SentenceRef  # noqa: Y015
+
+@_typing.final
+class Feedback(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    FEEDBACK_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def feedback(self) -> _containers.RepeatedCompositeFieldContainer[Global___Verdict]: ...
+    def __init__(
+        self,
+        *,
+        feedback: _abc.Iterable[Global___Verdict] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["feedback", b"feedback"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Feedback: _TypeAlias = Feedback  # noqa: Y015
+
+@_typing.final
+class Word(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WORD_FIELD_NUMBER: _builtins.int
+    WEIGHT_FIELD_NUMBER: _builtins.int
+    word: _builtins.str
+    weight: _builtins.float
+    """The word's probability within the topic."""
+    def __init__(
+        self,
+        *,
+        word: _builtins.str = ...,
+        weight: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["weight", b"weight", "word", b"word"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Word: _TypeAlias = Word  # noqa: Y015
+
+@_typing.final
+class Topic(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLUMN_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    WORDS_FIELD_NUMBER: _builtins.int
+    column: _builtins.str
+    """The topic's name in PaQL."""
+    label: _builtins.str
+    @_builtins.property
+    def words(self) -> _containers.RepeatedCompositeFieldContainer[Global___Word]:
+        """The most telling first."""
+
+    def __init__(
+        self,
+        *,
+        column: _builtins.str = ...,
+        label: _builtins.str = ...,
+        words: _abc.Iterable[Global___Word] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "label", b"label", "words", b"words"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Topic: _TypeAlias = Topic  # noqa: Y015
+
+@_typing.final
+class TopicModel(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    VERSION_FIELD_NUMBER: _builtins.int
+    TOPICS_FIELD_NUMBER: _builtins.int
+    version: _builtins.int
+    """0 while the collection has had no documents."""
+    @_builtins.property
+    def topics(self) -> _containers.RepeatedCompositeFieldContainer[Global___Topic]: ...
+    def __init__(
+        self,
+        *,
+        version: _builtins.int = ...,
+        topics: _abc.Iterable[Global___Topic] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["topics", b"topics", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TopicModel: _TypeAlias = TopicModel  # noqa: Y015
 
 @_typing.final
 class Preset(_message.Message):
@@ -6684,6 +6682,48 @@ class Presets(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Presets: _TypeAlias = Presets  # noqa: Y015
+
+@_typing.final
+class ImportedCollection(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REVISION_FIELD_NUMBER: _builtins.int
+    DOCUMENT_COUNT_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    CREATED_AT_FIELD_NUMBER: _builtins.int
+    WARNINGS_FIELD_NUMBER: _builtins.int
+    id: _builtins.str
+    name: _builtins.str
+    revision: _builtins.int
+    """Rises whenever a document is added or deleted."""
+    document_count: _builtins.int
+    size: _builtins.int
+    """The bytes that its documents take in storage."""
+    created_at: _builtins.str
+    @_builtins.property
+    def warnings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What could not be carried over."""
+
+    def __init__(
+        self,
+        *,
+        id: _builtins.str = ...,
+        name: _builtins.str = ...,
+        revision: _builtins.int = ...,
+        document_count: _builtins.int = ...,
+        size: _builtins.int = ...,
+        created_at: _builtins.str = ...,
+        warnings: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["created_at", b"created_at", "document_count", b"document_count", "id", b"id", "name", b"name", "revision", b"revision", "size", b"size", "warnings", b"warnings"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ImportedCollection: _TypeAlias = ImportedCollection  # noqa: Y015
 
 @_typing.final
 class Limits(_message.Message):

@@ -36,6 +36,16 @@ class LikewiseServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.SummarizeText = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/SummarizeText',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
+                _registered_method=True)
+        self.SummarizeEach = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/SummarizeEach',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TextResults.FromString,
+                _registered_method=True)
         self.CreateCollection = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateCollection',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateCollectionRequest.SerializeToString,
@@ -60,16 +70,6 @@ class LikewiseServiceStub:
                 '/likewise.api.v1.LikewiseService/DeleteCollection',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteCollectionRequest.SerializeToString,
                 response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
-                _registered_method=True)
-        self.ExportCollection = channel.unary_stream(
-                '/likewise.api.v1.LikewiseService/ExportCollection',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
-                _registered_method=True)
-        self.ImportCollection = channel.stream_unary(
-                '/likewise.api.v1.LikewiseService/ImportCollection',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.FromString,
                 _registered_method=True)
         self.CreateDocument = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateDocument',
@@ -116,86 +116,6 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.RereadDocumentRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Document.FromString,
                 _registered_method=True)
-        self.CreateDocuments = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/CreateDocuments',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.FromString,
-                _registered_method=True)
-        self.ListScans = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/ListScans',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Scans.FromString,
-                _registered_method=True)
-        self.GetTopics = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/GetTopics',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
-                _registered_method=True)
-        self.TrainTopics = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/TrainTopics',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TrainTopicsRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
-                _registered_method=True)
-        self.CreateIntent = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/CreateIntent',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateIntentRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
-        self.ListIntents = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/ListIntents',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListIntentsRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intents.FromString,
-                _registered_method=True)
-        self.GetIntent = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/GetIntent',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetIntentRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
-        self.UpdateIntent = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/UpdateIntent',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateIntentRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
-        self.DeleteIntent = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/DeleteIntent',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
-                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
-                _registered_method=True)
-        self.ExportIntent = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/ExportIntent',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
-                _registered_method=True)
-        self.GetReport = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/GetReport',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
-                _registered_method=True)
-        self.MatchQuotes = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/MatchQuotes',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Matches.FromString,
-                _registered_method=True)
-        self.AddFeedback = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/AddFeedback',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
-        self.GetFeedback = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/GetFeedback',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Feedback.FromString,
-                _registered_method=True)
-        self.UndoRound = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/UndoRound',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
-        self.UndoVerdict = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/UndoVerdict',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
         self.SummarizeDocuments = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/SummarizeDocuments',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.SerializeToString,
@@ -240,6 +160,76 @@ class LikewiseServiceStub:
                 '/likewise.api.v1.LikewiseService/ExportJob',
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+                _registered_method=True)
+        self.CreateDocuments = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/CreateDocuments',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.FromString,
+                _registered_method=True)
+        self.ListScans = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ListScans',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Scans.FromString,
+                _registered_method=True)
+        self.CreateIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/CreateIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.ListIntents = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ListIntents',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ListIntentsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intents.FromString,
+                _registered_method=True)
+        self.GetIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.UpdateIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UpdateIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.DeleteIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/DeleteIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
+        self.ExportIntent = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/ExportIntent',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
+                _registered_method=True)
+        self.GetReport = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetReport',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
+                _registered_method=True)
+        self.MatchQuotes = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/MatchQuotes',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Matches.FromString,
+                _registered_method=True)
+        self.UpdateExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UpdateExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.DeleteExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/DeleteExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.UpdateSavedExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UpdateSavedExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.DeleteSavedExample = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/DeleteSavedExample',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
                 _registered_method=True)
         self.GetTable = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetTable',
@@ -286,15 +276,35 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ReadSheetRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SheetColumns.FromString,
                 _registered_method=True)
-        self.SummarizeText = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/SummarizeText',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
+        self.AddFeedback = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/AddFeedback',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
                 _registered_method=True)
-        self.SummarizeEach = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/SummarizeEach',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TextResults.FromString,
+        self.GetFeedback = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetFeedback',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Feedback.FromString,
+                _registered_method=True)
+        self.UndoRound = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UndoRound',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.UndoVerdict = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/UndoVerdict',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+                _registered_method=True)
+        self.GetTopics = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/GetTopics',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
+                _registered_method=True)
+        self.TrainTopics = channel.unary_unary(
+                '/likewise.api.v1.LikewiseService/TrainTopics',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TrainTopicsRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
                 _registered_method=True)
         self.CreateSavedIntent = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/CreateSavedIntent',
@@ -331,25 +341,15 @@ class LikewiseServiceStub:
                 request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.GetPresetsRequest.SerializeToString,
                 response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Presets.FromString,
                 _registered_method=True)
-        self.UpdateExample = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/UpdateExample',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+        self.ExportCollection = channel.unary_stream(
+                '/likewise.api.v1.LikewiseService/ExportCollection',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
                 _registered_method=True)
-        self.DeleteExample = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/DeleteExample',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
-        self.UpdateSavedExample = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/UpdateSavedExample',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-                _registered_method=True)
-        self.DeleteSavedExample = channel.unary_unary(
-                '/likewise.api.v1.LikewiseService/DeleteSavedExample',
-                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.SerializeToString,
-                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+        self.ImportCollection = channel.stream_unary(
+                '/likewise.api.v1.LikewiseService/ImportCollection',
+                request_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.SerializeToString,
+                response_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.FromString,
                 _registered_method=True)
         self.GetUsage = channel.unary_unary(
                 '/likewise.api.v1.LikewiseService/GetUsage',
@@ -407,6 +407,20 @@ class LikewiseServiceServicer:
     """The operations of the REST API, with its keys, limits and errors. Send `authorization: Bearer KEY`.
     """
 
+    def SummarizeText(self, request, context):
+        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SummarizeEach(self, request, context):
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateCollection(self, request, context):
         """A collection holds similar documents, which share a topic model.
         """
@@ -437,20 +451,6 @@ class LikewiseServiceServicer:
 
     def DeleteCollection(self, request, context):
         """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ExportCollection(self, request, context):
-        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ImportCollection(self, request_iterator, context):
-        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -524,120 +524,6 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def CreateDocuments(self, request, context):
-        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
-        other columns are its `metadata`. The same file again returns the documents that are already there. If it is
-        unclear which column has the text, the problem's `columns` lists them all.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ListScans(self, request, context):
-        """Those that are being read, and those that ended in the last day. Oldest first.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def GetTopics(self, request, context):
-        """Trains the model first if that is due.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def TrainTopics(self, request, context):
-        """Trains a new version. Existing intents keep the version that they have.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def CreateIntent(self, request, context):
-        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ListIntents(self, request, context):
-        """Each at its latest revision, oldest first.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def GetIntent(self, request, context):
-        """A revision changes only to get its PaQL, and to lose what a deleted document gave it.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def UpdateIntent(self, request, context):
-        """Makes a new revision.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def DeleteIntent(self, request, context):
-        """Deletes all its revisions.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def ExportIntent(self, request, context):
-        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def GetReport(self, request, context):
-        """How far the intent's examples can be trusted, and which of this collection's documents to summarize next.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def MatchQuotes(self, request, context):
-        """Shows what quotes would come to as an example, and keeps nothing.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def AddFeedback(self, request, context):
-        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def GetFeedback(self, request, context):
-        """The verdicts in force, oldest first.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def UndoRound(self, request, context):
-        """Takes back the verdicts of one call, in a new revision.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def UndoVerdict(self, request, context):
-        """Takes back one verdict, in a new revision. One that it had overruled is in force again.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
     def SummarizeDocuments(self, request, context):
         """While the collection is analyzing, this waits for the documents that it needs, and no others.
         """
@@ -699,6 +585,106 @@ class LikewiseServiceServicer:
         """All its results as one file, once it has ended. A line of `jsonl` is a result. `xlsx` and `html` are a review
         table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
         sentence.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateDocuments(self, request, context):
+        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
+        other columns are its `metadata`. The same file again returns the documents that are already there. If it is
+        unclear which column has the text, the problem's `columns` lists them all.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListScans(self, request, context):
+        """Those that are being read, and those that ended in the last day. Oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateIntent(self, request, context):
+        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListIntents(self, request, context):
+        """Each at its latest revision, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetIntent(self, request, context):
+        """A revision changes only to get its PaQL, and to lose what a deleted document gave it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateIntent(self, request, context):
+        """Makes a new revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteIntent(self, request, context):
+        """Deletes all its revisions.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportIntent(self, request, context):
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetReport(self, request, context):
+        """How far the intent's examples can be trusted, and which of this collection's documents to summarize next.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def MatchQuotes(self, request, context):
+        """Shows what quotes would come to as an example, and keeps nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateExample(self, request, context):
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteExample(self, request, context):
+        """Makes a new revision without it. The document stays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateSavedExample(self, request, context):
+        """As for any intent. A new example's document may be in any of your collections, and is copied.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteSavedExample(self, request, context):
+        """Makes a new revision without it, and deletes the intent's copy of the document.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -768,15 +754,43 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def SummarizeText(self, request, context):
-        """A summary of a text, of several or of a file, in one call. Nothing is kept.
+    def AddFeedback(self, request, context):
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def SummarizeEach(self, request, context):
-        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept.
+    def GetFeedback(self, request, context):
+        """The verdicts in force, oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoRound(self, request, context):
+        """Takes back the verdicts of one call, in a new revision.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UndoVerdict(self, request, context):
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetTopics(self, request, context):
+        """Trains the model first if that is due.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def TrainTopics(self, request, context):
+        """Trains a new version. Existing intents keep the version that they have.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -832,29 +846,15 @@ class LikewiseServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def UpdateExample(self, request, context):
-        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis.
+    def ExportCollection(self, request, context):
+        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
-    def DeleteExample(self, request, context):
-        """Makes a new revision without it. The document stays.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def UpdateSavedExample(self, request, context):
-        """As for any intent. A new example's document may be in any of your collections, and is copied.
-        """
-        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
-        context.set_details('Method not implemented!')
-        raise NotImplementedError('Method not implemented!')
-
-    def DeleteSavedExample(self, request, context):
-        """Makes a new revision without it, and deletes the intent's copy of the document.
+    def ImportCollection(self, request_iterator, context):
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -933,6 +933,16 @@ class LikewiseServiceServicer:
 
 def add_LikewiseServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'SummarizeText': grpc.unary_unary_rpc_method_handler(
+                    servicer.SummarizeText,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
+            ),
+            'SummarizeEach': grpc.unary_unary_rpc_method_handler(
+                    servicer.SummarizeEach,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TextResults.SerializeToString,
+            ),
             'CreateCollection': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateCollection,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateCollectionRequest.FromString,
@@ -957,16 +967,6 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.DeleteCollection,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteCollectionRequest.FromString,
                     response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
-            ),
-            'ExportCollection': grpc.unary_stream_rpc_method_handler(
-                    servicer.ExportCollection,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
-            ),
-            'ImportCollection': grpc.stream_unary_rpc_method_handler(
-                    servicer.ImportCollection,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.SerializeToString,
             ),
             'CreateDocument': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateDocument,
@@ -1013,86 +1013,6 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.RereadDocumentRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Document.SerializeToString,
             ),
-            'CreateDocuments': grpc.unary_unary_rpc_method_handler(
-                    servicer.CreateDocuments,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.SerializeToString,
-            ),
-            'ListScans': grpc.unary_unary_rpc_method_handler(
-                    servicer.ListScans,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Scans.SerializeToString,
-            ),
-            'GetTopics': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetTopics,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.SerializeToString,
-            ),
-            'TrainTopics': grpc.unary_unary_rpc_method_handler(
-                    servicer.TrainTopics,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TrainTopicsRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.SerializeToString,
-            ),
-            'CreateIntent': grpc.unary_unary_rpc_method_handler(
-                    servicer.CreateIntent,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateIntentRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
-            'ListIntents': grpc.unary_unary_rpc_method_handler(
-                    servicer.ListIntents,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListIntentsRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intents.SerializeToString,
-            ),
-            'GetIntent': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetIntent,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetIntentRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
-            'UpdateIntent': grpc.unary_unary_rpc_method_handler(
-                    servicer.UpdateIntent,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateIntentRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
-            'DeleteIntent': grpc.unary_unary_rpc_method_handler(
-                    servicer.DeleteIntent,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.FromString,
-                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
-            ),
-            'ExportIntent': grpc.unary_unary_rpc_method_handler(
-                    servicer.ExportIntent,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.SerializeToString,
-            ),
-            'GetReport': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetReport,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.SerializeToString,
-            ),
-            'MatchQuotes': grpc.unary_unary_rpc_method_handler(
-                    servicer.MatchQuotes,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Matches.SerializeToString,
-            ),
-            'AddFeedback': grpc.unary_unary_rpc_method_handler(
-                    servicer.AddFeedback,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
-            'GetFeedback': grpc.unary_unary_rpc_method_handler(
-                    servicer.GetFeedback,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Feedback.SerializeToString,
-            ),
-            'UndoRound': grpc.unary_unary_rpc_method_handler(
-                    servicer.UndoRound,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
-            'UndoVerdict': grpc.unary_unary_rpc_method_handler(
-                    servicer.UndoVerdict,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
             'SummarizeDocuments': grpc.unary_unary_rpc_method_handler(
                     servicer.SummarizeDocuments,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeDocumentsRequest.FromString,
@@ -1137,6 +1057,76 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     servicer.ExportJob,
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
+            ),
+            'CreateDocuments': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateDocuments,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.SerializeToString,
+            ),
+            'ListScans': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListScans,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Scans.SerializeToString,
+            ),
+            'CreateIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.CreateIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'ListIntents': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListIntents,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ListIntentsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intents.SerializeToString,
+            ),
+            'GetIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'UpdateIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'DeleteIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
+            'ExportIntent': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportIntent,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.SerializeToString,
+            ),
+            'GetReport': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetReport,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Report.SerializeToString,
+            ),
+            'MatchQuotes': grpc.unary_unary_rpc_method_handler(
+                    servicer.MatchQuotes,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Matches.SerializeToString,
+            ),
+            'UpdateExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'DeleteExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'UpdateSavedExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateSavedExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'DeleteSavedExample': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteSavedExample,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
             ),
             'GetTable': grpc.unary_unary_rpc_method_handler(
                     servicer.GetTable,
@@ -1183,15 +1173,35 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ReadSheetRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.SheetColumns.SerializeToString,
             ),
-            'SummarizeText': grpc.unary_unary_rpc_method_handler(
-                    servicer.SummarizeText,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Summary.SerializeToString,
+            'AddFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.AddFeedback,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
             ),
-            'SummarizeEach': grpc.unary_unary_rpc_method_handler(
-                    servicer.SummarizeEach,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TextResults.SerializeToString,
+            'GetFeedback': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetFeedback,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Feedback.SerializeToString,
+            ),
+            'UndoRound': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoRound,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'UndoVerdict': grpc.unary_unary_rpc_method_handler(
+                    servicer.UndoVerdict,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            ),
+            'GetTopics': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetTopics,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.SerializeToString,
+            ),
+            'TrainTopics': grpc.unary_unary_rpc_method_handler(
+                    servicer.TrainTopics,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.TrainTopicsRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.SerializeToString,
             ),
             'CreateSavedIntent': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateSavedIntent,
@@ -1228,25 +1238,15 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
                     request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.GetPresetsRequest.FromString,
                     response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Presets.SerializeToString,
             ),
-            'UpdateExample': grpc.unary_unary_rpc_method_handler(
-                    servicer.UpdateExample,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            'ExportCollection': grpc.unary_stream_rpc_method_handler(
+                    servicer.ExportCollection,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Part.SerializeToString,
             ),
-            'DeleteExample': grpc.unary_unary_rpc_method_handler(
-                    servicer.DeleteExample,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
-            'UpdateSavedExample': grpc.unary_unary_rpc_method_handler(
-                    servicer.UpdateSavedExample,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
-            ),
-            'DeleteSavedExample': grpc.unary_unary_rpc_method_handler(
-                    servicer.DeleteSavedExample,
-                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.FromString,
-                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.Intent.SerializeToString,
+            'ImportCollection': grpc.stream_unary_rpc_method_handler(
+                    servicer.ImportCollection,
+                    request_deserializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.FromString,
+                    response_serializer=likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.SerializeToString,
             ),
             'GetUsage': grpc.unary_unary_rpc_method_handler(
                     servicer.GetUsage,
@@ -1309,6 +1309,60 @@ def add_LikewiseServiceServicer_to_server(servicer, server):
 class LikewiseService:
     """The operations of the REST API, with its keys, limits and errors. Send `authorization: Bearer KEY`.
     """
+
+    @staticmethod
+    def SummarizeText(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/SummarizeText',
+            likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SummarizeEach(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/SummarizeEach',
+            likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.TextResults.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
 
     @staticmethod
     def CreateCollection(request,
@@ -1435,60 +1489,6 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/DeleteCollection',
             likewise_dot_api_dot_v1_dot_api__pb2.DeleteCollectionRequest.SerializeToString,
             google_dot_protobuf_dot_empty__pb2.Empty.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ExportCollection(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_stream(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/ExportCollection',
-            likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ImportCollection(request_iterator,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.stream_unary(
-            request_iterator,
-            target,
-            '/likewise.api.v1.LikewiseService/ImportCollection',
-            likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.FromString,
             options,
             channel_credentials,
             insecure,
@@ -1743,438 +1743,6 @@ class LikewiseService:
             _registered_method=True)
 
     @staticmethod
-    def CreateDocuments(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/CreateDocuments',
-            likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ListScans(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/ListScans',
-            likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Scans.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def GetTopics(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/GetTopics',
-            likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def TrainTopics(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/TrainTopics',
-            likewise_dot_api_dot_v1_dot_api__pb2.TrainTopicsRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def CreateIntent(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/CreateIntent',
-            likewise_dot_api_dot_v1_dot_api__pb2.CreateIntentRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ListIntents(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/ListIntents',
-            likewise_dot_api_dot_v1_dot_api__pb2.ListIntentsRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intents.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def GetIntent(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/GetIntent',
-            likewise_dot_api_dot_v1_dot_api__pb2.GetIntentRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def UpdateIntent(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/UpdateIntent',
-            likewise_dot_api_dot_v1_dot_api__pb2.UpdateIntentRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def DeleteIntent(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/DeleteIntent',
-            likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
-            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def ExportIntent(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/ExportIntent',
-            likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def GetReport(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/GetReport',
-            likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def MatchQuotes(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/MatchQuotes',
-            likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Matches.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def AddFeedback(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/AddFeedback',
-            likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def GetFeedback(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/GetFeedback',
-            likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Feedback.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def UndoRound(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/UndoRound',
-            likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def UndoVerdict(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/UndoVerdict',
-            likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
     def SummarizeDocuments(request,
             target,
             options=(),
@@ -2407,6 +1975,384 @@ class LikewiseService:
             '/likewise.api.v1.LikewiseService/ExportJob',
             likewise_dot_api_dot_v1_dot_api__pb2.ExportJobRequest.SerializeToString,
             likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateDocuments(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/CreateDocuments',
+            likewise_dot_api_dot_v1_dot_api__pb2.CreateDocumentsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.AddedDocuments.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListScans(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ListScans',
+            likewise_dot_api_dot_v1_dot_api__pb2.ListScansRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Scans.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/CreateIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.CreateIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListIntents(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ListIntents',
+            likewise_dot_api_dot_v1_dot_api__pb2.ListIntentsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intents.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UpdateIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.UpdateIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/DeleteIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.DeleteIntentRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportIntent(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/ExportIntent',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportIntentRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.IntentFile.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetReport(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetReport',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetReportRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Report.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def MatchQuotes(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/MatchQuotes',
+            likewise_dot_api_dot_v1_dot_api__pb2.MatchQuotesRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Matches.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UpdateExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/DeleteExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateSavedExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UpdateSavedExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteSavedExample(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/DeleteSavedExample',
+            likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
             options,
             channel_credentials,
             insecure,
@@ -2661,7 +2607,7 @@ class LikewiseService:
             _registered_method=True)
 
     @staticmethod
-    def SummarizeText(request,
+    def AddFeedback(request,
             target,
             options=(),
             channel_credentials=None,
@@ -2674,9 +2620,9 @@ class LikewiseService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/likewise.api.v1.LikewiseService/SummarizeText',
-            likewise_dot_api_dot_v1_dot_api__pb2.SummarizeTextRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Summary.FromString,
+            '/likewise.api.v1.LikewiseService/AddFeedback',
+            likewise_dot_api_dot_v1_dot_api__pb2.AddFeedbackRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
             options,
             channel_credentials,
             insecure,
@@ -2688,7 +2634,7 @@ class LikewiseService:
             _registered_method=True)
 
     @staticmethod
-    def SummarizeEach(request,
+    def GetFeedback(request,
             target,
             options=(),
             channel_credentials=None,
@@ -2701,9 +2647,117 @@ class LikewiseService:
         return grpc.experimental.unary_unary(
             request,
             target,
-            '/likewise.api.v1.LikewiseService/SummarizeEach',
-            likewise_dot_api_dot_v1_dot_api__pb2.SummarizeEachRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.TextResults.FromString,
+            '/likewise.api.v1.LikewiseService/GetFeedback',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetFeedbackRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Feedback.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoRound(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UndoRound',
+            likewise_dot_api_dot_v1_dot_api__pb2.UndoRoundRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UndoVerdict(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/UndoVerdict',
+            likewise_dot_api_dot_v1_dot_api__pb2.UndoVerdictRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetTopics(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/GetTopics',
+            likewise_dot_api_dot_v1_dot_api__pb2.GetTopicsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def TrainTopics(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/likewise.api.v1.LikewiseService/TrainTopics',
+            likewise_dot_api_dot_v1_dot_api__pb2.TrainTopicsRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.TopicModel.FromString,
             options,
             channel_credentials,
             insecure,
@@ -2904,7 +2958,7 @@ class LikewiseService:
             _registered_method=True)
 
     @staticmethod
-    def UpdateExample(request,
+    def ExportCollection(request,
             target,
             options=(),
             channel_credentials=None,
@@ -2914,12 +2968,12 @@ class LikewiseService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_unary(
+        return grpc.experimental.unary_stream(
             request,
             target,
-            '/likewise.api.v1.LikewiseService/UpdateExample',
-            likewise_dot_api_dot_v1_dot_api__pb2.UpdateExampleRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            '/likewise.api.v1.LikewiseService/ExportCollection',
+            likewise_dot_api_dot_v1_dot_api__pb2.ExportCollectionRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.Part.FromString,
             options,
             channel_credentials,
             insecure,
@@ -2931,7 +2985,7 @@ class LikewiseService:
             _registered_method=True)
 
     @staticmethod
-    def DeleteExample(request,
+    def ImportCollection(request_iterator,
             target,
             options=(),
             channel_credentials=None,
@@ -2941,66 +2995,12 @@ class LikewiseService:
             wait_for_ready=None,
             timeout=None,
             metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
+        return grpc.experimental.stream_unary(
+            request_iterator,
             target,
-            '/likewise.api.v1.LikewiseService/DeleteExample',
-            likewise_dot_api_dot_v1_dot_api__pb2.DeleteExampleRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def UpdateSavedExample(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/UpdateSavedExample',
-            likewise_dot_api_dot_v1_dot_api__pb2.UpdateSavedExampleRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
-            options,
-            channel_credentials,
-            insecure,
-            call_credentials,
-            compression,
-            wait_for_ready,
-            timeout,
-            metadata,
-            _registered_method=True)
-
-    @staticmethod
-    def DeleteSavedExample(request,
-            target,
-            options=(),
-            channel_credentials=None,
-            call_credentials=None,
-            insecure=False,
-            compression=None,
-            wait_for_ready=None,
-            timeout=None,
-            metadata=None):
-        return grpc.experimental.unary_unary(
-            request,
-            target,
-            '/likewise.api.v1.LikewiseService/DeleteSavedExample',
-            likewise_dot_api_dot_v1_dot_api__pb2.DeleteSavedExampleRequest.SerializeToString,
-            likewise_dot_api_dot_v1_dot_api__pb2.Intent.FromString,
+            '/likewise.api.v1.LikewiseService/ImportCollection',
+            likewise_dot_api_dot_v1_dot_api__pb2.ImportCollectionRequest.SerializeToString,
+            likewise_dot_api_dot_v1_dot_api__pb2.ImportedCollection.FromString,
             options,
             channel_credentials,
             insecure,

@@ -17,6 +17,10 @@ class LikewiseServiceStub:
     """The operations of the REST API, with its keys, limits and errors. Send `authorization: Bearer KEY`."""
 
     def __init__(self, channel: _grpc.Channel) -> None: ...
+    SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
+    """A summary of a text, of several or of a file, in one call. Nothing is kept."""
+    SummarizeEach: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeEachRequest, _api_pb2.TextResults]
+    """A summary of each of many texts, just as if it had been sent alone. Nothing is kept."""
     CreateCollection: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateCollectionRequest, _api_pb2.Collection]
     """A collection holds similar documents, which share a topic model."""
     ListCollections: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListCollectionsRequest, _api_pb2.Collections]
@@ -27,10 +31,6 @@ class LikewiseServiceStub:
     """Renames it."""
     DeleteCollection: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteCollectionRequest, _empty_pb2.Empty]
     """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
-    ExportCollection: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportCollectionRequest, _api_pb2.Part]
-    """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns."""
-    ImportCollection: _grpc.StreamUnaryMultiCallable[_api_pb2.ImportCollectionRequest, _api_pb2.ImportedCollection]
-    """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
     CreateDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateDocumentRequest, _api_pb2.Document]
     """Answers once the document is durable, and analyzes it in the background. The same name and text again returns the
     document that is already there, with the new original and metadata.
@@ -57,41 +57,6 @@ class LikewiseServiceStub:
     """One page of a PDF or a scan as it looks, as a PNG picture."""
     RereadDocument: _grpc.UnaryUnaryMultiCallable[_api_pb2.RereadDocumentRequest, _api_pb2.Document]
     """Replaces it with a new reading of its own file, which a later version may read better."""
-    CreateDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateDocumentsRequest, _api_pb2.AddedDocuments]
-    """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
-    other columns are its `metadata`. The same file again returns the documents that are already there. If it is
-    unclear which column has the text, the problem's `columns` lists them all.
-    """
-    ListScans: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListScansRequest, _api_pb2.Scans]
-    """Those that are being read, and those that ended in the last day. Oldest first."""
-    GetTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetTopicsRequest, _api_pb2.TopicModel]
-    """Trains the model first if that is due."""
-    TrainTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.TrainTopicsRequest, _api_pb2.TopicModel]
-    """Trains a new version. Existing intents keep the version that they have."""
-    CreateIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateIntentRequest, _api_pb2.Intent]
-    """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written."""
-    ListIntents: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListIntentsRequest, _api_pb2.Intents]
-    """Each at its latest revision, oldest first."""
-    GetIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetIntentRequest, _api_pb2.Intent]
-    """A revision changes only to get its PaQL, and to lose what a deleted document gave it."""
-    UpdateIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateIntentRequest, _api_pb2.Intent]
-    """Makes a new revision."""
-    DeleteIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteIntentRequest, _empty_pb2.Empty]
-    """Deletes all its revisions."""
-    ExportIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.ExportIntentRequest, _api_pb2.IntentFile]
-    """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
-    GetReport: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetReportRequest, _api_pb2.Report]
-    """How far the intent's examples can be trusted, and which of this collection's documents to summarize next."""
-    MatchQuotes: _grpc.UnaryUnaryMultiCallable[_api_pb2.MatchQuotesRequest, _api_pb2.Matches]
-    """Shows what quotes would come to as an example, and keeps nothing."""
-    AddFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.AddFeedbackRequest, _api_pb2.Intent]
-    """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
-    GetFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetFeedbackRequest, _api_pb2.Feedback]
-    """The verdicts in force, oldest first."""
-    UndoRound: _grpc.UnaryUnaryMultiCallable[_api_pb2.UndoRoundRequest, _api_pb2.Intent]
-    """Takes back the verdicts of one call, in a new revision."""
-    UndoVerdict: _grpc.UnaryUnaryMultiCallable[_api_pb2.UndoVerdictRequest, _api_pb2.Intent]
-    """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
     SummarizeDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeDocumentsRequest, _api_pb2.Summary]
     """While the collection is analyzing, this waits for the documents that it needs, and no others."""
     ExportSummary: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportSummaryRequest, _api_pb2.Part]
@@ -115,6 +80,37 @@ class LikewiseServiceStub:
     table, with a row for each document. So are the other formats if the job has `intents`. If not, a row of `csv` is a
     sentence.
     """
+    CreateDocuments: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateDocumentsRequest, _api_pb2.AddedDocuments]
+    """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
+    other columns are its `metadata`. The same file again returns the documents that are already there. If it is
+    unclear which column has the text, the problem's `columns` lists them all.
+    """
+    ListScans: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListScansRequest, _api_pb2.Scans]
+    """Those that are being read, and those that ended in the last day. Oldest first."""
+    CreateIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateIntentRequest, _api_pb2.Intent]
+    """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written."""
+    ListIntents: _grpc.UnaryUnaryMultiCallable[_api_pb2.ListIntentsRequest, _api_pb2.Intents]
+    """Each at its latest revision, oldest first."""
+    GetIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetIntentRequest, _api_pb2.Intent]
+    """A revision changes only to get its PaQL, and to lose what a deleted document gave it."""
+    UpdateIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateIntentRequest, _api_pb2.Intent]
+    """Makes a new revision."""
+    DeleteIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteIntentRequest, _empty_pb2.Empty]
+    """Deletes all its revisions."""
+    ExportIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.ExportIntentRequest, _api_pb2.IntentFile]
+    """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+    GetReport: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetReportRequest, _api_pb2.Report]
+    """How far the intent's examples can be trusted, and which of this collection's documents to summarize next."""
+    MatchQuotes: _grpc.UnaryUnaryMultiCallable[_api_pb2.MatchQuotesRequest, _api_pb2.Matches]
+    """Shows what quotes would come to as an example, and keeps nothing."""
+    UpdateExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateExampleRequest, _api_pb2.Intent]
+    """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis."""
+    DeleteExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteExampleRequest, _api_pb2.Intent]
+    """Makes a new revision without it. The document stays."""
+    UpdateSavedExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateSavedExampleRequest, _api_pb2.Intent]
+    """As for any intent. A new example's document may be in any of your collections, and is copied."""
+    DeleteSavedExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteSavedExampleRequest, _api_pb2.Intent]
+    """Makes a new revision without it, and deletes the intent's copy of the document."""
     GetTable: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetTableRequest, _api_pb2.Table]
     """Its columns, and a page of its rows with at most 5,000 cells. Asking starts the cells that are missing. A cell is
     made again only when its intent or its document changes.
@@ -135,10 +131,18 @@ class LikewiseServiceStub:
     """A ZIP file of the same table's documents, each with its quotes highlighted in a colour for each column."""
     ReadSheet: _grpc.UnaryUnaryMultiCallable[_api_pb2.ReadSheetRequest, _api_pb2.SheetColumns]
     """Its first column names documents, and each other is a column. This stores nothing: make an intent of each."""
-    SummarizeText: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeTextRequest, _api_pb2.Summary]
-    """A summary of a text, of several or of a file, in one call. Nothing is kept."""
-    SummarizeEach: _grpc.UnaryUnaryMultiCallable[_api_pb2.SummarizeEachRequest, _api_pb2.TextResults]
-    """A summary of each of many texts, just as if it had been sent alone. Nothing is kept."""
+    AddFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.AddFeedbackRequest, _api_pb2.Intent]
+    """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
+    GetFeedback: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetFeedbackRequest, _api_pb2.Feedback]
+    """The verdicts in force, oldest first."""
+    UndoRound: _grpc.UnaryUnaryMultiCallable[_api_pb2.UndoRoundRequest, _api_pb2.Intent]
+    """Takes back the verdicts of one call, in a new revision."""
+    UndoVerdict: _grpc.UnaryUnaryMultiCallable[_api_pb2.UndoVerdictRequest, _api_pb2.Intent]
+    """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+    GetTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetTopicsRequest, _api_pb2.TopicModel]
+    """Trains the model first if that is due."""
+    TrainTopics: _grpc.UnaryUnaryMultiCallable[_api_pb2.TrainTopicsRequest, _api_pb2.TopicModel]
+    """Trains a new version. Existing intents keep the version that they have."""
     CreateSavedIntent: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateSavedIntentRequest, _api_pb2.Intent]
     """It keeps its own copy of the full text of its examples' documents, which counts as storage, until it is deleted. It
     works on any of your collections, and outlives them. The body may be any intent's export.
@@ -155,14 +159,10 @@ class LikewiseServiceStub:
     """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
     GetPresets: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetPresetsRequest, _api_pb2.Presets]
     """Columns that need no teaching. Your corrections teach them further."""
-    UpdateExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateExampleRequest, _api_pb2.Intent]
-    """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis."""
-    DeleteExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteExampleRequest, _api_pb2.Intent]
-    """Makes a new revision without it. The document stays."""
-    UpdateSavedExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.UpdateSavedExampleRequest, _api_pb2.Intent]
-    """As for any intent. A new example's document may be in any of your collections, and is copied."""
-    DeleteSavedExample: _grpc.UnaryUnaryMultiCallable[_api_pb2.DeleteSavedExampleRequest, _api_pb2.Intent]
-    """Makes a new revision without it, and deletes the intent's copy of the document."""
+    ExportCollection: _grpc.UnaryStreamMultiCallable[_api_pb2.ExportCollectionRequest, _api_pb2.Part]
+    """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns."""
+    ImportCollection: _grpc.StreamUnaryMultiCallable[_api_pb2.ImportCollectionRequest, _api_pb2.ImportedCollection]
+    """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
     GetUsage: _grpc.UnaryUnaryMultiCallable[_api_pb2.GetUsageRequest, _api_pb2.Usage]
     """The limits of the key's tenant, what it stores, and its calls by day."""
     CreateTenant: _grpc.UnaryUnaryMultiCallable[_api_pb2.CreateTenantRequest, _api_pb2.Tenant]
@@ -186,6 +186,22 @@ class LikewiseServiceStub:
 
 class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
     """The operations of the REST API, with its keys, limits and errors. Send `authorization: Bearer KEY`."""
+
+    @_abc_1.abstractmethod
+    def SummarizeText(
+        self,
+        request: _api_pb2.SummarizeTextRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Summary:
+        """A summary of a text, of several or of a file, in one call. Nothing is kept."""
+
+    @_abc_1.abstractmethod
+    def SummarizeEach(
+        self,
+        request: _api_pb2.SummarizeEachRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.TextResults:
+        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept."""
 
     @_abc_1.abstractmethod
     def CreateCollection(
@@ -226,22 +242,6 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _grpc.ServicerContext,
     ) -> _empty_pb2.Empty:
         """Deletes its documents, analysis, topic models, intents and jobs too. Saved intents stay."""
-
-    @_abc_1.abstractmethod
-    def ExportCollection(
-        self,
-        request: _api_pb2.ExportCollectionRequest,
-        context: _grpc.ServicerContext,
-    ) -> _abc.Iterator[_api_pb2.Part]:
-        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns."""
-
-    @_abc_1.abstractmethod
-    def ImportCollection(
-        self,
-        request_iterator: _abc.Iterator[_api_pb2.ImportCollectionRequest],
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.ImportedCollection:
-        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
 
     @_abc_1.abstractmethod
     def CreateDocument(
@@ -324,137 +324,6 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """Replaces it with a new reading of its own file, which a later version may read better."""
 
     @_abc_1.abstractmethod
-    def CreateDocuments(
-        self,
-        request: _api_pb2.CreateDocumentsRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.AddedDocuments:
-        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
-        other columns are its `metadata`. The same file again returns the documents that are already there. If it is
-        unclear which column has the text, the problem's `columns` lists them all.
-        """
-
-    @_abc_1.abstractmethod
-    def ListScans(
-        self,
-        request: _api_pb2.ListScansRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Scans:
-        """Those that are being read, and those that ended in the last day. Oldest first."""
-
-    @_abc_1.abstractmethod
-    def GetTopics(
-        self,
-        request: _api_pb2.GetTopicsRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.TopicModel:
-        """Trains the model first if that is due."""
-
-    @_abc_1.abstractmethod
-    def TrainTopics(
-        self,
-        request: _api_pb2.TrainTopicsRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.TopicModel:
-        """Trains a new version. Existing intents keep the version that they have."""
-
-    @_abc_1.abstractmethod
-    def CreateIntent(
-        self,
-        request: _api_pb2.CreateIntentRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written."""
-
-    @_abc_1.abstractmethod
-    def ListIntents(
-        self,
-        request: _api_pb2.ListIntentsRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intents:
-        """Each at its latest revision, oldest first."""
-
-    @_abc_1.abstractmethod
-    def GetIntent(
-        self,
-        request: _api_pb2.GetIntentRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """A revision changes only to get its PaQL, and to lose what a deleted document gave it."""
-
-    @_abc_1.abstractmethod
-    def UpdateIntent(
-        self,
-        request: _api_pb2.UpdateIntentRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Makes a new revision."""
-
-    @_abc_1.abstractmethod
-    def DeleteIntent(
-        self,
-        request: _api_pb2.DeleteIntentRequest,
-        context: _grpc.ServicerContext,
-    ) -> _empty_pb2.Empty:
-        """Deletes all its revisions."""
-
-    @_abc_1.abstractmethod
-    def ExportIntent(
-        self,
-        request: _api_pb2.ExportIntentRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.IntentFile:
-        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
-
-    @_abc_1.abstractmethod
-    def GetReport(
-        self,
-        request: _api_pb2.GetReportRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Report:
-        """How far the intent's examples can be trusted, and which of this collection's documents to summarize next."""
-
-    @_abc_1.abstractmethod
-    def MatchQuotes(
-        self,
-        request: _api_pb2.MatchQuotesRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Matches:
-        """Shows what quotes would come to as an example, and keeps nothing."""
-
-    @_abc_1.abstractmethod
-    def AddFeedback(
-        self,
-        request: _api_pb2.AddFeedbackRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
-
-    @_abc_1.abstractmethod
-    def GetFeedback(
-        self,
-        request: _api_pb2.GetFeedbackRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Feedback:
-        """The verdicts in force, oldest first."""
-
-    @_abc_1.abstractmethod
-    def UndoRound(
-        self,
-        request: _api_pb2.UndoRoundRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Takes back the verdicts of one call, in a new revision."""
-
-    @_abc_1.abstractmethod
-    def UndoVerdict(
-        self,
-        request: _api_pb2.UndoVerdictRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
-
-    @_abc_1.abstractmethod
     def SummarizeDocuments(
         self,
         request: _api_pb2.SummarizeDocumentsRequest,
@@ -532,6 +401,121 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """
 
     @_abc_1.abstractmethod
+    def CreateDocuments(
+        self,
+        request: _api_pb2.CreateDocumentsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.AddedDocuments:
+        """Adds a document for each row of a file, or for each item of a list. A bad one does not stop the others. A row's
+        other columns are its `metadata`. The same file again returns the documents that are already there. If it is
+        unclear which column has the text, the problem's `columns` lists them all.
+        """
+
+    @_abc_1.abstractmethod
+    def ListScans(
+        self,
+        request: _api_pb2.ListScansRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Scans:
+        """Those that are being read, and those that ended in the last day. Oldest first."""
+
+    @_abc_1.abstractmethod
+    def CreateIntent(
+        self,
+        request: _api_pb2.CreateIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Stores it, and then waits for its examples' analysis and for the topic model, from which its PaQL is written."""
+
+    @_abc_1.abstractmethod
+    def ListIntents(
+        self,
+        request: _api_pb2.ListIntentsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intents:
+        """Each at its latest revision, oldest first."""
+
+    @_abc_1.abstractmethod
+    def GetIntent(
+        self,
+        request: _api_pb2.GetIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """A revision changes only to get its PaQL, and to lose what a deleted document gave it."""
+
+    @_abc_1.abstractmethod
+    def UpdateIntent(
+        self,
+        request: _api_pb2.UpdateIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision."""
+
+    @_abc_1.abstractmethod
+    def DeleteIntent(
+        self,
+        request: _api_pb2.DeleteIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _empty_pb2.Empty:
+        """Deletes all its revisions."""
+
+    @_abc_1.abstractmethod
+    def ExportIntent(
+        self,
+        request: _api_pb2.ExportIntentRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.IntentFile:
+        """One file, which holds the full text of the examples' documents. It is a body for `POST /v1/intents`."""
+
+    @_abc_1.abstractmethod
+    def GetReport(
+        self,
+        request: _api_pb2.GetReportRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Report:
+        """How far the intent's examples can be trusted, and which of this collection's documents to summarize next."""
+
+    @_abc_1.abstractmethod
+    def MatchQuotes(
+        self,
+        request: _api_pb2.MatchQuotesRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Matches:
+        """Shows what quotes would come to as an example, and keeps nothing."""
+
+    @_abc_1.abstractmethod
+    def UpdateExample(
+        self,
+        request: _api_pb2.UpdateExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis."""
+
+    @_abc_1.abstractmethod
+    def DeleteExample(
+        self,
+        request: _api_pb2.DeleteExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision without it. The document stays."""
+
+    @_abc_1.abstractmethod
+    def UpdateSavedExample(
+        self,
+        request: _api_pb2.UpdateSavedExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """As for any intent. A new example's document may be in any of your collections, and is copied."""
+
+    @_abc_1.abstractmethod
+    def DeleteSavedExample(
+        self,
+        request: _api_pb2.DeleteSavedExampleRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Makes a new revision without it, and deletes the intent's copy of the document."""
+
+    @_abc_1.abstractmethod
     def GetTable(
         self,
         request: _api_pb2.GetTableRequest,
@@ -606,20 +590,52 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """Its first column names documents, and each other is a column. This stores nothing: make an intent of each."""
 
     @_abc_1.abstractmethod
-    def SummarizeText(
+    def AddFeedback(
         self,
-        request: _api_pb2.SummarizeTextRequest,
+        request: _api_pb2.AddFeedbackRequest,
         context: _grpc.ServicerContext,
-    ) -> _api_pb2.Summary:
-        """A summary of a text, of several or of a file, in one call. Nothing is kept."""
+    ) -> _api_pb2.Intent:
+        """Makes a new revision. A verdict overrules an earlier one on the same concept or sentence."""
 
     @_abc_1.abstractmethod
-    def SummarizeEach(
+    def GetFeedback(
         self,
-        request: _api_pb2.SummarizeEachRequest,
+        request: _api_pb2.GetFeedbackRequest,
         context: _grpc.ServicerContext,
-    ) -> _api_pb2.TextResults:
-        """A summary of each of many texts, just as if it had been sent alone. Nothing is kept."""
+    ) -> _api_pb2.Feedback:
+        """The verdicts in force, oldest first."""
+
+    @_abc_1.abstractmethod
+    def UndoRound(
+        self,
+        request: _api_pb2.UndoRoundRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Takes back the verdicts of one call, in a new revision."""
+
+    @_abc_1.abstractmethod
+    def UndoVerdict(
+        self,
+        request: _api_pb2.UndoVerdictRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.Intent:
+        """Takes back one verdict, in a new revision. One that it had overruled is in force again."""
+
+    @_abc_1.abstractmethod
+    def GetTopics(
+        self,
+        request: _api_pb2.GetTopicsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.TopicModel:
+        """Trains the model first if that is due."""
+
+    @_abc_1.abstractmethod
+    def TrainTopics(
+        self,
+        request: _api_pb2.TrainTopicsRequest,
+        context: _grpc.ServicerContext,
+    ) -> _api_pb2.TopicModel:
+        """Trains a new version. Existing intents keep the version that they have."""
 
     @_abc_1.abstractmethod
     def CreateSavedIntent(
@@ -680,36 +696,20 @@ class LikewiseServiceServicer(metaclass=_abc_1.ABCMeta):
         """Columns that need no teaching. Your corrections teach them further."""
 
     @_abc_1.abstractmethod
-    def UpdateExample(
+    def ExportCollection(
         self,
-        request: _api_pb2.UpdateExampleRequest,
+        request: _api_pb2.ExportCollectionRequest,
         context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Makes a new revision, in which the other examples are as they were. Only `quotes` wait for analysis."""
+    ) -> _abc.Iterator[_api_pb2.Part]:
+        """As JSON Lines: its documents, its intents as they are now, their topic models and its table's columns."""
 
     @_abc_1.abstractmethod
-    def DeleteExample(
+    def ImportCollection(
         self,
-        request: _api_pb2.DeleteExampleRequest,
+        request_iterator: _abc.Iterator[_api_pb2.ImportCollectionRequest],
         context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Makes a new revision without it. The document stays."""
-
-    @_abc_1.abstractmethod
-    def UpdateSavedExample(
-        self,
-        request: _api_pb2.UpdateSavedExampleRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """As for any intent. A new example's document may be in any of your collections, and is copied."""
-
-    @_abc_1.abstractmethod
-    def DeleteSavedExample(
-        self,
-        request: _api_pb2.DeleteSavedExampleRequest,
-        context: _grpc.ServicerContext,
-    ) -> _api_pb2.Intent:
-        """Makes a new revision without it, and deletes the intent's copy of the document."""
+    ) -> _api_pb2.ImportedCollection:
+        """Makes a new collection from an export, in which documents and intents keep their ids. It is all or nothing."""
 
     @_abc_1.abstractmethod
     def GetUsage(

@@ -92,6 +92,8 @@ def _explained(draft: Draft, rows: Sequence[int]) -> tuple[dict[int, Summary.Why
     reasons = {}
     if detailed and method_named(request.inputs.method).gives_reasons:
         reasons = dict(zip(detailed, why(request, sources[detailed], words, draft.concept_weights), strict=True))
+    if request.inputs.HasField("concepts") and not request.inputs.concepts:
+        return reasons, []
     rated = request.feedback.on_concepts(corpus) != 0 if request.feedback else np.zeros(len(corpus.concepts), bool)
     return reasons, to_rate(corpus, sources[detailed], words, draft.concept_weights, rated)
 

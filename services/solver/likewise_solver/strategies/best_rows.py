@@ -2,6 +2,7 @@
 
 No package is worth more than the k rows that gain most by themselves. If those rows do not clash, they are the best
 package. If one does, by sharing a group or an item or by needing another row, it is either taken or barred.
+Among a few rows, so is the best of those that together pass a limit, such as one on words.
 The tables of a stack take each step together.
 """
 
@@ -22,7 +23,9 @@ MAX_STEPS = 100
 MAX_ROWS_IN_ALL_STEPS = 2_000_000
 MAX_COVERING_ROWS = 64
 MAX_PACKAGE_ROWS = 300
+MAX_WEIGHED_ROWS = 12
 _ROUNDING = 1e-12
+_SLACK = 1 + 1e-9  # on a limit, since sums of fractions are not exact
 
 
 class _Branch(NamedTuple):
@@ -48,30 +51,33 @@ def try_best_rows(search: Search, stack: Stack) -> None:
 def best_rows(program: Program, stack: Stack) -> list[Best | None]:
     """For each table, or None if it does not suit or takes too many steps. Of equal rows, the first wins.
 
-    It heeds the count, groups and requirements. If such a package meets the other bounds too, it is the best with them.
+    It heeds only some bounds. If such a package meets the others too, it is the best with them.
     """
     found: list[Best | None] = [None] * len(stack)
     counts = [limit for costs, limit in program.budgets() if (costs == 1).all()]
-    if not (counts and 0 <= min(counts) <= MAX_PACKAGE_ROWS):
+    if min(counts, default=0) < 0:
         return found
-    count, sizes = int(min(counts) + 1e-6), np.diff(stack.starts, append=program.size)
+    count, most_rows = int(min([*counts, MAX_PACKAGE_ROWS + 1]) + 1e-6), _most_rows(program)
+    if count > MAX_PACKAGE_ROWS:
+        most_rows = min(most_rows, MAX_WEIGHED_ROWS)
+    sizes = np.diff(stack.starts, append=program.size)
     is_barred = program.most < 1
     for costs, limit in program.budgets():
         if limit == 0:
             is_barred |= costs > 0
     root = _Branch([], [], program.objective.constant)
-    pending = {table: [root] for table in np.flatnonzero(sizes <= _most_rows(program)).tolist()}
+    pending = {table: [root] for table in np.flatnonzero(sizes <= most_rows).tolist()}
     for _ in range(min(MAX_STEPS, 1 + MAX_ROWS_IN_ALL_STEPS // (1 + sizes.max()))):
         if not pending:
             break
         branches = {table: own.pop() for table, own in pending.items()}
-        for table, best, clash in _tried(program, stack, branches, count, is_barred):
+        for table, best, clash in _tried(program, stack, branches, count, is_barred, sizes <= MAX_WEIGHED_ROWS):
             if (known := found[table]) and best.value - _ROUNDING * abs(best.value - root.value) <= known.value:
                 continue
             if clash is None:
                 found[table] = best
             else:
-                pending[table] += _split(program, branches[table], clash, count, is_barred)
+                pending[table] += _split(program, branches[table], clash, is_barred)
         pending = {table: own for table, own in pending.items() if own}
     return [None if table in pending else best for table, best in enumerate(found)]
 
@@ -87,7 +93,7 @@ def _most_rows(program: Program) -> float:
 
 
 def _tried(
-    program: Program, stack: Stack, branches: Mapping[int, _Branch], count: int, is_barred: Mask
+    program: Program, stack: Stack, branches: Mapping[int, _Branch], count: int, is_barred: Mask, is_weighed: Mask
 ) -> Iterator[tuple[int, Best, int | None]]:
     """For a branch of each table: the package that no other beats, and the first row that clashes in it, if any."""
     taken = np.array([row for branch in branches.values() for row in branch.taken], int)
@@ -95,8 +101,18 @@ def _tried(
     gains[is_barred] = gains[[row for branch in branches.values() for row in branch.barred]] = 0
     room = np.zeros(len(stack), int)
     room[list(branches)] = [count - len(branch.taken) for branch in branches.values()]
+    # What the taken rows leave of each limit.
+    left = [
+        (costs, np.where(is_weighed, limit * _SLACK - stack.summed(taken, costs[taken]), np.inf))
+        for costs, limit in (program.budgets() if is_weighed.any() else ())
+    ]
+    for costs, limits in left:
+        gains[costs > limits[stack.owners(np.arange(len(gains)))]] = 0
     rows = _leading(gains, stack, room)
-    clashing = rows[_clashes(program, rows, taken)][::-1]
+    clashes = _clashes(program, rows, taken)
+    for costs, limits in left:
+        clashes |= (stack.summed(rows, costs[rows]) > limits)[stack.owners(rows)]
+    clashing = rows[clashes][::-1]
     first_clashes = dict(zip(stack.owners(clashing).tolist(), clashing.tolist(), strict=True))
     gained, added = stack.summed(rows, gains[rows]).tolist(), rows.tolist()
     ends = [0, *stack.summed(rows).cumsum().astype(int).tolist()]
@@ -105,12 +121,13 @@ def _tried(
         yield table, Best(package, branch.value + gained[table]), first_clashes.get(table)
 
 
-def _split(program: Program, branch: _Branch, row: int, count: int, is_barred: Mask) -> Iterator[_Branch]:
+def _split(program: Program, branch: _Branch, row: int, is_barred: Mask) -> Iterator[_Branch]:
     """The branch without this row, and with it if that can be."""
     yield branch._replace(barred=[*branch.barred, row])
     taken = program.with_required(np.array(sorted([*branch.taken, row])))
     is_open = not is_barred[taken].any() and set(branch.barred).isdisjoint(taken.tolist())
-    if is_open and len(taken) <= count and all(len(set(own[taken].tolist())) == len(taken) for own in program.groups):
+    fits = all(costs[taken].sum() <= limit * _SLACK for costs, limit in program.budgets())
+    if is_open and fits and all(len(set(own[taken].tolist())) == len(taken) for own in program.groups):
         value = program.value(program.objective, Package(taken, np.ones_like(taken)))
         yield _Branch(taken.tolist(), branch.barred, value)
 
