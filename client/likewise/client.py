@@ -12,7 +12,7 @@ from likewise.operations import AsyncOperations, Operations
 from likewise.types import CollectionWithState, Job, Result, Scan, Table
 
 POLL_S = 0.2
-_SCAN_POLL_S = _TABLE_POLL_S = 0.5
+_SCAN_POLL_S, _TABLE_POLL_S = 0.2, 1
 _WAIT_S = 5  # that the server may hold a call until it has news
 
 OnProgress = Callable[[float], object]

@@ -5,9 +5,22 @@ A program goes by the `code`, which is stable, and by the `facts`.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import grpc
+if TYPE_CHECKING:
+    import grpc
+
+
+class _GrpcStatus:
+    """gRPC is slow to import, and neither the client nor a reader's process needs it."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __get__(self, *_: object) -> "grpc.StatusCode":
+        import grpc
+
+        return grpc.StatusCode[self._name]
 
 
 def _short(fact: Any) -> Any:
@@ -16,7 +29,7 @@ def _short(fact: Any) -> Any:
 
 
 class LikewiseError(Exception):
-    grpc_status = grpc.StatusCode.INTERNAL
+    grpc_status = _GrpcStatus("INTERNAL")
     http_status = 500
     code = "internal"
     retry_after_s: int | None = None  # set only if waiting may help
@@ -34,19 +47,19 @@ class LikewiseError(Exception):
 
 
 class InvalidError(LikewiseError):
-    grpc_status = grpc.StatusCode.INVALID_ARGUMENT
+    grpc_status = _GrpcStatus("INVALID_ARGUMENT")
     http_status = 422
     code = "invalid"
 
 
 class UnauthenticatedError(LikewiseError):
-    grpc_status = grpc.StatusCode.UNAUTHENTICATED
+    grpc_status = _GrpcStatus("UNAUTHENTICATED")
     http_status = 401
     code = "unauthenticated"
 
 
 class NotFoundError(LikewiseError):
-    grpc_status = grpc.StatusCode.NOT_FOUND
+    grpc_status = _GrpcStatus("NOT_FOUND")
     http_status = 404
     code = "not_found"
 
@@ -54,19 +67,19 @@ class NotFoundError(LikewiseError):
 class ConflictError(LikewiseError):
     """The request is sound, but what is stored does not allow it."""
 
-    grpc_status = grpc.StatusCode.FAILED_PRECONDITION
+    grpc_status = _GrpcStatus("FAILED_PRECONDITION")
     http_status = 409
     code = "conflict"
 
 
 class TooLargeError(LikewiseError):
-    grpc_status = grpc.StatusCode.OUT_OF_RANGE
+    grpc_status = _GrpcStatus("OUT_OF_RANGE")
     http_status = 413
     code = "too_large"
 
 
 class StorageFullError(LikewiseError):
-    grpc_status = grpc.StatusCode.PERMISSION_DENIED
+    grpc_status = _GrpcStatus("PERMISSION_DENIED")
     http_status = 403
     code = "storage_full"
 
@@ -74,14 +87,14 @@ class StorageFullError(LikewiseError):
 class TooManyRequestsError(LikewiseError):
     """The tenant is over one of its limits for now."""
 
-    grpc_status = grpc.StatusCode.RESOURCE_EXHAUSTED
+    grpc_status = _GrpcStatus("RESOURCE_EXHAUSTED")
     http_status = 429
     code = "too_many_requests"
     retry_after_s = 1
 
 
 class UnavailableError(LikewiseError):
-    grpc_status = grpc.StatusCode.UNAVAILABLE
+    grpc_status = _GrpcStatus("UNAVAILABLE")
     http_status = 503
     code = "unavailable"
     retry_after_s = 2

@@ -4,14 +4,17 @@ import sys
 from contextlib import closing
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from likewise.v1.ingest_pb2 import Source
 from likewise_common.errors import InvalidError, TooLargeError
 from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest.formats import catalog
 from likewise_ingest.formats.decoding import decode
-from likewise_ingest.isolation import Isolation
 from likewise_ingest.refusal import Refusal
+
+if TYPE_CHECKING:
+    from likewise_ingest.isolation import Isolation
 
 # In a folder, anything else is taken to be there for another reason. A file that is named outright is always tried.
 SUFFIXES = {"", *catalog.SUFFIXES}
@@ -43,6 +46,12 @@ def _standard_input() -> bytes:
     return sys.stdin.buffer.read(MAX_FILE_BYTES + 1) if sys.stdin else b""
 
 
+def isolated() -> "closing[Isolation]":
+    from likewise_ingest.isolation import Isolation  # slow to import, and most runs leave all reading to the server
+
+    return closing(Isolation())
+
+
 def is_plain_text(path: Path) -> bool:
     """By its content. Any other file may have highlights."""
     found = catalog.file_format("", read_bytes(path))
@@ -57,5 +66,5 @@ def read_text(path: Path) -> str:
             return decode(data)
     except Refusal as refusal:
         raise refusal.of(str(path)) from None
-    with closing(Isolation()) as isolation:
+    with isolated() as isolation:
         return isolation.read(Source(name=str(path), file=data)).text

@@ -1,18 +1,17 @@
 """Files that hold many documents, one a row. They are split here, so that examples can be named like their rows."""
 
 import zipfile
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from likewise.v1.ingest_pb2 import Row, RowsFile
 from likewise_cli.console import warn
-from likewise_cli.disk.contents import STANDARD_INPUT, read_bytes
+from likewise_cli.disk.contents import STANDARD_INPUT, isolated, read_bytes
 from likewise_cli.disk.walking import is_unreachable
 from likewise_common.errors import InvalidError, TooLargeError, quoted
 from likewise_common.exports.text import EXCEL_MARK
 from likewise_ingest.formats import catalog
-from likewise_ingest.isolation import Isolation
 from likewise_ingest.refusal import Refusal
 
 _OWN_CSV = tuple(f"{EXCEL_MARK}{start}".encode() for start in ('"Document","', '"document","index","start",'))
@@ -32,7 +31,7 @@ def has_rows(path: Path) -> bool:
 
 def read_rows(name: str, data: bytes, **options: Any) -> dict[str, Row]:
     """By their documents' names, in order. A bad row has an error, which says where it is."""
-    with closing(Isolation()) as isolation:
+    with isolated() as isolation:
         found = isolation.rows(RowsFile(name=name, data=data, **options))
     if found.unclear:
         advice = "Name the one with the text: --text-column NAME, or text_column in a call."

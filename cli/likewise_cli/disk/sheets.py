@@ -10,14 +10,13 @@ from typing import Any
 
 from likewise.v1.ingest_pb2 import RowsFile
 from likewise_cli.console import warn
-from likewise_cli.disk.contents import read_bytes
+from likewise_cli.disk.contents import isolated, read_bytes
 from likewise_common.errors import InvalidError, quoted
 from likewise_common.exports import review
 from likewise_common.exports.answers import Cells, answer_in, cells_of, is_passage, taught_by
 from likewise_common.exports.review import Answer, CellRecord, ColumnRecord, Record
 from likewise_common.exports.sample import digest
 from likewise_common.exports.table import DOCUMENT, SOURCE
-from likewise_ingest.isolation import Isolation
 
 _YES, _NO = ("yes", "y", "ok", "right", "true", "x", "✓"), ("no", "n", "wrong", "false")
 
@@ -108,7 +107,7 @@ def _rows(file: Path, sheet: str = "", names: str = "", may_lack: bool = False) 
         with_hidden=bool(sheet),
         names_first=not names,
     )
-    with closing(Isolation()) as isolation:
+    with isolated() as isolation:
         try:
             found = isolation.rows(request)
         except InvalidError:

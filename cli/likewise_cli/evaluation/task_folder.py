@@ -55,7 +55,7 @@ class TaskFolder:
         if missing := [name for name in self.sentences if name not in collection.ids]:
             with progress_bars("Reading") as bars:
                 for done, name in enumerate(missing, 1):
-                    collection.add(name, sentences=self.sentences[name])
+                    collection.note(collection.send(name, sentences=self.sentences[name]))
                     bars.show("Reading", done / len(missing))
         return Exam(collection, self.sentences, self.tasks)
 

@@ -42,7 +42,7 @@ def run_embedded(
         ingest = start(likewise_ingest.service.run(inner))
         import likewise_topics.service
 
-        topics = start(likewise_topics.service.run(inner, ingest))
+        topics = start(likewise_topics.service.run(inner, ingest, is_brief))
         import likewise_solver.service
 
         solver = start(likewise_solver.service.run(inner, warms_up=not is_brief))

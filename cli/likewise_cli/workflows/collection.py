@@ -109,15 +109,17 @@ class Collection:
         """For a run that deletes documents, on which another run may be working."""
         return _turn_at(self.id)
 
-    def add(self, name: str, **content: Any) -> None:
+    def send(self, name: str, **content: Any) -> types.Document:
         """A file that needs OCR is only queued, so that the pages of many are read side by side."""
-        with noting_failure(name, self.failures):
-            document = self.client.create_document(self.id, name=name, wait_s=0, **content)
+        return self.client.create_document(self.id, name=name, wait_s=0, **content)
+
+    def note(self, document: types.Document) -> None:
+        """What `send` has returned."""
         self.scans |= {own.id for own in (document, *(document.parts or ())) if own.scan}
         if document.parts:
             self._list_documents()
         elif not document.scan:
-            self.ids[name], self.warnings[name] = document.id, document.warnings
+            self.ids[document.name], self.warnings[document.name] = document.id, document.warnings
 
     def opened(self, names: Sequence[str]) -> list[str]:
         """Each is followed by the documents that were inside it. A ZIP has no text, and gives way to them."""

@@ -15,6 +15,9 @@ from likewise_cli.disk.rows import refuse_rows
 from likewise_cli.workflows.collection import Collection, noting_failure
 from likewise_cli.workflows.documents import Documents
 from likewise_common.errors import InvalidError, TooLargeError
+from likewise_common.platform.background import ahead
+
+_AT_ONCE = 2  # files, each of which the server reads in a process of its own
 
 
 def upload(client: Client, documents: Documents) -> Collection:
@@ -36,7 +39,7 @@ def uploaded(client: Client, documents: Documents, place: str | None = None) -> 
     collection.failures |= failures
 
     def is_current(name: str, original: bytes) -> bool:
-        return name in rows or _is_same(contents.get(name), original)
+        return name in rows or (name in contents and _bytes_of(contents[name]) == original)
 
     with collection.turn() if place else nullcontext():
         with collection.renewing(is_current) if place else nullcontext():
@@ -59,10 +62,11 @@ def _add(collection: Collection, rows: Mapping[str, Row], contents: Mapping[str,
         for name in filter(collection.failures.__contains__, rows):
             with skipping_bad_input(total == 1):
                 raise InvalidError(collection.failures[name])
-        for done, (name, content) in enumerate(contents.items(), len(rows) + 1):
-            with skipping_bad_input(total == 1):
-                if name not in collection.ids:
-                    collection.add(name, file=read_bytes(content) if isinstance(content, Path) else content)
+        missing = [name for name in contents if name not in collection.ids]
+        sending = ahead(lambda name: collection.send(name, file=_bytes_of(contents[name])), missing, _AT_ONCE)
+        for done, (name, sent) in enumerate(sending, total - len(missing) + 1):
+            with skipping_bad_input(total == 1), noting_failure(name, collection.failures):
+                collection.note(sent.result())
             bars.show("Reading", done / total)
 
 
@@ -85,8 +89,8 @@ def _survey(documents: Mapping[str, Path], is_alone: bool) -> tuple[bytes, dict[
     return b"".join(hashes[name] + name.encode() + b"\0" for name in sorted(hashes)), contents, failures
 
 
-def _is_same(content: Path | bytes | None, original: bytes) -> bool:
-    return (read_bytes(content) if isinstance(content, Path) else content) == original
+def _bytes_of(content: Path | bytes) -> bytes:
+    return read_bytes(content) if isinstance(content, Path) else content
 
 
 @contextmanager

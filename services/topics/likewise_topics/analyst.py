@@ -59,7 +59,10 @@ class Analyst:
         ingest: IngestServiceStub,
         static: Static,
         tasks: Tasks,
+        tallies_ahead: bool = True,
     ) -> None:
+        """Unless it `tallies_ahead`, a collection's words are tallied only once a deletion needs that."""
+        self._tallies_ahead = tallies_ahead
         self._store = store
         self._models = models
         self._forgetter = forgetter
@@ -216,9 +219,10 @@ class Analyst:
         if behind:
             # Tallying new words holds nobody up, but the collection is not ready while a model may have deleted ones.
             is_urgent = any(own.checked < deleted_at for own in behind)
-            forgetting = self._submit_forgetting(collection, Priority.PLANNING if is_urgent else Priority.BACKGROUND)
             if is_urgent:
-                tasks.append(forgetting)
+                tasks.append(self._submit_forgetting(collection, Priority.PLANNING))
+            elif self._tallies_ahead:
+                self._submit_forgetting(collection, Priority.BACKGROUND)
         good_until = time.monotonic() + _PLAN_REST * (time.thread_time() - started)
         plan = _Plan(revision, sentences, analyses, tasks, not (tasks or behind), good_until)
         return self._plans.put((collection.tenant, collection.id), plan)

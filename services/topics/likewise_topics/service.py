@@ -5,9 +5,11 @@ from concurrent import futures
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import grpc
 from google.protobuf.empty_pb2 import Empty
+from google.protobuf.message import Message
 from grpc import ServicerContext
 
 from likewise.v1 import topics_pb2 as pb
@@ -42,7 +44,7 @@ _MAX_CORES = 8
 
 
 @contextmanager
-def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
+def run(settings: Settings, ingest: grpc.Channel, is_brief: bool = False) -> Iterator[str]:
     """Serve until the block ends, and yield the address."""
     models = Models(settings)
     # At least two, so that a tenant's long document cannot hold up all its others.
@@ -53,7 +55,7 @@ def run(settings: Settings, ingest: grpc.Channel) -> Iterator[str]:
         watch_queue("analysis", tasks.count_open)
         store, vectors, ingest_stub = Store(database), Vectors(database), IngestServiceStub(ingest)
         topic_models, forgetter = ModelStore(database), Forgetter(database, ingest_stub, executor.check_running)
-        analyst = Analyst(store, topic_models, forgetter, ingest_stub, models.static, tasks)
+        analyst = Analyst(store, topic_models, forgetter, ingest_stub, models.static, tasks, tallies_ahead=not is_brief)
         servicer = Servicer(database, analyst, topic_models, vectors, models, executor)
         handler = Handler(analyst.cursors, analyst.catch_up, analyst.catch_up, wants_all=True)
         with (
@@ -118,10 +120,10 @@ class Servicer(TopicsServiceServicer):
     def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
         collection, version = request.collection, request.topic_model.version
         model = self._topic_models.model(request.topic_model.collection, version) if version else None
-        return self._features(self._analyst.analyses(collection, request.documents), model)
+        return self._chunks(features(own, model) for own in self._analyst.analyses(collection, request.documents))
 
-    def _features(self, analyses: Iterable[pb.Analysis], model: Model | None) -> Iterator[Chunk]:
-        for chunk in chunks.split_each(features(analysis, model).SerializeToString() for analysis in analyses):
+    def _chunks(self, messages: Iterable[Message]) -> Iterator[Chunk]:
+        for chunk in chunks.split_each(message.SerializeToString() for message in messages):
             self._executor.note_call()
             yield chunk
 
@@ -134,8 +136,8 @@ class Servicer(TopicsServiceServicer):
         model = self._model_to_show(stored.collection, stored.version)
         model = train(texts, DEFAULT_TOPICS) if request.trains else model
         described = pb.TopicModel(version=stored.version, topics=model.topics if model else [])
-        yield from chunks.split(described.SerializeToString())
-        yield from self._features(analyze(texts, self._models.static), model)
+        each = (features(analysis, model) for analysis in analyze(texts, self._models.static))
+        return self._chunks(chain([described], each))
 
     def GetModels(self, request: Empty, context: ServicerContext) -> pb.Models:
         models = self._models

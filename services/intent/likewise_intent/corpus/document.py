@@ -87,6 +87,12 @@ class Document:
     def term_counts(self) -> csr_array:
         return self.cells.matrix(np.float32)
 
+    @cached_property
+    def sorted_terms(self) -> tuple[Integers, Integers]:
+        """The place of each cell's term among the ascending terms, and those."""
+        ascending, places = np.unique(self.terms, return_inverse=True)
+        return places.astype(np.int32)[self.cells.indices], ascending
+
     @property
     def embeddings(self) -> Floats:
         """The static ones, as unit vectors."""
@@ -118,8 +124,8 @@ class Document:
 
     def size_in_bytes(self) -> int:
         """With room for the places and some contextual embeddings."""
-        own = 2 * sum(map(len, self.sentences)) + 500 * len(self) + 9 * len(self.terms)
-        return own + self.static.nbytes + self.topic_scores.nbytes + 11 * len(self.cells.data) + 2000
+        own = 2 * sum(map(len, self.sentences)) + 500 * len(self) + 17 * len(self.terms)
+        return own + self.static.nbytes + self.topic_scores.nbytes + 15 * len(self.cells.data) + 2000
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import sentencex
@@ -15,6 +15,7 @@ from likewise_common.errors import InvalidError
 # A word, or one character of a script that is written without spaces.
 _UNSPACED = r"\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _TOKEN = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_ASCII_GAPS = {code: code if chr(code).isalnum() else 32 for code in range(128)}  # the same, and far faster
 _CITATION = re.compile(r"\[\d{1,4}\]")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,3}|[a-z])[.)](?!\S)")
 _STOP = re.compile(r"[.!?。]\W{0,3}$")
@@ -91,9 +92,10 @@ class _Letters:
 
     def __init__(self, texts: Sequence[str]) -> None:
         tokens = [_tokens(text) for text in texts]
-        self._letters = "".join(token for part in tokens for token in part)
-        self._word_edges = {0, *accumulate(len(token) for part in tokens for token in part)}
-        self._ends = list(accumulate(sum(map(len, part)) for part in tokens))
+        parts = list(map("".join, tokens))
+        self._letters = "".join(parts)
+        self._word_edges = set(accumulate(map(len, chain.from_iterable(tokens)), initial=0))
+        self._ends = list(accumulate(map(len, parts)))
         self._part_edges = {0, *self._ends}
 
     def is_tail(self, pieces: Sequence[_Piece], place: int) -> bool:
@@ -143,4 +145,5 @@ def _pieces(pasted: str) -> list[_Piece]:
 
 def _tokens(text: str) -> list[str]:
     # Citation marks come along when text is copied from a browser, but are not in the document as it was read.
-    return _TOKEN.findall(_CITATION.sub(" ", unicodedata.normalize("NFKC", text)).casefold())
+    plain = _CITATION.sub(" ", unicodedata.normalize("NFKC", text)).casefold()
+    return plain.translate(_ASCII_GAPS).split() if plain.isascii() else _TOKEN.findall(plain)

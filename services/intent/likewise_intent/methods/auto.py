@@ -51,7 +51,12 @@ def _plan(request: Request) -> Plan:
     is_readable = inputs.readable if inputs.HasField("readable") else bool(lesson and lesson.is_readable)
     if not request.column:
         merit = merit * (_is_fit(request) | (verdicts > 0))
-    concept_weights = _concept_weights(request, merit, by_words=request.length is None)
+    # The examples' topics would stand in the way of a query or feedback that asks for something else.
+    bounding = None if _is_steered(request) else lesson
+    needs_concepts = not bounding or request.shows_reasons or "concepts" in request.edited_reads
+    concept_weights = (
+        _concept_weights(request, merit, by_words=request.length is None) if needs_concepts else np.empty(0)
+    )
     answers = pointed.answering(request, verdicts)
     if len(answers):
         share = pointed.context_share(request, answers[0], request.length)
@@ -81,8 +86,6 @@ def _plan(request: Request) -> Plan:
         needed = back_references.with_required(np.flatnonzero(merit), requires)
         merit[needed] = merit[needed].clip(_TIE_BREAK / 10)
 
-    # The examples' topics would stand in the way of a query or feedback that asks for something else.
-    bounding = None if _is_steered(request) else lesson
     shown = paql.LENGTH if length and (request.column or feedback or request.query or inputs.ratio) else length
     parameters: dict[str, float] = {"length": length} if length else {}
     if lesson and length:

@@ -67,6 +67,10 @@ class Request:
         return self.column.lesson if self.column else None
 
     @property
+    def shows_reasons(self) -> bool:
+        return self.inputs.reasons or not self.inputs.HasField("reasons")
+
+    @property
     def sentence_limit(self) -> int | None:
         """The user's own, if they set one."""
         limits = [self.inputs.max_sentences] if self.inputs.max_sentences else []

@@ -35,9 +35,10 @@ class Wording:
 
     def vectors(self, document: Document) -> sparse.csr_array:
         """TF-IDF. A term that no example document has is left out, but still counts in the vector's length."""
-        counts, sizes = document.term_counts, np.diff(document.term_counts.indptr)
-        columns = look_up(self._vocabulary, document.terms)[counts.indices]
-        values = (1 + np.log(counts.data)) * np.append(self._idf, self._idf.max(initial=1))[columns]
+        counts, sizes = document.cells, np.diff(document.cells.indptr)
+        order, ascending = document.sorted_terms  # which are found several times as fast
+        columns = look_up(self._vocabulary, ascending)[order]
+        values = (1 + np.log(counts.data, dtype=np.float32)) * np.append(self._idf, self._idf.max(initial=1))[columns]
         rows = np.arange(len(document)).repeat(sizes)
         values /= np.sqrt(np.bincount(rows, values**2))[rows]
         known = columns >= 0

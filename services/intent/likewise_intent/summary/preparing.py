@@ -51,7 +51,7 @@ class Draft:
 
 def look_ahead(requests: Sequence[Request]) -> None:
     """Work on a batch's documents together, so that each model reads all their shortlists in one call."""
-    find_concepts(dict.fromkeys(request.corpus for request in requests))
+    find_concepts(dict.fromkeys(own.corpus for own in requests if own.shows_reasons or not own.lesson))
     salience(
         [
             document

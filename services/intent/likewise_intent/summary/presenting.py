@@ -79,8 +79,8 @@ def _unused(request: Request) -> list[str]:
 
 def _package(draft: Draft, rows: Sequence[int]) -> tuple[list[Summary.Sentence], list[Summary.Concept]]:
     """Its sentences in reading order, or themes by how common they are, and their concepts to rate."""
-    inputs, rows = draft.request.inputs, sorted(rows, key=lambda row: draft.table.sources[row])
-    reasons, concepts = _explained(draft, rows) if inputs.reasons or not inputs.HasField("reasons") else ({}, [])
+    rows = sorted(rows, key=lambda row: draft.table.sources[row])
+    reasons, concepts = _explained(draft, rows) if draft.request.shows_reasons else ({}, [])
     sentences = [_sentence(draft, row, reasons.get(row)) for row in rows]
     return sorted(sentences, key=lambda own: -len(own.support)) if draft.plan.themes else sentences, concepts
 
