@@ -175,7 +175,7 @@ def workers(deployment: Deployment, tenants: list[Tenant]) -> None:
         _, seconds = run_job(deployment, large, **options)
         cpu, stages = (now - then for now, then in zip(spent(), before, strict=True))
         cpu_s = {name: round(used, 1) for name, used in cpu.most_common()}
-        stage_s = {name: round(stages[name], 1) for name in ("job_step", "load", "score", "solve_batch")}
+        stage_s = {name: round(stages[name], 1) for name in ("job_step", "load", "job_solve", "job_store")}
         report("workers", job=name, workers=len(deployment.replicas["worker"]), s=seconds, cpu_s=cpu_s, stage_s=stage_s)
 
 

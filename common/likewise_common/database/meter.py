@@ -83,7 +83,7 @@ class Meter:
                 connection.exec_driver_sql(statement)
         for table in self._kinds:
             rows = f"SELECT tenant, {_size(connection, table, table.name)} AS size FROM {table.name}"
-            connection.exec_driver_sql(self._adding(table, rows))
+            connection.exec_driver_sql(self._adding(self._sums(table, rows)))
 
     def _found(self, connection: sa.Connection) -> set[str]:
         names = connection.exec_driver_sql(_TRIGGERS[connection.dialect.name]).scalars()
@@ -101,10 +101,14 @@ class Meter:
         return wanted
 
     def _for_each_row(self, connection: sa.Connection, table: sa.Table, event: str) -> list[str]:
-        rows = {
-            row: f"SELECT {row}.tenant AS tenant, {_size(connection, table, row)} AS size" for row in _EVENTS[event]
-        }
-        return [f"CREATE TRIGGER {{name}} AFTER {event} ON {table.name} BEGIN {self._booking(table, event, rows)} END"]
+        meter, steps = self.table.name, []
+        for row, sign in _EVENTS[event].items():
+            steps.append(
+                self._adding(f"VALUES ({row}.tenant, '{self._kinds[table]}', {sign} * {_size(connection, table, row)})")
+            )
+        if event == "delete":  # so that nothing is left of a tenant
+            steps.append(f"DELETE FROM {meter} WHERE size = 0 AND tenant = old.tenant")
+        return [f"CREATE TRIGGER {{name}} AFTER {event} ON {table.name} BEGIN {'; '.join(steps)}; END"]
 
     def _for_each_statement(self, connection: sa.Connection, table: sa.Table, event: str) -> list[str]:
         """In PostgreSQL, changing one total for each of many rows would take the square of their number."""
@@ -124,18 +128,20 @@ class Meter:
         signed = (
             f"SELECT tenant, {sign} * size AS size FROM ({rows[row]}) own" for row, sign in _EVENTS[event].items()
         )
-        booking = f"{self._adding(table, ' UNION ALL '.join(signed))};"
-        if event == "delete":  # so that nothing is left of a tenant
+        booking = f"{self._adding(self._sums(table, ' UNION ALL '.join(signed)))};"
+        if event == "delete":
             tenants = f"SELECT tenant FROM ({rows['old']}) own"
             booking += f" DELETE FROM {self.table.name} WHERE size = 0 AND tenant IN ({tenants});"
         return booking
 
-    def _adding(self, table: sa.Table, rows: str) -> str:
+    def _sums(self, table: sa.Table, rows: str) -> str:
+        sums = f"SELECT tenant, '{self._kinds[table]}', sum(size) FROM ({rows}) changes"
+        return f"{sums} GROUP BY tenant HAVING sum(size) <> 0"
+
+    def _adding(self, values: str) -> str:
         meter = self.table.name
         return (
-            f"INSERT INTO {meter} (tenant, kind, size) "
-            f"SELECT tenant, '{self._kinds[table]}', sum(size) FROM ({rows}) changes "
-            "GROUP BY tenant HAVING sum(size) <> 0 "
+            f"INSERT INTO {meter} (tenant, kind, size) {values} "
             f"ON CONFLICT (tenant, kind) DO UPDATE SET size = {meter}.size + excluded.size"
         )
 

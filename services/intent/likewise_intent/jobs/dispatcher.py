@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -21,6 +22,8 @@ from likewise_intent.jobs.news import News
 
 # Batches under way. Most are waiting for the solver, so this is also how many workers one replica can keep busy.
 PLACES = 12
+# Of one job, so many are being prepared at once. More would only wait here for work that another replica could do.
+_PREPARING = 2
 _LOOK_EVERY_S = 1.0  # for other replicas' jobs and lapsed leases
 _STOPPING_S = 3.0
 
@@ -40,6 +43,7 @@ class Dispatcher:
         self._catch_up = catch_up
         self._news = news
         self._work: dict[str, _Work] = {}  # by lease
+        self._preparing: dict[str, str] = {}  # by lease, its job
         self._woken = threading.Event()
         self._is_stopping = False
 
@@ -66,9 +70,8 @@ class Dispatcher:
     def _fill(self) -> None:
         self._woken.clear()
         try:
-            while not self._is_stopping and (
-                lease := self._leases.take([work.lease for work in list(self._work.values())], PLACES)
-            ):
+            while not self._is_stopping and (lease := self._take()):
+                self._preparing[lease.id] = lease.ref.id
                 stop = Stop()
                 thread = threading.Thread(target=self._do, args=[lease, stop], daemon=True)
                 self._work[lease.id] = _Work(lease, stop, thread)
@@ -76,6 +79,14 @@ class Dispatcher:
         finally:
             if not self._is_stopping:
                 self._woken.wait(_LOOK_EVERY_S)
+
+    def _take(self) -> Lease | None:
+        full = {job for job, count in Counter(self._preparing.copy().values()).items() if count >= _PREPARING}
+        return self._leases.take([work.lease for work in list(self._work.values())], PLACES, but=full)
+
+    def _end_preparing(self, lease: Lease) -> None:
+        if self._preparing.pop(lease.id, None):
+            self.wake()
 
     def _do(self, lease: Lease, stop: Stop) -> None:
         def renew() -> None:
@@ -93,6 +104,7 @@ class Dispatcher:
                     self._news.tell(lease.ref.collection)
         finally:
             del self._work[lease.id]
+            self._end_preparing(lease)
             self.wake()
 
     def _summarize(self, lease: Lease, stop: Stop) -> tuple[int, str | None]:
@@ -100,7 +112,10 @@ class Dispatcher:
         left, obstacle = len(lease.entries), None
         try:
             with closing(self._batch(lease).run()) as each:
-                for results in filter(None, each):
+                for results in each:
+                    self._end_preparing(lease)
+                    if not results:
+                        continue
                     if any(result.HasField("error") for result in results):
                         with suppress(NotFoundError):
                             self._catch_up(lease.ref.collection)  # a deleted document gets no error, but is dropped

@@ -7,7 +7,7 @@ so clocks that disagree and replicas that wake from a freeze do no harm.
 import math
 import secrets
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -59,10 +59,11 @@ class Leases:
         self.lasts_s = lasts_s
         self._keep_cells = keep_cells
 
-    def take(self, held: Collection[Lease], places: int) -> Lease | None:
+    def take(self, held: Collection[Lease], places: int, but: Container[str] = ()) -> Lease | None:
         """By a fair queue's rules, for a replica that has so many places and holds these leases.
 
         Those who wait are rows that all replicas share, so the queue is the table. A tenant's own jobs take turns too.
+        `but` are the ids of jobs to pass over.
         """
         free = _is_free([lease.id for lease in held])
         same_job = (
@@ -75,7 +76,7 @@ class Leases:
             running = connection.execute(query.where(jobs.c.state == rows.RUNNING).order_by(jobs.c.turn_at)).all()
         last_turns = {row.tenant: row.turn_at for row in running}
         tenants = [lease.ref.collection.tenant for lease in held]
-        ready = [row for row in running if row[-1] and row.turn_at <= time.time()]
+        ready = [row for row in running if row[-1] and row.turn_at <= time.time() and row.id not in but]
         for row in sorted(ready, key=lambda row: (tenants.count(row.tenant), last_turns[row.tenant])):
             ref = JobRef(collection=CollectionRef(tenant=row.tenant, id=row.collection), id=row.id)
             if has_room(tenants.count(row.tenant), places - len(held)) and (lease := self._take(ref, free)):
