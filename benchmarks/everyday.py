@@ -1,43 +1,107 @@
-"""Whole commands, against an earlier release and against LexRank, from cold files with the models in place.
+"""Whole commands against an earlier release, from cold files with the models in place, and how soon a table shows rows.
 
-python -m benchmarks.everyday DATA RELEASE_CHECKOUT
+python -m benchmarks.everyday DATA RELEASE_CHECKOUT [PART...], where the parts are short, table, first and sight.
 """
 
-import csv
 import json
-import random
-import subprocess
+import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from harness.support import LIKEWISE, SAMPLES
+from benchmarks.measuring import compare, seconds
+from benchmarks.workloads import all_excerpts, serving
+from harness.support import LIKEWISE, SAMPLES, Collection, ok
 
-LEXRANK = """
-import csv, re, sys
-from benchmarks.peers import ranking, summarizer
-peer = summarizer("LexRank")
-for row in csv.DictReader(open(sys.argv[1])):
-    sentences = re.split(r"(?<=[.!?]) ", row["text"])
-    print(sentences[ranking(peer, sentences)[0]])
+README = """
+import likewise
+text = "The ferry is cancelled today. Buses leave hourly. Tickets are refunded online."
+likewise.summarize(text, query="Can I get a refund?")
 """
+TRIES, ROWS, IN_SIGHT = 5, 1_000, 30
 
 
-def seconds(*command: object) -> float:
-    start = time.monotonic()
-    subprocess.run(list(map(str, command)), check=True, capture_output=True)
-    return time.monotonic() - start
+def short(data: Path, release: Path, scratch: Path) -> None:
+    def page(programs: Path) -> float:
+        folder = tempfile.mkdtemp(dir=scratch)
+        return seconds(programs / "likewise", "summarize", SAMPLES / "towns/ashmere.txt", "--data-dir", folder)
+
+    for name, run in {"One page": page, "The README's": lambda own: seconds(own / "python", "-c", README)}.items():
+        times = [(run(Path(LIKEWISE).parent), run(release)) for _ in range(TRIES)]
+        compare(name, *map(statistics.median, zip(*times, strict=True)), "the release")
 
 
-def reviews(data: Path, count: int, file: Path) -> Path:
-    """Rows of three sentences from Opinosis."""
-    lines = (data / "opinosis/documents.jsonl").read_text().splitlines()
-    sentences = [text.strip(" .,!").capitalize() + "." for line in lines for text in json.loads(line)["sentences"]]
-    chance = random.Random(count)
-    with file.open("w") as out:
-        csv.writer(out).writerows([("id", "text"), *((n, " ".join(chance.sample(sentences, 3))) for n in range(count))])
-    return file
+def table(data: Path, release: Path, scratch: Path) -> None:
+    contracts = data / "reviews/contracts"
+    line = ["table", contracts / "documents", "--examples", examples(contracts, scratch / "examples")]
+    for name in ("The contracts' table", "The same again"):
+        ours, theirs = (
+            seconds(program, *line, "-o", scratch / f"{number}.json", "--data-dir", scratch / f"table-{number}")
+            for number, program in enumerate([LIKEWISE, release / "likewise"])
+        )
+        compare(name, ours, theirs, "the release")
+
+
+def first(data: Path, release: Path, scratch: Path) -> None:
+    """The same table by REST, once its columns are taught: from the first upload to the first row and to the last."""
+    contracts = data / "reviews/contracts"
+    files = sorted((contracts / "documents").iterdir())
+    with serving(LIKEWISE) as server:
+        shown, collection = Collection(server.http), Collection(server.http)
+        columns = []
+        for folder in sorted(examples(contracts, scratch / "examples").iterdir()):
+            own = []
+            for file in folder.iterdir():
+                id_ = _sent(shown, contracts / "documents" / f"{file.stem}.pdf", 60)
+                if found := ok(shown.post(f"/documents/{id_}/matches", quotes=[file.read_text()]))["sentences"]:
+                    own.append({"document": id_, "sentences": found})
+            columns.append({"intent": ok(shown.post("/intents", name=folder.name, examples=own))["id"]})
+        ok(server.http.patch(f"{collection.path}/table", json={"columns": columns}))
+        start, first_s = time.monotonic(), 0.0
+        for file in (file for file in files if file.name not in shown.ids):
+            _sent(collection, file, 0)
+            if not first_s and any(map(_is_made, collection.get("/table")["rows"])):
+                first_s = time.monotonic() - start
+        while any(scan["state"] == "reading" for scan in collection.get("/scans")["scans"]):
+            collection.get("/table", limit=1)
+            time.sleep(1)
+        _wait_for_all(collection)
+        compare("The first row", first_s, time.monotonic() - start, "the last")
+
+
+def sight(data: Path, release: Path, scratch: Path) -> None:
+    with serving(LIKEWISE) as server:
+        collection = Collection(server.http)
+        documents = [{"name": str(n), "sentences": own} for n, own in enumerate(all_excerpts(data, 20)[:ROWS])]
+        ids = [own["id"] for own in ok(collection.post("/documents/bulk", documents=documents))["documents"]]
+        taught = [{"document": id_, "sentences": [3]} for id_ in ids[100:400:100]]
+        intent = ok(collection.post("/intents", name="Subject", examples=taught))["id"]
+        _wait_for_all(collection)
+        ok(server.http.patch(f"{collection.path}/intents/{intent}/examples/{ids[0]}", json={"sentences": [5]}))
+        start, asked = time.monotonic(), {"limit": IN_SIGHT, "first": ",".join(ids[:IN_SIGHT])}
+        page, made = collection.get("/table", **asked), set[str]()
+        while not (made := made | {row["id"] for row in page["rows"] if _is_made(row)}).issuperset(ids[:IN_SIGHT]):
+            page = collection.get("/table", since=page["version"], wait_s=5, **asked)
+        sight_s = time.monotonic() - start
+        _wait_for_all(collection)
+        compare("The rows in sight", sight_s, time.monotonic() - start, "the whole column")
+
+
+def _sent(collection: Collection, file: Path, wait_s: int) -> str:
+    if file.name not in collection.ids:
+        form = {"files": {"file": (file.name, file.read_bytes())}, "params": {"wait_s": wait_s}}
+        collection.ids[file.name] = ok(collection.http.post(f"{collection.path}/documents", **form))["id"]
+    return collection.ids[file.name]
+
+
+def _is_made(row: dict) -> bool:
+    return not any(cell["pending"] for cell in row["cells"])
+
+
+def _wait_for_all(collection: Collection) -> None:
+    while any(column["pending"] for column in collection.get("/table", limit=1, wait_s=20)["columns"]):
+        pass
 
 
 def examples(review: Path, folder: Path) -> Path:
@@ -51,30 +115,8 @@ def examples(review: Path, folder: Path) -> Path:
     return folder
 
 
-def main(data: Path, release: Path, scratch: Path) -> None:
-    one = ["--max-sentences", 1, "--format", "csv"]
-    question = ["--query", "How long does the battery last?", "--format", "csv"]
-    contracts = data / "reviews/contracts"
-    table = ["table", contracts / "documents", "--examples", examples(contracts, scratch / "examples")]
-    work = {
-        "One page": ("page", ["summarize", SAMPLES / "towns/ashmere.txt"]),
-        "2,000 rows": ("rows", ["summarize", reviews(data, 2_000, scratch / "few.csv"), *one]),
-        "500 rows and a question": ("asked", ["summarize", reviews(data, 500, scratch / "asked.csv"), *question]),
-        "The contracts' table": ("table", [*table, "-o", scratch / "table.json"]),
-        "The same again": ("table", [*table, "-o", scratch / "table.json"]),
-    }
-    for name, (folder, arguments) in work.items():
-        ours, theirs = (
-            seconds(program, *arguments, "--data-dir", scratch / f"{folder}-{number}")
-            for number, program in enumerate([LIKEWISE, release / ".venv/bin/likewise"])
-        )
-        print(f"{name}: {ours:.1f} s, and {theirs:.1f} s in the release. Ratio {ours / theirs:.2f}", flush=True)
-    many = reviews(data, 10_000, scratch / "many.csv")
-    ours = seconds(LIKEWISE, "summarize", many, *one, "--data-dir", scratch / "many")
-    theirs = seconds(sys.executable, "-c", LEXRANK, many)
-    print(f"10,000 rows: {ours:.1f} s, and {theirs:.1f} s by LexRank. Ratio {ours / theirs:.2f}")
-
-
 if __name__ == "__main__":
+    parts = {part.__name__: part for part in (short, table, first, sight)}
     with tempfile.TemporaryDirectory() as temporary:
-        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(temporary))
+        for name in sys.argv[3:] or parts:
+            parts[name](Path(sys.argv[1]), Path(sys.argv[2], ".venv/bin"), Path(temporary))

@@ -1,6 +1,8 @@
 """What benchmarks share."""
 
 import json
+import subprocess
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +18,16 @@ def read_lines(path: Path) -> list[Any]:
         return [json.loads(line) for line in lines]
 
 
+def seconds(*command: object) -> float:
+    start = time.monotonic()
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    return time.monotonic() - start
+
+
+def compare(work: str, ours: float, theirs: float, baseline: str, unit: str = "s") -> None:
+    print(f"{work}: {ours:.2f} {unit}, against {theirs:.2f} for {baseline}. Ratio {ours / theirs:.2f}", flush=True)
+
+
 def processor_ms(processes: Iterable[psutil.Process]) -> float:
     """So far, with that of their children that have ended."""
     seconds = 0.0
@@ -26,13 +38,14 @@ def processor_ms(processes: Iterable[psutil.Process]) -> float:
 
 
 @contextmanager
-def watching_memory(pid: int) -> Iterator[Callable[[], float]]:
+def watching_memory(pid: int, with_itself: bool = True) -> Iterator[Callable[[], float]]:
     """Yields a function that gives the most megabytes that a process and its children have held at once."""
     process, samples = psutil.Process(pid), [0]
 
     def sample() -> None:
         with suppress(psutil.NoSuchProcess):
-            samples.append(sum(member.memory_info().rss for member in (process, *process.children(recursive=True))))
+            members = [process] * with_itself + process.children(recursive=True)
+            samples.append(sum(member.memory_info().rss for member in members))
 
     with repeating(sample, 0.1):
         yield lambda: max(samples) / 2**20

@@ -90,7 +90,7 @@ def command(program: Path, data: Path) -> Figures:
 
 def text(program: Path, data: Path) -> Figures:
     """`/v1/summarize`, each time on a new text."""
-    texts = [" ".join(sentences) for sentences in _excerpts(data, TEXT_SENTENCES)[::10]]
+    texts = [" ".join(sentences) for sentences in all_excerpts(data, TEXT_SENTENCES)[::10]]
     with serving(program) as server:
 
         def summarize(some: list[str]) -> None:
@@ -103,7 +103,7 @@ def text(program: Path, data: Path) -> Figures:
 
 def jobs(program: Path, data: Path) -> Figures:
     """Processor time for each short document. Every job has an intent of its own, so none repeats another."""
-    excerpts = _excerpts(data, DOCUMENT_SENTENCES)[::5]
+    excerpts = all_excerpts(data, DOCUMENT_SENTENCES)[::5]
     with serving(program) as server:
         collection = Collection(server.http)
         shown = _upload(collection, excerpts[-3:])
@@ -122,7 +122,7 @@ def jobs(program: Path, data: Path) -> Figures:
         figures = {"from_upload_ms": server.spent_ms(from_upload)}
         # No job has seen these, so nothing of them is in memory, and no shortlist has been encoded.
         for state, intent, start in (("just_analyzed", intents[1], 1), ("after_idling", intents[2], 2)):
-            fresh = _excerpts(data, DOCUMENT_SENTENCES)[start::5][:JOB_DOCUMENTS]
+            fresh = all_excerpts(data, DOCUMENT_SENTENCES)[start::5][:JOB_DOCUMENTS]
             ids = _upload(collection, fresh)
             collection.wait()
             if state == "after_idling":
@@ -135,7 +135,7 @@ def thousand(program: Path, data: Path) -> Figures:
     """Storing and analyzing 1,000 short documents, and then one summary of them all."""
     with serving(program) as server:
         collection, start = Collection(server.http), server.processor_ms()
-        ids = _upload(collection, _excerpts(data, THOUSAND_SENTENCES)[:1000])
+        ids = _upload(collection, all_excerpts(data, THOUSAND_SENTENCES)[:1000])
         eventually(lambda: collection.get()["state"] == "ready", 3600)
         storing_ms = (server.processor_ms() - start) / len(ids)
         first_ms = _clock_ms(collection, documents=ids, max_words=250)[0]
@@ -186,7 +186,7 @@ def _clock_ms(collection: Collection, **request: Any) -> tuple[float, Any]:
     return 1000 * (time.perf_counter() - start), ok(reply)
 
 
-def _excerpts(data: Path, size: int) -> list[list[str]]:
+def all_excerpts(data: Path, size: int) -> list[list[str]]:
     pages = [page["sentences"] for page in read_lines(data / "subsume/documents.jsonl")]
     return [page[end - size : end] for page in pages for end in range(size, len(page), size)]
 

@@ -1,13 +1,14 @@
 """Sentences to their analysis, and an analysis to features under a topic model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise, starmap
 
 import numpy as np
 
 from likewise.v1.topics_pb2 import Analysis, Features
+from likewise_common.platform.batches import batched
 from likewise_common.platform.metrics import stage
-from likewise_common.rpc.arrays import Integers, pack, pack_sparse, quantized, unpack, unpack_sparse
+from likewise_common.rpc.arrays import Integers, Sparse, pack, pack_sparse, quantized, unpack, unpack_sparse
 from likewise_common.text.content import count_words
 from likewise_common.text.terms import Terms, count_terms, fingerprints
 from likewise_common.text.words import Text
@@ -17,6 +18,7 @@ from likewise_topics.runtime import Static
 # Stored analyses of another version are made again. Raise it whenever `analyze` would give something else.
 VERSION = 3
 _SENTENCES_AT_ONCE = 2_000
+_SCORED_AT_ONCE, _SCORED_BYTES = 250, 2**19
 
 
 @stage("analyze")
@@ -47,8 +49,19 @@ def _analysis(embeddings: Integers, terms: Terms, words: Integers, prints: Integ
     )
 
 
-def features(analysis: Analysis, model: Model | None) -> Features:
+def features(analyses: Iterable[Analysis], model: Model | None) -> Iterator[Features]:
+    """Short documents are scored together. A sentence's scores depend on that sentence alone."""
     if model is None:
-        return Features(analysis=analysis)
-    scores, frequency = model.score(unpack(analysis.terms), unpack_sparse(analysis.term_counts).matrix(np.float32))
-    return Features(analysis=analysis, topic_scores=pack(scores.astype(np.float32)), word_frequency=pack(frequency))
+        yield from (Features(analysis=analysis) for analysis in analyses)
+        return
+    for batch in batched(analyses, _SCORED_AT_ONCE, _SCORED_BYTES, Analysis.ByteSize):
+        counts = [unpack_sparse(analysis.term_counts) for analysis in batch]
+        terms = np.concatenate([unpack(analysis.terms) for analysis in batch])
+        scores, frequency = model.score(terms, Sparse.diagonal(counts).matrix(np.float32))
+        spans = starmap(slice, pairwise(accumulate((len(own.indptr) - 1 for own in counts), initial=0)))
+        for analysis, own in zip(batch, spans, strict=True):
+            yield Features(
+                analysis=analysis,
+                topic_scores=pack(scores[own].astype(np.float32)),
+                word_frequency=pack(frequency[own]),
+            )

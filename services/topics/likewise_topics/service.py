@@ -120,7 +120,7 @@ class Servicer(TopicsServiceServicer):
     def GetFeatures(self, request: pb.GetFeaturesRequest, context: ServicerContext) -> Iterator[Chunk]:
         collection, version = request.collection, request.topic_model.version
         model = self._topic_models.model(request.topic_model.collection, version) if version else None
-        return self._chunks(features(own, model) for own in self._analyst.analyses(collection, request.documents))
+        return self._chunks(features(self._analyst.analyses(collection, request.documents), model))
 
     def _chunks(self, messages: Iterable[Message]) -> Iterator[Chunk]:
         for chunk in chunks.split_each(message.SerializeToString() for message in messages):
@@ -136,8 +136,7 @@ class Servicer(TopicsServiceServicer):
         model = self._model_to_show(stored.collection, stored.version)
         model = train(texts, DEFAULT_TOPICS) if request.trains else model
         described = pb.TopicModel(version=stored.version, topics=model.topics if model else [])
-        each = (features(analysis, model) for analysis in analyze(texts, self._models.static))
-        return self._chunks(chain([described], each))
+        return self._chunks(chain([described], features(analyze(texts, self._models.static), model)))
 
     def GetModels(self, request: Empty, context: ServicerContext) -> pb.Models:
         models = self._models

@@ -26,7 +26,6 @@ from likewise_intent.summary.together import Together, for_all
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.
 TURN_S = 30.0
-_CELLS_IN_SIGHT = 32
 
 
 class Stop:
@@ -59,9 +58,11 @@ class Batch:
         self._lease = lease
         self._requests = requests
         self._library = library
+        self._executor = executor
+        executor.note_tenant(lease.ref.collection.tenant)
         self._together = Together[Entry](solver, lease.ref.collection.tenant, executor.give_way)
         self._step = self._together.step
-        # Its turns never lapse: a tenant's second batch would only slow its first.
+        # Its turns never lapse, since they are the tenant's whole share.
         self._turn = partial(executor.turn, lease.ref.collection.tenant, seconds=math.inf)
         self._examples: dict[Entry, OwnSummary] = {}
 
@@ -89,9 +90,9 @@ class Batch:
 
     @contextmanager
     def _working(self) -> Iterator[None]:
-        """Someone is looking at a table's first cells, so they do not queue behind its larger batches."""
-        is_in_sight = self._lease.makes_cells and self._lease.entries[0].position < _CELLS_IN_SIGHT
-        with nullcontext() if is_in_sight else self._turn(Priority.BACKGROUND), stage("job_step"):
+        """Where there is nobody to be fair to, one batch works while another waits for the models."""
+        takes_turns = self._executor.is_shared and not self._lease.is_in_sight
+        with self._turn(Priority.BACKGROUND) if takes_turns else nullcontext(), stage("job_step"):
             yield
 
     def _prepare(self) -> None:

@@ -43,7 +43,7 @@ class Dispatcher:
         self._catch_up = catch_up
         self._news = news
         self._work: dict[str, _Work] = {}  # by lease
-        self._preparing: dict[str, str] = {}  # by lease, its job
+        self._preparing: dict[str, Lease] = {}
         self._woken = threading.Event()
         self._is_stopping = False
 
@@ -71,7 +71,7 @@ class Dispatcher:
         self._woken.clear()
         try:
             while not self._is_stopping and (lease := self._take()):
-                self._preparing[lease.id] = lease.ref.id
+                self._preparing[lease.id] = lease
                 stop = Stop()
                 thread = threading.Thread(target=self._do, args=[lease, stop], daemon=True)
                 self._work[lease.id] = _Work(lease, stop, thread)
@@ -81,7 +81,9 @@ class Dispatcher:
                 self._woken.wait(_LOOK_EVERY_S)
 
     def _take(self) -> Lease | None:
-        full = {job for job, count in Counter(self._preparing.copy().values()).items() if count >= _PREPARING}
+        preparing = self._preparing.copy().values()
+        counts = Counter(lease.ref.id for lease in preparing)
+        full = {lease.ref.id for lease in preparing if lease.is_in_sight or counts[lease.ref.id] >= _PREPARING}
         return self._leases.take([work.lease for work in list(self._work.values())], PLACES, but=full)
 
     def _end_preparing(self, lease: Lease) -> None:

@@ -30,6 +30,8 @@ _BATCHES = 4
 # A document whose leases keep lapsing may be what kills their holders. It then goes alone, so that only it is blamed.
 ALONE_AFTER_LAPSES = 2
 MAX_LAPSES = 6
+# So many come first in a table, and go together if their documents have no more than so many sentences.
+_CELLS_IN_SIGHT, _QUICK_SENTENCES = 32, 1_000
 
 _columns = job_documents.c
 
@@ -48,6 +50,11 @@ class Lease:
     job: Job
     entries: list[Entry]
     makes_cells: bool = False
+
+    @property
+    def is_in_sight(self) -> bool:
+        """Someone is looking at a table's first cells, so no larger batch may hold them up."""
+        return self.makes_cells and self.entries[0].position < _CELLS_IN_SIGHT
 
 
 class Leases:
@@ -132,7 +139,7 @@ class Leases:
             width = rows.width(job := rows.as_job(row._asdict()))
             left = math.ceil((row.total - row.succeeded - row.failed) / width / _BATCHES)
             most = min(max(BATCH_DOCUMENTS, BATCH_RESULTS // width), left)
-            if not (entries := _batch(connection.execute(query.limit(most * width)).all())):
+            if not (entries := _batch(connection.execute(query.limit(most * width)).all(), row.makes_cells)):
                 return None
             lease, now = Lease(secrets.token_hex(10), ref, job, entries, bool(row.makes_cells)), time.time()
             taken = job_documents.update().where(in_job(ref), _columns.position.in_([e.position for e in entries]))
@@ -141,7 +148,7 @@ class Leases:
         return lease
 
 
-def _batch(candidates: Iterable[Sequence[Any]]) -> list[Entry]:
+def _batch(candidates: Iterable[Sequence[Any]], makes_cells: bool) -> list[Entry]:
     """A document's entries stay together, so that a table's intents share the work on it."""
     entries: list[Entry] = []
     sentences = 0
@@ -152,7 +159,8 @@ def _batch(candidates: Iterable[Sequence[Any]]) -> list[Entry]:
         if not entries or entry.document != entries[-1].document:
             sentences += sentence_count
             # A job begins with 1, 2, 4 and so on, as someone may be watching.
-            if entries and (sentences > BATCH_SENTENCES or len(entries) > entries[0].position):
+            is_quick = makes_cells and entry.position < _CELLS_IN_SIGHT and sentences <= _QUICK_SENTENCES
+            if entries and not is_quick and (sentences > BATCH_SENTENCES or len(entries) > entries[0].position):
                 break
         entries.append(entry)
     return entries

@@ -106,10 +106,10 @@ def evidence(query: Query, shortlist: Shortlist, logits: Floats) -> dict[str, fl
     own |= not own.any()  # in "Who is the author?" the word is the subject
     is_multilingual, is_across = query.reader.is_multilingual, shortlist.is_across
     # How many of its subjects are lacking from the passage that has the most of them, the rare ones counting more.
-    idf, holds = match.idf[own], match.holds[:, np.flatnonzero(own)]
-    nearby = np.zeros(len(match.cosines))
-    for weight, column in zip(idf, holds.T, strict=True):
-        spread = np.convolve(column.toarray().ravel(), np.ones(2 * _REACH + 1))[_REACH:-_REACH]
+    idf, nearby = match.idf[own], np.zeros(len(match.cosines))
+    for weight, subject in zip(idf, np.flatnonzero(own), strict=True):
+        column = match.holds @ (np.arange(len(own)) == subject).astype(np.float32)
+        spread = np.convolve(column, np.ones(2 * _REACH + 1))[_REACH:-_REACH]
         nearby += weight * (spread > 0)
     lacking = np.log1p(own.sum() * max(0, 1 - nearby.max() / max(1e-6, idf.sum())))
     return {

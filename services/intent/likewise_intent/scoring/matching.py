@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -34,11 +35,18 @@ class Match:
         rows, embeddings = corpus.remembered("pieces", lambda: _embedded_pieces(corpus, query))
         np.maximum.at(cosines, rows, embeddings @ query.embedding)
         sections, speakers = corpus.remembered("labels", lambda: _labels(corpus))
-        by_speaker = speakers.holding(query)
-        holds = corpus.stems.holders @ _marks(corpus.stems.vocabulary, query) + sections.holding(query) + by_speaker
-        return cls(cosines, holds.sign(), np.sign(by_speaker.sum(axis=1)))
+        holds, is_named = (
+            corpus.stems.holders @ _marks(corpus.stems.vocabulary, query),
+            np.zeros(len(corpus), np.float32),
+        )
+        if sections:
+            holds += sections.holding(query)
+        if speakers:
+            holds += (by_speaker := speakers.holding(query))
+            is_named = np.sign(by_speaker.sum(axis=1))
+        return cls(cosines, holds.sign(), is_named)
 
-    @property
+    @cached_property
     def frequency(self) -> Floats:
         """How many sentences hold each subject."""
         return np.asarray(self.holds.sum(axis=0))
@@ -93,17 +101,19 @@ class _Labels:
         return (self.holders @ _marks(self.vocabulary, query))[self.of_sentences]
 
 
-def _labels(corpus: Corpus) -> tuple[_Labels, _Labels]:
+def _labels(corpus: Corpus) -> tuple[_Labels | None, _Labels | None]:
     return _labels_in(corpus, "section"), _labels_in(corpus, "speaker")
 
 
-def _labels_in(corpus: Corpus, field: str) -> _Labels:
+def _labels_in(corpus: Corpus, field: str) -> _Labels | None:
     numbers: dict[tuple[str, str], int] = {}
     of_sentences = [
         numbers.setdefault((getattr(place, field) or "", document.language), len(numbers))
         for document in corpus.documents
         for place in document.places
     ]
+    if not any(label for label, _ in numbers):
+        return None
     each = [hashes(stem for stem in parse(*label).stems if kind_of(stem) == Kind.WORD) for label in numbers]
     vocabulary, columns = np.unique(np.concatenate(each), return_inverse=True)
     rows = np.arange(len(each)).repeat(list(map(len, each)))
