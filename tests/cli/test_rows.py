@@ -91,3 +91,17 @@ def test_rows_teach_and_make_a_table_in_their_own_folder(run, tmp_path):
     assert "The parcel came a week late." in rows[2][1]
     assert run("table", "in", "--query", "Late?", "-o", "in/reviews.csv").returncode == 1
     assert (tmp_path / "in/reviews.csv").read_text() == REVIEWS
+
+
+@pytest.mark.parametrize("format_", ["csv", "text"])
+def test_rows_that_need_no_model_are_not_kept_and_come_out_the_same(command, tmp_path, format_):
+    lines = [f"{n},{n % 5},Parcel {n} came {n % 9} weeks late. The colour is nice. It is loose." for n in range(300)]
+    (file := tmp_path / "reviews.csv").write_text("\n".join(["id,stars,review", *lines, "300,1,"]))
+    run = partial(command, "summarize", file, "--max-words", 9, "--format", format_, "--data-dir")
+    unkept, kept = run(tmp_path / "unkept"), run(tmp_path / "kept", "--method", "auto")
+    assert (unkept.stdout, unkept.returncode) == (kept.stdout, 1)
+    assert "reviews.csv/299" in unkept.stdout
+    assert "row 302" in unkept.stderr
+    assert "are kept" not in unkept.stderr
+    stored = {own: b"".join(one.read_bytes() for one in (tmp_path / own).iterdir()) for own in ("kept", "unkept")}
+    assert (b"Parcel 299" in stored["kept"], b"Parcel 299" in stored["unkept"]) == (True, False)

@@ -157,8 +157,8 @@ def test_a_whole_document_without_highlights_is_named_as_a_mistake(run, tmp_path
 def test_a_later_run_reads_only_what_changed(cells, tmp_path, monkeypatch):
     write(tmp_path, {"in/a.txt": FERRY, "in/b.txt": FERRY.replace("nine", "six")})
     write(tmp_path, {"ex/Times/a.txt": "The ferry leaves at nine.", "ex/Fares/a.txt": "Tickets cost four pounds."})
-    read, add = [], Collection.add
-    monkeypatch.setattr(Collection, "add", lambda own, name, **more: read.append(name) or add(own, name, **more))
+    read, add = [], Collection.send
+    monkeypatch.setattr(Collection, "send", lambda own, name, **more: read.append(name) or add(own, name, **more))
 
     def work(changes):
         read.clear()

@@ -10,6 +10,7 @@ from likewise_cli.servers.embedded import run_embedded
 from likewise_common.errors import UnavailableError
 from likewise_common.settings import Settings
 from likewise_gateway.gate.admission import OTHERS
+from likewise_intent.jobs.batch import Batch
 from likewise_intent.jobs.news import News
 from likewise_solver.answering import Answerer
 from tests.gateway.support import traces_of
@@ -160,3 +161,21 @@ def test_a_job_goes_on_after_a_restart(tmp_path, outage):
         assert ended(collection, job)["succeeded"] == 4
         found = results(collection, job)
         assert [result["summary"] for result in found] == [as_asked(collection, result) for result in found]
+
+
+def test_a_replica_leaves_the_batches_that_it_cannot_start_to_others(collection, monkeypatch):
+    begun, may_go_on, prepare = [], threading.Event(), Batch._prepare
+
+    def held_up(batch):
+        begun.append(batch)
+        may_go_on.wait(60)
+        prepare(batch)
+
+    monkeypatch.setattr(Batch, "_prepare", held_up)
+    ok(collection.post("/documents/bulk", documents=[{"name": str(n), "text": f"Yak {n} climbs."} for n in range(40)]))
+    job = start(collection)
+    eventually(lambda: len(begun) >= 2)
+    collection.get(f"/jobs/{job['id']}", wait_s=1.5)  # the replica looks for work again meanwhile
+    count = len(begun)
+    may_go_on.set()
+    assert (count, ended(collection, job)["succeeded"]) == (2, 40)

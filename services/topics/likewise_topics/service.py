@@ -55,7 +55,7 @@ def run(settings: Settings, ingest: grpc.Channel, is_brief: bool = False) -> Ite
         watch_queue("analysis", tasks.count_open)
         store, vectors, ingest_stub = Store(database), Vectors(database), IngestServiceStub(ingest)
         topic_models, forgetter = ModelStore(database), Forgetter(database, ingest_stub, executor.check_running)
-        analyst = Analyst(store, topic_models, forgetter, ingest_stub, models.static, tasks, tallies_ahead=not is_brief)
+        analyst = Analyst(store, topic_models, forgetter, ingest_stub, models.static, tasks, not is_brief)
         servicer = Servicer(database, analyst, topic_models, vectors, models, executor)
         handler = Handler(analyst.cursors, analyst.catch_up, analyst.catch_up, wants_all=True)
         with (
