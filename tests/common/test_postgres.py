@@ -11,11 +11,16 @@ from alembic.runtime.migration import MigrationContext
 
 from harness.servers import Postgres
 from harness.support import eventually
+from likewise.v1.ingest_pb2 import Row, Source
+from likewise.v1.types_pb2 import CollectionRef, StorageLimit
 from likewise_cli.servers.deployed import WITH_TABLES
 from likewise_common.database import open_database, postgres
+from likewise_common.database.statistics import FROM_ROWS
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_common.platform import readiness
 from likewise_common.settings import Settings
+from likewise_ingest.segmenting.content import from_sentences
+from likewise_ingest.storage.store import Store
 
 numbers = itertools.count()
 
@@ -125,3 +130,21 @@ def test_a_bad_url_is_explained_without_its_password(server, url, cause):
     with pytest.raises((InvalidError, UnavailableError), match=cause) as raised:
         postgres.migrate(Settings(database_url=url.replace("PORT", str(server.port))), "ingest")
     assert "hunter2" not in str(raised.value)
+
+
+def test_the_planner_knows_of_a_collection_as_soon_as_it_is_large(empty):
+    postgres.migrate(empty, "ingest")
+    with open_database(empty, "ingest") as database:
+        store, collection = Store(database), CollectionRef(tenant="acme", id="col_new")
+        store.create_collection("acme", "new", "col_new")
+        for start in range(0, FROM_ROWS, 250):
+            sources = (
+                Source(name=str(n), content=from_sentences([f"The row {n}."])) for n in range(start, start + 250)
+            )
+            rows = [Row(number=n, source=source) for n, source in enumerate(sources)]
+            store.create_documents(collection, rows, StorageLimit(), set())
+        with database.reading() as connection:
+            for table in ("ingest_documents", "ingest_uploads"):
+                query = f"SELECT * FROM {table} WHERE tenant = 'acme' AND collection = 'col_new'"
+                (explained,) = connection.exec_driver_sql(f"EXPLAIN (FORMAT JSON) {query}").scalar_one()
+                assert explained["Plan"]["Plan Rows"] >= FROM_ROWS / 2

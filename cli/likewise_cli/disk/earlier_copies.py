@@ -3,15 +3,15 @@
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from likewise.v1.ingest_pb2 import Source
 from likewise_cli.disk import outputs
+from likewise_cli.disk.contents import isolated
 from likewise_cli.disk.walking import real
 from likewise_common.errors import LikewiseError
 from likewise_common.limits import MAX_FILE_BYTES
-from likewise_ingest.isolation import Isolation
 from likewise_ingest.paragraphs import AUTHOR
 
 # In a PDF, a web page and Word's comments.
@@ -31,7 +31,7 @@ def copies_among(files: Collection[Path]) -> set[Path]:
     doubles = [file for file in files if len(by_name[file.name]) > 1 or (file.suffix and by_name[file.stem])]
     # A copy in which nothing was found has no mark, but its neighbours have.
     folders = {file.parent for file in doubles if file in recorded or is_copy(file)}
-    with closing(Isolation()) as isolation:
+    with isolated() as isolation:
         return unchanged | {
             file
             for file in doubles

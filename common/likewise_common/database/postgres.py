@@ -13,6 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 from likewise_common.database.meter import meter_of
 from likewise_common.database.room import Shortage
 from likewise_common.database.schema import Schema
+from likewise_common.database.statistics import Statistics
 from likewise_common.errors import InvalidError, UnavailableError
 from likewise_common.platform.logs import logger
 from likewise_common.platform.readiness import Dependency, depending_on
@@ -40,6 +41,7 @@ class Postgres:
         self._server = server
         self.shortage = Shortage()
         self.meter = meter_of(service)
+        self._statistics = Statistics(engine)
 
     def reading(self) -> AbstractContextManager[sa.Connection]:
         return self._transaction(_READING)

@@ -53,8 +53,9 @@ def as_csv(summaries: Iterable[Summary], metadata: Iterable[Metadata] = ()) -> I
     def cell(text: str) -> str:
         return defused(printable(text))
 
+    rows = csv.DictWriter(out := io.StringIO(), columns, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for place, summary in enumerate(_told_apart(summaries)):
-        rows = csv.DictWriter(out := io.StringIO(), columns, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+        out.truncate(out.seek(0))
         if not place:
             out.write(EXCEL_MARK)
             rows.writerow({name: defused(name) for name in columns})

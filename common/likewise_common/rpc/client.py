@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
+from itertools import chain, islice
 from typing import Any, cast
 
 import grpc
@@ -89,7 +90,14 @@ class _Channel:
         return partial(self._reply, method, lambda: self._channel.unary_unary(method, *codecs, **options))
 
     def stream_unary(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
-        return partial(self._reply, method, lambda: self._channel.stream_unary(method, *codecs, **options))
+        def call(requests: Iterator[Any], timeout: float = DEADLINE_S) -> Any:
+            # One message looks the same on the wire either way, and so is spared the thread that a stream takes.
+            if len(opening := list(islice(requests, 2))) == 1:
+                return self.unary_unary(method, *codecs, **options)(opening[0], timeout)
+            bind = partial(self._channel.stream_unary, method, *codecs, **options)
+            return self._reply(method, bind, chain(opening, requests), timeout)
+
+        return call
 
     def unary_stream(self, method: str, *codecs: Any, **options: Any) -> Callable[..., Any]:
         return partial(self._replies, method, lambda: self._channel.unary_stream(method, *codecs, **options))

@@ -265,7 +265,7 @@ def export_job(
     if found.intents and order != "position":
         raise InvalidError("A table's row has a confidence for each intent, and none to sort by. Leave out `order`.")
     offsets = Offsets.in_collection(offset_unit, job.collection, services)
-    results = all_results(job, found, services, offsets)
+    results = all_results(job, found, services, offsets, brief=not format.startswith("json"))
     if order != "position":
         results = _by_confidence(job, results, services, offsets, descending=order == "most_confident")
     pieces: Iterator[str | bytes]
@@ -286,16 +286,18 @@ def attachment(name: str) -> dict[str, str]:
     return {"Content-Disposition": f'attachment; filename="{name}"', "X-Content-Type-Options": "nosniff"}
 
 
-def all_results(ref: pb.JobRef, job: pb.Job, services: Backend, offsets: Offsets) -> Iterator[Result]:
+def all_results(
+    ref: pb.JobRef, job: pb.Job, services: Backend, offsets: Offsets, brief: bool = True
+) -> Iterator[Result]:
     """The first page is fetched now, so that a failure still gets its status. A later one cuts the stream short."""
     if job.state == "failed":
         raise ConflictError(f"The job has failed. {job.reason}")
 
     def rest(page: pb.ListResultsResponse) -> Iterator[Result]:
-        yield from _converted(ref, page, services, offsets)
+        yield from _converted(ref, page, services, offsets, brief)
         while page.next:
             page = services.jobs.ListResults(pb.ListResultsRequest(job=ref, after=page.next))
-            yield from _converted(ref, page, services, offsets)
+            yield from _converted(ref, page, services, offsets, brief)
 
     return rest(services.jobs.ListResults(pb.ListResultsRequest(job=ref)))
 

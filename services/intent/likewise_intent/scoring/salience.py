@@ -65,19 +65,19 @@ class Sentences:
         return np.bincount(rows, values, len(self.owners)).astype(float)
 
     def mean(self, values: Floats | Mask) -> Floats:
-        """Of each sentence's document."""
-        return np.asarray((np.bincount(self.owners, values) / self.sizes)[self.owners])
+        """Of each sentence's document. Here and below, `values` may have a row for each of several features."""
+        return np.asarray((np.add.reduceat(values, self.firsts, axis=-1, dtype=float) / self.sizes)[..., self.owners])
 
     def standardized(self, values: Floats) -> Floats:
         centred = values - self.mean(values)
         return np.asarray((centred / np.sqrt(self.mean(centred**2)).clip(1e-6)).clip(-4, 4))
 
     def nearby(self, values: Floats) -> Floats:
-        total = np.zeros(len(values))
+        total = np.zeros(values.shape)
         for step in range(1, _NEARBY + 1):
             is_own = (self.owners[step:] == self.owners[:-step]) / (step + 1)
-            total[step:] += is_own * values[:-step]
-            total[:-step] += is_own * values[step:]
+            total[..., step:] += is_own * values[..., :-step]
+            total[..., :-step] += is_own * values[..., step:]
         return total
 
     def split(self, values: NDArray[Any]) -> list[NDArray[Any]]:
@@ -110,8 +110,9 @@ def features(sentences: Sentences) -> dict[str, Floats]:
     for name, pattern in _MARKS.items():
         found[name] = np.array([len(pattern.findall(text)) for text in sentences.texts]) / (words + 3)
     found |= {"content": sentences.content / (words + 3), "length": np.log(words + 3)}
-    found = {name: sentences.standardized(values) for name, values in found.items()}
-    found |= {f"{name}_nearby": sentences.nearby(found[name]) / 3 for name in ("central", "pairs_recur", "content")}
+    found = dict(zip(found, sentences.standardized(np.array(list(found.values()))), strict=True))
+    around = {f"{name}_nearby": found[name] for name in ("central", "pairs_recur", "content")}
+    found |= zip(around, sentences.nearby(np.array(list(around.values()))) / 3, strict=True)
     sections = np.concatenate([document.sections for document in sentences.documents])
     opens = np.flatnonzero((np.diff(sections, prepend=-1) != 0) | (positions == 0))
     in_section = np.arange(len(words)) - np.repeat(opens, np.diff(opens, append=len(words)))
