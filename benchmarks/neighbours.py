@@ -81,9 +81,13 @@ def floods(data: Path) -> dict[str, tuple[int, Ask | None, Ask]]:
     def one_call(text: Callable[[], str]) -> Ask:
         return lambda _: ("/v1/summarize", {"text": text()})
 
+    def many_texts(_tenant: Tenant) -> tuple[str, dict]:
+        return "/v1/summarize/each", {"texts": [passage(3) for _ in range(250)], "max_sentences": 1}
+
     return {
         "summaries": (200, summary, summary),
         "long-texts": (16, one_call(long_text), one_call(lambda: passage(12))),
+        "many-texts": (16, many_texts, one_call(lambda: passage(12))),
         "hard-paql": (16, hard_paql, question),
         "scan": (0, None, question),
         "uploads": (16, upload(long_text), upload(lambda: passage(12))),

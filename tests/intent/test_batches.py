@@ -77,6 +77,7 @@ def test_a_bad_text_fails_alone_and_a_bad_option_fails_the_call(http):
         assert (result["summary"], result["error"]["status"], result["error"]["detail"]) == (None, 422, detail)
     assert good == {"summary": alone(http, TEXTS[0], **asked), "error": None}
     assert [own["error"]["status"] for own in each(http, ["", " "])] == [422, 422]
+    assert "4 MB" in problem(http.post("/v1/summarize/each", json={"texts": ["It rains. " * 500] * 1000}), 413)
     assert "no method" in problem(http.post("/v1/summarize/each", json={"texts": TEXTS[:2], "method": "magic"}), 422)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from likewise.v1.ingest_pb2 import Source
 from likewise_cli.disk import outputs
@@ -13,6 +14,9 @@ from likewise_cli.disk.walking import real
 from likewise_common.errors import LikewiseError
 from likewise_common.limits import MAX_FILE_BYTES
 from likewise_ingest.paragraphs import AUTHOR
+
+if TYPE_CHECKING:
+    from likewise_ingest.isolation import Isolation
 
 # In a PDF, a web page and Word's comments.
 _MARKS = [mark.format(AUTHOR).encode() for mark in ("/T ({})", '"generator" content="{} highlights"', ':author="{}"')]
@@ -55,7 +59,7 @@ def is_copy(file: Path) -> bool:
     return False
 
 
-def _has_same_text(copy: Path, original: Path, isolation: Isolation) -> bool:
+def _has_same_text(copy: Path, original: Path, isolation: "Isolation") -> bool:
     with suppress(OSError, LikewiseError):
         sources = [Source(name="file" + file.suffix, file=_bytes_of(file)) for file in (copy, original)]
         if sources[0].file == sources[1].file:

@@ -22,6 +22,7 @@ from likewise_gateway.schemas import Id, Name, Reply
 router = APIRouter(tags=["summaries"], route_class=FormRoute)
 
 MAX_TEXTS = 1_000
+MAX_EACH_BYTES = 4 * 2**20  # with their concepts, the summaries can be twenty times as large
 
 _FORM = form_schema("A PDF, Word file, scan or other document.", query="", intent="") | {
     "description": "It takes the other fields of the JSON body too. Write any that is not a string as in JSON."
@@ -124,7 +125,7 @@ class TextResults(Reply):
 
 
 @router.post("/summarize/each", response_model=TextResults)
-@kind(is_solve=True, is_read=True)
+@kind(is_solve=True, is_read=True, max_bytes=MAX_EACH_BYTES)
 def summarize_each(body: EachTextRequest, tenant: Tenant, services: Services) -> Response:
     """A summary of each of many texts, just as if it had been sent alone. Nothing is kept."""
     given = (Row(source=Source(name="text", text=text)) for text in body.texts)
