@@ -10,7 +10,7 @@ from typing import NamedTuple
 from fastapi.concurrency import contextmanager_in_threadpool
 
 from likewise_common.errors import LikewiseError, TooManyRequestsError, UnavailableError
-from likewise_common.platform.executor import Executor, Priority
+from likewise_common.platform.executor import TURN_S, Executor, Priority
 from likewise_common.platform.fair_queue import FairQueue, Ticket
 from likewise_gateway.gate.exchange import LARGE_WAIT_S
 from likewise_gateway.gate.kinds import Kind
@@ -41,6 +41,8 @@ MAX_WAITING = 64  # of one tenant, in one lane
 # Of all tenants, who share it equally. More could only be refused after their wait, and it is kinder to say so now.
 MAX_ALL_WAITING = 128
 _LONG_TEXT_BYTES = 20_000
+# A turn lasts about as long as its texts keep the services busy, but must not outlast a wait for OCR.
+_SUMMARIZED_BYTES_PER_S, _LONGEST_TURN_S = 50_000, 3
 
 
 def come_back_s() -> int:
@@ -76,7 +78,8 @@ class Admission:
         """A write or a long text keeps several services busy at once, so no one of them could give out the turns."""
         is_heavy = size > _LONG_TEXT_BYTES or not (kind.is_read or kind.is_solve)
         if is_heavy and self._executor.is_shared and tenant.id != ADMIN:
-            return contextmanager_in_threadpool(self._executor.turn(tenant.id, Priority.REQUEST))
+            seconds = min(TURN_S + kind.is_solve * size / _SUMMARIZED_BYTES_PER_S, _LONGEST_TURN_S)
+            return contextmanager_in_threadpool(self._executor.turn(tenant.id, Priority.REQUEST, seconds))
         return nullcontext()
 
     @asynccontextmanager
