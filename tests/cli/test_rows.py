@@ -43,6 +43,7 @@ def test_standard_input_is_text_a_file_or_rows(run):
     assert [(one["documents"], one["metadata"]["id"]) for one in summaries] == [
         ([f"stdin/{n}"], n) for n in ("10", "9", "007")
     ]
+    assert [one["sentences"][0]["document"] for one in summaries] == ["stdin/10", "stdin/9", "stdin/007"]
     assert "stdin/1\n  - It rains." in summarize("--text-column", "NOTE", piped=b"note\nIt rains.").stdout
     assert "'stdin' is empty" in summarize().stderr
 

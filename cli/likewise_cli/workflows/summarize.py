@@ -61,7 +61,7 @@ def summarizing(
             saved = replace(saved, origin=saved.origin or quoted(saved.name))
             asked["intent"] = stack.enter_context(saved.borrowed(client))
         if not stores:
-            yield _of_texts(client, documents, together, asked)
+            yield stack.enter_context(_of_texts(client, documents, together, asked))
             return
         collection = upload(client, documents)
         names = collection.opened(names)
@@ -95,7 +95,8 @@ def _subject(sources: Sequence[Source]) -> tuple[Path | None, Column | None]:
     raise InvalidError(f"There are {len(sources)} intents. Pick one, or for a column from each, use `likewise table`.")
 
 
-def _of_texts(client: Client, documents: Documents, together: bool, asked: Mapping[str, Any]) -> Run:
+@contextmanager
+def _of_texts(client: Client, documents: Documents, together: bool, asked: Mapping[str, Any]) -> Iterator[Run]:
     failures = {name: row.error for name, row in documents.rows.items() if row.error}
     for cause in failures.values():
         with skipping_bad_input(len(documents.rows) == 1):
@@ -103,8 +104,10 @@ def _of_texts(client: Client, documents: Documents, together: bool, asked: Mappi
     if not (texts := {name: row.source.text for name, row in documents.rows.items() if not row.error}):
         raise InvalidError(_NONE_LEFT)
     metadata = {name: loaded(row.metadata) for name, row in documents.rows.items() if row.metadata}
-    summaries = (_with_metadata(own, metadata) for own in summaries_of(client, texts, together, asked, failures))
-    return Run(documents.names, summaries, failures, metadata, texts.__getitem__)
+    with closing(summaries_of(client, texts, together, asked, failures)) as summaries:
+        yield Run(
+            documents.names, (_with_metadata(own, metadata) for own in summaries), failures, metadata, texts.__getitem__
+        )
 
 
 def _of_files(collection: Collection, groups: list[list[str]], asked: dict[str, Any]) -> Generator[Summary, None, None]:

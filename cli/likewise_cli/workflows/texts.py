@@ -1,6 +1,6 @@
 """Summaries of texts, by calls that store nothing."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Generator, Mapping
 from itertools import chain
 from typing import Any
 
@@ -20,7 +20,7 @@ _CALL_TEXTS, _CALL_CHARACTERS = 250, 100_000
 
 def summaries_of(
     client: Client, texts: Mapping[str, str], together: bool, asked: Mapping[str, Any], failures: dict[str, str]
-) -> Iterator[dict[str, Any]]:
+) -> Generator[dict[str, Any], None, None]:
     """In order. One bad text among others fails alone, and is noted in `failures`."""
 
     def posted(path: str, **body: object) -> Any:
@@ -37,7 +37,7 @@ def summaries_of(
             return [error]
 
     if together:
-        yield _named(posted("/v1/summarize", texts=list(texts.values())), list(texts))
+        yield _of_all(posted("/v1/summarize", texts=list(texts.values())), list(texts))
         return
     # The first goes alone, so that it shows at once.
     (first, *others), done, failed = texts, 0, 0
@@ -49,7 +49,7 @@ def summaries_of(
             with bars.hidden():
                 for name, outcome in zip(names, made, strict=True):
                     if isinstance(outcome, dict):
-                        yield _named(outcome, [name])
+                        yield _of_one(outcome, name)
                     elif (failed := failed + 1) == len(texts) or not isinstance(outcome, InvalidError | TooLargeError):
                         raise outcome
                     else:
@@ -58,7 +58,17 @@ def summaries_of(
         warn(f"Text {quoted(name)}: {failures[name]}")
 
 
-def _named(summary: dict[str, Any], names: list[str]) -> dict[str, Any]:
+def _of_all(summary: dict[str, Any], names: list[str]) -> dict[str, Any]:
     for sentence in summary["sentences"]:
-        sentence["document_name"] = names[int(sentence["document"]) if len(names) > 1 else 0]
+        sentence["document_name"] = names[int(sentence["document"])]
     return {"documents": names, **summary}
+
+
+def _of_one(summary: dict[str, Any], name: str) -> dict[str, Any]:
+    """The server knows every text by one id, so its name stands in for that."""
+    for sentence in summary["sentences"]:
+        sentence["document"] = sentence["document_name"] = name
+    for holder in (*summary["concepts"], *summary["evidence"]):
+        for span in holder["spans"]:
+            span["document"] = name
+    return {"documents": [name], **summary}
