@@ -1,6 +1,7 @@
 import pytest
 
 from harness.support import SAMPLES, ok, problem
+from likewise_solver.service import Servicer
 
 LINES = [line for file in sorted((SAMPLES / "towns").iterdir()) for line in file.read_text("utf-8").split(". ")]
 TEXTS = [". ".join(LINES[start : start + 2 + start % 5]) for start in range(0, len(LINES), 2)]
@@ -73,12 +74,22 @@ def test_a_bad_text_fails_alone_and_a_bad_option_fails_the_call(http):
     german = "Die Fähre fällt heute wegen des Sturms aus. Die Busse fahren jede Stunde vom Bahnhof."
     blank, foreign, good = each(http, [" ", german, TEXTS[0]], **asked)
     for text, result in ((" ", blank), (german, foreign)):
-        detail = problem(http.post("/v1/summarize", json={"text": text, **asked}), 422)
-        assert (result["summary"], result["error"]["status"], result["error"]["detail"]) == (None, 422, detail)
+        refusal = http.post("/v1/summarize", json={"text": text, **asked}).json()
+        assert result == {"summary": None, "error": {name: refusal[name] for name in ("status", "detail", "code")}}
     assert good == {"summary": alone(http, TEXTS[0], **asked), "error": None}
     assert [own["error"]["status"] for own in each(http, ["", " "])] == [422, 422]
     assert "4 MB" in problem(http.post("/v1/summarize/each", json={"texts": ["It rains. " * 500] * 1000}), 413)
     assert "no method" in problem(http.post("/v1/summarize/each", json={"texts": TEXTS[:2], "method": "magic"}), 422)
+
+
+def test_a_waiting_callers_hard_solves_do_not_queue_behind_jobs(http, monkeypatch):
+    monkeypatch.delattr(Servicer, "_hand_over")
+    texts = [own["text"] for own in EXAMPLES]
+    assert [own["summary"] for own in each(http, texts, max_words=60)] == [
+        alone(http, own, max_words=60) for own in texts
+    ]
+    paql = "SELECT PACKAGE(*) P FROM sentences MAXIMIZE SUM(P.words)"
+    assert all("unbounded" in own["error"]["detail"] for own in each(http, texts, paql=paql))
 
 
 def test_concepts_can_be_left_out_alone(http):

@@ -269,7 +269,7 @@ def test_a_deleted_intent_leaves_its_views_with_a_plain_message(page, towns, col
     visit(page, towns, "review", intent=columns[0], document=towns.ids["eskerby"])
     expect(highlighted(page).first).to_be_visible()
     ok(towns.http.delete(f"{towns.path}/intents/{columns[0]}"))
-    expect(page.get_by_text("That intent is no longer here.")).to_be_visible()
+    expect(page.get_by_text("That intent has been deleted.").first).to_be_visible()
     expect(headings(page)).to_have_text([WEATHER])
 
     step(page, "Show")

@@ -679,6 +679,7 @@ class Row(_message.Message):
     DOCUMENT_FIELD_NUMBER: _builtins.int
     ERROR_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
+    CODE_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     """Its row in the file or its place in the list, from 1."""
     metadata: _builtins.str
@@ -689,6 +690,8 @@ class Row(_message.Message):
     """Why it has no document."""
     status: _builtins.int
     """Of its error, as in HTTP."""
+    code: _builtins.str
+    """What kind of error reading it met."""
     @_builtins.property
     def source(self) -> Global___Source:
         """What to read. In a reply, only its name."""
@@ -702,10 +705,11 @@ class Row(_message.Message):
         document: _builtins.str = ...,
         error: _builtins.str = ...,
         status: _builtins.int = ...,
+        code: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["source", b"source"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["document", b"document", "error", b"error", "metadata", b"metadata", "number", b"number", "source", b"source", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "document", b"document", "error", b"error", "metadata", b"metadata", "number", b"number", "source", b"source", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -135,7 +135,7 @@ def summarize_each(body: EachTextRequest, tenant: Tenant, services: Services) ->
 
     def result(row: Row, text: str) -> TextResult:
         if row.error:
-            return TextResult(error=DocumentError(status=row.status, detail=row.error))
+            return TextResult(error=DocumentError(status=row.status, detail=row.error, code=row.code))
         if (outcome := next(outcomes)).HasField("error"):
             return TextResult(error=DocumentError(**fields(outcome.error)))
         offsets = Offsets(body.offset_unit or "codepoint", lambda _: text)

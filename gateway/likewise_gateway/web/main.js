@@ -87,7 +87,7 @@ function rememberIntent({ id, intent, intents }) {
   if (collection !== id || intents.some((other) => other.id === parameters.get("intent"))) return;
   remember({ intent: intent?.id });
   if (!parameters.has("intent")) return;
-  toast("That intent is no longer here.");
+  toast("That intent has been deleted.");
   if (view === "rest") return; // it has the other intents on show already
   // All else that the address says was about that intent.
   history.replaceState(null, "", link(view === "review" ? "rest" : view, { document: parameters.getAll("document") }));

@@ -61,7 +61,7 @@ def read_each(payload: bytes, _seconds: float) -> bytes:
                 row.source.content.CopyFrom(read(row.source))
         except LikewiseError as error:
             row.source.ClearField("form")
-            row.status, row.error = error.http_status, str(error)
+            row.status, row.error, row.code = error.http_status, str(error), error.code
     if len(payload) >= _LARGE_BYTES:
         retire()
     return batch.SerializeToString()

@@ -56,7 +56,7 @@ from likewise_intent.summary.checking import Checker
 from likewise_intent.summary.preparing import prepare
 from likewise_intent.summary.presenting import present
 from likewise_intent.summary.requests import Requests
-from likewise_intent.summary.solving import solve
+from likewise_intent.summary.solving import solve, solve_now
 from likewise_intent.summary.together import Together
 from likewise_intent.table.columns import Columns
 from likewise_intent.table.service import TableServicer
@@ -221,7 +221,7 @@ class Servicer(IntentServiceServicer):
                 with together.step(place):
                     gathered[place] = gather()
             together.prepare(gathered)
-            list(together.rounds())
+            list(together.rounds(solve_now))
         reply = pb.Outcomes()
         for place in range(len(request.documents)):
             reply.outcomes.add(summary=together.summaries.get(place), error=together.errors.get(place))

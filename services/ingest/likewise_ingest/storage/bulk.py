@@ -58,6 +58,6 @@ def _read(batch: Sequence[pb.Row], isolation: Isolation, tenant: str) -> list[pb
         return isolation.read_each(batch, tenant)
     except (InvalidError, TooLargeError) as error:  # one of them has ended its reader, which must not cost the others
         if len(batch) == 1:
-            return [pb.Row(status=error.http_status, error=str(error))]
+            return [pb.Row(status=error.http_status, error=str(error), code=error.code)]
         half = len(batch) // 2
         return _read(batch[:half], isolation, tenant) + _read(batch[half:], isolation, tenant)

@@ -21,7 +21,7 @@ from likewise_intent.jobs.leases import MAX_LAPSES, Entry, Lease
 from likewise_intent.methods.plan import Request
 from likewise_intent.summary.presenting import own_value, quoted_sentence
 from likewise_intent.summary.requests import Requests
-from likewise_intent.summary.solving import BATCH_DEADLINE_S
+from likewise_intent.summary.solving import BATCH_DEADLINE_S, solve_batch
 from likewise_intent.summary.together import Together, for_all
 
 # After this long, the documents whose solves have not begun are given back, so that slow jobs take turns too.
@@ -70,7 +70,7 @@ class Batch:
         """Results, as they come. Documents may be left without one, and are if UnavailableError is raised."""
         self._prepare()
         yield self._new_results()
-        for _ in self._together.rounds(self._working, TURN_S):
+        for _ in self._together.rounds(solve_batch, self._working, TURN_S):
             yield self._new_results()
 
     def _new_results(self) -> list[Result]:

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
 
-from likewise.v1.solver_pb2 import Batch, BatchResponse, SolveResponse
+from likewise.v1.solver_pb2 import Batch, BatchResponse, Failure, SolveResponse
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
+from likewise_common.errors import LikewiseError, UnavailableError
 from likewise_common.platform.metrics import stage
 from likewise_common.rpc import chunks
 from likewise_intent.summary.preparing import Posed
@@ -23,7 +24,7 @@ def solve(solver: SolverServiceStub, problems: Sequence[Posed]) -> list[SolveRes
 
 @stage("job_solve")
 def solve_easy(solver: SolverServiceStub, tenant: str, problems: Sequence[Posed]) -> Sequence[BatchResponse.Answer]:
-    """For a job. Problems that differ only in their rows go as one. One that needs a search gets an empty answer."""
+    """Problems that differ only in their rows go as one. One that needs a search gets an empty answer."""
     stacks = defaultdict[Hashable, list[int]](list)
     for place, own in enumerate(problems):
         # What the solver makes of a user's PaQL can depend on all the rows that it sees.
@@ -37,6 +38,23 @@ def solve_easy(solver: SolverServiceStub, tenant: str, problems: Sequence[Posed]
 def solve_batch(solver: SolverServiceStub, tenant: str, problems: Sequence[Posed]) -> Sequence[BatchResponse.Answer]:
     """For a job. The solver answers as many of the first problems as fit in one turn."""
     return _send(solver.SolveBatch, tenant, [_call([own]) for own in problems])
+
+
+def solve_now(solver: SolverServiceStub, _tenant: str, problems: Sequence[Posed]) -> Sequence[BatchResponse.Answer]:
+    """Like `solve_batch`, for a caller who is waiting, and so must not queue behind jobs."""
+    answers = []
+    for own in problems:
+        try:
+            answers.append(BatchResponse.Answer(solved=solve(solver, [own])[0]))
+        except UnavailableError:
+            raise
+        except LikewiseError as error:
+            answers.append(BatchResponse.Answer(failure=failure_of(error)))
+    return answers
+
+
+def failure_of(error: LikewiseError) -> Failure:
+    return Failure(status=error.http_status, detail=str(error), code=error.code)
 
 
 def _form(posed: Posed) -> Hashable:

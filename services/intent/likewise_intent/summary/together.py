@@ -2,10 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Generic, TypeVar, cast
 
 from likewise.v1.intent_pb2 import Summary
 from likewise.v1.solver_pb2 import BatchResponse, Failure
@@ -13,11 +13,12 @@ from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, LikewiseError, ModelError, UnavailableError
 from likewise_common.platform.logs import log_failure
 from likewise_intent.methods.plan import Request
-from likewise_intent.summary.preparing import Draft, look_ahead, prepare
+from likewise_intent.summary.preparing import Draft, Posed, look_ahead, prepare
 from likewise_intent.summary.presenting import present
-from likewise_intent.summary.solving import solve_batch, solve_easy
+from likewise_intent.summary.solving import failure_of, solve_easy
 
 Key = TypeVar("Key", bound=Hashable)
+Solve = Callable[[SolverServiceStub, str, Sequence[Posed]], Sequence[BatchResponse.Answer]]
 
 
 @dataclass
@@ -47,10 +48,13 @@ class Together(Generic[Key]):
                 self._waiting[key] = _Waiting(prepare(request, time.monotonic()))
 
     def rounds(
-        self, working: Callable[[], AbstractContextManager[None]] = nullcontext, seconds: float = math.inf
+        self,
+        solve_hard: Solve,
+        working: Callable[[], AbstractContextManager[None]] = nullcontext,
+        seconds: float = math.inf,
     ) -> Iterator[None]:
         """Solves and presents, and yields after each round. Solves that have not begun after `seconds` never do."""
-        until, solve = time.monotonic() + seconds, solve_easy
+        until, solve = time.monotonic() + seconds, cast(Solve, solve_easy)
         while asked := [
             (one, place)
             for one in self._waiting.values()
@@ -61,7 +65,7 @@ class Together(Generic[Key]):
             for (one, place), answer in zip(asked, answers, strict=False):
                 if answer.WhichOneof("kind"):
                     one.answers[place] = answer
-            solve = solve_batch
+            solve = solve_hard
             with working():
                 for key in [key for key, one in self._waiting.items() if not one.unsolved]:
                     with self.step(key):
@@ -80,7 +84,7 @@ class Together(Generic[Key]):
             if not isinstance(error, LikewiseError):
                 log_failure("A summary in a batch", error)
                 error = LikewiseError(INTERNAL_MESSAGE)
-            self.errors |= dict.fromkeys(keys, Failure(status=error.http_status, detail=str(error), code=error.code))
+            self.errors |= dict.fromkeys(keys, failure_of(error))
 
 
 def _presented(one: _Waiting) -> Summary:
