@@ -88,8 +88,8 @@ def test_a_waiting_callers_hard_solves_do_not_queue_behind_jobs(http, monkeypatc
     assert [own["summary"] for own in each(http, texts, max_words=60)] == [
         alone(http, own, max_words=60) for own in texts
     ]
-    paql = "SELECT PACKAGE(*) P FROM sentences MAXIMIZE SUM(P.words)"
-    assert all("unbounded" in own["error"]["detail"] for own in each(http, texts, paql=paql))
+    paql = "SELECT PACKAGE(*) P FROM sentences MAXIMIZE SUM(P.colour)"
+    assert all("no column" in own["error"]["detail"] for own in each(http, texts, paql=paql))
 
 
 def test_concepts_can_be_left_out_alone(http):
