@@ -1,7 +1,6 @@
 """A server for one command or one program alone."""
 
 import gc
-import secrets
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from likewise import Client
 from likewise_cli.console import show_downloads
 from likewise_cli.servers.embedded import run_embedded
 from likewise_common.settings import Settings
+from likewise_gateway.keys import new_key
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def private_server(data_dir: Path, is_brief: bool = False) -> Iterator[Client]:
 @contextmanager
 def private_address(data_dir: Path, is_brief: bool) -> Iterator[tuple[str, str]]:
     """Yields its URL and its only key."""
-    key = secrets.token_urlsafe(32)
+    key = new_key()
     # An operator's shell variables must not lead it into the database or the ports of a running deployment.
     settings = Settings(
         data_dir=data_dir,

@@ -15,6 +15,7 @@ from likewise.v1.ingest_pb2 import Row
 from likewise_cli.disk.taking_turns import turn_at
 from likewise_common.errors import LikewiseError, NotFoundError, UnavailableError
 from likewise_common.metadata import loaded
+from likewise_common.platform.batches import batched
 
 # Each set of documents has a collection of its own, so that its summaries do not depend on earlier runs.
 # Analysis is shared between them, and the oldest are deleted.
@@ -132,22 +133,19 @@ class Collection:
 
     def add_rows(self, rows: Mapping[str, Row]) -> Iterator[int]:
         """Those that are not there yet. Yields how many of them all are done."""
-        documents, size = [], 0
-        for done, (name, row) in enumerate(rows.items(), 1):
-            if row.error:
-                self.failures[name] = row.error
-            elif name not in self.ids:
-                self.metadata[name] = loaded(row.metadata)
-                documents.append({"name": name, "text": row.source.text, "metadata": self.metadata[name]})
-                size += row.ByteSize()
-            if len(documents) == _CALL_ROWS or size >= _CALL_BYTES or done == len(rows):
-                if documents:
-                    added = self.client.create_documents(self.id, documents=documents)
-                    self.ids |= {document.name: document.id for document in added.documents}
-                    self.warnings |= {document.name: [] for document in added.documents}
-                    self.failures |= {error.name: error.detail for error in added.errors}
-                documents, size = [], 0
-                yield done
+        self.failures |= {name: row.error for name, row in rows.items() if row.error}
+        missing = [name for name, row in rows.items() if not row.error and name not in self.ids]
+        done = len(rows) - len(missing)
+        for names in batched(missing, _CALL_ROWS, _CALL_BYTES, lambda name: rows[name].ByteSize()):
+            self.metadata |= {name: loaded(rows[name].metadata) for name in names}
+            documents = [
+                {"name": name, "text": rows[name].source.text, "metadata": self.metadata[name]} for name in names
+            ]
+            added = self.client.create_documents(self.id, documents=documents)
+            self.ids |= {document.name: document.id for document in added.documents}
+            self.warnings |= {document.name: [] for document in added.documents}
+            self.failures |= {error.name: error.detail for error in added.errors}
+            yield (done := done + len(names))
 
     def wait_for_scans(self, on_progress: OnProgress) -> list[str]:
         """Returns why each that failed did."""

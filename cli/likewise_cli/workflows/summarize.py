@@ -17,7 +17,7 @@ from likewise_cli.workflows.inputs import Source
 from likewise_cli.workflows.jobs import delete_old_jobs, job_results
 from likewise_cli.workflows.options import RowOptions, SummaryOptions, UsageError, given
 from likewise_cli.workflows.texts import summaries_of
-from likewise_cli.workflows.uploading import skipping_bad_input, upload
+from likewise_cli.workflows.uploading import report_bad_input, upload
 from likewise_common.errors import InvalidError, LikewiseError, quoted
 from likewise_common.exports import Summary
 from likewise_common.metadata import Metadata, loaded
@@ -26,7 +26,7 @@ from likewise_common.platform.background import repeating
 # Asking for the progress of analysis has the server list every document, so a large collection is asked less often.
 _BAR_EVERY_S, _DOCUMENTS_LISTED_PER_S = 0.5, 250
 # With these alone no model reads a row, and keeping it would take longer than summarizing it again.
-_CHEAP_OPTIONS = {"max_sentences", "max_words", "ratio", "readable", "compress", "reasons", "concepts"}
+_CHEAP_OPTIONS = {"max_sentences", "max_words", "ratio", "compress", "reasons", "concepts"}
 _NONE_LEFT = "There is no document left to summarize. Name a readable one that has no example."
 
 
@@ -98,9 +98,7 @@ def _subject(sources: Sequence[Source]) -> tuple[Path | None, Column | None]:
 @contextmanager
 def _of_texts(client: Client, documents: Documents, together: bool, asked: Mapping[str, Any]) -> Iterator[Run]:
     failures = {name: row.error for name, row in documents.rows.items() if row.error}
-    for cause in failures.values():
-        with skipping_bad_input(len(documents.rows) == 1):
-            raise InvalidError(cause)
+    report_bad_input(failures.values(), len(documents.rows) == 1)
     if not (texts := {name: row.source.text for name, row in documents.rows.items() if not row.error}):
         raise InvalidError(_NONE_LEFT)
     metadata = {name: loaded(row.metadata) for name, row in documents.rows.items() if row.metadata}

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
@@ -16,8 +16,6 @@ from likewise_cli.workflows.collection import Collection, noting_failure
 from likewise_cli.workflows.documents import Documents
 from likewise_common.errors import InvalidError, TooLargeError
 from likewise_common.platform.background import ahead
-
-_AT_ONCE = 2  # files, each of which the server reads in a process of its own
 
 
 def upload(client: Client, documents: Documents) -> Collection:
@@ -46,9 +44,7 @@ def uploaded(client: Client, documents: Documents, place: str | None = None) -> 
             _add(collection, rows, contents, len(documents.names))
         if collection.scans:
             with progress_bars("OCR") as bars:
-                for reason in collection.wait_for_scans(partial(bars.show, "OCR")):
-                    with skipping_bad_input(is_alone):
-                        raise InvalidError(reason)
+                report_bad_input(collection.wait_for_scans(partial(bars.show, "OCR")), is_alone)
         for name in collection.opened(list(contents)):
             for warning in collection.warnings.get(name, ()):
                 warn(f"{name}: {warning}")
@@ -59,13 +55,11 @@ def _add(collection: Collection, rows: Mapping[str, Row], contents: Mapping[str,
     with progress_bars("Reading") as bars:
         for done in collection.add_rows(rows):
             bars.show("Reading", done / total)
-        for name in filter(collection.failures.__contains__, rows):
-            with skipping_bad_input(total == 1):
-                raise InvalidError(collection.failures[name])
+        report_bad_input([collection.failures[name] for name in rows if name in collection.failures], total == 1)
         missing = [name for name in contents if name not in collection.ids]
-        sending = ahead(lambda name: collection.send(name, file=_bytes_of(contents[name])), missing, _AT_ONCE)
+        sending = ahead(lambda name: collection.send(name, file=_bytes_of(contents[name])), missing)
         for done, (name, sent) in enumerate(sending, total - len(missing) + 1):
-            with skipping_bad_input(total == 1), noting_failure(name, collection.failures):
+            with _skipping_bad_input(total == 1), noting_failure(name, collection.failures):
                 collection.note(sent.result())
             bars.show("Reading", done / total)
 
@@ -81,7 +75,7 @@ def _survey(documents: Mapping[str, Path], is_alone: bool) -> tuple[bytes, dict[
     """
     hashes, contents, failures = {}, dict[str, Path | bytes](), dict[str, str]()
     for name, path in documents.items():
-        with skipping_bad_input(is_alone), noting_failure(name, failures):
+        with _skipping_bad_input(is_alone), noting_failure(name, failures):
             data = read_bytes(path)
             if not path.is_file():
                 refuse_rows(name, data)
@@ -93,8 +87,14 @@ def _bytes_of(content: Path | bytes) -> bytes:
     return read_bytes(content) if isinstance(content, Path) else content
 
 
+def report_bad_input(causes: Iterable[str], alone: bool) -> None:
+    for cause in causes:
+        with _skipping_bad_input(alone):
+            raise InvalidError(cause)
+
+
 @contextmanager
-def skipping_bad_input(alone: bool) -> Iterator[None]:
+def _skipping_bad_input(alone: bool) -> Iterator[None]:
     """One bad file among others is named, and the others go through."""
     try:
         yield

@@ -54,13 +54,11 @@ def started(work: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-def ahead(
-    work: Callable[[Item], Result], items: Iterable[Item], count: int = 2
-) -> Iterator[tuple[Item, Future[Result]]]:
-    """Each item with its work, in order. So many are under way, so that one can run while another waits."""
+def ahead(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[tuple[Item, Future[Result]]]:
+    """Each item with its work, in order. Two are under way, so that one can run while another waits."""
     under_way = deque[tuple[Item, Future[Result]]]()
     for item in items:
         under_way.append((item, started(partial(work, item))))
-        if len(under_way) == count:
+        if len(under_way) == 2:
             yield under_way.popleft()
     yield from under_way

@@ -1,8 +1,10 @@
 """Messages of any size as a stream of small ones."""
 
+import sys
 from collections.abc import Iterable, Iterator
 
 from likewise.v1.types_pb2 import Chunk
+from likewise_common.platform.batches import batched
 
 CHUNK_BYTES = 2**20
 
@@ -15,18 +17,8 @@ def split(message: bytes) -> Iterator[Chunk]:
 
 def split_each(messages: Iterable[bytes]) -> Iterator[Chunk]:
     """Small ones go together, since a stream's cost is by the chunk."""
-    small, size = list[bytes](), 0
-    for message in messages:
-        if small and size + len(message) > CHUNK_BYTES:
-            yield Chunk(whole=small)
-            small, size = [], 0
-        if len(message) > CHUNK_BYTES:
-            yield from split(message)
-        else:
-            small.append(message)
-            size += len(message)
-    if small:
-        yield Chunk(whole=small)
+    for batch in batched(messages, sys.maxsize, CHUNK_BYTES, len):
+        yield from split(batch[0]) if len(batch[0]) > CHUNK_BYTES else [Chunk(whole=batch)]
 
 
 def join(chunks: Iterable[Chunk]) -> Iterator[bytes]:

@@ -1,9 +1,16 @@
-"""A message as plain data."""
+"""A message as plain data, and an error as a message."""
 
 from functools import cache
 from typing import Any
 
 from google.protobuf.message import Message
+
+from likewise.v1.solver_pb2 import Failure
+from likewise_common.errors import LikewiseError
+
+
+def failure_of(error: LikewiseError) -> Failure:
+    return Failure(status=error.http_status, detail=str(error), code=error.code)
 
 
 def fields(message: Message) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from likewise_common.limits import DEADLINE_S
 from likewise_common.platform.cache import Cache
 from likewise_common.rpc import chunks
 from likewise_common.rpc.columns import content_hash
+from likewise_common.rpc.messages import failure_of
 from likewise_solver.budget import Budget
 from likewise_solver.conflict import conflict
 from likewise_solver.paql.limits import with_limits
@@ -95,9 +96,7 @@ class Answerer:
             answer = pb.BatchResponse.Answer(solved=self.solve(iter(call.parts), allowed))
         except Exception as error:
             known = error if isinstance(error, LikewiseError) else LikewiseError(INTERNAL_MESSAGE)
-            answer = pb.BatchResponse.Answer(
-                failure=pb.Failure(status=known.http_status, detail=str(known), code=known.code)
-            )
+            answer = pb.BatchResponse.Answer(failure=failure_of(known))
             if known is not error:
                 answer.fault = "\n".join([type(error).__name__, *traceback.format_tb(error.__traceback__)])
         return answer.SerializeToString()

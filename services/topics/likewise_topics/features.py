@@ -34,8 +34,13 @@ def analyze(
     for language in {text.language for text in texts}:
         own = {place: text.sentences for place, text in enumerate(texts) if text.language == language}
         terms.update(zip(own, count_terms(list(own.values()), language), strict=True))
-    spans = starmap(slice, pairwise(accumulate((len(text.sentences) for text in texts), initial=0)))
+    spans = _spans(len(text.sentences) for text in texts)
     return [_analysis(embeddings[own], terms[place], words[own], prints[own]) for place, own in enumerate(spans)]
+
+
+def _spans(sizes: Iterable[int]) -> Iterator[slice]:
+    """Each document's rows among those of all."""
+    return starmap(slice, pairwise(accumulate(sizes, initial=0)))
 
 
 def _analysis(embeddings: Integers, terms: Terms, words: Integers, prints: Integers) -> Analysis:
@@ -58,7 +63,7 @@ def features(analyses: Iterable[Analysis], model: Model | None) -> Iterator[Feat
         counts = [unpack_sparse(analysis.term_counts) for analysis in batch]
         terms = np.concatenate([unpack(analysis.terms) for analysis in batch])
         scores, frequency = model.score(terms, Sparse.diagonal(counts).matrix(np.float32))
-        spans = starmap(slice, pairwise(accumulate((len(own.indptr) - 1 for own in counts), initial=0)))
+        spans = _spans(len(own.indptr) - 1 for own in counts)
         for analysis, own in zip(batch, spans, strict=True):
             yield Features(
                 analysis=analysis,

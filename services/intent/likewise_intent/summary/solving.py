@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
 
-from likewise.v1.solver_pb2 import Batch, BatchResponse, Failure, SolveResponse
+from likewise.v1.solver_pb2 import Batch, BatchResponse, SolveResponse
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import LikewiseError, UnavailableError
 from likewise_common.platform.metrics import stage
 from likewise_common.rpc import chunks
+from likewise_common.rpc.messages import failure_of
 from likewise_intent.summary.preparing import Posed
 from likewise_intent.summary.table import packed
 
@@ -51,10 +52,6 @@ def solve_now(solver: SolverServiceStub, _tenant: str, problems: Sequence[Posed]
         except LikewiseError as error:
             answers.append(BatchResponse.Answer(failure=failure_of(error)))
     return answers
-
-
-def failure_of(error: LikewiseError) -> Failure:
-    return Failure(status=error.http_status, detail=str(error), code=error.code)
 
 
 def _form(posed: Posed) -> Hashable:

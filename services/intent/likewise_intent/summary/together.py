@@ -12,10 +12,11 @@ from likewise.v1.solver_pb2 import BatchResponse, Failure
 from likewise.v1.solver_pb2_grpc import SolverServiceStub
 from likewise_common.errors import BY_HTTP_STATUS, INTERNAL_MESSAGE, LikewiseError, ModelError, UnavailableError
 from likewise_common.platform.logs import log_failure
+from likewise_common.rpc.messages import failure_of
 from likewise_intent.methods.plan import Request
 from likewise_intent.summary.preparing import Draft, Posed, look_ahead, prepare
 from likewise_intent.summary.presenting import present
-from likewise_intent.summary.solving import failure_of, solve_easy
+from likewise_intent.summary.solving import solve_easy
 
 Key = TypeVar("Key", bound=Hashable)
 Solve = Callable[[SolverServiceStub, str, Sequence[Posed]], Sequence[BatchResponse.Answer]]

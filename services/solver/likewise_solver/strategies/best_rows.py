@@ -27,6 +27,8 @@ MAX_WEIGHED_ROWS = 12
 _ROUNDING = 1e-12
 _SLACK = 1 + 1e-9  # on a limit, since sums of fractions are not exact
 
+_Budgets = list[tuple[Floats, float]]  # as `Program.budgets` gives them, which takes a pass over all the rows
+
 
 class _Branch(NamedTuple):
     taken: list[int]  # ascending, with all that they bring
@@ -54,15 +56,16 @@ def best_rows(program: Program, stack: Stack) -> list[Best | None]:
     It heeds only some bounds. If such a package meets the others too, it is the best with them.
     """
     found: list[Best | None] = [None] * len(stack)
-    counts = [limit for costs, limit in program.budgets() if (costs == 1).all()]
+    budgets = list(program.budgets())
+    counts = [limit for costs, limit in budgets if (costs == 1).all()]
     if min(counts, default=0) < 0:
         return found
     count, most_rows = int(min([*counts, MAX_PACKAGE_ROWS + 1]) + 1e-6), _most_rows(program)
     if count > MAX_PACKAGE_ROWS:
         most_rows = min(most_rows, MAX_WEIGHED_ROWS)
     sizes = np.diff(stack.starts, append=program.size)
-    is_barred = program.most < 1
-    for costs, limit in program.budgets():
+    is_barred, is_weighed = program.most < 1, sizes <= MAX_WEIGHED_ROWS
+    for costs, limit in budgets:
         if limit == 0:
             is_barred |= costs > 0
     root = _Branch([], [], program.objective.constant)
@@ -71,13 +74,13 @@ def best_rows(program: Program, stack: Stack) -> list[Best | None]:
         if not pending:
             break
         branches = {table: own.pop() for table, own in pending.items()}
-        for table, best, clash in _tried(program, stack, branches, count, is_barred, sizes <= MAX_WEIGHED_ROWS):
+        for table, best, clash in _tried(program, budgets, stack, branches, count, is_barred, is_weighed):
             if (known := found[table]) and best.value - _ROUNDING * abs(best.value - root.value) <= known.value:
                 continue
             if clash is None:
                 found[table] = best
             else:
-                pending[table] += _split(program, branches[table], clash, is_barred)
+                pending[table] += _split(program, budgets, branches[table], clash, is_barred)
         pending = {table: own for table, own in pending.items() if own}
     return [None if table in pending else best for table, best in enumerate(found)]
 
@@ -93,7 +96,13 @@ def _most_rows(program: Program) -> float:
 
 
 def _tried(
-    program: Program, stack: Stack, branches: Mapping[int, _Branch], count: int, is_barred: Mask, is_weighed: Mask
+    program: Program,
+    budgets: _Budgets,
+    stack: Stack,
+    branches: Mapping[int, _Branch],
+    count: int,
+    is_barred: Mask,
+    is_weighed: Mask,
 ) -> Iterator[tuple[int, Best, int | None]]:
     """For a branch of each table: the package that no other beats, and the first row that clashes in it, if any."""
     taken = np.array([row for branch in branches.values() for row in branch.taken], int)
@@ -104,7 +113,7 @@ def _tried(
     # What the taken rows leave of each limit.
     left = [
         (costs, np.where(is_weighed, limit * _SLACK - stack.summed(taken, costs[taken]), np.inf))
-        for costs, limit in (program.budgets() if is_weighed.any() else ())
+        for costs, limit in (budgets if is_weighed.any() else ())
     ]
     for costs, limits in left:
         gains[costs > limits[stack.owners(np.arange(len(gains)))]] = 0
@@ -121,12 +130,12 @@ def _tried(
         yield table, Best(package, branch.value + gained[table]), first_clashes.get(table)
 
 
-def _split(program: Program, branch: _Branch, row: int, is_barred: Mask) -> Iterator[_Branch]:
+def _split(program: Program, budgets: _Budgets, branch: _Branch, row: int, is_barred: Mask) -> Iterator[_Branch]:
     """The branch without this row, and with it if that can be."""
     yield branch._replace(barred=[*branch.barred, row])
     taken = program.with_required(np.array(sorted([*branch.taken, row])))
     is_open = not is_barred[taken].any() and set(branch.barred).isdisjoint(taken.tolist())
-    fits = all(costs[taken].sum() <= limit * _SLACK for costs, limit in program.budgets())
+    fits = all(costs[taken].sum() <= limit * _SLACK for costs, limit in budgets)
     if is_open and fits and all(len(set(own[taken].tolist())) == len(taken) for own in program.groups):
         value = program.value(program.objective, Package(taken, np.ones_like(taken)))
         yield _Branch(taken.tolist(), branch.barred, value)
