@@ -108,13 +108,28 @@ def run_job(collection: Collection) -> None:
 
 
 def models(data: Path, scratch: Path) -> None:
-    rows = write_rows(data, MODEL_ROWS, file := scratch / "asked.csv")
+    for count in (MODEL_ROWS, ROWS):
+        _against_models(data, Path(tempfile.mkdtemp(dir=scratch)), count)
+
+
+def _against_models(data: Path, scratch: Path, count: int) -> None:
+    rows = write_rows(data, count, file := scratch / "asked.csv")
     (examples := scratch / "examples").mkdir()
     for number in range(3):
         (examples / f"{number}.txt").write_text(rows[number][number])
     bare = (sys.executable, "-c", SPLIT + MODELS, file)
-    compare("A question", command(scratch, file, "--query", QUERY, *ONE), seconds(*bare, QUERY), "the bare models")
-    compare("Examples", command(scratch, file, "--examples", examples, *ONE), seconds(*bare), "the bare models")
+    compare(
+        f"A question to {count:,}",
+        command(scratch, file, "--query", QUERY, *ONE),
+        seconds(*bare, QUERY),
+        "the bare models",
+    )
+    compare(
+        f"Examples for {count:,}",
+        command(scratch, file, "--examples", examples, *ONE),
+        seconds(*bare),
+        "the bare models",
+    )
 
 
 def growth(data: Path, scratch: Path) -> None:

@@ -116,3 +116,8 @@ def saved_examples(page, collection):
     intent = eventually(lambda: page.evaluate("location.hash.match(/intent=(\\w+)/)?.[1]"))
     names = {id_: name for name, id_ in collection.ids.items()}
     return {names[entry["document"]]: entry["sentences"] for entry in collection.get(f"/intents/{intent}")["examples"]}
+
+
+def wait_for_uploads(page):
+    """Until a batch has ended, the page asks before it is left."""
+    eventually(lambda: page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))"))

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from harness.browser import CHROMIUM_FLAGS
 from harness.support import Collection, ok
-from tests.web.browsing import WIDE, new_window, sign_in
+from tests.web.browsing import WIDE, new_window, sign_in, wait_for_uploads
 
 
 # Playwright keeps an event loop running in this thread, which must not outlive these tests.
@@ -37,6 +37,7 @@ def cleared_after_use(window, url):
     for tab in set(page.context.pages) - {page}:
         tab.close()
     page.unroute_all(behavior="ignoreErrors")
+    wait_for_uploads(page)
     page.goto(f"{url}/web/icon.svg")
     page.evaluate("localStorage.clear(), sessionStorage.clear()")
     page.set_viewport_size(WIDE)

@@ -6,7 +6,17 @@ from playwright.sync_api import expect
 
 from harness.browser import visit
 from harness.support import SAMPLES, eventually, ok, problem
-from tests.web.browsing import button, cell, highlighted, saved_examples, sentence, settled, step, upload
+from tests.web.browsing import (
+    button,
+    cell,
+    highlighted,
+    saved_examples,
+    sentence,
+    settled,
+    step,
+    upload,
+    wait_for_uploads,
+)
 
 LAWS = {"a": "Spain", "b": "Ohio", "c": "Japan", "d": "Kenya"}
 
@@ -198,8 +208,7 @@ def test_files_that_never_got_in_are_named_after_a_reload(page, collection, law)
     upload(page, {"empty.txt": b"", "lease a": b"Another text."})
     expect(page.locator(".namesakes")).to_be_visible()
     expect(page.locator(".refused")).to_be_visible()
-    # Until the batch has ended, the page asks before it is left.
-    eventually(lambda: page.evaluate("dispatchEvent(new Event('beforeunload', { cancelable: true }))"))
+    wait_for_uploads(page)
     page.reload()
     expect(page.locator(".refused b")).to_have_text(["empty.txt", "lease a"])
 
